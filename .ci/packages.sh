@@ -1,0 +1,26 @@
+# shellcheck shell=bash disable=SC2034
+# What each job of ./dev needs, by group.
+
+declare -A debian_packages=(
+    [build]="autoconf automake libtool pkg-config make gcc libc6-dev
+             libzstd-dev zlib1g-dev liblz4-dev libcjson-dev libxxhash-dev"
+    [test]="libcriterion-dev"
+    [consumers]="python3 zstd"
+    [lint]="clang-format clang-tidy git mypy shellcheck"
+    [bench]="hyperfine python3 time"
+)
+
+declare -A conda_tools=(
+    [consumers]="jdk11 jdk17 jdk21 jdk25"
+    [lint]="ruff"
+    [bench]="jdk25"
+)
+
+# The conda-forge packages of each tool, which gets a prefix of its own.
+declare -A conda_packages=(
+    [jdk11]="openjdk=11"
+    [jdk17]="openjdk=17"
+    [jdk21]="openjdk=21"
+    [jdk25]="openjdk=25"
+    [ruff]="ruff"
+)
