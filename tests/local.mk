@@ -1,0 +1,46 @@
+TEST_CPPFLAGS = -D_GNU_SOURCE -I$(top_builddir)/lib -I$(top_srcdir)/lib \
+	-I$(top_srcdir)/lib/include -I$(top_srcdir)/tests $(DEPS_CFLAGS) $(CRITERION_CFLAGS) \
+	-DBUILD_DIR='"$(abs_top_builddir)"' -DSOURCE_DIR='"$(abs_top_srcdir)"'
+
+builder_sources = \
+	tests/support/builder.c \
+	tests/support/builder.h \
+	tests/support/builder_internal.h \
+	tests/support/builder_jvm.c \
+	tests/support/builder_metadata.c \
+	tests/support/builder_types.c \
+	tests/support/builder_values.c \
+	tests/support/bytes.c \
+	tests/support/bytes.h
+
+unit_tests = \
+	tests/unit/layouts.c \
+	tests/unit/samples.c
+
+if HAVE_CRITERION
+check_PROGRAMS += tests/unit-tests
+TESTS += tests/unit-tests
+endif
+
+tests_unit_tests_SOURCES = $(unit_tests) $(builder_sources) \
+	tests/support/command.c \
+	tests/support/command.h \
+	tests/support/figures.c \
+	tests/support/figures.h \
+	tests/support/files.c \
+	tests/support/files.h
+tests_unit_tests_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_unit_tests_LDADD = libinternal.la $(DEPS_LIBS) $(CRITERION_LIBS)
+
+check_PROGRAMS += tests/write-recording
+tests_write_recording_SOURCES = tests/tools/write_recording.c $(builder_sources)
+tests_write_recording_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_write_recording_LDADD = $(DEPS_LIBS)
+
+EXTRA_DIST += dev .ci samples tests/bench tests/consumers tests/expected tests/tools/JdkFigures.java
+
+.PHONY: bench
+bench: jfrframes$(EXEEXT)
+	$(top_srcdir)/dev install bench
+	python3 $(top_srcdir)/tests/bench/compare.py --program ./jfrframes$(EXEEXT) \
+		--jdk "$$($(top_srcdir)/dev tool jdk25)" $(RECORDINGS)
