@@ -1,0 +1,39 @@
+ACLOCAL_AMFLAGS = -I .build-aux/m4
+
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir)/lib -I$(top_srcdir)/lib/include \
+	$(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_CFLAGS)
+
+check_PROGRAMS =
+noinst_PROGRAMS =
+TESTS =
+EXTRA_DIST = docs .clang-format .clang-tidy
+CLEANFILES =
+
+# The tests link this, which has every internal symbol.
+noinst_LTLIBRARIES = libinternal.la
+libinternal_la_SOURCES =
+libinternal_la_LIBADD = $(DEPS_LIBS)
+include lib/base/local.mk
+include lib/input/local.mk
+include lib/format/local.mk
+include lib/frames/local.mk
+include lib/profile/local.mk
+include lib/output/local.mk
+include lib/run/local.mk
+
+lib_LTLIBRARIES = libjfrframes.la
+libjfrframes_la_SOURCES =
+libjfrframes_la_LIBADD = libinternal.la
+libjfrframes_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+include_HEADERS = lib/include/jfrframes.h
+include lib/include/jfrframes/local.mk
+
+# Linked statically, the command starts sooner and runs from the build folder as it is.
+bin_PROGRAMS = jfrframes
+jfrframes_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir)/lib/include
+jfrframes_LDADD = libinternal.la
+include cli/local.mk
+
+include tests/local.mk

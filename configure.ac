@@ -1,0 +1,44 @@
+AC_INIT([jfrframes], [0.1.0])
+AC_CONFIG_SRCDIR([lib/include/jfrframes.h])
+AC_CONFIG_AUX_DIR([.build-aux])
+AC_CONFIG_MACRO_DIRS([.build-aux/m4])
+AC_CONFIG_HEADERS([lib/config.h])
+AM_INIT_AUTOMAKE([foreign no-define subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_SYS_LARGEFILE
+AM_PROG_AR
+LT_INIT([pic-only])
+PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config is missing])])
+
+dnl JFRF_REQUIRE(MODULE, DEBIAN-PACKAGE)
+AC_DEFUN([JFRF_REQUIRE], [
+  AC_MSG_CHECKING([for $1])
+  PKG_CHECK_EXISTS([$1], [AC_MSG_RESULT([yes])], [
+    AC_MSG_RESULT([no])
+    AC_MSG_ERROR([the library $1 is missing; on Debian and Ubuntu, install $2])])])
+JFRF_REQUIRE([libzstd], [libzstd-dev])
+JFRF_REQUIRE([zlib], [zlib1g-dev])
+JFRF_REQUIRE([liblz4], [liblz4-dev])
+JFRF_REQUIRE([libcjson], [libcjson-dev])
+JFRF_REQUIRE([libxxhash], [libxxhash-dev])
+AC_SUBST([DEPS_MODULES], ["libzstd zlib liblz4 libcjson"])
+PKG_CHECK_MODULES([DEPS], [$DEPS_MODULES])
+dnl xxHash is used inline, so nothing of it is linked.
+DEPS_CFLAGS="$DEPS_CFLAGS $($PKG_CONFIG --cflags libxxhash) -pthread"
+DEPS_LIBS="$DEPS_LIBS -pthread"
+
+PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [
+  have_criterion=no
+  AC_MSG_WARN([Criterion is missing, so `make check' will run no unit tests])])
+AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
+
+WARNING_CFLAGS="-Wall -Wextra -Wconversion -Wshadow"
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,57 @@
+#include "base/intern.h"
+
+/* The slot that holds these bytes, or the free one where they belong. */
+static struct jfrf_index_slot *probe(const struct jfrf_interned *set, uint32_t hash,
+                                     const void *bytes, size_t size)
+{
+    const struct jfrf_index *index = &set->spans.index;
+    for (size_t i = hash;; i++) {
+        struct jfrf_index_slot *slot = &index->slots[i & (index->size - 1)];
+        if (!slot->position)
+            return slot;
+        const struct jfrf_span *known = &set->spans.items[slot->position - 1];
+        if (slot->hash == hash && known->size == size && memcmp(known->bytes, bytes, size) == 0)
+            return slot;
+    }
+}
+
+uint32_t jfrf_interned_find(const struct jfrf_context *context, const struct jfrf_interned *set,
+                            const void *bytes, size_t size)
+{
+    if (!set->spans.count)
+        return 0;
+    return probe(set, jfrf_hash(context->seed, bytes, size), bytes, size)->position;
+}
+
+uint32_t jfrf_intern(struct jfrf_context *context, struct jfrf_interned *set, const void *bytes,
+                     size_t size)
+{
+    struct jfrf_index *index = &set->spans.index;
+    if (!size || (set->spans.count >= index->size / 2 &&
+                  !jfrf_index_grow(context, index, set->spans.count + 1)))
+        return 0;
+    uint32_t hash = jfrf_hash(context->seed, bytes, size);
+    struct jfrf_index_slot *slot = probe(set, hash, bytes, size);
+    if (slot->position)
+        return slot->position;
+
+    char *copy = jfrf_arena_take(context, &set->arena, size + 1);
+    if (!copy || !JFRF_PUSH(context, set->spans, (struct jfrf_span){copy, size}))
+        return 0;
+    memcpy(copy, bytes, size);
+    copy[size] = '\0';
+    *slot = (struct jfrf_index_slot){hash, (uint32_t)set->spans.count};
+    return slot->position;
+}
+
+void jfrf_interned_clear(struct jfrf_context *context, struct jfrf_interned *set)
+{
+    JFRF_TABLE_CLEAR(context, set->spans);
+    jfrf_arena_release(context, &set->arena);
+}
+
+void jfrf_interned_release(struct jfrf_context *context, struct jfrf_interned *set)
+{
+    JFRF_TABLE_RELEASE(context, set->spans);
+    jfrf_arena_release(context, &set->arena);
+}

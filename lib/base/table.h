@@ -1,0 +1,104 @@
+/* A hash table is an array of records, in order of arrival, with an index beside it. A record's
+ * position is its id, and nothing that iterates depends on a hash. A zeroed table is empty.
+ *
+ * A record's first member is named `key` and has no padding, for keys are compared as bytes. */
+#ifndef JFRF_BASE_TABLE_H
+#define JFRF_BASE_TABLE_H
+
+#include "base/array.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* No id: a key that is absent, or one that there was no memory to add. */
+#define JFRF_NONE UINT32_MAX
+
+struct jfrf_index_slot {
+    uint32_t hash;
+    uint32_t position; /* the record's id plus one; 0 marks a free slot */
+};
+
+struct jfrf_index {
+    struct jfrf_index_slot *slots;
+    size_t size; /* a power of two, and at least twice the number of records */
+};
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define JFRF_TABLE(type)                                                                           \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+        struct jfrf_index index;                                                                   \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* The id of the record whose key equals `*wanted`, or JFRF_NONE. */
+#define JFRF_FIND(context, table, wanted)                                                          \
+    jfrf_table_find((context)->seed, &(table).index, (table).items, sizeof *(table).items, wanted, \
+                    sizeof(table).items->key)
+
+/* As JFRF_FIND, but an absent key gets a record, which is zero apart from the key. */
+#define JFRF_FIND_OR_ADD(context, table, wanted)                                                   \
+    (JFRF_RESERVE(context, table, (table).count + 1)                                               \
+         ? jfrf_table_find_or_add(context, &(table).index, (table).items, &(table).count,          \
+                                  sizeof *(table).items, wanted, sizeof(table).items->key)         \
+         : JFRF_NONE)
+
+#define JFRF_TABLE_CLEAR(context, table)                                                           \
+    (jfrf_index_clear(context, &(table).index, (table).count), (table).count = 0)
+
+#define JFRF_TABLE_RELEASE(context, table)                                                         \
+    (jfrf_index_release(context, &(table).index), JFRF_RELEASE(context, table))
+
+/* Makes room for `count` records. */
+bool jfrf_index_grow(struct jfrf_context *context, struct jfrf_index *index, size_t count);
+void jfrf_index_clear(struct jfrf_context *context, struct jfrf_index *index, size_t count);
+void jfrf_index_release(struct jfrf_context *context, struct jfrf_index *index);
+
+JFRF_INLINE uint32_t jfrf_hash(uint64_t seed, const void *bytes, size_t size)
+{
+    return (uint32_t)XXH3_64bits_withSeed(bytes, size, seed);
+}
+
+/* The slot that holds the key, or the free one where it belongs. */
+JFRF_INLINE struct jfrf_index_slot *jfrf_index_probe(const struct jfrf_index *index, uint32_t hash,
+                                                     const void *items, size_t item_size,
+                                                     const void *key, size_t key_size)
+{
+    for (size_t i = hash;; i++) {
+        struct jfrf_index_slot *slot = &index->slots[i & (index->size - 1)];
+        if (!slot->position ||
+            (slot->hash == hash &&
+             memcmp((const char *)items + (slot->position - 1) * item_size, key, key_size) == 0))
+            return slot;
+    }
+}
+
+JFRF_INLINE uint32_t jfrf_table_find(uint64_t seed, const struct jfrf_index *index,
+                                     const void *items, size_t item_size, const void *key,
+                                     size_t key_size)
+{
+    if (!index->size)
+        return JFRF_NONE;
+    uint32_t hash = jfrf_hash(seed, key, key_size);
+    return jfrf_index_probe(index, hash, items, item_size, key, key_size)->position - 1;
+}
+
+JFRF_INLINE uint32_t jfrf_table_find_or_add(struct jfrf_context *context, struct jfrf_index *index,
+                                            void *items, size_t *count, size_t item_size,
+                                            const void *key, size_t key_size)
+{
+    if (*count >= index->size / 2 && !jfrf_index_grow(context, index, *count + 1))
+        return JFRF_NONE;
+    uint32_t hash = jfrf_hash(context->seed, key, key_size);
+    struct jfrf_index_slot *slot = jfrf_index_probe(index, hash, items, item_size, key, key_size);
+    if (!slot->position) {
+        char *item = (char *)items + *count * item_size;
+        memset(item, 0, item_size);
+        memcpy(item, key, key_size);
+        *slot = (struct jfrf_index_slot){hash, (uint32_t)++ * count};
+    }
+    return slot->position - 1;
+}
+
+#endif

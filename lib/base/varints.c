@@ -1,0 +1,124 @@
+#include "base/varints.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(__aarch64__) && !defined(__AARCH64EB__)
+#define HAVE_NEON
+#include <arm_neon.h>
+#endif
+
+enum { BLOCK = 64, LONGEST_VARINT = 9 };
+
+static const uint8_t *skip_bytewise(const uint8_t *pos, const uint8_t *end, uint64_t count)
+{
+    struct jfrf_cursor c = {pos, end, NULL};
+    for (; count && !c.failed_at; count--)
+        jfrf_cursor_varint(&c);
+    return c.failed_at ? NULL : c.pos;
+}
+
+/* Whether nine bytes in a row have their top bit set, counting `before` from the last block. The
+ * ninth then ends a varint although it does not look like an end. */
+JFRF_INLINE bool hides_an_end(uint64_t ends, unsigned before)
+{
+    uint64_t run = ~ends & ~ends >> 1;
+    run &= run >> 2;
+    run &= run >> 4;
+    return (run & run >> 1) || before + (unsigned)__builtin_ctzll(ends) >= LONGEST_VARINT;
+}
+
+/* `find_ends` gives a bit for each byte of a block that is below 0x80. `nth_bit` counts from 1. */
+JFRF_INLINE const uint8_t *skip_blocks(const uint8_t *pos, const uint8_t *end, uint64_t count,
+                                       uint64_t (*find_ends)(const uint8_t *),
+                                       unsigned (*nth_bit)(uint64_t, unsigned))
+{
+    unsigned begun = 0; /* bytes before `pos` of a varint that has not ended */
+    while (count && end - pos >= BLOCK) {
+        uint64_t ends = find_ends(pos);
+        if (hides_an_end(ends, begun)) {
+            uint64_t few = JFRF_MIN(count, 8);
+            if (!(pos = skip_bytewise(pos - begun, end, few)))
+                return NULL;
+            count -= few;
+            begun = 0;
+            continue;
+        }
+        unsigned found = (unsigned)__builtin_popcountll(ends);
+        if (found >= count)
+            return pos + nth_bit(ends, (unsigned)count) + 1;
+        count -= found;
+        begun = (unsigned)__builtin_clzll(ends);
+        pos += BLOCK;
+    }
+    return skip_bytewise(pos - begun, end, count);
+}
+
+JFRF_INLINE unsigned nth_bit_portable(uint64_t bits, unsigned n)
+{
+    while (--n)
+        bits &= bits - 1;
+    return (unsigned)__builtin_ctzll(bits);
+}
+
+JFRF_INLINE uint64_t find_ends_portable(const uint8_t *block)
+{
+    uint64_t ends = 0;
+    for (unsigned i = 0; i < BLOCK; i += 8)
+        ends |= (uint64_t)jfrf_varint_ends8(block + i) << i;
+    return ends;
+}
+
+const uint8_t *jfrf_skip_varints_portable(const uint8_t *pos, const uint8_t *end, uint64_t count)
+{
+    return skip_blocks(pos, end, count, find_ends_portable, nth_bit_portable);
+}
+
+#if defined(__x86_64__)
+#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+
+AVX2 JFRF_INLINE uint64_t find_ends_avx2(const uint8_t *block)
+{
+    uint32_t low = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)block));
+    uint32_t high = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)(block + 32)));
+    return ~((uint64_t)high << 32 | low);
+}
+
+AVX2 JFRF_INLINE unsigned nth_bit_bmi2(uint64_t bits, unsigned n)
+{
+    return (unsigned)_tzcnt_u64(_pdep_u64(UINT64_C(1) << (n - 1), bits));
+}
+
+AVX2 static const uint8_t *skip_avx2(const uint8_t *pos, const uint8_t *end, uint64_t count)
+{
+    return skip_blocks(pos, end, count, find_ends_avx2, nth_bit_bmi2);
+}
+
+#elif defined(HAVE_NEON)
+
+JFRF_INLINE uint64_t find_ends_neon(const uint8_t *block)
+{
+    const uint8x16_t bit = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t part[4];
+    for (size_t i = 0; i < 4; i++)
+        part[i] = vandq_u8(vcltq_u8(vld1q_u8(block + 16 * i), vdupq_n_u8(0x80)), bit);
+    uint8x16_t sums = vpaddq_u8(vpaddq_u8(part[0], part[1]), vpaddq_u8(part[2], part[3]));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
+}
+
+static const uint8_t *skip_neon(const uint8_t *pos, const uint8_t *end, uint64_t count)
+{
+    return skip_blocks(pos, end, count, find_ends_neon, nth_bit_portable);
+}
+#endif
+
+jfrf_varint_skipper *jfrf_best_varint_skipper(void)
+{
+#if defined(__x86_64__)
+    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+    return has_avx2 ? skip_avx2 : jfrf_skip_varints_portable;
+#elif defined(HAVE_NEON)
+    return skip_neon;
+#else
+    return jfrf_skip_varints_portable;
+#endif
+}

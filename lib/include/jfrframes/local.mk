@@ -1,0 +1,7 @@
+pkginclude_HEADERS = \
+	lib/include/jfrframes/core.h \
+	lib/include/jfrframes/frame_type.h \
+	lib/include/jfrframes/options.h \
+	lib/include/jfrframes/output.h \
+	lib/include/jfrframes/profile.h \
+	lib/include/jfrframes/reader.h

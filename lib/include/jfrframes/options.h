@@ -1,0 +1,111 @@
+/* What to count, what to keep, and with which resources. */
+#ifndef JFRFRAMES_OPTIONS_H
+#define JFRFRAMES_OPTIONS_H
+
+#include "frame_type.h"
+
+/** What a profile measures. JFRF_PROFILE_AUTO takes the first of the others that is there. */
+typedef enum jfrf_profile_kind {
+    JFRF_PROFILE_AUTO,
+    JFRF_PROFILE_CPU,
+    JFRF_PROFILE_WALL,
+    JFRF_PROFILE_NATIVE,
+    JFRF_PROFILE_ALLOC,
+    JFRF_PROFILE_LIVE,
+    JFRF_PROFILE_MALLOC,
+    JFRF_PROFILE_LOCK,
+    JFRF_PROFILE_IO,
+    JFRF_PROFILE_EXCEPTIONS,
+    JFRF_PROFILE_EVENT /**< Only as a result: of an `event` that is part of no other profile. */
+} jfrf_profile_kind;
+
+/** What the rows of JFRF_TABLE_ROWS are. */
+typedef enum jfrf_grouping {
+    JFRF_BY_METHOD,
+    JFRF_BY_LINE,
+    JFRF_BY_CLASS,
+    JFRF_BY_PACKAGE,
+    JFRF_BY_THREAD,
+    JFRF_BY_POOL, /**< Threads whose names differ only in numbers. */
+    JFRF_BY_INPUT
+} jfrf_grouping;
+
+/** How much a profile keeps. Each level has all of the one before, and costs more. */
+typedef enum jfrf_detail {
+    JFRF_DETAIL_FACTS = -1, /**< No samples: only what was recorded. */
+    JFRF_DETAIL_TABLES,     /**< Enough for the report. */
+    JFRF_DETAIL_STACKS,     /**< Whole stacks, as for a flame graph. */
+    JFRF_DETAIL_THREADS,    /**< Stacks by thread. */
+    JFRF_DETAIL_ALL         /**< Stacks by input, thread, state, class and time, as for saving. */
+} jfrf_detail;
+
+typedef struct jfrf_frame {
+    const char *class_name; /**< With dots. For code that is not Java, its library or "". */
+    const char *name;       /**< "[unknown]" for a method that the recording does not define. */
+    const char *descriptor; /**< "" for code that is not Java. */
+    const char *type_id;    /**< The id of `type`. */
+    const jfrf_frame_type *type;
+    int32_t line; /**< 0 if unknown. */
+    int32_t bci;  /**< The bytecode index, or -1 if unknown. */
+} jfrf_frame;
+
+/** One sample. Its strings are UTF-8 and never NULL. */
+typedef struct jfrf_sample {
+    size_t size;       /**< sizeof this struct, so that it can grow. */
+    const char *event; /**< Such as "jdk.ExecutionSample". */
+    jfrf_profile_kind profile;
+    int64_t time_ns;                         /**< Since the epoch. */
+    uint64_t count;                          /**< 1, except for batched wall-clock events. */
+    uint64_t weight;                         /**< In the profile's unit. */
+    const char *thread, *state, *class_name; /**< "" where the event has none. */
+    const jfrf_frame *frames;                /**< Leaf first. */
+    size_t frame_count;
+    bool is_truncated;
+} jfrf_sample;
+
+/* Callbacks run on the thread that called the reader, in input order. What they are given is
+ * borrowed until they return. Returning false cancels the read. */
+typedef bool jfrf_sample_callback(void *user, const jfrf_sample *sample);
+
+/** `total` is the size of the files that have been opened so far; a pipe adds nothing to it. */
+typedef bool jfrf_progress_callback(void *user, uint64_t bytes_read, uint64_t total);
+
+/** Zero is the default of every member. Lists of strings end in NULL. The library copies what it
+ *  needs, apart from what `allocator.user` and `user` point to. */
+typedef struct jfrf_options {
+    size_t size; /**< sizeof this struct, so that it can grow. */
+
+    jfrf_profile_kind profile;
+    const char *event; /**< Exactly this event type, instead of a `profile`. */
+    jfrf_grouping by;
+    jfrf_detail detail;
+    bool raw_names;         /**< Keep the run-specific suffixes of lambdas and hidden classes. */
+    const char *const *app; /**< Class prefixes of the application; by default, all but runtimes. */
+    const char *interval;   /**< The base width of the timeline's buckets; "1s" by default. */
+
+    /* A sample must pass every filter that is set, and passes a list if it matches any item.
+     * Patterns are POSIX extended expressions, and match anywhere in a name. */
+    const char *const *thread;  /**< Patterns. */
+    const char *const *state;   /**< "RUNNABLE", "sleeping", or the groups "running", "waiting". */
+    const char *const *include; /**< Patterns on `Class.method`, for any frame. */
+    const char *const *exclude;
+    const char *const *type; /**< The id or kind of the leaf's type. */
+    const char *from, *to;   /**< "2026-01-31T14:03:00Z", "14:03", "30s", or "-1m" from the end. */
+
+    unsigned jobs;            /**< Threads, the caller's included. 0 is one for each usable core. */
+    size_t memory_limit;      /**< In bytes; 0 is none. */
+    jfrf_allocator allocator; /**< Must outlive the reader and its profile. */
+    const char *const *limit; /**< Limits on input, such as "chunk-size=2G". */
+
+    void *user; /**< Handed to the callbacks. */
+    jfrf_progress_callback *on_progress;
+    /** Gets the samples that pass the filters. No sampler is chosen for it: where a recording has
+     *  two, it gets those of both, and tells them apart by `event`. */
+    jfrf_sample_callback *on_sample;
+} jfrf_options;
+
+/** Names as on the command line ("cpu", "line"), or NULL past the last. The strings are static. */
+JFRF_API const char *jfrf_profile_kind_name(jfrf_profile_kind kind);
+JFRF_API const char *jfrf_grouping_name(jfrf_grouping by);
+
+#endif

@@ -1,0 +1,41 @@
+/* Writing a profile as a report, or for another program. */
+#ifndef JFRFRAMES_OUTPUT_H
+#define JFRFRAMES_OUTPUT_H
+
+#include "profile.h"
+
+typedef enum jfrf_format { JFRF_FORMAT_TEXT, JFRF_FORMAT_JSON } jfrf_format;
+
+typedef struct jfrf_format_info {
+    const char *name;      /**< As on the command line. */
+    const char *extension; /**< With its dot. */
+    jfrf_detail detail;    /**< What the profile must have been read with. */
+    bool is_binary;
+} jfrf_format_info;
+
+/** Static, or NULL past the last format. */
+JFRF_API const jfrf_format_info *jfrf_format_describe(jfrf_format format);
+
+/** Takes the next bytes of the output. On failure it returns false, with `errno` set. */
+typedef bool jfrf_write_callback(void *user, const void *bytes, size_t size);
+
+/** A jfrf_write_callback for a `user` that is a `FILE *`. */
+JFRF_API bool jfrf_write_to_stream(void *stream, const void *bytes, size_t size);
+
+#define JFRF_ALL_ROWS SIZE_MAX
+
+/** Zero is the default of every member but `write`. All is borrowed only during a call. */
+typedef struct jfrf_output {
+    size_t size; /**< sizeof this struct, so that it can grow. */
+    jfrf_write_callback *write;
+    void *user;
+    jfrf_format format;
+    size_t top;     /**< Rows in each table; 0 suits the format. */
+    unsigned width; /**< Of text, in columns; 0 is 100. */
+    bool color;     /**< In text, with ANSI escapes. */
+} jfrf_output;
+
+JFRF_API jfrf_status jfrf_profile_write(const jfrf_profile *profile, const jfrf_output *output,
+                                        jfrf_error *error);
+
+#endif

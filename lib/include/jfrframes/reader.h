@@ -1,0 +1,45 @@
+/* From recordings to a profile: in one call, or through a reader that takes many inputs.
+ *
+ * Damage is not an error while anything can be read: the profile then has `is_partial` set, and
+ * warnings that say what was lost. `options` and `error` may always be NULL. */
+#ifndef JFRFRAMES_READER_H
+#define JFRFRAMES_READER_H
+
+#include "profile.h"
+
+/** Reads a file or folder, packed or not. On JFRF_OK the caller frees `*profile`. */
+JFRF_API jfrf_status jfrf_read_path(const char *path, const jfrf_options *options,
+                                    jfrf_profile **profile, jfrf_error *error);
+
+/** The same, for bytes that are only borrowed during the call. */
+JFRF_API jfrf_status jfrf_read_buffer(const void *bytes, size_t size, const jfrf_options *options,
+                                      jfrf_profile **profile, jfrf_error *error);
+
+/** Readers share no state. Use each from one thread at a time. */
+typedef struct jfrf_reader jfrf_reader;
+
+/** Checks the options and makes a reader, which the caller frees. */
+JFRF_API jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader,
+                                     jfrf_error *error);
+
+/* Each of these reads one whole input, which `name` stands for in warnings. An input that cannot be
+ * read becomes a warning too. A failure (memory, cancellation, a wrong option) ends the reader. */
+JFRF_API jfrf_status jfrf_reader_add_path(jfrf_reader *reader, const char *path, jfrf_error *error);
+JFRF_API jfrf_status jfrf_reader_add_buffer(jfrf_reader *reader, const char *name,
+                                            const void *bytes, size_t size, jfrf_error *error);
+/** Reads from the descriptor's position to its end, and leaves it open. */
+JFRF_API jfrf_status jfrf_reader_add_fd(jfrf_reader *reader, const char *name, int fd,
+                                        jfrf_error *error);
+
+/** Yields the profile of all inputs, which the caller frees and which outlives the reader. Fails,
+ *  with the first input's problem, if nothing could be read. The reader can then only be freed. */
+JFRF_API jfrf_status jfrf_reader_finish(jfrf_reader *reader, jfrf_profile **profile,
+                                        jfrf_error *error);
+
+/** Makes the call under way, and every later one, fail with JFRF_CANCELLED. Safe from any thread
+ *  and from a signal handler, until jfrf_reader_free() is called. */
+JFRF_API void jfrf_reader_cancel(jfrf_reader *reader);
+
+JFRF_API void jfrf_reader_free(jfrf_reader *reader); /**< Accepts NULL. */
+
+#endif
