@@ -1,0 +1,68 @@
+#include "format/pools.h"
+
+#include "format/skip.h"
+
+#include <inttypes.h>
+
+static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *c, const struct jfrf_type *type,
+                     uint64_t count)
+{
+    struct jfrf_contents *contents = &chunk->contents.items[type->index];
+    for (; count; count--) {
+        const uint8_t *start = c->pos;
+        struct jfrf_constant constant = {.key = jfrf_cursor_varint(c)};
+        constant.offset = (uint32_t)(c->pos - chunk->bytes);
+        jfrf_skip_value(chunk, c, type, 0);
+        constant.end = (uint32_t)(c->pos - chunk->bytes);
+        if (c->failed_at) {
+            jfrf_chunk_damaged(chunk, start, "a constant of %s runs past its checkpoint",
+                               type->name);
+            chunk->lost_bytes += (uint64_t)(c->end - start);
+            return;
+        }
+        if (!JFRF_PUSH(chunk->context, contents->pool, constant))
+            return;
+    }
+}
+
+void jfrf_pools_add_checkpoint(struct jfrf_chunk *chunk, struct jfrf_cursor payload)
+{
+    struct jfrf_cursor *c = &payload;
+    for (int i = 0; i < 3; i++) /* time, duration, link to the previous checkpoint */
+        jfrf_cursor_varint(c);
+    jfrf_cursor_byte(c); /* why it was written */
+
+    uint64_t pools = jfrf_cursor_varint(c);
+    for (; pools && !c->failed_at && !jfrf_stopped(chunk->context); pools--) {
+        const uint8_t *start = c->pos;
+        uint64_t type_id = jfrf_cursor_varint(c), count = jfrf_cursor_varint(c);
+        uint32_t index = JFRF_FIND(chunk->context, chunk->types.table, &type_id);
+        if (index != JFRF_NONE) {
+            add_pool(chunk, c, &chunk->types.table.items[index], count);
+        } else if (count) { /* entries have no size, so the rest cannot be found */
+            jfrf_chunk_damaged(chunk, start, "a constant pool has the undeclared type %" PRIu64,
+                               type_id);
+            break;
+        }
+    }
+    if (c->failed_at || c->pos < c->end)
+        jfrf_chunk_damaged(chunk, c->pos, "a checkpoint does not end where its size says");
+    chunk->lost_bytes += jfrf_cursor_left(c);
+}
+
+void jfrf_pool_build_index(struct jfrf_chunk *chunk, struct jfrf_contents *contents)
+{
+    struct jfrf_index *index = &contents->pool.index;
+    contents->is_indexed = true;
+    jfrf_index_clear(chunk->context, index, contents->pool.count);
+    if (!contents->pool.count || !jfrf_index_grow(chunk->context, index, contents->pool.count))
+        return;
+    for (uint32_t i = 0; i < contents->pool.count; i++) {
+        const uint64_t *key = &contents->pool.items[i].key;
+        uint32_t hash = jfrf_hash(chunk->context->seed, key, sizeof *key);
+        struct jfrf_index_slot *slot = jfrf_index_probe(
+            index, hash, contents->pool.items, sizeof *contents->pool.items, key, sizeof *key);
+        if (!slot->position) /* the JDK, too, keeps the earliest */
+            *slot = (struct jfrf_index_slot){hash, i + 1};
+    }
+}

@@ -1,0 +1,209 @@
+#include "format/value.h"
+
+#include "base/quantity.h"
+#include "format/text.h"
+
+/* Reads a number or key. Anything else is only located, and the cursor stays. */
+static struct jfrf_value locate(const struct jfrf_chunk *chunk, struct jfrf_cursor *c,
+                                const struct jfrf_field *field, bool is_array, bool is_key)
+{
+    enum jfrf_primitive primitive = field->type->primitive;
+    struct jfrf_value value = {field, (uint64_t)(c->pos - chunk->bytes),
+                               (uint32_t)(c->end - chunk->bytes), is_array, is_key && !is_array};
+    if (!is_array && (is_key || jfrf_is_varint(primitive)))
+        value.bits = jfrf_cursor_varint(c);
+    else if (!is_array && jfrf_fixed_width(primitive))
+        value.bits = jfrf_cursor_big_endian(c, jfrf_fixed_width(primitive));
+    return c->failed_at ? JFRF_ABSENT : value;
+}
+
+struct jfrf_value jfrf_read_element(struct jfrf_chunk *chunk, struct jfrf_cursor *c,
+                                    const struct jfrf_field *array)
+{
+    const uint8_t *start = c->pos;
+    struct jfrf_value value = locate(chunk, c, array, false, array->is_constant);
+    if (c->pos == start)
+        jfrf_skip_value(chunk, c, array->type, 0);
+    return c->failed_at ? JFRF_ABSENT : value;
+}
+
+struct jfrf_value jfrf_read_field(struct jfrf_chunk *chunk, struct jfrf_cursor *c,
+                                  const struct jfrf_field *field)
+{
+    if (!field->is_array)
+        return jfrf_read_element(chunk, c, field);
+    struct jfrf_value value = locate(chunk, c, field, true, false);
+    jfrf_skip_field(chunk, c, field, 0);
+    return c->failed_at ? JFRF_ABSENT : value;
+}
+
+struct jfrf_value jfrf_constant_value(struct jfrf_chunk *chunk, const struct jfrf_field *field,
+                                      uint32_t position)
+{
+    if (position == JFRF_NONE)
+        return JFRF_ABSENT;
+    const struct jfrf_constant *constant =
+        &jfrf_contents_of(chunk, field->type)->pool.items[position];
+    struct jfrf_cursor c = {chunk->bytes + constant->offset, chunk->bytes + constant->end, NULL};
+    return locate(chunk, &c, field, false, false);
+}
+
+struct jfrf_value jfrf_resolve(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    if (!value.is_key)
+        return value;
+    return jfrf_constant_value(chunk, value.field,
+                               jfrf_pool_find(chunk, value.field->type, value.bits));
+}
+
+static bool is_struct(struct jfrf_value value)
+{
+    return value.field && !value.is_array && value.field->type->primitive == JFRF_STRUCT;
+}
+
+struct jfrf_value jfrf_member(struct jfrf_chunk *chunk, struct jfrf_value value, const char *name)
+{
+    value = jfrf_resolve(chunk, value);
+    if (!is_struct(value) || !chunk->reference_budget)
+        return JFRF_ABSENT;
+    const struct jfrf_type *type = value.field->type;
+    const struct jfrf_field *wanted = jfrf_field_named(type, name);
+    struct jfrf_cursor c = jfrf_value_cursor(chunk, value);
+    const uint8_t *start = c.pos;
+    struct jfrf_value member = JFRF_ABSENT;
+    if (wanted) {
+        for (const struct jfrf_field *field = type->fields; field < wanted; field++) {
+            if (jfrf_field_is_varint(field))
+                jfrf_cursor_varint(&c);
+            else
+                jfrf_skip_field(chunk, &c, field, 0);
+        }
+        member = locate(chunk, &c, wanted, wanted->is_array, wanted->is_constant);
+    }
+    if (c.failed_at)
+        jfrf_chunk_damaged(chunk, start, "a value of %s runs past its end", type->name);
+    return jfrf_chunk_spend(chunk, start, (uint64_t)(c.pos - start) + type->field_count)
+               ? member
+               : JFRF_ABSENT;
+}
+
+struct jfrf_value jfrf_unwrap(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    for (uint64_t depth = 0; depth <= chunk->context->limits[JFRF_LIMIT_NESTING]; depth++) {
+        value = jfrf_resolve(chunk, value);
+        if (!is_struct(value) || value.field->type->field_count != 1)
+            return value;
+        const struct jfrf_field *inner = value.field->type->fields;
+        struct jfrf_cursor c = jfrf_value_cursor(chunk, value);
+        value = locate(chunk, &c, inner, inner->is_array, inner->is_constant);
+    }
+    return JFRF_ABSENT;
+}
+
+bool jfrf_value_text(struct jfrf_chunk *chunk, struct jfrf_value value, struct jfrf_buffer *out)
+{
+    value = jfrf_unwrap(chunk, value);
+    for (int hops = 0; hops < 4; hops++) { /* a pooled string may name another, or itself */
+        if (!value.field || value.is_array || value.field->type->primitive != JFRF_STRING)
+            return false;
+        struct jfrf_cursor c = jfrf_value_cursor(chunk, value);
+        const uint8_t *start = c.pos;
+        struct jfrf_string string = jfrf_string_begin(&c);
+        if (string.encoding == JFRF_STRING_POOLED) {
+            value = jfrf_resolve(chunk, (struct jfrf_value){.field = &chunk->string_type->itself,
+                                                            .bits = string.length,
+                                                            .is_key = true});
+            continue;
+        }
+        if (string.length > chunk->context->limits[JFRF_LIMIT_STRING_LENGTH]) {
+            jfrf_chunk_exceeds(chunk, start, JFRF_LIMIT_STRING_LENGTH);
+            return false;
+        }
+        if (!jfrf_chunk_spend(chunk, start, string.length))
+            return false;
+        jfrf_string_decode(&c, string, out);
+        if (c.failed_at)
+            jfrf_chunk_damaged(chunk, start, "a string runs past its event");
+        return string.encoding != JFRF_STRING_NULL;
+    }
+    return false;
+}
+
+JFRF_INLINE struct jfrf_value number_in(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    if (value.field && (value.is_key || value.field->type->primitive == JFRF_STRUCT))
+        value = jfrf_unwrap(chunk, value);
+    return value.is_array ? JFRF_ABSENT : value;
+}
+
+int64_t jfrf_value_integer(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    value = number_in(chunk, value);
+    bool is_unsigned = value.field && value.field->is_unsigned;
+    switch (value.field ? value.field->type->primitive : JFRF_UNDECLARED) {
+    case JFRF_LONG:
+        return (int64_t)value.bits;
+    case JFRF_INT:
+        return is_unsigned ? (int64_t)(uint32_t)value.bits : (int32_t)value.bits;
+    case JFRF_SHORT:
+        return is_unsigned ? (uint16_t)value.bits : (int16_t)value.bits;
+    case JFRF_CHAR:
+        return (uint16_t)value.bits;
+    case JFRF_BYTE:
+        return is_unsigned ? (uint8_t)value.bits : (int8_t)value.bits;
+    case JFRF_BOOLEAN:
+        return value.bits != 0;
+    case JFRF_FLOAT:
+    case JFRF_DOUBLE:
+        return jfrf_clamp(jfrf_value_real(chunk, value));
+    default:
+        return 0;
+    }
+}
+
+double jfrf_value_real(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    value = number_in(chunk, value);
+    union {
+        uint64_t bits;
+        double real;
+    } wide = {value.bits};
+    union {
+        uint32_t bits;
+        float real;
+    } narrow = {(uint32_t)value.bits};
+    enum jfrf_primitive primitive = value.field ? value.field->type->primitive : JFRF_UNDECLARED;
+    return primitive == JFRF_DOUBLE  ? wide.real
+           : primitive == JFRF_FLOAT ? narrow.real
+                                     : (double)jfrf_value_integer(chunk, value);
+}
+
+static int64_t scaled(int64_t number, int64_t ns_each)
+{
+    int64_t ns;
+    if (__builtin_mul_overflow(number, ns_each, &ns))
+        return number < 0 ? INT64_MIN : INT64_MAX;
+    return ns;
+}
+
+int64_t jfrf_value_ns(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    int64_t number = jfrf_value_integer(chunk, value);
+    switch (value.field ? value.field->time_unit : JFRF_NOT_TIME) {
+    case JFRF_AT_TICKS:
+        /* Dividing in doubles, as the JDK does, gives its times to the nanosecond. */
+        number = (int64_t)((uint64_t)number - (uint64_t)chunk->header.start_ticks);
+        return chunk->header.start_ns + jfrf_clamp((double)number / chunk->ticks_per_ns);
+    case JFRF_FOR_TICKS:
+        return jfrf_clamp((double)number / chunk->ticks_per_ns);
+    case JFRF_FOR_S:
+        return scaled(number, JFRF_SECOND);
+    case JFRF_AT_EPOCH_MS:
+    case JFRF_FOR_MS:
+        return scaled(number, JFRF_MILLISECOND);
+    case JFRF_FOR_US:
+        return scaled(number, 1000);
+    default:
+        return number;
+    }
+}

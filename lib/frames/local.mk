@@ -1,0 +1,9 @@
+libinternal_la_SOURCES += \
+	lib/frames/frame_types.c \
+	lib/frames/frame_types.h \
+	lib/frames/resolver.c \
+	lib/frames/resolver.h \
+	lib/frames/symbols.c \
+	lib/frames/symbols.h \
+	lib/frames/translation.c \
+	lib/frames/translation.h

@@ -1,0 +1,142 @@
+#include "frames/resolver.h"
+
+/* Valid until the next text is read. */
+static struct jfrf_span text_of(struct jfrf_resolver *r, struct jfrf_value value)
+{
+    jfrf_value_text(r->chunk, value, jfrf_buffer_reset(&r->text));
+    return jfrf_buffer_span(&r->text);
+}
+
+static uint32_t member_as(struct jfrf_resolver *r, struct jfrf_value value, const char *name,
+                          enum jfrf_role role)
+{
+    return jfrf_resolve_as(r, jfrf_member(r->chunk, value, name), role);
+}
+
+/* `[[Ljava/lang/String;` is `java.lang.String[][]`. */
+static uint32_t resolve_array_class(struct jfrf_resolver *r, struct jfrf_span name)
+{
+    static const char letters[] = "ZBCSIJFD";
+    static const char *const primitives[] = {"boolean", "byte", "char",  "short",
+                                             "int",     "long", "float", "double"};
+    size_t dimensions = strspn(name.bytes, "[");
+    struct jfrf_span element = {name.bytes + dimensions, name.size - dimensions};
+    const char *letter =
+        element.size == 1 ? memchr(letters, *element.bytes, strlen(letters)) : NULL;
+    if (letter)
+        element = jfrf_span_of(primitives[letter - letters]);
+    else if (element.size > 2 && *element.bytes == 'L')
+        element = (struct jfrf_span){element.bytes + 1, element.size - 2};
+    uint32_t id = jfrf_add_class_name(r->symbols, element, r->keeps_raw_names);
+    jfrf_put_text(jfrf_buffer_reset(&r->text), jfrf_name_at(r->symbols, id));
+    while (dimensions--)
+        jfrf_put_text(&r->text, "[]");
+    return jfrf_add_name(r->symbols, jfrf_buffer_span(&r->text));
+}
+
+static uint32_t resolve_class(struct jfrf_resolver *r, struct jfrf_value value)
+{
+    struct jfrf_value named = jfrf_member(r->chunk, value, "name");
+    struct jfrf_span name = text_of(r, named.field ? named : value); /* Datadog has plain strings */
+    if (*name.bytes == '[')
+        return resolve_array_class(r, name);
+    return jfrf_add_class_name(r->symbols, name, r->keeps_raw_names);
+}
+
+static uint32_t resolve_thread(struct jfrf_resolver *r, struct jfrf_value thread)
+{
+    uint32_t name = member_as(r, thread, "javaName", JFRF_AS_NAME);
+    if (!name)
+        name = member_as(r, thread, "osName", JFRF_AS_NAME);
+    if (name)
+        return name;
+    bool is_virtual = jfrf_value_integer(r->chunk, jfrf_member(r->chunk, thread, "virtual"));
+    return jfrf_add_name(r->symbols, jfrf_span_of(is_virtual ? "[virtual]" : JFRF_UNKNOWN_NAME));
+}
+
+static uint32_t resolve_method(struct jfrf_resolver *r, struct jfrf_value value)
+{
+    struct jfrf_method_key method = {.name = member_as(r, value, "name", JFRF_AS_NAME)};
+    method.descriptor = member_as(r, value, "descriptor", JFRF_AS_NAME);
+
+    /* Profilers mark other code with descriptors that are invalid in Java. */
+    const char *descriptor = jfrf_name_at(r->symbols, method.descriptor);
+    if (jfrf_equal(descriptor, "()L;") || jfrf_equal(descriptor, "(Lk;)L;"))
+        method.descriptor = 0;
+    bool is_java = method.descriptor || !*descriptor;
+    method.class_name = member_as(r, value, "type", is_java ? JFRF_AS_CLASS : JFRF_AS_LIBRARY);
+    if (!method.name)
+        method.name = jfrf_method_at(r->symbols, 0)->name;
+
+    /* Each method's names are matched and printed in full, however many methods share them. */
+    const struct jfrf_interned *names = &r->symbols->names;
+    size_t cost =
+        jfrf_interned_at(names, method.class_name).size + jfrf_interned_at(names, method.name).size;
+    return jfrf_chunk_spend(r->chunk, r->chunk->bytes, cost) ? jfrf_add_method(r->symbols, method)
+                                                             : 0;
+}
+
+static uint32_t resolve(struct jfrf_resolver *r, struct jfrf_value value, enum jfrf_role role)
+{
+    switch (role) {
+    case JFRF_AS_CLASS:
+        return resolve_class(r, value);
+    case JFRF_AS_LIBRARY:
+        return member_as(r, value, "name", JFRF_AS_NAME);
+    case JFRF_AS_THREAD:
+        return resolve_thread(r, value);
+    case JFRF_AS_METHOD:
+        return resolve_method(r, value);
+    case JFRF_AS_FRAME_TYPE:
+        return jfrf_type_table_number(&r->symbols->types,
+                                      jfrf_name_at(r->symbols, resolve(r, value, JFRF_AS_NAME)));
+    default:
+        return jfrf_add_name(r->symbols, text_of(r, value));
+    }
+}
+
+uint32_t jfrf_resolve_as(struct jfrf_resolver *r, struct jfrf_value value, enum jfrf_role role)
+{
+    uint32_t handle = jfrf_value_handle(r->chunk, value);
+    if (handle == JFRF_NONE)
+        return resolve(r, value.is_key ? JFRF_ABSENT : value, role);
+    struct jfrf_resolved *known = &r->resolved.items[handle];
+    if (known->role != role) {
+        uint32_t position = handle - jfrf_contents_of(r->chunk, value.field->type)->first_handle;
+        value = jfrf_constant_value(r->chunk, value.field, position);
+        *known = (struct jfrf_resolved){resolve(r, value, role), role};
+    }
+    return known->id;
+}
+
+static uint32_t name_frame(void *user, const struct jfrf_recorded_frame *recorded)
+{
+    struct jfrf_resolver *r = user;
+    struct jfrf_frame_key frame = {.bci = -1};
+    frame.method = jfrf_resolve_as(r, recorded->method, JFRF_AS_METHOD);
+    frame.type = jfrf_resolve_as(r, recorded->type, JFRF_AS_FRAME_TYPE);
+    if (jfrf_method_at(r->symbols, frame.method)->descriptor) { /* writers differ on "unknown" */
+        frame.line = JFRF_MAX(recorded->line, 0);
+        frame.bci = JFRF_MAX(recorded->bci, -1);
+    }
+    return jfrf_add_frame(r->symbols, frame);
+}
+
+bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
+                         struct jfrf_symbols *symbols, bool keeps_raw_names)
+{
+    r->chunk = chunk;
+    r->symbols = symbols;
+    r->keeps_raw_names = keeps_raw_names;
+    r->text.context = chunk->context;
+    r->resolved.count = 0;
+    jfrf_stack_decoder_start(&r->stacks, chunk, name_frame, r);
+    return JFRF_EXTEND(chunk->context, r->resolved, chunk->handle_count);
+}
+
+void jfrf_resolver_release(struct jfrf_context *context, struct jfrf_resolver *r)
+{
+    jfrf_stack_decoder_release(context, &r->stacks);
+    JFRF_RELEASE(context, r->resolved);
+    jfrf_buffer_release(&r->text);
+}

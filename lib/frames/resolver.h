@@ -1,0 +1,40 @@
+/* Turns a chunk's constants into symbols, each constant at most once. */
+#ifndef JFRF_FRAMES_RESOLVER_H
+#define JFRF_FRAMES_RESOLVER_H
+
+#include "format/stacks.h"
+#include "frames/symbols.h"
+
+/* What a value is resolved as. A file could use one constant in several roles. */
+enum jfrf_role {
+    JFRF_AS_NAME = 1, /* any text, such as a thread state */
+    JFRF_AS_CLASS,    /* gives a name; arrays are spelt `byte[]` */
+    JFRF_AS_LIBRARY,  /* gives a name: the "class" of code that is not Java */
+    JFRF_AS_THREAD,   /* gives a name */
+    JFRF_AS_METHOD,
+    JFRF_AS_FRAME_TYPE,
+};
+
+struct jfrf_resolved {
+    uint32_t id;
+    enum jfrf_role role;
+};
+
+struct jfrf_resolver {
+    struct jfrf_chunk *chunk;
+    struct jfrf_symbols *symbols;
+    bool keeps_raw_names;
+    struct jfrf_stack_decoder stacks;          /* yields frame ids */
+    JFRF_ARRAY(struct jfrf_resolved) resolved; /* by handle */
+    struct jfrf_buffer text;
+};
+
+/* Prepares for a chunk that has just been opened. The resolver must not move afterwards. */
+bool jfrf_resolver_start(struct jfrf_resolver *resolver, struct jfrf_chunk *chunk,
+                         struct jfrf_symbols *symbols, bool keeps_raw_names);
+void jfrf_resolver_release(struct jfrf_context *context, struct jfrf_resolver *resolver);
+
+uint32_t jfrf_resolve_as(struct jfrf_resolver *resolver, struct jfrf_value value,
+                         enum jfrf_role role);
+
+#endif

@@ -1,0 +1,122 @@
+#include "frames/symbols.h"
+
+#include "base/unicode.h"
+
+bool jfrf_symbols_reset(struct jfrf_symbols *s, struct jfrf_context *context, size_t type_cap)
+{
+    if (s->context)
+        jfrf_type_table_release(&s->types);
+    s->context = s->scratch.context = context;
+    jfrf_type_table_init(&s->types, context, type_cap);
+    jfrf_interned_clear(context, &s->names);
+    jfrf_interned_clear(context, &s->stacks);
+    JFRF_TABLE_CLEAR(context, s->methods);
+    JFRF_TABLE_CLEAR(context, s->frames);
+
+    jfrf_add_method(
+        s, (struct jfrf_method_key){.name = jfrf_add_name(s, jfrf_span_of(JFRF_UNKNOWN_NAME))});
+    jfrf_add_frame(s, (struct jfrf_frame_key){.type = JFRF_UNKNOWN, .bci = -1});
+    return !jfrf_stopped(context);
+}
+
+void jfrf_symbols_release(struct jfrf_symbols *s)
+{
+    jfrf_type_table_release(&s->types);
+    jfrf_interned_release(s->context, &s->names);
+    jfrf_interned_release(s->context, &s->stacks);
+    JFRF_TABLE_RELEASE(s->context, s->methods);
+    JFRF_TABLE_RELEASE(s->context, s->frames);
+    jfrf_buffer_release(&s->scratch);
+}
+
+uint32_t jfrf_add_name(struct jfrf_symbols *s, struct jfrf_span text)
+{
+    if (!memchr(text.bytes, '\0', text.size))
+        return jfrf_intern(s->context, &s->names, text.bytes, text.size);
+    struct jfrf_buffer whole = {.context = s->context};
+    for (size_t i = 0; i < text.size; i++) {
+        if (text.bytes[i])
+            jfrf_put_char(&whole, text.bytes[i]);
+        else
+            jfrf_put_text(&whole, "\uFFFD");
+    }
+    uint32_t id = jfrf_intern(s->context, &s->names, whole.items, whole.count);
+    jfrf_buffer_release(&whole);
+    return id;
+}
+
+/* Lambdas and hidden classes end in counters, addresses and hashes: `A$$Lambda$4.1500056228`,
+ * `A$MH+0x0000000800c01000.1090831339`. No name in Java source has a part that starts with a digit.
+ */
+static size_t stable_length(const char *name, size_t size)
+{
+    const char lambda[] = "$$Lambda";
+    for (size_t i = 1; i + 1 < size; i++) {
+        if ((name[i] == '.' || name[i] == '+') && jfrf_is_digit(name[i + 1]) &&
+            !name[i + strspn(name + i, ".+0123456789abcdefx")])
+            return i;
+        if (name[i] == '$' && name[i + 1] == '$' && jfrf_starts_with(name + i, lambda)) {
+            size_t end = i + strlen(lambda);
+            if (name[end] == '$' && jfrf_is_digit(name[end + 1]))
+                return end;
+        }
+        if (name[i] == '.' || name[i] == '+')
+            i += strspn(name + i + 1, ".+0123456789abcdefx");
+    }
+    return size;
+}
+
+uint32_t jfrf_add_class_name(struct jfrf_symbols *s, struct jfrf_span text, bool is_raw)
+{
+    jfrf_put(jfrf_buffer_reset(&s->scratch), text.bytes, text.size);
+    JFRF_EACH(c, s->scratch)
+        *c = (char)(*c == '/' ? '.' : *c);
+    struct jfrf_span name = jfrf_buffer_span(&s->scratch);
+    if (!is_raw)
+        name.size = stable_length(name.bytes, name.size);
+    return jfrf_add_name(s, name);
+}
+
+static uint32_t or_zero(uint32_t id)
+{
+    return id == JFRF_NONE ? 0 : id;
+}
+
+uint32_t jfrf_add_method(struct jfrf_symbols *s, struct jfrf_method_key method)
+{
+    return or_zero(JFRF_FIND_OR_ADD(s->context, s->methods, &method));
+}
+
+uint32_t jfrf_add_frame(struct jfrf_symbols *s, struct jfrf_frame_key frame)
+{
+    return or_zero(JFRF_FIND_OR_ADD(s->context, s->frames, &frame));
+}
+
+uint32_t jfrf_add_stack(struct jfrf_symbols *s, jfrf_ids *frames, bool is_truncated)
+{
+    if (!frames->count || !JFRF_RESERVE(s->context, *frames, frames->count + 1))
+        return 0;
+    frames->items[frames->count] = is_truncated;
+    return jfrf_intern(s->context, &s->stacks, frames->items,
+                       (frames->count + 1) * sizeof *frames->items);
+}
+
+void jfrf_put_method(struct jfrf_buffer *out, const struct jfrf_symbols *s, uint32_t method)
+{
+    const struct jfrf_method_key *key = jfrf_method_at(s, method);
+    if (key->descriptor && key->class_name) {
+        jfrf_put_text(out, jfrf_name_at(s, key->class_name));
+        jfrf_put_char(out, '.');
+    }
+    jfrf_put_text(out, jfrf_name_at(s, key->name));
+}
+
+int jfrf_method_order(const struct jfrf_symbols *s, uint32_t a, uint32_t b)
+{
+    const struct jfrf_method_key *x = jfrf_method_at(s, a), *y = jfrf_method_at(s, b);
+    if (x->class_name != y->class_name)
+        return strcmp(jfrf_name_at(s, x->class_name), jfrf_name_at(s, y->class_name));
+    if (x->name != y->name)
+        return strcmp(jfrf_name_at(s, x->name), jfrf_name_at(s, y->name));
+    return strcmp(jfrf_name_at(s, x->descriptor), jfrf_name_at(s, y->descriptor));
+}

@@ -1,0 +1,89 @@
+/* Interned names, methods, frames and stacks. Each chunk is counted with symbols of its own, which
+ * are translated into the profile's when it is merged. Id 0 always exists: the empty name, the
+ * unknown method, its frame, the empty stack. */
+#ifndef JFRF_FRAMES_SYMBOLS_H
+#define JFRF_FRAMES_SYMBOLS_H
+
+#include "frames/frame_types.h"
+
+#define JFRF_UNKNOWN_NAME "[unknown]"
+
+struct jfrf_method_key {
+    uint32_t class_name, name, descriptor; /* no descriptor: the code is not Java */
+};
+
+struct jfrf_frame_key {
+    uint32_t method;
+    uint32_t type;
+    int32_t line; /* 0 if unknown */
+    int32_t bci;  /* -1 if unknown */
+};
+
+struct jfrf_stack {
+    const uint32_t *frames; /* leaf first */
+    size_t depth;
+    bool is_truncated;
+};
+
+struct jfrf_symbols {
+    struct jfrf_context *context;
+    struct jfrf_type_table types;
+    struct jfrf_interned names, stacks;
+    JFRF_TABLE(struct { struct jfrf_method_key key; }) methods;
+    JFRF_TABLE(struct { struct jfrf_frame_key key; }) frames;
+    struct jfrf_buffer scratch;
+};
+
+/* Makes zeroed or used symbols empty. After false, they may only be released. */
+bool jfrf_symbols_reset(struct jfrf_symbols *symbols, struct jfrf_context *context,
+                        size_t type_cap);
+void jfrf_symbols_release(struct jfrf_symbols *symbols);
+
+/* `text` is valid UTF-8. Names are C strings, so a NUL in it becomes U+FFFD. */
+uint32_t jfrf_add_name(struct jfrf_symbols *symbols, struct jfrf_span text);
+
+/* A class name with dots. Unless `is_raw`, it loses what differs from run to run. */
+uint32_t jfrf_add_class_name(struct jfrf_symbols *symbols, struct jfrf_span text, bool is_raw);
+
+uint32_t jfrf_add_method(struct jfrf_symbols *symbols, struct jfrf_method_key method);
+uint32_t jfrf_add_frame(struct jfrf_symbols *symbols, struct jfrf_frame_key frame);
+uint32_t jfrf_add_stack(struct jfrf_symbols *symbols, jfrf_ids *frames, bool is_truncated);
+
+static inline const char *jfrf_name_at(const struct jfrf_symbols *symbols, uint32_t id)
+{
+    return jfrf_interned_at(&symbols->names, id).bytes;
+}
+
+static inline const struct jfrf_method_key *jfrf_method_at(const struct jfrf_symbols *symbols,
+                                                           uint32_t id)
+{
+    return &symbols->methods.items[id].key;
+}
+
+static inline const struct jfrf_frame_key *jfrf_frame_at(const struct jfrf_symbols *symbols,
+                                                         uint32_t id)
+{
+    return &symbols->frames.items[id].key;
+}
+
+static inline jfrf_frame_kind jfrf_kind_at(const struct jfrf_symbols *symbols, uint32_t type)
+{
+    return type < JFRF_FRAME_KINDS ? (jfrf_frame_kind)type
+                                   : jfrf_type_table_at(&symbols->types, type)->kind;
+}
+
+static inline struct jfrf_stack jfrf_stack_at(const struct jfrf_symbols *symbols, uint32_t id)
+{
+    struct jfrf_span span = jfrf_interned_at(&symbols->stacks, id);
+    const uint32_t *words = (const void *)span.bytes; /* the frames, then whether it is truncated */
+    size_t depth = id ? span.size / sizeof *words - 1 : 0;
+    return (struct jfrf_stack){words, depth, id && words[depth]};
+}
+
+/* Appends `Class.method`, or the bare symbol of code that is not Java. */
+void jfrf_put_method(struct jfrf_buffer *out, const struct jfrf_symbols *symbols, uint32_t method);
+
+/* By class, name and descriptor. */
+int jfrf_method_order(const struct jfrf_symbols *symbols, uint32_t a, uint32_t b);
+
+#endif

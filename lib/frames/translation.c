@@ -1,0 +1,91 @@
+#include "frames/translation.h"
+
+bool jfrf_translation_init(struct jfrf_translation *t, struct jfrf_symbols *to,
+                           const struct jfrf_symbols *from)
+{
+    *t = (struct jfrf_translation){.to = to, .from = from};
+    if (to == from)
+        return true;
+    size_t names = jfrf_interned_count(&from->names), types = jfrf_type_table_count(&from->types);
+    size_t stacks = jfrf_interned_count(&from->stacks),
+           frames = stacks > 1 ? from->frames.count : 0;
+    t->names = jfrf_allocate(to->context, names + types + from->methods.count + frames + stacks,
+                             sizeof *t->names);
+    if (!t->names)
+        return false;
+    t->types = t->names + names;
+    t->methods = t->types + types;
+    t->frames = t->methods + from->methods.count;
+    t->stacks = t->frames + frames;
+    to->types.has_overflowed |= from->types.has_overflowed;
+    return true;
+}
+
+void jfrf_translation_release(struct jfrf_translation *t)
+{
+    jfrf_free(t->to->context, t->names);
+    JFRF_RELEASE(t->to->context, t->scratch);
+}
+
+uint32_t jfrf_translate_name(struct jfrf_translation *t, uint32_t id)
+{
+    if (!t->names)
+        return id;
+    if (!t->names[id]) {
+        struct jfrf_span name = jfrf_interned_at(&t->from->names, id);
+        t->names[id] = jfrf_intern(t->to->context, &t->to->names, name.bytes, name.size) + 1;
+    }
+    return t->names[id] - 1;
+}
+
+uint32_t jfrf_translate_type(struct jfrf_translation *t, uint32_t id)
+{
+    if (!t->types || id < JFRF_FRAME_KINDS)
+        return id;
+    if (!t->types[id])
+        t->types[id] =
+            jfrf_type_table_number(&t->to->types, jfrf_type_table_at(&t->from->types, id)->id) + 1U;
+    return t->types[id] - 1;
+}
+
+uint32_t jfrf_translate_method(struct jfrf_translation *t, uint32_t id)
+{
+    if (!t->methods)
+        return id;
+    if (!t->methods[id]) {
+        struct jfrf_method_key method = *jfrf_method_at(t->from, id);
+        method.class_name = jfrf_translate_name(t, method.class_name);
+        method.name = jfrf_translate_name(t, method.name);
+        method.descriptor = jfrf_translate_name(t, method.descriptor);
+        t->methods[id] = jfrf_add_method(t->to, method) + 1;
+    }
+    return t->methods[id] - 1;
+}
+
+static uint32_t translate_frame(struct jfrf_translation *t, uint32_t id)
+{
+    struct jfrf_frame_key frame = *jfrf_frame_at(t->from, id);
+    frame.method = jfrf_translate_method(t, frame.method);
+    frame.type = jfrf_translate_type(t, frame.type);
+    return jfrf_add_frame(t->to, frame);
+}
+
+uint32_t jfrf_translate_stack(struct jfrf_translation *t, uint32_t id)
+{
+    if (!t->stacks)
+        return id;
+    if (!t->stacks[id]) {
+        struct jfrf_stack stack = jfrf_stack_at(t->from, id);
+        if (!JFRF_RESERVE(t->to->context, t->scratch, stack.depth))
+            return 0;
+        for (size_t i = 0; i < stack.depth; i++) {
+            uint32_t *known = &t->frames[stack.frames[i]];
+            if (!*known)
+                *known = translate_frame(t, stack.frames[i]) + 1;
+            t->scratch.items[i] = *known - 1;
+        }
+        t->scratch.count = stack.depth;
+        t->stacks[id] = jfrf_add_stack(t->to, &t->scratch, stack.is_truncated) + 1;
+    }
+    return t->stacks[id] - 1;
+}
