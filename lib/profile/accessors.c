@@ -1,0 +1,48 @@
+#include "profile/profile.h"
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define ITEM(list) (profile && index < profile->list.count ? &profile->list.items[index] : NULL)
+
+const jfrf_summary *jfrf_profile_summary(const jfrf_profile *profile)
+{
+    return profile ? &profile->view.summary : NULL;
+}
+
+const jfrf_type_share *jfrf_profile_frame_type(const jfrf_profile *profile, size_t index)
+{
+    return ITEM(view.frame_types);
+}
+
+const jfrf_row *jfrf_profile_row(const jfrf_profile *profile, jfrf_table table, size_t index)
+{
+    if (profile && table == JFRF_TABLE_ROWS && profile->request.by == JFRF_BY_METHOD)
+        table = JFRF_TABLE_METHODS;
+    return (unsigned)table < JFRF_TABLES ? ITEM(view.tables[table]) : NULL;
+}
+
+const jfrf_bucket *jfrf_profile_bucket(const jfrf_profile *profile, size_t index)
+{
+    return ITEM(view.timeline);
+}
+
+const jfrf_sampler *jfrf_profile_sampler(const jfrf_profile *profile, size_t index)
+{
+    return ITEM(view.samplers);
+}
+
+const jfrf_event_count *jfrf_profile_event_count(const jfrf_profile *profile, size_t index)
+{
+    return ITEM(view.events);
+}
+
+const jfrf_recording *jfrf_profile_input(const jfrf_profile *profile, size_t index)
+{
+    const struct jfrf_input *input = ITEM(inputs);
+    return input ? &input->recording : NULL;
+}
+
+const char *jfrf_profile_warning(const jfrf_profile *profile, size_t index)
+{
+    const char *const *warning = ITEM(warnings);
+    return warning ? *warning : NULL;
+}

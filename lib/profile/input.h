@@ -1,0 +1,29 @@
+/* What is kept of an input once it has ended. */
+#ifndef JFRF_PROFILE_INPUT_H
+#define JFRF_PROFILE_INPUT_H
+
+#include "profile/evidence.h"
+
+struct jfrf_input {
+    jfrf_recording recording;
+    struct jfrf_facts facts;
+    struct jfrf_evidence evidence;
+    const struct jfrf_source *sampler; /* NULL if it has no samples of the kind asked for */
+    bool is_profiler;
+    bool is_in_profile; /* its samples are of the profile's kind and unit */
+    int64_t period_ns;
+    struct jfrf_part whole; /* with JFRF_DETAIL_ALL */
+};
+
+/* Fills in `recording`, apart from its name, from the other members. */
+void jfrf_input_describe(struct jfrf_input *input, struct jfrf_symbols *symbols);
+
+/* The description of all the inputs together. */
+jfrf_recording jfrf_inputs_describe(const struct jfrf_input *inputs, size_t count);
+
+static inline bool jfrf_records(const jfrf_recording *recording, jfrf_frame_kind kind)
+{
+    return !(recording->unrecorded_kinds >> kind & 1);
+}
+
+#endif

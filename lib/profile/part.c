@@ -1,0 +1,110 @@
+#include "profile/part.h"
+
+#include "base/quantity.h"
+
+struct jfrf_lane *jfrf_part_lane(struct jfrf_part *part, struct jfrf_lane wanted)
+{
+    JFRF_EACH(lane, part->lanes)
+        if (lane->source == wanted.source && lane->is_profiler == wanted.is_profiler &&
+            lane->states == wanted.states)
+            return lane;
+    if (!JFRF_PUSH(part->symbols->context, part->lanes, wanted))
+        return NULL;
+    return &part->lanes.items[part->lanes.count - 1];
+}
+
+static void merge_lane(struct jfrf_part *to, const struct jfrf_lane *from,
+                       struct jfrf_translation *translation, jfrf_detail detail)
+{
+    const struct jfrf_source *source = from->source;
+    int64_t scale = 1, period = from->period_ns;
+    if (!from->is_weighed) {
+        source = jfrf_source_by_settings(source, from->states, &to->facts);
+        scale = jfrf_source_period(source, &to->facts);
+        period = source->default_period ? scale : 0;
+    }
+    struct jfrf_lane *lane = jfrf_part_lane(
+        to,
+        (struct jfrf_lane){.source = source, .is_profiler = from->is_profiler, .is_weighed = true});
+    if (!lane)
+        return;
+    lane->is_counted |= from->is_counted;
+    lane->events += from->events;
+    lane->period_ns = period;
+    lane->covered_ns = jfrf_clamp((double)lane->covered_ns + (double)from->covered_ns);
+    jfrf_tally_merge(&lane->tally, &from->tally, translation, (uint64_t)scale, detail);
+}
+
+void jfrf_part_merge(struct jfrf_part *to, const struct jfrf_part *from, jfrf_detail detail)
+{
+    struct jfrf_translation translation;
+    if (jfrf_translation_init(&translation, to->symbols, from->symbols)) {
+        jfrf_facts_merge(&to->facts, &from->facts, &translation);
+        jfrf_tally_merge(&to->fact_books, &from->fact_books, &translation, 1, detail);
+        JFRF_EACH(lane, from->lanes)
+            merge_lane(to, lane, &translation, detail);
+    }
+    jfrf_translation_release(&translation);
+}
+
+/* By profile, then a profiler before the JVM, then by rank. Lower is better. */
+static unsigned standing(const struct jfrf_lane *lane)
+{
+    bool is_last_resort =
+        lane->source->unit == JFRF_UNIT_EVENTS && lane->source->kind == JFRF_PROFILE_CPU;
+    return (unsigned)lane->source->kind << 16 |
+           (unsigned)(!lane->is_profiler || is_last_resort) << 8 | lane->source->rank;
+}
+
+bool jfrf_lane_joins(const struct jfrf_lane *lane, const struct jfrf_lane *chosen,
+                     const struct jfrf_request *request)
+{
+    if (!chosen || !lane->is_counted)
+        return false;
+    return request->event ? lane->source->unit == chosen->source->unit
+                          : standing(lane) == standing(chosen);
+}
+
+static int64_t coverage(const struct jfrf_part *part, const struct jfrf_lane *sampler)
+{
+    int64_t longest = 0;
+    JFRF_EACH(lane, part->lanes)
+        if (standing(lane) == standing(sampler))
+            longest = JFRF_MAX(longest, lane->covered_ns);
+    return longest;
+}
+
+/* The best lane that stands after `after`, which may be NULL. */
+static struct jfrf_lane *next_best(const struct jfrf_part *part, const struct jfrf_request *request,
+                                   const struct jfrf_lane *after)
+{
+    struct jfrf_lane *best = NULL;
+    JFRF_EACH(lane, part->lanes) {
+        bool is_wanted =
+            lane->is_counted && (!request->profile || request->profile == lane->source->kind);
+        if (is_wanted && (!after || standing(lane) > standing(after)) &&
+            (!best || standing(lane) < standing(best)))
+            best = lane;
+    }
+    return best;
+}
+
+struct jfrf_lane *jfrf_part_choose(const struct jfrf_part *part, const struct jfrf_request *request)
+{
+    struct jfrf_lane *chosen = next_best(part, request, NULL);
+    for (struct jfrf_lane *next = chosen; next && (next = next_best(part, request, next)) &&
+                                          next->source->kind == chosen->source->kind;)
+        if (coverage(part, chosen) <
+            coverage(part, next) / 2) /* say, a profiler attached briefly */
+            chosen = next;
+    return chosen;
+}
+
+void jfrf_part_release(struct jfrf_context *context, struct jfrf_part *part)
+{
+    JFRF_EACH(lane, part->lanes)
+        jfrf_tally_release(context, &lane->tally);
+    JFRF_RELEASE(context, part->lanes);
+    jfrf_tally_release(context, &part->fact_books);
+    part->facts = (struct jfrf_facts){0};
+}

@@ -1,0 +1,181 @@
+#include "profile/profile.h"
+
+#include "base/quantity.h"
+
+enum { MOST_WARNINGS = 100 };
+
+jfrf_status jfrf_profile_new(const jfrf_options *options, struct jfrf_profile **profile,
+                             jfrf_error *error)
+{
+    struct jfrf_context context;
+    jfrf_context_init(&context, options->allocator.resize ? &options->allocator : NULL,
+                      options->memory_limit);
+    struct jfrf_profile *p = jfrf_owner_new(&context, sizeof *p);
+    if (!p)
+        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+    jfrf_status status = jfrf_request_init(&p->request, &p->context, options, error);
+    if (!status &&
+        !jfrf_symbols_reset(&p->symbols, &p->context, p->context.limits[JFRF_LIMIT_FRAME_TYPES]))
+        status = jfrf_context_status(&p->context, error);
+    if (status)
+        jfrf_profile_free(p);
+    *profile = status ? NULL : p;
+    return status;
+}
+
+void jfrf_profile_free(jfrf_profile *p)
+{
+    if (!p)
+        return;
+    struct jfrf_context *context = &p->context;
+    jfrf_view_release(context, &p->view);
+    JFRF_EACH(input, p->inputs)
+        jfrf_part_release(context, &input->whole);
+    JFRF_RELEASE(context, p->inputs);
+    JFRF_RELEASE(context, p->warnings);
+    jfrf_tally_release(context, &p->samples);
+    jfrf_tally_release(context, &p->fact_books);
+    jfrf_symbols_release(&p->symbols);
+    jfrf_request_release(context, &p->request);
+    jfrf_owner_free(p);
+}
+
+static void list_warning(struct jfrf_profile *p, const char *text)
+{
+    (void)JFRF_PUSH(&p->context, p->warnings,
+                    jfrf_arena_copy(&p->context, &p->view.arena, text, strlen(text)));
+}
+
+void jfrf_profile_warn(struct jfrf_profile *p, jfrf_status status, const char *format, ...)
+{
+    jfrf_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    jfrf_vfail(&warning, status, format, arguments);
+    va_end(arguments);
+    if (status ? !p->is_partial : !p->warnings.count)
+        p->first_problem = warning;
+    p->is_partial |= status != JFRF_OK;
+    if (p->warnings.count < MOST_WARNINGS)
+        list_warning(p, warning.message);
+    else
+        p->unlisted_warnings++;
+}
+
+/* Lower is more useful. Inputs of different measures cannot be added, so only the best is kept. */
+static unsigned usefulness(const struct jfrf_profile *p, const struct jfrf_source *source)
+{
+    return (p->request.event ? 0 : (unsigned)source->kind << 8) | source->unit;
+}
+
+static void add_samples(struct jfrf_profile *p, struct jfrf_input *input,
+                        struct jfrf_tally *samples, struct jfrf_translation *same)
+{
+    if (p->measure && usefulness(p, input->sampler) > usefulness(p, p->measure))
+        return;
+    if (p->measure && usefulness(p, input->sampler) < usefulness(p, p->measure)) {
+        jfrf_tally_clear(&p->context, &p->samples);
+        JFRF_EACH(earlier, p->inputs)
+            earlier->is_in_profile = false;
+    }
+    if (!p->measure || usefulness(p, input->sampler) < usefulness(p, p->measure) ||
+        input->sampler->kind < p->measure->kind)
+        p->measure = input->sampler;
+    input->is_in_profile = true;
+
+    uint32_t name = jfrf_add_name(&p->symbols, jfrf_span_of(input->recording.name));
+    for (size_t i = 0, count = samples->entries.count; p->request.by == JFRF_BY_INPUT && i < count;
+         i++) {
+        struct jfrf_entry entry = samples->entries.items[i];
+        if (entry.key.book == JFRF_THREADS)
+            jfrf_tally_add(&p->context, samples, JFRF_NAMED_ROWS, name, 0, entry.key.type,
+                           entry.amount);
+    }
+    if (!p->samples.entries.count && p->request.detail != JFRF_DETAIL_ALL) {
+        struct jfrf_tally empty = p->samples;
+        p->samples = *samples;
+        *samples = empty;
+    } else {
+        jfrf_tally_merge(&p->samples, samples, same, 1,
+                         JFRF_MIN(p->request.detail, JFRF_DETAIL_THREADS));
+    }
+}
+
+/* Leaves the samples of all the lanes that join `chosen` in that one, and frees the others'. */
+static void join_lanes(struct jfrf_profile *p, struct jfrf_part *part, struct jfrf_lane *chosen,
+                       struct jfrf_translation *same)
+{
+    JFRF_EACH(lane, part->lanes) {
+        bool joins = jfrf_lane_joins(lane, chosen, &p->request);
+        const char *event = *lane->source->event ? lane->source->event : p->request.event;
+        unsigned bits = lane->source->kind | (lane->is_profiler ? JFRF_BY_PROFILER : 0) |
+                        (joins ? JFRF_SAMPLER_USED : 0);
+        jfrf_tally_add(&p->context, &p->fact_books, JFRF_SAMPLERS,
+                       jfrf_add_name(&p->symbols, jfrf_span_of(event)), lane->period_ns, bits,
+                       (jfrf_amount){.count = lane->events});
+        if (lane == chosen)
+            continue;
+        if (joins)
+            jfrf_tally_merge(&chosen->tally, &lane->tally, same, 1, p->request.detail);
+        jfrf_tally_release(&p->context, &lane->tally);
+        lane->is_counted = joins;
+    }
+}
+
+void jfrf_profile_add_input(struct jfrf_profile *p, const char *name, struct jfrf_part *part)
+{
+    struct jfrf_translation same;
+    jfrf_translation_init(&same, &p->symbols, &p->symbols);
+    struct jfrf_input input = {.facts = part->facts};
+    struct jfrf_buffer valid = {.context = &p->context};
+    jfrf_put_utf8(&valid, name, strlen(name));
+    input.recording.name =
+        jfrf_name_at(&p->symbols, jfrf_add_name(&p->symbols, jfrf_buffer_span(&valid)));
+    jfrf_buffer_release(&valid);
+
+    struct jfrf_lane none = {0}, *chosen = jfrf_part_choose(part, &p->request);
+    join_lanes(p, part, chosen, &same);
+    chosen = chosen ? chosen : &none;
+    input.sampler = chosen->source;
+    input.is_profiler = chosen->is_profiler;
+    input.period_ns = chosen->period_ns;
+    jfrf_evidence_gather(&input.evidence, part, &chosen->tally, input.is_profiler,
+                         p->request.interval_ns);
+    jfrf_input_describe(&input, &p->symbols);
+    jfrf_tally_merge(&p->fact_books, &part->fact_books, &same, 1, p->request.detail);
+    if (input.sampler)
+        add_samples(p, &input, &chosen->tally, &same);
+
+    if (JFRF_PUSH(&p->context, p->inputs, input) && p->request.detail == JFRF_DETAIL_ALL) {
+        JFRF_TABLE_RELEASE(&p->context, chosen->tally.entries); /* the cells give them again */
+        p->inputs.items[p->inputs.count - 1].whole = *part;
+        *part = (struct jfrf_part){.symbols = part->symbols};
+    }
+    jfrf_part_release(&p->context, part);
+}
+
+jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
+{
+    if (jfrf_stopped(&p->context))
+        return jfrf_context_status(&p->context, error);
+    if (!p->inputs.count && !p->warnings.count)
+        return jfrf_fail(error, JFRF_INVALID_ARGUMENT, "no input was given");
+    if (!p->inputs.count) {
+        jfrf_status status = p->is_partial ? p->first_problem.status : JFRF_TRUNCATED;
+        uint64_t more = p->warnings.count - 1 + p->unlisted_warnings;
+        if (!more)
+            return jfrf_fail(error, status, "%s", p->first_problem.message);
+        return jfrf_fail(error, status, "%s (and %s more)", p->first_problem.message,
+                         jfrf_grouped(more).text);
+    }
+    jfrf_view_build(p);
+    if (!jfrf_stopped(&p->context))
+        jfrf_profile_review(p);
+    if (p->unlisted_warnings) {
+        jfrf_error rest;
+        jfrf_fail(&rest, JFRF_OK, "and %s more warnings", jfrf_grouped(p->unlisted_warnings).text);
+        list_warning(p, rest.message);
+    }
+    p->view.summary.is_partial = p->is_partial;
+    return jfrf_context_status(&p->context, error);
+}

@@ -1,0 +1,58 @@
+/* A profile from the inside: inputs are added to it as they end, and then it is finished. */
+#ifndef JFRF_PROFILE_PROFILE_H
+#define JFRF_PROFILE_PROFILE_H
+
+#include "profile/input.h"
+
+enum { JFRF_TABLES = JFRF_TABLE_CLASSES + 1 };
+
+typedef JFRF_ARRAY(jfrf_row) jfrf_rows;
+
+/* The tally in the shape of the public accessors. */
+struct jfrf_view {
+    jfrf_summary summary;
+    jfrf_recording recording;
+    JFRF_ARRAY(jfrf_type_share) frame_types;
+    jfrf_rows tables[JFRF_TABLES];
+    JFRF_ARRAY(jfrf_bucket) timeline;
+    JFRF_ARRAY(jfrf_sampler) samplers;
+    JFRF_ARRAY(jfrf_event_count) events;
+    struct jfrf_arena arena;
+};
+
+struct jfrf_profile {
+    struct jfrf_context context;
+    struct jfrf_request request;
+    struct jfrf_symbols symbols;
+
+    const struct jfrf_source
+        *measure; /* gives the kind and unit; NULL while there are no samples */
+    struct jfrf_tally samples, fact_books;
+    JFRF_ARRAY(struct jfrf_input) inputs;
+
+    jfrf_texts warnings;
+    uint64_t unlisted_warnings;
+    jfrf_error first_problem;
+    bool is_partial;
+
+    struct jfrf_view view;
+};
+
+jfrf_status jfrf_profile_new(const jfrf_options *options, struct jfrf_profile **profile,
+                             jfrf_error *error);
+
+/* Chooses the input's sampler and adds it. `part` has the profile's symbols, and is left empty. */
+void jfrf_profile_add_input(struct jfrf_profile *profile, const char *name, struct jfrf_part *part);
+
+/* Any status but JFRF_OK means that something was lost. */
+void jfrf_profile_warn(struct jfrf_profile *profile, jfrf_status status, const char *format, ...)
+    JFRF_PRINTF(3);
+
+jfrf_status jfrf_profile_finish(struct jfrf_profile *profile, jfrf_error *error);
+
+/* The steps of finishing. */
+void jfrf_view_build(struct jfrf_profile *profile);
+void jfrf_view_release(struct jfrf_context *context, struct jfrf_view *view);
+void jfrf_profile_review(struct jfrf_profile *profile);
+
+#endif

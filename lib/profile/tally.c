@@ -1,0 +1,157 @@
+#include "profile/tally.h"
+
+#include "base/quantity.h"
+
+#define PLAIN JFRF_PLAIN_COLUMN
+#define NAME JFRF_NAME_COLUMN
+#define METHOD JFRF_METHOD_COLUMN
+#define BUCKET JFRF_BUCKET_COLUMN
+
+const struct jfrf_book_layout jfrf_book_layouts[JFRF_BOOKS] = {
+    [JFRF_EVENTS] = {NAME, PLAIN, false},
+    [JFRF_COLLECTIONS] = {NAME, NAME, false},
+    [JFRF_COMPILATIONS] = {METHOD, PLAIN, false},
+    [JFRF_FAILURES] = {METHOD, NAME, false},
+    [JFRF_DEOPTS] = {METHOD, NAME, false},
+    [JFRF_TYPE_FRAMES] = {PLAIN, PLAIN, true},
+    [JFRF_METHOD_SELF] = {METHOD, PLAIN, true},
+    [JFRF_METHOD_TOTAL] = {METHOD, PLAIN, false},
+    [JFRF_ROW_SELF] = {METHOD, PLAIN, true},
+    [JFRF_ROW_TOTAL] = {METHOD, PLAIN, false},
+    [JFRF_APP_LINES] = {METHOD, PLAIN, true},
+    [JFRF_RUNNING] = {METHOD, PLAIN, true},
+    [JFRF_THREADS] = {NAME, PLAIN, true},
+    [JFRF_STATES] = {NAME, PLAIN, true},
+    [JFRF_CLASSES] = {NAME, PLAIN, true},
+    [JFRF_TIMELINE] = {PLAIN, BUCKET, true},
+    [JFRF_INTERPRETED_LEAVES] = {METHOD, BUCKET, false},
+    [JFRF_FAR_BYTECODES] = {METHOD, PLAIN, false},
+    [JFRF_SAMPLERS] = {NAME, PLAIN, false},
+    [JFRF_NAMED_ROWS] = {NAME, PLAIN, true},
+    [JFRF_POOLS] = {NAME, PLAIN, true},
+    [JFRF_WORK] = {NAME, PLAIN, true},
+};
+
+void jfrf_tally_add(struct jfrf_context *context, struct jfrf_tally *tally, enum jfrf_book book,
+                    uint32_t symbol, int64_t number, uint32_t type, jfrf_amount amount)
+{
+    struct jfrf_entry_key key = {number, symbol, (uint16_t)type, (uint16_t)book};
+    size_t known = tally->entries.count;
+    uint32_t id = JFRF_FIND_OR_ADD(context, tally->entries, &key);
+    if (id == JFRF_NONE)
+        return;
+    jfrf_amount_add(&tally->entries.items[id].amount, amount);
+    if (id == known && book == JFRF_TIMELINE)
+        (void)JFRF_FIND_OR_ADD(context, tally->buckets, &number);
+}
+
+jfrf_amount jfrf_tally_get(const struct jfrf_context *context, const struct jfrf_tally *tally,
+                           enum jfrf_book book, uint32_t symbol, int64_t number, uint32_t type)
+{
+    struct jfrf_entry_key key = {number, symbol, (uint16_t)type, (uint16_t)book};
+    uint32_t id = JFRF_FIND(context, tally->entries, &key);
+    return id == JFRF_NONE ? (jfrf_amount){0} : tally->entries.items[id].amount;
+}
+
+struct jfrf_cell_key jfrf_cell_reduce(struct jfrf_cell_key key, jfrf_detail detail)
+{
+    if (detail == JFRF_DETAIL_ALL)
+        return key;
+    return (struct jfrf_cell_key){.stack = key.stack,
+                                  .thread = detail == JFRF_DETAIL_THREADS ? key.thread : 0};
+}
+
+static int64_t translate(struct jfrf_translation *t, enum jfrf_column column, int64_t value,
+                         unsigned shift)
+{
+    return column == NAME     ? jfrf_translate_name(t, (uint32_t)value)
+           : column == METHOD ? jfrf_translate_method(t, (uint32_t)value)
+           : column == BUCKET ? value >> shift
+                              : value;
+}
+
+/* `to` has buckets at least as wide as `from`. */
+static void add_all(struct jfrf_tally *to, const struct jfrf_tally *from,
+                    struct jfrf_translation *t, uint64_t scale, jfrf_detail detail)
+{
+    struct jfrf_context *context = t->to->context;
+    unsigned shift = to->shift - from->shift;
+    JFRF_EACH(entry, from->entries) {
+        const struct jfrf_book_layout *layout = &jfrf_book_layouts[entry->key.book];
+        jfrf_tally_add(context, to, entry->key.book,
+                       (uint32_t)translate(t, layout->symbol, entry->key.symbol, 0),
+                       translate(t, layout->number, entry->key.number, shift),
+                       layout->has_type ? jfrf_translate_type(t, entry->key.type) : entry->key.type,
+                       (jfrf_amount){entry->amount.count, entry->amount.weight * scale});
+    }
+    JFRF_EACH(cell, from->cells) {
+        struct jfrf_cell_key key = jfrf_cell_reduce(cell->key, detail);
+        key = (struct jfrf_cell_key){key.bucket >> shift, jfrf_translate_stack(t, key.stack),
+                                     jfrf_translate_name(t, key.thread),
+                                     jfrf_translate_name(t, key.state),
+                                     jfrf_translate_name(t, key.class_name)};
+        jfrf_cells_add(context, &to->cells, &key,
+                       (jfrf_amount){cell->amount.count, cell->amount.weight * scale});
+    }
+}
+
+static void widen(struct jfrf_tally *tally, struct jfrf_symbols *symbols, unsigned shift)
+{
+    struct jfrf_translation same;
+    jfrf_translation_init(&same, symbols, symbols);
+    struct jfrf_tally wider = {.shift = shift};
+    add_all(&wider, tally, &same, 1, JFRF_DETAIL_ALL);
+    jfrf_tally_release(symbols->context, tally);
+    *tally = wider;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return JFRF_ORDER(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+/* How many doublings leave few enough buckets. It spoils their index, which widening replaces. */
+static unsigned doublings_needed(struct jfrf_tally *tally)
+{
+    JFRF_SORT(tally->buckets, by_value);
+    for (unsigned doublings = 1;; doublings++) {
+        size_t distinct = 1;
+        for (size_t i = 1; i < tally->buckets.count; i++)
+            distinct += tally->buckets.items[i].key >> doublings !=
+                        tally->buckets.items[i - 1].key >> doublings;
+        if (distinct <= JFRF_MOST_BUCKETS)
+            return doublings;
+    }
+}
+
+void jfrf_tally_merge(struct jfrf_tally *to, const struct jfrf_tally *from,
+                      struct jfrf_translation *translation, uint64_t scale, jfrf_detail detail)
+{
+    if (to->shift < from->shift)
+        widen(to, translation->to, from->shift);
+    add_all(to, from, translation, scale, detail);
+    if (to->buckets.count > JFRF_MOST_BUCKETS)
+        widen(to, translation->to, to->shift + doublings_needed(to));
+}
+
+int64_t jfrf_bucket_start_ms(const struct jfrf_tally *tally, int64_t bucket, int64_t interval_ns)
+{
+    return (int64_t)(((uint64_t)bucket << tally->shift) *
+                     (uint64_t)(interval_ns / JFRF_MILLISECOND));
+}
+
+void jfrf_tally_clear(struct jfrf_context *context, struct jfrf_tally *tally)
+{
+    JFRF_TABLE_CLEAR(context, tally->entries);
+    JFRF_TABLE_CLEAR(context, tally->cells);
+    JFRF_TABLE_CLEAR(context, tally->buckets);
+    tally->shift = 0;
+}
+
+void jfrf_tally_release(struct jfrf_context *context, struct jfrf_tally *tally)
+{
+    JFRF_TABLE_RELEASE(context, tally->entries);
+    JFRF_TABLE_RELEASE(context, tally->cells);
+    JFRF_TABLE_RELEASE(context, tally->buckets);
+    tally->shift = 0;
+}

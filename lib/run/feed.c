@@ -1,0 +1,201 @@
+#include "run/feed.h"
+
+static struct jfrf_file *current(struct jfrf_feed *f)
+{
+    return &f->files.items[f->files.count - 1];
+}
+
+static const char *keep_name(struct jfrf_feed *f, const char *name)
+{
+    return jfrf_arena_copy(f->context, &f->names, name, strlen(name));
+}
+
+static void submit_notice(struct jfrf_feed *f, struct jfrf_task task, const struct jfrf_gap *gap)
+{
+    if (!(task.gap = jfrf_allocate(f->context, 1, sizeof *gap)))
+        return;
+    *task.gap = *gap;
+    f->things_found += !gap->is_expected || gap->is_chunk;
+    jfrf_pipeline_submit(f->pipeline, task);
+}
+
+void jfrf_feed_problem(struct jfrf_feed *f, const char *name, const jfrf_error *error)
+{
+    submit_notice(f, (struct jfrf_task){JFRF_PROBLEM_TASK, .name = keep_name(f, name)},
+                  &(struct jfrf_gap){.cause = *error});
+}
+
+void jfrf_feed_refuse(struct jfrf_feed *f, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!jfrf_stopped(f->context))
+        jfrf_vfail(&f->refusal, JFRF_INVALID_ARGUMENT, format, arguments);
+    va_end(arguments);
+    jfrf_context_stop(f->context, JFRF_INVALID_ARGUMENT);
+}
+
+static bool is_named_as_recording(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return strcasestr(name, ".jfr") && !jfrf_starts_with(name, "._"); /* macOS's side files */
+}
+
+static void skip_gap(void *feed, const struct jfrf_gap *found)
+{
+    struct jfrf_feed *f = feed;
+    struct jfrf_file *file = current(f);
+    struct jfrf_gap gap = *found;
+    file->has_content = true;
+    file->chunks += gap.is_chunk;
+    if (gap.cause.status != JFRF_WRONG_FORMAT) {
+        submit_notice(f, (struct jfrf_task){JFRF_GAP_TASK, file->name, .number = file->chunks},
+                      &gap);
+    } else if (file->role == JFRF_NAMED_FILE || is_named_as_recording(file->name)) {
+        gap.is_expected = file->role == JFRF_FOUND_FILE;
+        submit_notice(f, (struct jfrf_task){JFRF_PROBLEM_TASK, .name = file->name}, &gap);
+    }
+}
+
+/* An input's first chunk says what its times are counted from. */
+static void find_origin(struct jfrf_feed *f, const struct jfrf_buffer *bytes)
+{
+    struct jfrf_chunk chunk;
+    jfrf_chunk_init(&chunk, f->context);
+    f->has_origin = jfrf_chunk_open(&chunk, (const uint8_t *)bytes->items, bytes->count);
+    int64_t end_ns = chunk.header.start_ns + chunk.header.duration_ns;
+    f->origin = (struct jfrf_origin){chunk.header.start_ns, JFRF_MAX(end_ns, f->known_end_ns),
+                                     chunk.types.zone_ms};
+    jfrf_chunk_release(&chunk);
+
+    const struct jfrf_request *request = f->pipeline->request;
+    if (f->has_origin && !f->known_end_ns &&
+        (request->from.form == JFRF_BEFORE_END || request->to.form == JFRF_BEFORE_END))
+        jfrf_feed_refuse(
+            f,
+            "%s: a time before the end needs a plain file of format 1.0 or later, not a pipe or a "
+            "packed file; unpack it, or count from the start, as in --from 30s",
+            current(f)->name);
+}
+
+static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
+{
+    struct jfrf_feed *f = feed;
+    const struct jfrf_request *request = f->pipeline->request;
+    struct jfrf_file *file = current(f);
+    file->has_content = true;
+    f->things_found++;
+    if (!f->has_origin && jfrf_request_has_window(request))
+        find_origin(f, &bytes);
+    jfrf_pipeline_submit(
+        f->pipeline,
+        (struct jfrf_task){JFRF_CHUNK_TASK, file->name, ++file->chunks, .bytes = bytes,
+                           .offset = offset,
+                           .window = jfrf_window_of(request->from, request->to, f->origin)});
+}
+
+static struct jfrf_buffer obtain_buffer(void *feed, uint64_t size)
+{
+    return jfrf_pipeline_obtain(((struct jfrf_feed *)feed)->pipeline, size);
+}
+
+static uint8_t *plain_space(void *feed, size_t *size)
+{
+    return jfrf_splitter_space(&((struct jfrf_feed *)feed)->splitter, size);
+}
+
+static void commit_plain(void *feed, size_t size)
+{
+    jfrf_splitter_commit(&((struct jfrf_feed *)feed)->splitter, size);
+}
+
+static void report_unpacking(void *feed, const jfrf_error *error)
+{
+    struct jfrf_feed *f = feed;
+    if (jfrf_stopped(f->context))
+        return;
+    struct jfrf_file *file = current(f);
+    bool may_be_recording = f->splitter.state != JFRF_REFUSED &&
+                            (f->splitter.is_presumed || file->chunks || f->splitter.buffer.count);
+    file->has_content = true;
+    if (file->role == JFRF_NAMED_FILE || may_be_recording)
+        jfrf_feed_problem(f, file->name, error);
+}
+
+void jfrf_feed_begin_file(struct jfrf_feed *f, const char *name, enum jfrf_file_role role)
+{
+    jfrf_pipeline_expect_more(f->pipeline);
+    (void)JFRF_PUSH(f->context, f->files, (struct jfrf_file){keep_name(f, name), .role = role});
+    f->splitter.is_presumed = role == JFRF_NAMED_FILE || is_named_as_recording(name);
+}
+
+static void close_file(struct jfrf_feed *f)
+{
+    if (jfrf_stopped(f->context))
+        return;
+    jfrf_splitter_finish(&f->splitter);
+    if (!current(f)->has_content) {
+        struct jfrf_gap nothing = {0};
+        jfrf_fail(&nothing.cause, JFRF_WRONG_FORMAT, "not a JFR recording: it is empty");
+        skip_gap(f, &nothing);
+    }
+    f->files.count--;
+}
+
+void jfrf_feed_end_file(struct jfrf_feed *f)
+{
+    jfrf_unpacker_finish(&f->unpacker);
+    close_file(f);
+}
+
+void jfrf_feed_end_input(struct jfrf_feed *f, const char *name)
+{
+    jfrf_pipeline_submit(f->pipeline,
+                         (struct jfrf_task){JFRF_END_TASK, .name = keep_name(f, name)});
+    f->has_origin = false;
+    f->known_end_ns = 0;
+}
+
+static void begin_member(void *feed, const char *member)
+{
+    struct jfrf_feed *f = feed;
+    if (jfrf_stopped(f->context))
+        return;
+    jfrf_splitter_finish(&f->splitter); /* whatever came before the archive is an input too */
+    jfrf_feed_end_input(f, current(f)->name);
+    current(f)->has_content = true;
+    struct jfrf_buffer name = {.context = f->context};
+    jfrf_putf(&name, "%s/%s", current(f)->name, member);
+    jfrf_feed_begin_file(f, jfrf_buffer_text(&name), JFRF_FOUND_FILE);
+    jfrf_buffer_release(&name);
+}
+
+static void end_member(void *feed)
+{
+    struct jfrf_feed *f = feed;
+    if (jfrf_stopped(f->context))
+        return;
+    const char *name = current(f)->name;
+    close_file(f);
+    jfrf_feed_end_input(f, name);
+}
+
+void jfrf_feed_init(struct jfrf_feed *f, struct jfrf_pipeline *pipeline)
+{
+    *f = (struct jfrf_feed){
+        .context = pipeline->context,
+        .pipeline = pipeline,
+        .byte_sink = {f, plain_space, commit_plain, begin_member, end_member, report_unpacking},
+        .chunk_sink = {f, obtain_buffer, deliver_chunk, skip_gap},
+    };
+    jfrf_unpacker_init(&f->unpacker, f->context, &f->byte_sink);
+    jfrf_splitter_init(&f->splitter, f->context, &f->chunk_sink);
+}
+
+void jfrf_feed_release(struct jfrf_feed *f)
+{
+    jfrf_unpacker_release(&f->unpacker);
+    jfrf_splitter_release(&f->splitter);
+    jfrf_arena_release(f->context, &f->names);
+    JFRF_RELEASE(f->context, f->files);
+}

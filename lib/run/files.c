@@ -1,0 +1,85 @@
+/* The loops that feed files, pipes and memory to a reader. Files are read, never mapped: a mapped
+ * file that shrinks kills the process, which may be someone's profiler. */
+#include "input/store.h"
+#include "run/reader.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* The latest end among the headers of a plain file, or 0. */
+static int64_t find_end(const struct jfrf_store *store)
+{
+    int64_t end_ns = 0;
+    uint8_t bytes[JFRF_HEADER_SIZE];
+    struct jfrf_header header;
+    for (uint64_t offset = 0;; offset += JFRF_MIN(header.size, store->size)) {
+        size_t size = jfrf_store_read(store, offset, bytes, sizeof bytes);
+        if (jfrf_header_read(bytes, size, &header, NULL) || header.is_unsealed)
+            return end_ns;
+        if (jfrf_header_is_legacy(&header))
+            return 0;
+        end_ns = JFRF_MAX(end_ns, header.start_ns + header.duration_ns);
+    }
+}
+
+void jfrf_look_ahead(struct jfrf_reader *reader, const struct jfrf_store *store)
+{
+    if (jfrf_request_has_window(&reader->profile->request)) {
+        int64_t end_ns = find_end(store);
+        reader->feed.known_end_ns = JFRF_MAX(reader->feed.known_end_ns, end_ns);
+    }
+}
+
+static void report_errno(struct jfrf_reader *reader, const char *name)
+{
+    jfrf_error error;
+    jfrf_fail_system(&error, errno);
+    jfrf_feed_problem(&reader->feed, name, &error);
+    if (reader->feed.files.count)
+        reader->feed.files.items[0].has_content = true;
+}
+
+static void feed_store(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store)
+{
+    struct jfrf_unpacker *unpacker = &reader->feed.unpacker;
+    reader->bytes_known += store->size;
+    jfrf_look_ahead(reader, store);
+    size_t room, count = 1;
+    uint8_t *space;
+    uint64_t offset = 0;
+    for (; count && offset < store->size && (space = jfrf_unpacker_space(unpacker, &room));
+         offset += count) {
+        count = jfrf_store_read(store, offset, space, room);
+        if (!count && errno)
+            report_errno(reader, name);
+        jfrf_unpacker_commit(unpacker, count);
+        jfrf_reader_advance(reader, count);
+    }
+    reader->bytes_read += store->size - offset;
+}
+
+void jfrf_feed_memory(struct jfrf_reader *reader, const char *name, const void *bytes, size_t size)
+{
+    feed_store(reader, name, &(struct jfrf_store){.bytes = bytes, .size = size});
+}
+
+void jfrf_feed_descriptor(struct jfrf_reader *reader, const char *name, int fd)
+{
+    struct jfrf_store store;
+    if (jfrf_store_of_file(fd, &store) && store.size) {
+        feed_store(reader, name, &store);
+        return;
+    }
+    size_t room;
+    for (uint8_t *space; (space = jfrf_unpacker_space(&reader->feed.unpacker, &room));) {
+        ssize_t count = read(fd, space, room);
+        if (count < 0 && errno == EINTR)
+            continue;
+        if (count < 0)
+            report_errno(reader, name);
+        if (count <= 0)
+            return;
+        jfrf_unpacker_commit(&reader->feed.unpacker, (size_t)count);
+        jfrf_reader_advance(reader, (size_t)count);
+    }
+}

@@ -1,0 +1,20 @@
+#ifndef JFRF_RUN_FOLDERS_H
+#define JFRF_RUN_FOLDERS_H
+
+#include "profile/request.h"
+
+struct jfrf_listing {
+    jfrf_texts paths; /* in byte order, whatever the locale */
+    struct jfrf_arena arena;
+};
+
+/* Lists a folder, and returns 0 or an errno. Release the listing either way. */
+int jfrf_list_folder(struct jfrf_context *context, const char *folder,
+                     struct jfrf_listing *listing);
+void jfrf_listing_release(struct jfrf_context *context, struct jfrf_listing *listing);
+
+/* Whether a file has the name that a JVM gives a chunk: 2026_01_31_14_03_22.jfr, perhaps with a
+ * counter or, before JDK 14, ending in .part while it is open. */
+bool jfrf_is_chunk_file(const char *path);
+
+#endif

@@ -1,0 +1,11 @@
+libinternal_la_SOURCES += \
+	lib/run/feed.c \
+	lib/run/feed.h \
+	lib/run/files.c \
+	lib/run/folders.c \
+	lib/run/folders.h \
+	lib/run/pipeline.c \
+	lib/run/pipeline.h \
+	lib/run/reader.c \
+	lib/run/reader.h \
+	lib/run/retire.c

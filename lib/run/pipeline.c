@@ -1,0 +1,199 @@
+#include "run/pipeline.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+enum {
+    BYTES_IN_FLIGHT = 80 << 20,
+    USUAL_MOST_JOBS = 8, /* one thread reads for all, and cannot keep more of them busy */
+};
+
+static unsigned usable_cores(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
+        return (unsigned)CPU_COUNT(&cores);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (unsigned)online : 1;
+}
+
+void jfrf_pipeline_init(struct jfrf_pipeline *p, struct jfrf_context *context,
+                        const struct jfrf_request *request, unsigned jobs,
+                        void (*retire)(void *user, struct jfrf_task *task), void *user)
+{
+    unsigned most = jobs ? JFRF_MOST_JOBS : USUAL_MOST_JOBS;
+    jobs = jobs ? jobs : usable_cores();
+    *p = (struct jfrf_pipeline){context,
+                                request,
+                                retire,
+                                user,
+                                JFRF_MIN(jobs, most),
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .has_work = PTHREAD_COND_INITIALIZER,
+                                .has_result = PTHREAD_COND_INITIALIZER};
+}
+
+static struct jfrf_task *task_at(struct jfrf_pipeline *p, uint64_t position)
+{
+    return &p->tasks[position % JFRF_QUEUE_SIZE];
+}
+
+/* Counts the next chunk that is waiting, if there is one. The lock is held before and after. */
+static bool run_next(struct jfrf_pipeline *p)
+{
+    while (p->started < p->submitted && task_at(p, p->started)->is_done)
+        p->started++;
+    if (p->started == p->submitted)
+        return false;
+    struct jfrf_task *task = task_at(p, p->started++);
+    pthread_mutex_unlock(&p->lock);
+    if (!jfrf_stopped(p->context))
+        jfrf_pass_run(task->pass, (const uint8_t *)task->bytes.items, task->bytes.count,
+                      task->window);
+    pthread_mutex_lock(&p->lock);
+    task->is_done = true;
+    pthread_cond_signal(&p->has_result);
+    return true;
+}
+
+static void *work(void *pipeline)
+{
+    struct jfrf_pipeline *p = pipeline;
+    pthread_mutex_lock(&p->lock);
+    while (!p->is_closing)
+        if (!run_next(p))
+            pthread_cond_wait(&p->has_work, &p->lock);
+    pthread_mutex_unlock(&p->lock);
+    return NULL;
+}
+
+void jfrf_pipeline_expect_more(struct jfrf_pipeline *p)
+{
+    /* If a thread cannot be had, the feeding thread does its work. */
+    if (p->thread_count + 1 < p->jobs && p->thread_count < p->chunks_in_flight &&
+        pthread_create(&p->threads[p->thread_count], NULL, work, p) == 0)
+        p->thread_count++;
+}
+
+static void free_pass(struct jfrf_pipeline *p, struct jfrf_pass *pass)
+{
+    if (pass)
+        jfrf_pass_release(pass);
+    jfrf_free(p->context, pass);
+}
+
+static void recycle(struct jfrf_pipeline *p, struct jfrf_task *task)
+{
+    jfrf_free(p->context, task->gap);
+    if (task->kind != JFRF_CHUNK_TASK)
+        return;
+    p->chunks_in_flight--;
+    p->bytes_in_flight -= task->bytes.capacity;
+    if (!task->pass || !JFRF_PUSH(p->context, p->idle_passes, task->pass))
+        free_pass(p, task->pass);
+    if (!JFRF_PUSH(p->context, p->idle_buffers, task->bytes))
+        jfrf_buffer_release(&task->bytes);
+}
+
+/* Retires the oldest task if it is done. Otherwise, if `may_wait`, helps or waits until it is. */
+static bool retire_oldest(struct jfrf_pipeline *p, bool may_wait)
+{
+    if (p->retired == p->submitted)
+        return false;
+    struct jfrf_task *task = task_at(p, p->retired);
+    pthread_mutex_lock(&p->lock);
+    while (may_wait && !task->is_done)
+        if (!run_next(p))
+            pthread_cond_wait(&p->has_result, &p->lock);
+    bool is_done = task->is_done;
+    p->retired += is_done;
+    p->started = JFRF_MAX(p->started, p->retired);
+    pthread_mutex_unlock(&p->lock);
+    if (is_done && !jfrf_stopped(p->context))
+        p->retire(p->user, task);
+    if (is_done)
+        recycle(p, task);
+    return is_done;
+}
+
+struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *p, uint64_t size)
+{
+    size = JFRF_MIN(size, (uint64_t)BYTES_IN_FLIGHT);
+    if (size)
+        jfrf_pipeline_expect_more(p);
+    while (p->bytes_in_flight && p->bytes_in_flight + size > BYTES_IN_FLIGHT)
+        retire_oldest(p, true);
+
+    struct jfrf_buffer buffer = {.context = p->context};
+    if (p->idle_buffers.count)
+        buffer = p->idle_buffers.items[--p->idle_buffers.count];
+    uint64_t held = p->bytes_in_flight + JFRF_MAX(size, buffer.capacity);
+    JFRF_EACH(idle, p->idle_buffers) {
+        if (held + idle->capacity > BYTES_IN_FLIGHT)
+            jfrf_buffer_release(idle);
+        held += idle->capacity;
+    }
+    buffer.count = 0;
+    return buffer;
+}
+
+static struct jfrf_pass *obtain_pass(struct jfrf_pipeline *p)
+{
+    if (p->idle_passes.count)
+        return p->idle_passes.items[--p->idle_passes.count];
+    struct jfrf_pass *pass = jfrf_allocate(p->context, 1, sizeof *pass);
+    if (pass)
+        jfrf_pass_init(pass, p->context, p->request);
+    return pass;
+}
+
+void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
+{
+    if (p->submitted - p->retired == JFRF_QUEUE_SIZE)
+        retire_oldest(p, true);
+    task.is_done = task.kind != JFRF_CHUNK_TASK;
+    if (task.kind == JFRF_CHUNK_TASK) {
+        task.pass = obtain_pass(p);
+        p->chunks_in_flight++;
+        p->bytes_in_flight += task.bytes.capacity;
+    }
+    pthread_mutex_lock(&p->lock);
+    *task_at(p, p->submitted++) = task;
+    if (!task.is_done)
+        pthread_cond_signal(&p->has_work);
+    pthread_mutex_unlock(&p->lock);
+
+    /* One chunk for each other thread to count, and one for it to turn to. */
+    while (retire_oldest(p, p->chunks_in_flight > 2 * ((size_t)p->jobs - 1)))
+        continue;
+}
+
+void jfrf_pipeline_drain(struct jfrf_pipeline *p)
+{
+    while (retire_oldest(p, true))
+        continue;
+}
+
+void jfrf_pipeline_release(struct jfrf_pipeline *p)
+{
+    pthread_mutex_lock(&p->lock);
+    p->is_closing = true;
+    pthread_cond_broadcast(&p->has_work);
+    pthread_mutex_unlock(&p->lock);
+    while (p->thread_count)
+        pthread_join(p->threads[--p->thread_count], NULL);
+
+    for (; p->retired < p->submitted; p->retired++)
+        recycle(p, task_at(p, p->retired));
+    JFRF_EACH(pass, p->idle_passes)
+        free_pass(p, *pass);
+    JFRF_EACH(buffer, p->idle_buffers)
+        jfrf_buffer_release(buffer);
+    JFRF_RELEASE(p->context, p->idle_passes);
+    JFRF_RELEASE(p->context, p->idle_buffers);
+    pthread_cond_destroy(&p->has_work);
+    pthread_cond_destroy(&p->has_result);
+    pthread_mutex_destroy(&p->lock);
+}

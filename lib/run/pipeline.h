@@ -1,0 +1,66 @@
+/* Counts chunks in parallel, and retires them, with the notices between them, in input order.
+ * Retiring happens only on the thread that feeds the pipeline, which also counts chunks whenever it
+ * may not read ahead. With one job, no thread is started. */
+#ifndef JFRF_RUN_PIPELINE_H
+#define JFRF_RUN_PIPELINE_H
+
+#include "format/splitter.h"
+#include "profile/pass.h"
+
+#include <pthread.h>
+
+enum { JFRF_MOST_JOBS = 64, JFRF_QUEUE_SIZE = 256 };
+
+struct jfrf_task {
+    enum { JFRF_CHUNK_TASK, JFRF_GAP_TASK, JFRF_PROBLEM_TASK, JFRF_END_TASK } kind;
+    const char *name;     /* of the file, for warnings; or of the input that ends */
+    uint64_t number;      /* of the chunk in that file, from 1 */
+    struct jfrf_gap *gap; /* owned; a problem has only a cause */
+    struct jfrf_buffer bytes;
+    uint64_t offset;
+    struct jfrf_window window;
+    struct jfrf_pass *pass;
+    bool is_done;
+};
+
+struct jfrf_pipeline {
+    struct jfrf_context *context;
+    const struct jfrf_request *request;
+    void (*retire)(void *user, struct jfrf_task *task);
+    void *user;
+    unsigned jobs;
+
+    /* Only the feeding thread uses these. */
+    size_t chunks_in_flight, bytes_in_flight;
+    JFRF_ARRAY(struct jfrf_pass *) idle_passes;
+    JFRF_ARRAY(struct jfrf_buffer) idle_buffers;
+    pthread_t threads[JFRF_MOST_JOBS];
+    unsigned thread_count;
+
+    pthread_mutex_t lock; /* guards the rest, and each task's `is_done` */
+    pthread_cond_t has_work, has_result;
+    struct jfrf_task tasks[JFRF_QUEUE_SIZE];
+    uint64_t retired, started, submitted; /* positions in the ring of tasks */
+    bool is_closing;
+};
+
+/* `jobs` 0 is one for each usable core. The pipeline must not move afterwards. */
+void jfrf_pipeline_init(struct jfrf_pipeline *pipeline, struct jfrf_context *context,
+                        const struct jfrf_request *request, unsigned jobs,
+                        void (*retire)(void *user, struct jfrf_task *task), void *user);
+
+/* Drops what has not been retired, and ends the threads. */
+void jfrf_pipeline_release(struct jfrf_pipeline *pipeline);
+
+/* An empty buffer, once a chunk of `size` bytes fits beside those in flight. */
+struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *pipeline, uint64_t size);
+
+/* Takes over the task's bytes and gap. */
+void jfrf_pipeline_submit(struct jfrf_pipeline *pipeline, struct jfrf_task task);
+
+/* Says that more input follows, so that waiting chunks are worth a thread. */
+void jfrf_pipeline_expect_more(struct jfrf_pipeline *pipeline);
+
+void jfrf_pipeline_drain(struct jfrf_pipeline *pipeline);
+
+#endif

@@ -1,0 +1,39 @@
+#ifndef JFRF_RUN_READER_H
+#define JFRF_RUN_READER_H
+
+#include "input/store.h"
+#include "profile/profile.h"
+#include "run/feed.h"
+
+#include <jfrframes/reader.h>
+
+struct jfrf_reader {
+    struct jfrf_context own_context; /* for this struct alone: the profile's carries the work */
+    struct jfrf_profile *profile;    /* NULL once it has been handed over */
+    jfrf_options options;            /* for the callbacks */
+    struct jfrf_pipeline pipeline;
+    struct jfrf_feed feed;
+    struct jfrf_part input; /* what has been retired of the current one */
+    uint64_t bytes_read, bytes_known;
+
+    /* The profile's context, while jfrf_reader_cancel() may touch it. */
+    _Atomic(struct jfrf_context *) cancellable;
+    atomic_int cancelling;
+};
+
+/* Merges a task's result into the profile. */
+void jfrf_reader_retire(void *reader, struct jfrf_task *task);
+
+void jfrf_reader_advance(struct jfrf_reader *reader, size_t bytes);
+
+/* Learns from the headers of a plain file when its input ends, if a time filter may need that. */
+void jfrf_look_ahead(struct jfrf_reader *reader, const struct jfrf_store *store);
+
+/* Each feeds one file, between jfrf_feed_begin_file() and jfrf_feed_end_file(). */
+void jfrf_feed_descriptor(struct jfrf_reader *reader, const char *name, int fd);
+void jfrf_feed_memory(struct jfrf_reader *reader, const char *name, const void *bytes, size_t size);
+
+/* Feeds the inputs that a file or a folder holds. */
+void jfrf_feed_path(struct jfrf_reader *reader, const char *path);
+
+#endif

@@ -1,0 +1,84 @@
+/* The retiring side of a reader: results join the profile, and problems become its warnings. */
+#include "base/quantity.h"
+#include "profile/samples.h"
+#include "run/reader.h"
+
+#include <inttypes.h>
+
+#define PLACE "%s: chunk %" PRIu64 ", offset 0x%" PRIx64 ": "
+
+static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *task)
+{
+    const struct jfrf_chunk *chunk = &task->pass->chunk;
+    const jfrf_error *problem = &chunk->problem;
+    uint64_t offset = task->offset + chunk->problem_offset;
+    if (!task->pass->is_readable)
+        jfrf_profile_warn(profile, problem->status, PLACE "%s; lost this 1 chunk, of %s bytes",
+                          task->name, task->number, offset, problem->message,
+                          jfrf_grouped(task->bytes.count).text);
+    else if (problem->status && chunk->lost_bytes)
+        jfrf_profile_warn(profile, problem->status,
+                          PLACE "%s; lost %s bytes there, and read the rest of the chunk",
+                          task->name, task->number, offset, problem->message,
+                          jfrf_grouped(chunk->lost_bytes).text);
+    else if (problem->status)
+        jfrf_profile_warn(profile, problem->status, PLACE "%s; read the rest of the chunk",
+                          task->name, task->number, offset, problem->message);
+    else if (chunk->header.is_open)
+        jfrf_profile_warn(profile, JFRF_OK,
+                          PLACE
+                          "the chunk is still open, so its JVM is running or was killed; read "
+                          "it up to the last flush",
+                          task->name, task->number, offset);
+}
+
+static void retire_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
+{
+    struct jfrf_profile *profile = reader->profile;
+    struct jfrf_pass *pass = task->pass;
+    const jfrf_options *options = &reader->options;
+    if (pass->is_readable) {
+        jfrf_part_merge(&reader->input, &pass->part, profile->request.detail);
+        if (options->on_sample &&
+            !jfrf_stream_samples(pass, &reader->input.facts, &profile->symbols.types,
+                                 options->on_sample, options->user))
+            jfrf_context_stop(&profile->context, JFRF_CANCELLED);
+    }
+    warn_of_chunk(profile, task);
+}
+
+static void retire_gap(struct jfrf_profile *profile, const struct jfrf_task *task)
+{
+    const struct jfrf_gap *gap = task->gap;
+    jfrf_status status = gap->is_expected ? JFRF_OK : gap->cause.status;
+    if (gap->is_chunk)
+        jfrf_profile_warn(profile, status, PLACE "%s; lost this 1 chunk, of %s bytes", task->name,
+                          task->number, gap->offset, gap->cause.message,
+                          jfrf_grouped(gap->size).text);
+    else if (status)
+        jfrf_profile_warn(profile, status, "%s: offset 0x%" PRIx64 ": %s; lost %s bytes",
+                          task->name, gap->offset, gap->cause.message,
+                          jfrf_grouped(gap->size).text);
+}
+
+void jfrf_reader_retire(void *user, struct jfrf_task *task)
+{
+    struct jfrf_reader *reader = user;
+    switch (task->kind) {
+    case JFRF_CHUNK_TASK:
+        retire_chunk(reader, task);
+        break;
+    case JFRF_GAP_TASK:
+        retire_gap(reader->profile, task);
+        break;
+    case JFRF_PROBLEM_TASK:
+        jfrf_profile_warn(reader->profile,
+                          task->gap->is_expected ? JFRF_OK : task->gap->cause.status, "%s: %s",
+                          task->name, task->gap->cause.message);
+        break;
+    case JFRF_END_TASK:
+        if (reader->input.facts.known)
+            jfrf_profile_add_input(reader->profile, task->name, &reader->input);
+        break;
+    }
+}
