@@ -13,22 +13,15 @@ builder_sources = \
 	tests/support/bytes.c \
 	tests/support/bytes.h
 
-unit_tests = \
-	tests/unit/layouts.c \
-	tests/unit/samples.c
+include tests/unit/local.mk
+include tests/support/local.mk
 
 if HAVE_CRITERION
 check_PROGRAMS += tests/unit-tests
 TESTS += tests/unit-tests
 endif
 
-tests_unit_tests_SOURCES = $(unit_tests) $(builder_sources) \
-	tests/support/command.c \
-	tests/support/command.h \
-	tests/support/figures.c \
-	tests/support/figures.h \
-	tests/support/files.c \
-	tests/support/files.h
+tests_unit_tests_SOURCES = $(unit_tests) $(support_sources)
 tests_unit_tests_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_tests_LDADD = libinternal.la $(DEPS_LIBS) $(CRITERION_LIBS)
 

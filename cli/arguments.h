@@ -1,0 +1,23 @@
+/* The command line, parsed. */
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include <jfrframes.h>
+
+enum exit_status { EXIT_WHOLE, EXIT_UNREADABLE, EXIT_USAGE, EXIT_PARTIAL, EXIT_CONDITION };
+
+enum command { REPORT, COMMANDS };
+
+struct arguments {
+    enum command command;
+    jfrf_options options;
+    jfrf_output output;
+    const char *output_path; /* NULL for standard output */
+    char **operands;
+    size_t operand_count;
+};
+
+/* Exits after --help, --version or wrong usage. What it allocates lasts as long as the process. */
+struct arguments parse_arguments(int argc, char **argv);
+
+#endif

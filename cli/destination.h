@@ -1,0 +1,14 @@
+/* Where output goes: standard output, or a file that is replaced only once the new one is whole. */
+#ifndef CLI_DESTINATION_H
+#define CLI_DESTINATION_H
+
+#include "arguments.h"
+
+/* Fills in how `arguments->output` is written, and how text should look there. Exits on failure. */
+void open_destination(struct arguments *arguments);
+
+/* Puts the file in place if `status`, the result of writing, is JFRF_OK, and otherwise exits.
+ * A pipe that its reader closed is no failure. */
+void close_destination(jfrf_status status, const jfrf_error *error);
+
+#endif

@@ -1,0 +1,95 @@
+#include "output/json_parts.h"
+
+cJSON *jfrf_json_recording(struct jfrf_writer *w, const jfrf_recording *r)
+{
+    cJSON *object = cJSON_CreateObject();
+    jfrf_json_text(w, object, "name", r->name);
+    jfrf_json_text(w, object, "jvm", r->jvm);
+    jfrf_json_text(w, object, "writer", r->writer);
+    jfrf_json_text(w, object, "os", r->os);
+    jfrf_json_text(w, object, "architecture", r->architecture);
+    jfrf_json_count(w, object, "chunks", r->chunks);
+    jfrf_json_count(w, object, "bytes", r->bytes);
+    jfrf_json_integer(w, object, "start_ms", r->start_ms);
+    jfrf_json_integer(w, object, "end_ms", r->end_ms);
+    jfrf_json_integer(w, object, "zone_ms", r->zone_ms);
+    jfrf_json_integer(w, object, "duration_ms", r->duration_ms);
+    jfrf_json_measure(w, object, "cores_user", r->cores_user);
+    jfrf_json_measure(w, object, "cores_system", r->cores_system);
+    jfrf_json_measure(w, object, "cores_allowed", r->cores_allowed);
+    jfrf_json_measure(w, object, "gc_pause_share", r->gc_pause_share);
+    jfrf_json_measure(w, object, "allocated_bytes_per_second", r->allocated_bytes_per_second);
+    return object;
+}
+
+cJSON *jfrf_json_whole_recording(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    cJSON *object = jfrf_json_recording(w, &profile->view.recording);
+    jfrf_json_count(w, object, "inputs", profile->inputs.count);
+    jfrf_json_flag(w, object, "partial", profile->is_partial);
+    cJSON *events = jfrf_json_add(w, object, "events", cJSON_CreateArray());
+    JFRF_EACH(event, profile->view.events) {
+        cJSON *item = jfrf_json_add(w, events, NULL, cJSON_CreateObject());
+        jfrf_json_text(w, item, "type", event->type);
+        jfrf_json_count(w, item, "count", event->count);
+        jfrf_json_count(w, item, "bytes", event->bytes);
+    }
+    return object;
+}
+
+cJSON *jfrf_json_summary(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    const jfrf_summary *s = &profile->view.summary;
+    cJSON *object = cJSON_CreateObject();
+    jfrf_json_text(w, object, "kind", jfrf_profile_kind_name(s->profile));
+    jfrf_json_text(w, object, "unit", jfrf_unit_name(s->unit));
+    jfrf_json_count(w, object, "samples", s->samples.count);
+    jfrf_json_count(w, object, "weight", s->samples.weight);
+    jfrf_json_count(w, object, "samples_without_stack", s->without_stack.count);
+    jfrf_json_count(w, object, "samples_truncated", s->truncated.count);
+    jfrf_json_text(w, object, "filters", s->filters);
+    jfrf_json_count(w, object, "samples_unfiltered", s->unfiltered.count);
+    jfrf_json_count(w, object, "weight_unfiltered", s->unfiltered.weight);
+    if (s->profile == JFRF_PROFILE_WALL)
+        jfrf_json_count(w, object, "samples_running", s->running.count);
+    else
+        jfrf_json_add(w, object, "samples_running", cJSON_CreateNull());
+    jfrf_json_flag(w, object, "sees_jvm_threads", s->sees_jvm_threads);
+    jfrf_json_text(w, object, "by", jfrf_grouping_name(s->by));
+    jfrf_json_integer(w, object, "bucket_ms", s->bucket_ms);
+
+    cJSON *samplers = jfrf_json_add(w, object, "samplers", cJSON_CreateArray());
+    JFRF_EACH(sampler, profile->view.samplers) {
+        cJSON *item = jfrf_json_add(w, samplers, NULL, cJSON_CreateObject());
+        jfrf_json_text(w, item, "event", sampler->event);
+        jfrf_json_text(w, item, "kind", jfrf_profile_kind_name(sampler->profile));
+        jfrf_json_flag(w, item, "profiler", sampler->is_profiler);
+        jfrf_json_flag(w, item, "used", sampler->is_used);
+        jfrf_json_integer(w, item, "period_ns", sampler->period_ns);
+        jfrf_json_count(w, item, "count", sampler->count);
+    }
+    return object;
+}
+
+void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const jfrf_type_share *shares,
+                       size_t count)
+{
+    cJSON *counts = jfrf_json_add(w, parent, "self_by_type", cJSON_CreateObject());
+    cJSON *weights = jfrf_json_add(w, parent, "self_weight_by_type", cJSON_CreateObject());
+    for (size_t i = 0; i < count; i++) {
+        jfrf_json_count(w, counts, shares[i].type->id, shares[i].self.count);
+        jfrf_json_count(w, weights, shares[i].type->id, shares[i].self.weight);
+    }
+}
+
+void jfrf_json_warnings(struct jfrf_writer *w, const jfrf_profile *profile,
+                        const jfrf_profile *other)
+{
+    jfrf_json_open(w, "warnings", '[');
+    const char *warning;
+    for (size_t i = 0; (warning = jfrf_profile_warning(profile, i)); i++)
+        jfrf_json_item(w, NULL, cJSON_CreateStringReference(warning));
+    for (size_t i = 0; (warning = jfrf_profile_warning(other, i)); i++)
+        jfrf_json_item(w, NULL, cJSON_CreateStringReference(warning));
+    jfrf_json_close(w, ']');
+}

@@ -1,0 +1,76 @@
+#include "output/writer.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+enum {
+    GATHERED = 64 << 10,
+    USUAL_WIDTH = 100,
+    NARROWEST = 40,
+    WIDEST = 160,
+    TEXT_ROWS = 10,
+    DATA_ROWS = 100
+};
+
+bool jfrf_write_to_stream(void *stream, const void *bytes, size_t size)
+{
+    errno = EINVAL;
+    return stream && fwrite(bytes, 1, size, stream) == size;
+}
+
+jfrf_status jfrf_writer_begin(struct jfrf_writer *w, const struct jfrf_context *parent,
+                              const jfrf_output *output, jfrf_error *error)
+{
+    *w = (struct jfrf_writer){.out.context = &w->context, .scratch.context = &w->context};
+    jfrf_output *options = &w->options;
+    jfrf_status status = jfrf_copy_sized(options, sizeof *options, output, error);
+    if (status)
+        return status;
+    if (!options->write || !jfrf_format_describe(options->format))
+        return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
+                         "an output needs `write` and a known `format`");
+    if (!options->top)
+        options->top = options->format == JFRF_FORMAT_TEXT ? TEXT_ROWS : DATA_ROWS;
+    options->width = options->width ? JFRF_MAX(options->width, (unsigned)NARROWEST) : USUAL_WIDTH;
+    options->width = JFRF_MIN(options->width, (unsigned)WIDEST);
+    jfrf_context_fork(&w->context, parent);
+    return JFRF_OK;
+}
+
+void jfrf_writer_emit(struct jfrf_writer *w, const void *bytes, size_t size)
+{
+    if (!size || jfrf_stopped(&w->context))
+        return;
+    errno = EIO;
+    if (!w->options.write(w->options.user, bytes, size)) {
+        w->write_errno = errno;
+        jfrf_context_stop(&w->context, JFRF_IO_ERROR);
+    }
+}
+
+bool jfrf_writer_pump(struct jfrf_writer *w)
+{
+    if (w->out.count >= GATHERED) {
+        jfrf_writer_emit(w, w->out.items, w->out.count);
+        w->out.count = 0;
+    }
+    return !jfrf_stopped(&w->context);
+}
+
+jfrf_status jfrf_writer_end(struct jfrf_writer *w, jfrf_error *error)
+{
+    jfrf_writer_emit(w, w->out.items, w->out.count);
+    jfrf_buffer_release(&w->out);
+    jfrf_buffer_release(&w->scratch);
+    return w->write_errno ? jfrf_fail_system(error, w->write_errno)
+                          : jfrf_context_status(&w->context, error);
+}
+
+void jfrf_put_row_name(struct jfrf_buffer *out, const jfrf_row *row)
+{
+    if (*row->descriptor && *row->class_name)
+        jfrf_putf(out, "%s.", row->class_name);
+    jfrf_put_text(out, row->name);
+    if (row->line)
+        jfrf_putf(out, ":%d", row->line);
+}

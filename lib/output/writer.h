@@ -1,0 +1,43 @@
+/* What every output is written through. A failure to write stops the context, like any other. */
+#ifndef JFRF_OUTPUT_WRITER_H
+#define JFRF_OUTPUT_WRITER_H
+
+#include "profile/profile.h"
+
+#include <jfrframes/output.h>
+
+struct jfrf_writer {
+    struct jfrf_context context;
+    jfrf_output options; /* with `top` and `width` filled in */
+    struct jfrf_buffer out, scratch;
+    int write_errno;
+    bool has_json_item; /* so the next one needs a comma */
+};
+
+/* The writer must not move afterwards, and needs no ending if this fails. */
+jfrf_status jfrf_writer_begin(struct jfrf_writer *writer, const struct jfrf_context *parent,
+                              const jfrf_output *output, jfrf_error *error);
+jfrf_status jfrf_writer_end(struct jfrf_writer *writer, jfrf_error *error);
+
+/* Passes `out` on if enough has gathered, and tells whether writing may go on. */
+bool jfrf_writer_pump(struct jfrf_writer *writer);
+
+/* Passes bytes on at once, ahead of what is in `out`. */
+void jfrf_writer_emit(struct jfrf_writer *writer, const void *bytes, size_t size);
+
+/* A table's row, unless it is past `top`. */
+static inline const jfrf_row *jfrf_top_row(const struct jfrf_writer *writer,
+                                           const jfrf_profile *profile, jfrf_table table,
+                                           size_t index)
+{
+    return index < writer->options.top ? jfrf_profile_row(profile, table, index) : NULL;
+}
+
+/* Appends `Class.method:line`, as far as the row has them. */
+void jfrf_put_row_name(struct jfrf_buffer *out, const jfrf_row *row);
+
+/* One file for each format, and a row for it in formats.c. */
+typedef void jfrf_profile_writer(struct jfrf_writer *writer, const jfrf_profile *profile);
+jfrf_profile_writer jfrf_write_report, jfrf_write_json;
+
+#endif

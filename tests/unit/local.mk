@@ -1,0 +1,3 @@
+unit_tests = \
+	tests/unit/layouts.c \
+	tests/unit/samples.c
