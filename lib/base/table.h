@@ -60,6 +60,20 @@ JFRF_INLINE uint32_t jfrf_hash(uint64_t seed, const void *bytes, size_t size)
     return (uint32_t)XXH3_64bits_withSeed(bytes, size, seed);
 }
 
+/* For a table's keys, which are a few words. Loading word by word lets a key that was just put
+ * together stay in registers. */
+JFRF_INLINE uint32_t jfrf_hash_key(uint64_t seed, const void *key, size_t size)
+{
+    uint64_t hash = seed;
+#pragma GCC unroll 8
+    for (size_t at = 0; at < size; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)key + at, JFRF_MIN(sizeof word, size - at));
+        hash = XXH3_mul128_fold64(hash ^ word, 0x9E3779B97F4A7C15);
+    }
+    return (uint32_t)(hash * 0xC2B2AE3D27D4EB4F >> 32);
+}
+
 /* The slot that holds the key, or the free one where it belongs. */
 JFRF_INLINE struct jfrf_index_slot *jfrf_index_probe(const struct jfrf_index *index, uint32_t hash,
                                                      const void *items, size_t item_size,
@@ -80,7 +94,7 @@ JFRF_INLINE uint32_t jfrf_table_find(uint64_t seed, const struct jfrf_index *ind
 {
     if (!index->size)
         return JFRF_NONE;
-    uint32_t hash = jfrf_hash(seed, key, key_size);
+    uint32_t hash = jfrf_hash_key(seed, key, key_size);
     return jfrf_index_probe(index, hash, items, item_size, key, key_size)->position - 1;
 }
 
@@ -90,7 +104,7 @@ JFRF_INLINE uint32_t jfrf_table_find_or_add(struct jfrf_context *context, struct
 {
     if (*count >= index->size / 2 && !jfrf_index_grow(context, index, *count + 1))
         return JFRF_NONE;
-    uint32_t hash = jfrf_hash(context->seed, key, key_size);
+    uint32_t hash = jfrf_hash_key(context->seed, key, key_size);
     struct jfrf_index_slot *slot = jfrf_index_probe(index, hash, items, item_size, key, key_size);
     if (!slot->position) {
         char *item = (char *)items + *count * item_size;

@@ -2,9 +2,6 @@
 
 #if defined(__x86_64__)
 #include <immintrin.h>
-#elif defined(__aarch64__) && !defined(__AARCH64EB__)
-#define HAVE_NEON
-#include <arm_neon.h>
 #endif
 
 enum { BLOCK = 64, LONGEST_VARINT = 9 };
@@ -60,17 +57,9 @@ JFRF_INLINE unsigned nth_bit_portable(uint64_t bits, unsigned n)
     return (unsigned)__builtin_ctzll(bits);
 }
 
-JFRF_INLINE uint64_t find_ends_portable(const uint8_t *block)
-{
-    uint64_t ends = 0;
-    for (unsigned i = 0; i < BLOCK; i += 8)
-        ends |= (uint64_t)jfrf_varint_ends8(block + i) << i;
-    return ends;
-}
-
 const uint8_t *jfrf_skip_varints_portable(const uint8_t *pos, const uint8_t *end, uint64_t count)
 {
-    return skip_blocks(pos, end, count, find_ends_portable, nth_bit_portable);
+    return skip_blocks(pos, end, count, jfrf_varint_ends_portable, nth_bit_portable);
 }
 
 #if defined(__x86_64__)
@@ -93,21 +82,11 @@ AVX2 static const uint8_t *skip_avx2(const uint8_t *pos, const uint8_t *end, uin
     return skip_blocks(pos, end, count, find_ends_avx2, nth_bit_bmi2);
 }
 
-#elif defined(HAVE_NEON)
-
-JFRF_INLINE uint64_t find_ends_neon(const uint8_t *block)
-{
-    const uint8x16_t bit = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-    uint8x16_t part[4];
-    for (size_t i = 0; i < 4; i++)
-        part[i] = vandq_u8(vcltq_u8(vld1q_u8(block + 16 * i), vdupq_n_u8(0x80)), bit);
-    uint8x16_t sums = vpaddq_u8(vpaddq_u8(part[0], part[1]), vpaddq_u8(part[2], part[3]));
-    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
-}
+#elif defined(JFRF_HAS_NEON)
 
 static const uint8_t *skip_neon(const uint8_t *pos, const uint8_t *end, uint64_t count)
 {
-    return skip_blocks(pos, end, count, find_ends_neon, nth_bit_portable);
+    return skip_blocks(pos, end, count, jfrf_varint_ends, nth_bit_portable);
 }
 #endif
 
@@ -116,7 +95,7 @@ jfrf_varint_skipper *jfrf_best_varint_skipper(void)
 #if defined(__x86_64__)
     bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
     return has_avx2 ? skip_avx2 : jfrf_skip_varints_portable;
-#elif defined(HAVE_NEON)
+#elif defined(JFRF_HAS_NEON)
     return skip_neon;
 #else
     return jfrf_skip_varints_portable;

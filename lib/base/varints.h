@@ -7,8 +7,11 @@
 
 #include <string.h>
 
-#ifdef __SSE2__
+#if defined(__SSE2__)
 #include <emmintrin.h>
+#elif defined(__aarch64__) && !defined(__AARCH64EB__)
+#define JFRF_HAS_NEON
+#include <arm_neon.h>
 #endif
 
 /* The position after `count` varints, or NULL if they run past `end`. */
@@ -27,19 +30,33 @@ JFRF_INLINE uint64_t jfrf_load_word(const uint8_t *bytes)
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
 }
 
-/* A bit for each of 8 bytes that is below 0x80. */
-JFRF_INLINE uint32_t jfrf_varint_ends8(const uint8_t *bytes)
+/* A bit for each of 64 bytes that is below 0x80. */
+JFRF_INLINE uint64_t jfrf_varint_ends_portable(const uint8_t *block)
 {
-    return (uint32_t)((~jfrf_load_word(bytes) & 0x8080808080808080) * 0x0002040810204081 >> 56);
+    uint64_t ends = 0;
+    for (unsigned i = 0; i < 64; i += 8)
+        ends |= (~jfrf_load_word(block + i) & 0x8080808080808080) * 0x0002040810204081 >> 56 << i;
+    return ends;
 }
 
-/* The same for 16 bytes. */
-JFRF_INLINE uint32_t jfrf_varint_ends16(const uint8_t *bytes)
+/* The same, with the vector instructions that every processor of this kind has. */
+JFRF_INLINE uint64_t jfrf_varint_ends(const uint8_t *block)
 {
-#ifdef __SSE2__
-    return (uint32_t)_mm_movemask_epi8(_mm_loadu_si128((const void *)bytes)) ^ 0xFFFF;
+#if defined(__SSE2__)
+    const __m128i *part = (const void *)block;
+    return ~((uint64_t)(uint32_t)_mm_movemask_epi8(_mm_loadu_si128(part)) |
+             (uint64_t)(uint32_t)_mm_movemask_epi8(_mm_loadu_si128(part + 1)) << 16 |
+             (uint64_t)(uint32_t)_mm_movemask_epi8(_mm_loadu_si128(part + 2)) << 32 |
+             (uint64_t)(uint32_t)_mm_movemask_epi8(_mm_loadu_si128(part + 3)) << 48);
+#elif defined(JFRF_HAS_NEON)
+    const uint8x16_t bit = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t part[4];
+    for (size_t i = 0; i < 4; i++)
+        part[i] = vandq_u8(vcltq_u8(vld1q_u8(block + 16 * i), vdupq_n_u8(0x80)), bit);
+    uint8x16_t sums = vpaddq_u8(vpaddq_u8(part[0], part[1]), vpaddq_u8(part[2], part[3]));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
 #else
-    return jfrf_varint_ends8(bytes) | jfrf_varint_ends8(bytes + 8) << 8;
+    return jfrf_varint_ends_portable(block);
 #endif
 }
 

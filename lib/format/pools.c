@@ -59,7 +59,7 @@ void jfrf_pool_build_index(struct jfrf_chunk *chunk, struct jfrf_contents *conte
         return;
     for (uint32_t i = 0; i < contents->pool.count; i++) {
         const uint64_t *key = &contents->pool.items[i].key;
-        uint32_t hash = jfrf_hash(chunk->context->seed, key, sizeof *key);
+        uint32_t hash = jfrf_hash_key(chunk->context->seed, key, sizeof *key);
         struct jfrf_index_slot *slot = jfrf_index_probe(
             index, hash, contents->pool.items, sizeof *contents->pool.items, key, sizeof *key);
         if (!slot->position) /* the JDK, too, keeps the earliest */

@@ -3,7 +3,10 @@
 enum {
     FRAME_VARINTS = 4, /* as every JVM and profiler writes them, in whatever order */
     CACHED_BYTES = 12,
-    LOOKAHEAD = 16,
+    BLOCK = 64,
+    KEY_LOAD = 16, /* bytes that are loaded to make a key */
+    PROBES = 8,
+    BATCH = 128,
     LARGEST_CACHE = 1 << 16,
 };
 
@@ -15,10 +18,11 @@ static void size_cache(struct jfrf_stack_decoder *d)
     size_t size = 64;
     while (size < LARGEST_CACHE && size < 8 * jfrf_stack_count(d))
         size *= 2;
-    if (!JFRF_RESERVE(d->chunk->context, d->cache, size))
+    if (!JFRF_RESERVE(d->chunk->context, d->cache, size + PROBES))
         return;
     d->cache.count = size;
-    memset(d->cache.items, 0xFF, size * sizeof *d->cache.items); /* the bytes of no frame */
+    memset(d->cache.items, 0xFF,
+           (size + PROBES) * sizeof *d->cache.items); /* the bytes of no frame */
 }
 
 void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *chunk,
@@ -29,6 +33,7 @@ void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *c
     d->user = user;
     d->type = jfrf_type_named(&chunk->types, "jdk.types.StackTrace");
     d->frames = jfrf_field_named(d->type, "frames");
+    d->truncated = jfrf_field_named(d->type, "truncated");
     if (d->frames && (!d->frames->is_array || d->frames->type->primitive != JFRF_STRUCT ||
                       !JFRF_RESERVE(chunk->context, d->bits, chunk->types.most_fields)))
         d->frames = NULL;
@@ -79,41 +84,91 @@ static uint32_t decode_frame(struct jfrf_stack_decoder *d, struct jfrf_cursor *c
     return decode_fields(d, &fields);
 }
 
-/* Fills `ids` from the cache, up to the first frame that misses, and returns how many it filled.
- * `*missed` is then that frame's place in the cache, and `*wanted` its key. */
-JFRF_INLINE size_t decode_cached(const struct jfrf_stack_decoder *d, const uint8_t **position,
-                                 uint32_t *ids, size_t count, struct jfrf_cached_frame **missed,
-                                 struct jfrf_cached_frame *wanted)
+/* Keeps every second set bit, counting on from block to block in `*parity`. */
+JFRF_INLINE uint64_t every_second(uint64_t bits, uint64_t *parity)
 {
-    static const uint8_t masks[2 * LOOKAHEAD] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF,
-                                                 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
-    const uint8_t *pos = *position, *last = d->chunk->bytes + d->chunk->size - LOOKAHEAD;
-    struct jfrf_cached_frame *cache = d->cache.items;
-    unsigned shift = (unsigned)__builtin_clzll(d->cache.count) + 1;
-    size_t i = 0;
-    for (; i < count && pos <= last; i++) {
-        uint32_t ends = jfrf_varint_ends16(pos);
-        for (int skipped = 1; skipped < FRAME_VARINTS; skipped++)
-            ends &= ends - 1;
-        /* A ninth byte can hide an end, but only in a frame that is too long for the cache. */
-        size_t size = (size_t)__builtin_ctz(ends | 1U << LOOKAHEAD) + 1;
-        if (size > CACHED_BYTES)
-            break;
-        const uint8_t *mask = masks + LOOKAHEAD - size;
-        uint64_t head = jfrf_load_word(pos) & jfrf_load_word(mask);
-        uint32_t tail = (uint32_t)(jfrf_load_word(pos + 8) & jfrf_load_word(mask + 8));
-        struct jfrf_cached_frame *slot =
-            &cache[(head * 0x9E3779B97F4A7C15 + tail * 0xC2B2AE3D27D4EB4F) >> shift];
-        if (!JFRF_LIKELY(slot->head == head && slot->tail == tail)) {
-            *missed = slot;
-            *wanted = (struct jfrf_cached_frame){head, tail, 0};
-            break;
-        }
-        ids[i] = slot->id;
-        pos += size;
+    uint64_t odd = bits ^ bits << 1; /* becomes, at each bit, the parity of those up to it */
+    odd ^= odd << 2;
+    odd ^= odd << 4;
+    odd ^= odd << 8;
+    odd ^= odd << 16;
+    odd ^= odd << 32;
+    odd ^= *parity;
+    *parity = -(odd >> 63);
+    return bits & ~odd;
+}
+
+/* For a frame that is not in its first place in the cache. */
+static uint32_t find_or_decode(struct jfrf_stack_decoder *d, struct jfrf_cached_frame *first,
+                               struct jfrf_cached_frame wanted, const uint8_t *frame)
+{
+    struct jfrf_cached_frame *slot = first;
+    for (; slot->id != JFRF_NONE && slot < first + PROBES; slot++)
+        if (slot->head == wanted.head && slot->tail == wanted.tail)
+            return slot->id;
+    if (slot->head != wanted.head || slot->tail != wanted.tail) {
+        struct jfrf_cursor c = jfrf_cursor_over(frame, CACHED_BYTES);
+        wanted.id = decode_fields(d, &c);
+        *slot = wanted;
     }
-    *position = pos;
-    return i;
+    return slot->id;
+}
+
+JFRF_INLINE struct jfrf_cached_frame *first_place(const struct jfrf_stack_decoder *d, uint32_t hash)
+{
+    return &d->cache.items[hash & (d->cache.count - 1)];
+}
+
+/* Makes the keys of up to `count` frames, with their hashes in `id`, and starts to fetch their
+ * places in the cache. It stops at a frame that is too long, or too near the chunk's end. Finding
+ * the ends of a whole block's frames at once keeps each frame from waiting on the one before. */
+JFRF_INLINE size_t make_keys(const struct jfrf_stack_decoder *d, const uint8_t **starts,
+                             struct jfrf_cached_frame *restrict keys, size_t count)
+{
+    static const uint8_t masks[2 * KEY_LOAD] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF,
+                                                0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
+    const uint8_t *frame = starts[0], *chunk_end = d->chunk->bytes + d->chunk->size;
+    const struct jfrf_cached_frame *cache = d->cache.items;
+    const size_t last_place = d->cache.count - 1;
+    uint64_t parities[2] = {0};
+    size_t made = 0;
+    for (const uint8_t *block = frame;
+         chunk_end - block >= BLOCK + KEY_LOAD && block - frame <= CACHED_BYTES; block += BLOCK) {
+        __builtin_prefetch(block + (size_t)16 * BLOCK, 0, 0); /* read once: spare the tables */
+        uint64_t ends =
+            every_second(every_second(jfrf_varint_ends(block), &parities[0]), &parities[1]);
+        for (; ends; ends &= ends - 1) {
+            /* A ninth byte can hide an end, but only in a frame that is too long for the cache. */
+            size_t size = (size_t)(block + (unsigned)__builtin_ctzll(ends) + 1 - frame);
+            if (size > CACHED_BYTES || made == count)
+                return made;
+            const uint8_t *mask = masks + KEY_LOAD - size;
+            uint64_t head = jfrf_load_word(frame) & jfrf_load_word(mask);
+            uint32_t tail = (uint32_t)(jfrf_load_word(frame + 8) & jfrf_load_word(mask + 8));
+            uint32_t hash = (uint32_t)((head + tail) * 0x9E3779B97F4A7C15 >> 48);
+            __builtin_prefetch(&cache[hash & last_place]);
+            keys[made++] = (struct jfrf_cached_frame){head, tail, hash};
+            starts[made] = frame += size;
+        }
+    }
+    return made;
+}
+
+/* Fills in some of `ids` through the cache, and returns how many. */
+static size_t decode_cached(struct jfrf_stack_decoder *d, const uint8_t **position,
+                            uint32_t *restrict ids, size_t count)
+{
+    struct jfrf_cached_frame keys[BATCH];
+    const uint8_t *starts[BATCH + 1];
+    starts[0] = *position;
+    count = make_keys(d, starts, keys, JFRF_MIN(count, (size_t)BATCH));
+    for (size_t i = 0; i < count; i++) {
+        struct jfrf_cached_frame *slot = first_place(d, keys[i].id);
+        bool is_there = slot->head == keys[i].head && slot->tail == keys[i].tail;
+        ids[i] = JFRF_LIKELY(is_there) ? slot->id : find_or_decode(d, slot, keys[i], starts[i]);
+    }
+    *position = starts[count];
+    return count;
 }
 
 bool jfrf_stack_decode(struct jfrf_stack_decoder *d, uint32_t handle, jfrf_ids *ids)
@@ -123,9 +178,10 @@ bool jfrf_stack_decode(struct jfrf_stack_decoder *d, uint32_t handle, jfrf_ids *
     if (!d->frames || handle == JFRF_NONE)
         return false;
     struct jfrf_value stack = jfrf_constant_value(chunk, &d->type->itself, handle);
-    struct jfrf_value frames = jfrf_member(chunk, stack, "frames");
+    struct jfrf_value frames = jfrf_member_at(chunk, stack, d->frames);
     if (!frames.field)
         return false;
+    bool is_truncated = jfrf_value_integer(chunk, jfrf_member_at(chunk, stack, d->truncated));
 
     /* The pools were walked when the chunk was opened, so these frames are known to be whole. */
     struct jfrf_cursor c = jfrf_value_cursor(chunk, frames);
@@ -136,16 +192,12 @@ bool jfrf_stack_decode(struct jfrf_stack_decoder *d, uint32_t handle, jfrf_ids *
     }
     if (!JFRF_RESERVE(chunk->context, *ids, depth))
         return false;
-    for (size_t i = 0; i < depth; i++) {
-        struct jfrf_cached_frame *missed = NULL, wanted = {0};
-        if (d->cache.count)
-            i += decode_cached(d, &c.pos, ids->items + i, depth - i, &missed, &wanted);
-        if (i == depth)
-            break;
-        wanted.id = ids->items[i] = decode_frame(d, &c);
-        if (missed)
-            *missed = wanted;
+    for (size_t i = 0; i < depth;) {
+        size_t cached = d->cache.count ? decode_cached(d, &c.pos, ids->items + i, depth - i) : 0;
+        i += cached;
+        if (cached < BATCH && i < depth)
+            ids->items[i++] = decode_frame(d, &c);
     }
     ids->count = depth;
-    return jfrf_value_integer(chunk, jfrf_member(chunk, stack, "truncated"));
+    return is_truncated;
 }

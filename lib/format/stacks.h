@@ -26,7 +26,7 @@ struct jfrf_stack_decoder {
     jfrf_frame_namer *name_frame;
     void *user;
     const struct jfrf_type *type; /* of stack traces; NULL if the chunk declares none */
-    const struct jfrf_field *frames, *method, *frame_type, *line, *bci;
+    const struct jfrf_field *frames, *truncated, *method, *frame_type, *line, *bci;
     JFRF_ARRAY(uint64_t) bits;
     JFRF_ARRAY(struct jfrf_cached_frame) cache; /* empty for frames of another shape */
 };

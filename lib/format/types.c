@@ -67,33 +67,42 @@ static void plan(struct jfrf_context *context, struct jfrf_types *types, uint8_t
     progress[index] = PLANNED;
 }
 
+static uint32_t hash_name(const char *name)
+{
+    return jfrf_hash(0, name, strlen(name));
+}
+
 void jfrf_types_plan(struct jfrf_context *context, struct jfrf_types *types)
 {
     uint8_t *progress = jfrf_allocate(context, types->table.count, 1);
     for (uint32_t i = 0; progress && i < types->table.count; i++)
         plan(context, types, progress, i, 0);
     jfrf_free(context, progress);
+    JFRF_EACH(type, types->table)
+        (void)JFRF_PUSH(context, types->name_hashes, hash_name(type->name));
 }
 
 void jfrf_types_release(struct jfrf_context *context, struct jfrf_types *types)
 {
     JFRF_TABLE_RELEASE(context, types->table);
+    JFRF_RELEASE(context, types->name_hashes);
     jfrf_arena_release(context, &types->arena);
     *types = (struct jfrf_types){0};
 }
 
 const struct jfrf_type *jfrf_type_named(const struct jfrf_types *types, const char *name)
 {
-    JFRF_EACH(type, types->table)
-        if (jfrf_equal(type->name, name))
-            return type;
+    uint32_t hash = hash_name(name);
+    for (size_t i = 0; i < types->name_hashes.count; i++)
+        if (types->name_hashes.items[i] == hash && jfrf_equal(types->table.items[i].name, name))
+            return &types->table.items[i];
     return NULL;
 }
 
 const struct jfrf_field *jfrf_field_named(const struct jfrf_type *type, const char *name)
 {
     for (uint32_t i = 0; type && name && i < type->field_count; i++)
-        if (jfrf_equal(type->fields[i].name, name))
+        if (*type->fields[i].name == *name && jfrf_equal(type->fields[i].name, name))
             return &type->fields[i];
     return NULL;
 }

@@ -64,6 +64,7 @@ struct jfrf_type {
 
 struct jfrf_types {
     JFRF_TABLE(struct jfrf_type) table;
+    jfrf_ids name_hashes; /* by index */
     struct jfrf_arena arena;
     size_t most_fields;
     int64_t zone_ms; /* the writer's offset from UTC */

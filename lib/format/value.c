@@ -61,30 +61,34 @@ static bool is_struct(struct jfrf_value value)
     return value.field && !value.is_array && value.field->type->primitive == JFRF_STRUCT;
 }
 
+struct jfrf_value jfrf_member_at(struct jfrf_chunk *chunk, struct jfrf_value value,
+                                 const struct jfrf_field *wanted)
+{
+    if (!wanted || !is_struct(value) || !chunk->reference_budget)
+        return JFRF_ABSENT;
+    const struct jfrf_type *type = value.field->type;
+    struct jfrf_cursor c = jfrf_value_cursor(chunk, value);
+    const uint8_t *start = c.pos;
+    for (const struct jfrf_field *field = type->fields; field < wanted; field++) {
+        if (jfrf_field_is_varint(field))
+            jfrf_cursor_varint(&c);
+        else
+            jfrf_skip_field(chunk, &c, field, 0);
+    }
+    struct jfrf_value member = locate(chunk, &c, wanted, wanted->is_array, wanted->is_constant);
+    if (c.failed_at)
+        jfrf_chunk_damaged(chunk, start, "a value of %s runs past its end", type->name);
+    uint64_t cost = (uint64_t)(c.pos - start) + (uint64_t)(wanted - type->fields);
+    return jfrf_chunk_spend(chunk, start, cost) ? member : JFRF_ABSENT;
+}
+
 struct jfrf_value jfrf_member(struct jfrf_chunk *chunk, struct jfrf_value value, const char *name)
 {
     value = jfrf_resolve(chunk, value);
-    if (!is_struct(value) || !chunk->reference_budget)
+    if (!is_struct(value) ||
+        !jfrf_chunk_spend(chunk, chunk->bytes + value.bits, value.field->type->field_count))
         return JFRF_ABSENT;
-    const struct jfrf_type *type = value.field->type;
-    const struct jfrf_field *wanted = jfrf_field_named(type, name);
-    struct jfrf_cursor c = jfrf_value_cursor(chunk, value);
-    const uint8_t *start = c.pos;
-    struct jfrf_value member = JFRF_ABSENT;
-    if (wanted) {
-        for (const struct jfrf_field *field = type->fields; field < wanted; field++) {
-            if (jfrf_field_is_varint(field))
-                jfrf_cursor_varint(&c);
-            else
-                jfrf_skip_field(chunk, &c, field, 0);
-        }
-        member = locate(chunk, &c, wanted, wanted->is_array, wanted->is_constant);
-    }
-    if (c.failed_at)
-        jfrf_chunk_damaged(chunk, start, "a value of %s runs past its end", type->name);
-    return jfrf_chunk_spend(chunk, start, (uint64_t)(c.pos - start) + type->field_count)
-               ? member
-               : JFRF_ABSENT;
+    return jfrf_member_at(chunk, value, jfrf_field_named(value.field->type, name));
 }
 
 struct jfrf_value jfrf_unwrap(struct jfrf_chunk *chunk, struct jfrf_value value)

@@ -84,6 +84,10 @@ struct jfrf_value jfrf_unwrap(struct jfrf_chunk *chunk, struct jfrf_value value)
 
 struct jfrf_value jfrf_member(struct jfrf_chunk *chunk, struct jfrf_value value, const char *name);
 
+/* The same, for a value that is resolved and a field of its type, or NULL. */
+struct jfrf_value jfrf_member_at(struct jfrf_chunk *chunk, struct jfrf_value value,
+                                 const struct jfrf_field *wanted);
+
 /* Appends a string, or the string inside a wrapper. False if there is none, or it is null. */
 bool jfrf_value_text(struct jfrf_chunk *chunk, struct jfrf_value value, struct jfrf_buffer *out);
 

@@ -109,6 +109,16 @@ uint32_t jfrf_resolve_as(struct jfrf_resolver *r, struct jfrf_value value, enum 
     return known->id;
 }
 
+void jfrf_resolve_all_methods(struct jfrf_resolver *r)
+{
+    const struct jfrf_field *field = r->stacks.method;
+    if (!field || !field->is_constant || field->is_array)
+        return;
+    JFRF_EACH(constant, jfrf_contents_of(r->chunk, field->type)->pool)
+        jfrf_resolve_as(r, (struct jfrf_value){field, constant->key, .is_key = true},
+                        JFRF_AS_METHOD);
+}
+
 static uint32_t name_frame(void *user, const struct jfrf_recorded_frame *recorded)
 {
     struct jfrf_resolver *r = user;

@@ -37,4 +37,8 @@ void jfrf_resolver_release(struct jfrf_context *context, struct jfrf_resolver *r
 uint32_t jfrf_resolve_as(struct jfrf_resolver *resolver, struct jfrf_value value,
                          enum jfrf_role role);
 
+/* When most will be needed, resolving them in one go is faster than between stacks, whose bytes
+ * push the pools out of the processor's cache. */
+void jfrf_resolve_all_methods(struct jfrf_resolver *resolver);
+
 #endif

@@ -3,16 +3,32 @@
 struct jfrf_counted_stack {
     jfrf_amount amount;
     uint32_t leaf_method;
-    uint32_t kept_id; /* among the symbols' stacks, if those are kept */
+    uint32_t kept_id;   /* among the symbols' stacks, if those are kept */
+    uint32_t app_frame; /* the nearest to the leaf, or 0 */
+    uint32_t depth : 31, is_truncated : 1;
     uint16_t leaf_type;
     uint8_t work;
     enum { UNUSED, REPEATED, FILTERED_OUT, EMPTY, COUNTED } __attribute__((packed)) fate;
 };
 
+/* Small, for the hot loop reads one for every frame of every stack. */
 struct jfrf_counted_frame {
+    uint32_t method;
+    uint16_t type;
+    uint16_t traits;
+};
+
+enum { HAS_FAR_BYTECODE = JFRF_IS_JVM << 1 }; /* a trait of a frame, not of its method */
+
+/* The cells that differ only in their stacks, which are few. */
+struct jfrf_counted_group {
+    struct group_key {
+        int64_t bucket;
+        uint32_t thread, state, class_name;
+        uint32_t leaf_method; /* 0 unless a book needs it */
+        uint32_t leaf_type, work;
+    } key;
     jfrf_amount amount;
-    uint32_t method, row;
-    uint32_t traits;
 };
 
 struct jfrf_counted_method {
@@ -30,6 +46,8 @@ struct jfrf_counted_row {
     uint32_t stamp;
 };
 
+enum { AHEAD = 16 }; /* cells, for prefetching */
+
 enum verdict {
     THREAD_JUDGED = 1,
     THREAD_WANTED = 2,
@@ -44,7 +62,8 @@ void jfrf_counter_start(struct jfrf_counter *c, struct jfrf_symbols *symbols,
     c->symbols = symbols;
     c->request = request;
     c->scratch.context = symbols->context;
-    c->frames.count = c->methods.count = c->names.count = c->stamp = 0;
+    c->frames.count = c->frame_rows.count = c->types.count = c->methods.count = c->names.count =
+        c->stamp = 0;
     JFRF_TABLE_CLEAR(symbols->context, c->rows);
 }
 
@@ -52,7 +71,10 @@ void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *c)
 {
     JFRF_RELEASE(context, c->stacks);
     JFRF_RELEASE(context, c->frames);
+    JFRF_RELEASE(context, c->frame_rows);
+    JFRF_RELEASE(context, c->types);
     JFRF_RELEASE(context, c->methods);
+    JFRF_TABLE_RELEASE(context, c->groups);
     JFRF_TABLE_RELEASE(context, c->rows);
     JFRF_RELEASE(context, c->names);
     JFRF_RELEASE(context, c->stack);
@@ -100,13 +122,18 @@ static bool learn_frames(struct jfrf_counter *c)
     }
     while (c->frames.count < symbols->frames.count) {
         const struct jfrf_frame_key *key = jfrf_frame_at(symbols, (uint32_t)c->frames.count);
-        struct jfrf_counted_frame frame = {.method = key->method,
-                                           .traits = c->methods.items[key->method].traits};
+        unsigned traits = c->methods.items[key->method].traits |
+                          (key->bci >= JFRF_HUGE_METHOD ? HAS_FAR_BYTECODE : 0);
         if (has_own_rows(c->request)) {
             struct row_key row = row_of(c, key);
-            frame.row = JFRF_FIND_OR_ADD(context, c->rows, &row);
+            uint32_t id = JFRF_FIND_OR_ADD(context, c->rows, &row);
+            if (id == JFRF_NONE || !JFRF_PUSH(context, c->frame_rows, id))
+                return false;
         }
-        if (frame.row == JFRF_NONE || !JFRF_PUSH(context, c->frames, frame))
+        if (!JFRF_EXTEND(context, c->types, (size_t)key->type + 1) ||
+            !JFRF_PUSH(
+                context, c->frames,
+                (struct jfrf_counted_frame){key->method, (uint16_t)key->type, (uint16_t)traits}))
             return false;
     }
     return true;
@@ -177,62 +204,64 @@ bool jfrf_counter_wants_cell(struct jfrf_counter *c, const struct jfrf_cell_key 
 /* The hot loop. Returns the stack's traits. */
 static unsigned walk_frames(struct jfrf_counter *c, jfrf_amount amount)
 {
-    struct jfrf_counted_frame *restrict frames = c->frames.items;
+    const struct jfrf_counted_frame *frames = c->frames.items;
     struct jfrf_counted_method *restrict methods = c->methods.items;
+    jfrf_amount *restrict types = c->types.items;
+    const jfrf_amount if_first[2] = {{0}, amount}; /* a branch on recursion would often miss */
     const uint32_t stamp = ++c->stamp, *ids = c->stack.items;
     unsigned traits = 0;
     for (size_t i = 0, depth = c->stack.count; i < depth; i++) {
-        struct jfrf_counted_frame *frame = &frames[ids[i]];
-        struct jfrf_counted_method *method = &methods[frame->method];
-        uint64_t if_first =
-            -(uint64_t)(method->stamp != stamp); /* a branch here would often miss */
-        jfrf_amount_add(&frame->amount, amount);
-        jfrf_amount_add(&method->total,
-                        (jfrf_amount){amount.count & if_first, amount.weight & if_first});
+        struct jfrf_counted_frame frame = frames[ids[i]];
+        struct jfrf_counted_method *method = &methods[frame.method];
+        jfrf_amount_add(&types[frame.type], amount);
+        jfrf_amount_add(&method->total, if_first[method->stamp != stamp]);
         method->stamp = stamp;
-        traits |= frame->traits;
+        traits |= frame.traits;
     }
     return traits;
+}
+
+static void count_far_bytecodes(struct jfrf_counter *c, jfrf_amount amount,
+                                struct jfrf_tally *tally)
+{
+    JFRF_EACH(id, c->stack) {
+        const struct jfrf_frame_key *frame = jfrf_frame_at(c->symbols, *id);
+        if (frame->bci >= JFRF_HUGE_METHOD)
+            jfrf_tally_add(c->symbols->context, tally, JFRF_FAR_BYTECODES, frame->method,
+                           frame->bci, 0, amount);
+    }
 }
 
 static void count_rows(struct jfrf_counter *c, const struct jfrf_counted_stack *stack,
                        struct jfrf_tally *tally)
 {
     JFRF_EACH(frame, c->stack) {
-        struct jfrf_counted_row *row = &c->rows.items[c->frames.items[*frame].row];
+        struct jfrf_counted_row *row = &c->rows.items[c->frame_rows.items[*frame]];
         if (row->stamp != c->stamp)
             jfrf_amount_add(&row->total, stack->amount);
         row->stamp = c->stamp;
     }
-    struct row_key leaf = c->rows.items[c->frames.items[c->stack.items[0]].row].key;
+    struct row_key leaf = c->rows.items[c->frame_rows.items[c->stack.items[0]]].key;
     jfrf_tally_add(c->symbols->context, tally, JFRF_ROW_SELF, leaf.method, leaf.line,
                    stack->leaf_type, stack->amount);
 }
 
-/* Counts the stack that has just been loaded. */
+/* Walks the stack that has just been loaded. */
 static void count_stack(struct jfrf_counter *c, struct jfrf_counted_stack *stack, bool is_truncated,
                         struct jfrf_tally *tally)
 {
-    struct jfrf_context *context = c->symbols->context;
-    const struct jfrf_frame_key *leaf = jfrf_frame_at(c->symbols, c->stack.items[0]);
+    const struct jfrf_counted_frame *leaf = &c->frames.items[c->stack.items[0]];
     unsigned traits = walk_frames(c, stack->amount);
     stack->leaf_method = leaf->method;
-    stack->leaf_type = (uint16_t)leaf->type;
+    stack->leaf_type = leaf->type;
     stack->work = (uint8_t)jfrf_work_of_stack(traits);
-    jfrf_tally_add(context, tally, JFRF_METHOD_SELF, leaf->method, 0, leaf->type, stack->amount);
-
-    if (traits & JFRF_IS_APP) {
-        const uint32_t *id = c->stack.items;
-        while (!(c->frames.items[*id].traits & JFRF_IS_APP))
-            id++;
-        const struct jfrf_frame_key *nearest = jfrf_frame_at(c->symbols, *id);
-        jfrf_tally_add(context, tally, JFRF_APP_LINES, nearest->method, nearest->line, leaf->type,
-                       stack->amount);
-    }
-    jfrf_tally_add(context, tally, JFRF_DEPTHS, 0, (int64_t)c->stack.count, is_truncated,
-                   stack->amount);
-    if (is_truncated)
-        jfrf_tally_add(context, tally, JFRF_TOTALS, 0, JFRF_TRUNCATED_STACKS, 0, stack->amount);
+    stack->depth = c->stack.count & INT32_MAX;
+    stack->is_truncated = is_truncated;
+    for (const uint32_t *id = c->stack.items; traits & JFRF_IS_APP && !stack->app_frame; id++)
+        if (c->frames.items[*id].traits & JFRF_IS_APP)
+            stack->app_frame = *id;
+    if (traits & HAS_FAR_BYTECODE)
+        count_far_bytecodes(c, stack->amount, tally);
     if (has_own_rows(c->request))
         count_rows(c, stack, tally);
     if (c->request->detail > JFRF_DETAIL_TABLES)
@@ -259,18 +288,34 @@ static void count_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch,
     }
 }
 
+/* Apart from the walks, so that each loop's tables fit the processor's cache. */
+static void flush_stacks(struct jfrf_counter *c, struct jfrf_tally *tally)
+{
+    struct jfrf_context *context = c->symbols->context;
+    JFRF_EACH(stack, c->stacks) {
+        if (stack->fate != COUNTED)
+            continue;
+        const struct jfrf_frame_key *app = jfrf_frame_at(c->symbols, stack->app_frame);
+        jfrf_tally_add(context, tally, JFRF_METHOD_SELF, stack->leaf_method, 0, stack->leaf_type,
+                       stack->amount);
+        jfrf_tally_add(context, tally, JFRF_DEPTHS, 0, stack->depth, stack->is_truncated,
+                       stack->amount);
+        if (stack->app_frame)
+            jfrf_tally_add(context, tally, JFRF_APP_LINES, app->method, app->line, stack->leaf_type,
+                           stack->amount);
+        if (stack->is_truncated)
+            jfrf_tally_add(context, tally, JFRF_TOTALS, 0, JFRF_TRUNCATED_STACKS, 0, stack->amount);
+    }
+}
+
 /* Moves what the walks added up into the tally. */
 static void flush_frames(struct jfrf_counter *c, struct jfrf_tally *tally)
 {
     struct jfrf_context *context = c->symbols->context;
-    for (uint32_t i = 0; i < c->frames.count; i++) {
-        const struct jfrf_frame_key *key = jfrf_frame_at(c->symbols, i);
-        jfrf_amount *amount = &c->frames.items[i].amount;
-        if (amount->count)
-            jfrf_tally_add(context, tally, JFRF_TYPE_FRAMES, 0, 0, key->type, *amount);
-        if (amount->count && key->bci >= JFRF_HUGE_METHOD)
-            jfrf_tally_add(context, tally, JFRF_FAR_BYTECODES, key->method, key->bci, 0, *amount);
-        *amount = (jfrf_amount){0};
+    for (uint32_t i = 0; i < c->types.count; i++) {
+        if (c->types.items[i].count)
+            jfrf_tally_add(context, tally, JFRF_TYPE_FRAMES, 0, 0, i, c->types.items[i]);
+        c->types.items[i] = (jfrf_amount){0};
     }
     for (uint32_t i = 0; i < c->methods.count; i++) {
         jfrf_amount *total = &c->methods.items[i].total;
@@ -286,25 +331,43 @@ static void flush_frames(struct jfrf_counter *c, struct jfrf_tally *tally)
     }
 }
 
+static void group_cell(struct jfrf_counter *c, const struct jfrf_batch *batch,
+                       const struct jfrf_cell *cell, const struct jfrf_counted_stack *stack)
+{
+    bool needs_leaf = batch->may_be_wall_clock || stack->leaf_type == JFRF_INTERPRETED;
+    struct group_key key = {cell->key.bucket,
+                            cell->key.thread,
+                            cell->key.state,
+                            cell->key.class_name,
+                            needs_leaf ? stack->leaf_method : 0,
+                            stack->leaf_type,
+                            stack->work};
+    uint32_t id = JFRF_FIND_OR_ADD(c->symbols->context, c->groups, &key);
+    if (id != JFRF_NONE)
+        jfrf_amount_add(&c->groups.items[id].amount, cell->amount);
+}
+
 /* The books that need more of a sample than its stack. */
-static void count_cell(struct jfrf_counter *c, const struct jfrf_batch *batch,
-                       const struct jfrf_cell *cell, const struct jfrf_counted_stack *stack,
-                       struct jfrf_tally *tally)
+static void flush_groups(struct jfrf_counter *c, const struct jfrf_batch *batch,
+                         struct jfrf_tally *tally)
 {
     struct jfrf_context *context = c->symbols->context;
-    const struct jfrf_cell_key *key = &cell->key;
-    uint32_t type = stack->leaf_type;
-    jfrf_tally_add(context, tally, JFRF_THREADS, key->thread, stack->work, type, cell->amount);
-    jfrf_tally_add(context, tally, JFRF_TIMELINE, 0, key->bucket, type, cell->amount);
-    if (jfrf_kind_at(c->symbols, type) == JFRF_INTERPRETED)
-        jfrf_tally_add(context, tally, JFRF_INTERPRETED_LEAVES, stack->leaf_method, key->bucket, 0,
-                       cell->amount);
-    if (key->class_name)
-        jfrf_tally_add(context, tally, JFRF_CLASSES, key->class_name, 0, type, cell->amount);
-    if (key->state)
-        jfrf_tally_add(context, tally, JFRF_STATES, key->state, 0, type, cell->amount);
-    if (batch->may_be_wall_clock && !(verdict_on(c, key->state, STATE_JUDGED) & STATE_WAITS))
-        jfrf_tally_add(context, tally, JFRF_RUNNING, stack->leaf_method, 0, type, cell->amount);
+    JFRF_EACH(group, c->groups) {
+        const struct group_key *key = &group->key;
+        uint32_t type = key->leaf_type;
+        jfrf_tally_add(context, tally, JFRF_THREADS, key->thread, key->work, type, group->amount);
+        jfrf_tally_add(context, tally, JFRF_TIMELINE, 0, key->bucket, type, group->amount);
+        if (type == JFRF_INTERPRETED)
+            jfrf_tally_add(context, tally, JFRF_INTERPRETED_LEAVES, key->leaf_method, key->bucket,
+                           0, group->amount);
+        if (key->class_name)
+            jfrf_tally_add(context, tally, JFRF_CLASSES, key->class_name, 0, type, group->amount);
+        if (key->state)
+            jfrf_tally_add(context, tally, JFRF_STATES, key->state, 0, type, group->amount);
+        if (batch->may_be_wall_clock && !(verdict_on(c, key->state, STATE_JUDGED) & STATE_WAITS))
+            jfrf_tally_add(context, tally, JFRF_RUNNING, key->leaf_method, 0, type, group->amount);
+    }
+    JFRF_TABLE_CLEAR(context, c->groups);
 }
 
 static struct jfrf_counted_stack *stack_of(struct jfrf_counter *c, const struct jfrf_cell *cell)
@@ -325,11 +388,14 @@ void jfrf_count(struct jfrf_counter *c, const struct jfrf_batch *batch, struct j
             jfrf_amount_add(&stack->amount, cell->amount);
     }
     count_stacks(c, batch, tally);
+    flush_stacks(c, tally);
     flush_frames(c, tally);
 
     jfrf_amount totals[JFRF_UNFILTERED + 1] = {0};
     JFRF_EACH(cell, *batch->cells) {
         const struct jfrf_counted_stack *stack = stack_of(c, cell);
+        if (cell + AHEAD < batch->cells->items + batch->cells->count)
+            __builtin_prefetch(stack_of(c, cell + AHEAD));
         if (stack->fate != REPEATED)
             jfrf_amount_add(&totals[JFRF_UNFILTERED], cell->amount);
         if (stack->fate < EMPTY || !jfrf_counter_wants_cell(c, &cell->key))
@@ -338,13 +404,14 @@ void jfrf_count(struct jfrf_counter *c, const struct jfrf_batch *batch, struct j
         if (stack->fate == EMPTY)
             jfrf_amount_add(&totals[JFRF_WITHOUT_STACK], cell->amount);
         else
-            count_cell(c, batch, cell, stack, tally);
+            group_cell(c, batch, cell, stack);
         if (c->request->detail > JFRF_DETAIL_TABLES) {
             struct jfrf_cell_key key = jfrf_cell_reduce(cell->key, c->request->detail);
             key.stack = stack->kept_id;
             jfrf_cells_add(context, &tally->cells, &key, cell->amount);
         }
     }
+    flush_groups(c, batch, tally);
     for (enum jfrf_total total = JFRF_ALL; total <= JFRF_UNFILTERED; total++)
         jfrf_tally_add(context, tally, JFRF_TOTALS, 0, total, 0, totals[total]);
 }

@@ -11,8 +11,10 @@
 /* Replaces `frames` with those of a stack, leaf first, and tells whether it is truncated. */
 typedef bool jfrf_stack_loader(void *user, uint32_t stack, jfrf_ids *frames);
 
+typedef JFRF_ARRAY(struct jfrf_cell) jfrf_cell_list; /* in which a key may repeat */
+
 struct jfrf_batch {
-    const jfrf_cells *cells; /* whose `stack` is below `stack_count`, or JFRF_NONE */
+    const jfrf_cell_list *cells; /* whose `stack` is below `stack_count`, or JFRF_NONE */
     size_t stack_count;
     jfrf_stack_loader *load_stack;
     void *user;
@@ -27,6 +29,9 @@ struct jfrf_counter {
     JFRF_ARRAY(struct jfrf_counted_stack) stacks;
     JFRF_ARRAY(struct jfrf_counted_frame) frames;
     JFRF_ARRAY(struct jfrf_counted_method) methods;
+    JFRF_ARRAY(jfrf_amount) types;
+    JFRF_TABLE(struct jfrf_counted_group) groups;
+    jfrf_ids frame_rows;
     JFRF_TABLE(struct jfrf_counted_row) rows;
     JFRF_ARRAY(uint8_t) names; /* verdicts on threads and states */
     uint32_t stamp;            /* numbers the stacks, to count a method once in each */

@@ -18,8 +18,9 @@ void jfrf_pass_release(struct jfrf_pass *pass)
     jfrf_resolver_release(context, &pass->resolver);
     jfrf_symbols_release(&pass->symbols);
     jfrf_chunk_release(&pass->chunk);
-    JFRF_TABLE_RELEASE(context, pass->cells[0]);
-    JFRF_TABLE_RELEASE(context, pass->cells[1]);
+    JFRF_RELEASE(context, pass->cells[0]);
+    JFRF_RELEASE(context, pass->cells[1]);
+    JFRF_RELEASE(context, pass->recent_cells);
     JFRF_TABLE_RELEASE(context, pass->compilations);
     JFRF_RELEASE(context, pass->bits);
     jfrf_buffer_release(&pass->text);

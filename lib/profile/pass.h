@@ -17,7 +17,8 @@ struct jfrf_pass {
     struct jfrf_resolver resolver;
     struct jfrf_counter counter;
     struct jfrf_part part;
-    jfrf_cells cells[2]; /* async-profiler's samples go in two lanes */
+    jfrf_ids recent_cells;   /* by hash */
+    jfrf_cell_list cells[2]; /* async-profiler's samples go in two lanes */
     JFRF_ARRAY(uint64_t) bits;
     JFRF_TABLE(struct {
         int64_t key;

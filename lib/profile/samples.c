@@ -21,7 +21,8 @@ struct sample_reader {
 
 struct sample {
     int64_t time_ns;
-    struct jfrf_cell_key key; /* with the stack's handle in the chunk, and no bucket */
+    struct jfrf_value stack;
+    struct jfrf_cell_key key; /* the bucket and the stack's handle are filled in later */
     jfrf_amount amount;
 };
 
@@ -100,8 +101,7 @@ JFRF_INLINE bool read_amount(struct sample_reader *r, uint32_t offset, struct sa
 
 JFRF_INLINE void read_key(struct sample_reader *r, struct sample *sample)
 {
-    sample->key = (struct jfrf_cell_key){
-        .stack = jfrf_stack_handle(&r->pass->resolver.stacks, value_of(r, r->stack))};
+    sample->stack = value_of(r, r->stack);
     sample->key.thread = name_of(r, &r->thread, JFRF_AS_THREAD);
     sample->key.state = name_of(r, &r->state, JFRF_AS_NAME);
     sample->key.class_name = name_of(r, &r->class_name, JFRF_AS_CLASS);
@@ -126,13 +126,13 @@ static bool load_stack(void *decoder, uint32_t handle, jfrf_ids *frames)
 
 /* What is gathered for one lane while its events are read. */
 struct intake {
-    jfrf_cells *cells;
+    jfrf_cell_list *cells;
     uint64_t events;
     jfrf_amount outside_window;
     int64_t first_ns, last_ns;
 };
 
-static enum jfrf_lane_states states_of(const struct jfrf_pass *pass, const jfrf_cells *cells)
+static enum jfrf_lane_states states_of(const struct jfrf_pass *pass, const jfrf_cell_list *cells)
 {
     uint32_t judged = 0;
     JFRF_EACH(cell, *cells) {
@@ -181,34 +181,72 @@ static uint32_t first_lane_state(struct jfrf_pass *pass, const struct jfrf_sourc
     return jfrf_add_name(&pass->symbols, jfrf_span_of("STATE_DEFAULT"));
 }
 
+static bool size_recent_cells(struct jfrf_pass *pass, size_t events)
+{
+    size_t size = 256;
+    while (size < events / 64)
+        size *= 2;
+    pass->recent_cells.count = 0;
+    return JFRF_EXTEND(pass->chunk.context, pass->recent_cells, size);
+}
+
+/* Joins a sample to a recent cell if it can. Where few samples are alike, an exact index of the
+ * cells would cost more in cache misses than the cells that it saves. */
+JFRF_INLINE void add_to_cell(struct jfrf_pass *pass, jfrf_cell_list *cells,
+                             const struct sample *sample)
+{
+    const struct jfrf_cell_key *key = &sample->key;
+    uint64_t hash = ((uint64_t)key->stack << 32 ^ key->thread ^ (uint64_t)key->class_name << 16) *
+                    0x9E3779B97F4A7C15;
+    uint32_t *recent =
+        &pass->recent_cells.items[hash >> (__builtin_clzll(pass->recent_cells.count) + 1)];
+    struct jfrf_cell *cell = *recent < cells->count ? &cells->items[*recent] : NULL;
+    if (cell && cell->key.stack == key->stack && cell->key.thread == key->thread &&
+        cell->key.bucket == key->bucket && cell->key.state == key->state &&
+        cell->key.class_name == key->class_name)
+        jfrf_amount_add(&cell->amount, sample->amount);
+    else if (JFRF_PUSH(pass->chunk.context, *cells, (struct jfrf_cell){*key, sample->amount}))
+        *recent = (uint32_t)cells->count - 1;
+}
+
+static void take_in(struct jfrf_pass *pass, struct intake *intake, struct sample *sample)
+{
+    intake->events += sample->amount.count;
+    if (!jfrf_window_holds(pass->window, sample->time_ns)) {
+        jfrf_amount_add(&intake->outside_window, sample->amount);
+        return;
+    }
+    intake->first_ns = JFRF_MIN(intake->first_ns, sample->time_ns);
+    intake->last_ns = JFRF_MAX(intake->last_ns, sample->time_ns);
+    sample->key.bucket = jfrf_floor_divide(sample->time_ns, pass->request->interval_ns);
+    add_to_cell(pass, intake->cells, sample);
+}
+
 void jfrf_count_samples(struct jfrf_pass *pass, const struct jfrf_source *source)
 {
-    struct jfrf_context *context = pass->chunk.context;
     struct intake intakes[2];
     for (size_t i = 0; i < 2; i++) {
-        JFRF_TABLE_CLEAR(context, pass->cells[i]);
+        pass->cells[i].count = 0;
         intakes[i] = (struct intake){&pass->cells[i], .first_ns = INT64_MAX, .last_ns = INT64_MIN};
     }
     struct sample_reader r;
-    struct sample sample;
     jfrf_ids events = start_reader(&r, pass, source);
     uint32_t first_state = first_lane_state(pass, source);
-    JFRF_EACH(offset, events) {
-        if (!read_amount(&r, *offset, &sample))
-            continue;
-        read_key(&r, &sample);
-        struct intake *intake =
-            &intakes[first_state != JFRF_NONE && sample.key.state != first_state];
-        intake->events += sample.amount.count;
-        if (!jfrf_window_holds(pass->window, sample.time_ns)) {
-            jfrf_amount_add(&intake->outside_window, sample.amount);
-            continue;
-        }
-        intake->first_ns = JFRF_MIN(intake->first_ns, sample.time_ns);
-        intake->last_ns = JFRF_MAX(intake->last_ns, sample.time_ns);
-        sample.key.bucket = jfrf_floor_divide(sample.time_ns, pass->request->interval_ns);
-        jfrf_cells_add(context, intake->cells, &sample.key, sample.amount);
+    if (!size_recent_cells(pass, events.count))
+        return;
+    for (size_t next = 0; next < events.count;) { /* in batches, so that cache misses overlap */
+        struct sample samples[32], *end = samples;
+        while (next < events.count && end < samples + JFRF_COUNT(samples))
+            if (read_amount(&r, events.items[next++], end))
+                read_key(&r, end++);
+        for (struct sample *s = samples; s < end; s++)
+            s->key.stack = jfrf_stack_handle(&pass->resolver.stacks, s->stack);
+        for (struct sample *s = samples; s < end; s++)
+            take_in(pass, &intakes[first_state != JFRF_NONE && s->key.state != first_state], s);
     }
+    if (2 * (pass->cells[0].count + pass->cells[1].count) >
+        jfrf_stack_count(&pass->resolver.stacks))
+        jfrf_resolve_all_methods(&pass->resolver);
     if (intakes[0].events)
         add_lane(pass, source, &intakes[0], JFRF_DEFAULT_STATE);
     if (intakes[1].events)
@@ -267,7 +305,9 @@ static bool stream_lane(struct stream *s, const struct jfrf_lane *lane,
         if (is_in_first_lane != (lane->states == JFRF_DEFAULT_STATE) ||
             !jfrf_counter_wants_cell(&pass->counter, &sample.key))
             continue;
-        bool is_truncated = jfrf_stack_decode(&pass->resolver.stacks, sample.key.stack, &s->ids);
+        bool is_truncated =
+            jfrf_stack_decode(&pass->resolver.stacks,
+                              jfrf_stack_handle(&pass->resolver.stacks, sample.stack), &s->ids);
         if (jfrf_stack_repeats(&pass->symbols, &s->ids, repeated_from(pass, source)) ||
             !jfrf_counter_wants_stack(&pass->counter, &s->ids) || !describe_frames(s))
             continue;

@@ -57,9 +57,7 @@ enum { JFRF_HUGE_METHOD = 8000 }; /* HotSpot's HugeMethodLimit, in bytes of byte
 struct jfrf_entry {
     struct jfrf_entry_key {
         int64_t number;
-        uint32_t symbol;
-        uint16_t type;
-        uint16_t book;
+        uint64_t symbol : 32, type : 16, book : 16; /* one word, to be stored and hashed as one */
     } key;
     jfrf_amount amount;
 };
