@@ -5,9 +5,11 @@ declare -A debian_packages=(
     [build]="autoconf automake libtool pkg-config make gcc libc6-dev
              libzstd-dev zlib1g-dev liblz4-dev libcjson-dev libxxhash-dev"
     [test]="libcriterion-dev"
-    [consumers]="python3 zstd"
+    [consumers]="python3 zstd python3-jsonschema
+                 gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="clang-format clang-tidy git mypy shellcheck"
     [bench]="hyperfine python3 time"
+    [fuzz]="clang libclang-rt-dev"
 )
 
 declare -A conda_tools=(

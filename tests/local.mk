@@ -15,6 +15,7 @@ builder_sources = \
 
 include tests/unit/local.mk
 include tests/support/local.mk
+include samples/local.mk
 
 if HAVE_CRITERION
 check_PROGRAMS += tests/unit-tests
@@ -31,6 +32,7 @@ tests_write_recording_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_write_recording_LDADD = $(DEPS_LIBS)
 
 EXTRA_DIST += dev .ci samples tests/bench tests/consumers tests/expected tests/tools/JdkFigures.java
+EXTRA_DIST += tests/tools/check_varints.c tests/tools/varint_trials.h tests/tools/validate_json.py
 
 .PHONY: bench
 bench: jfrframes$(EXEEXT)

@@ -1,3 +1,11 @@
 unit_tests = \
+	tests/unit/bad_input.c \
+	tests/unit/cursor.c \
+	tests/unit/frame_types.c \
 	tests/unit/layouts.c \
-	tests/unit/samples.c
+	tests/unit/library.c \
+	tests/unit/names.c \
+	tests/unit/samples.c \
+	tests/unit/strings.c \
+	tests/unit/text_report.c \
+	tests/unit/varints.c

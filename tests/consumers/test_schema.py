@@ -1,0 +1,55 @@
+"""The JSON that the command writes is what docs/jfrframes.schema.json describes."""
+
+import json
+
+from harness import PROGRAM, SAMPLES, SOURCE, ConsumerTest, report, run
+
+# Debian's python3-jsonschema is installed for the system's Python only.
+VALIDATE = ("/usr/bin/python3", SOURCE / "tests/tools/validate_json.py")
+ORDERS = SAMPLES / "orders.jfr"
+
+OPTIONS = [
+    "",
+    "--raw-names --by line",
+    "--by package --interval 100ms",
+    "--by thread --type INTERPRETED --from 1s",
+    "--by input --thread nobody",
+    "--profile wall",
+    "--profile alloc --by class",
+    "--profile lock --by pool",
+    "--profile exceptions",
+    "--event jdk.ThreadSleep",
+    "--event no.Such",
+]
+
+
+class SchemaTest(ConsumerTest):
+    def written(self, name, *arguments, status=0):
+        return self.save(name, run(PROGRAM, "--json", *arguments, status=status))
+
+    def test_reports_on_the_samples_are_valid_under_many_options(self):
+        samples = sorted(SAMPLES.glob("*.jfr*"))
+        self.assertIn(ORDERS, samples)
+        documents = [
+            self.written(f"{sample.name} {options}", "--top", 3, *options.split(), sample)
+            for sample in samples
+            for options in OPTIONS
+        ]
+        run(*VALIDATE, *documents)
+
+    def test_reports_on_several_inputs_and_on_damage_are_valid(self):
+        cut = self.save("cut.jfr", ORDERS.read_bytes() + ORDERS.read_bytes()[:1000])
+        several = self.written("several", "--top", 0, *SAMPLES.glob("*.jfr*"))
+        run(*VALIDATE, several, self.written("damaged", cut, status=3))
+
+    def test_the_schema_refuses_extra_missing_and_mistyped_keys(self):
+        for word, spoil in {
+            "surplus": lambda method: method.update(surplus=1),
+            "descriptor": lambda method: method.pop("descriptor"),
+            "self_share": lambda method: method.update(self_share=12),
+        }.items():
+            with self.subTest(word):
+                document = report(ORDERS)
+                spoil(document["methods"][0])
+                spoilt = self.save("spoilt", json.dumps(document).encode())
+                self.assertIn(word, run(*VALIDATE, spoilt, status=1).decode())
