@@ -151,7 +151,7 @@ static bool split_chunk(struct jfrf_splitter *s, bool is_at_end)
     jfrf_error cause;
     jfrf_status status = jfrf_header_read(held(s), size, &header, &cause);
     uint64_t stated = status ? 0 : jfrf_header_chunk_size(&header, held(s), size);
-    bool is_something_else = status == JFRF_WRONG_FORMAT && !s->offset;
+    bool is_something_else = !s->offset && (status == JFRF_WRONG_FORMAT || size < JFRF_MAGIC_SIZE);
     if (!status && header.is_unsealed)
         status = jfrf_fail(&cause, JFRF_TRUNCATED,
                            "the chunk was never finished, so it has no stacks: its writer is still "
@@ -223,6 +223,13 @@ void jfrf_splitter_commit(struct jfrf_splitter *s, size_t size)
     s->buffer.count += size;
     if (held_size(s) >= s->wanted)
         advance(s, false);
+}
+
+bool jfrf_splitter_is_in_chunk(const struct jfrf_splitter *s)
+{
+    if (s->state == JFRF_IN_GAP)
+        return s->gap.is_chunk;
+    return held_size(s) >= JFRF_MAGIC_SIZE && memcmp(held(s), JFRF_MAGIC, JFRF_MAGIC_SIZE) == 0;
 }
 
 void jfrf_splitter_finish(struct jfrf_splitter *s)

@@ -42,6 +42,9 @@ void jfrf_splitter_release(struct jfrf_splitter *splitter);
 uint8_t *jfrf_splitter_space(struct jfrf_splitter *splitter, size_t *size);
 void jfrf_splitter_commit(struct jfrf_splitter *splitter, size_t size);
 
+/* Whether the bytes that are held begin as a chunk does. */
+bool jfrf_splitter_is_in_chunk(const struct jfrf_splitter *splitter);
+
 /* Ends the input, and gets ready for another. */
 void jfrf_splitter_finish(struct jfrf_splitter *splitter);
 

@@ -18,7 +18,8 @@ enum jfrf_codec_step {
     JFRF_CODEC_GOES_ON, /* it needs more input, or more room */
     JFRF_CODEC_ENDS,    /* and its checksum, if it has one, is right */
     JFRF_CODEC_FAILS,
-    /* An archive's members are separate inputs. Each that begins then ends or fails. */
+    /* An archive's members are separate inputs. Each that begins then ends or fails, and one
+     * whose header is ruined only fails. */
     JFRF_MEMBER_BEGINS,
     JFRF_MEMBER_ENDS,
     JFRF_MEMBER_FAILS,
@@ -33,6 +34,6 @@ struct jfrf_codec {
     void (*close)(struct jfrf_context *context, void *state);
 };
 
-extern const struct jfrf_codec jfrf_gzip_codec, jfrf_zstd_codec;
+extern const struct jfrf_codec jfrf_gzip_codec, jfrf_lz4_codec, jfrf_zip_codec, jfrf_zstd_codec;
 
 #endif

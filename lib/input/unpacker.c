@@ -10,7 +10,8 @@ enum {
     FREE_EXPANSION = 256 << 20, /* small inputs may grow at any rate */
 };
 
-static const struct jfrf_codec *const codecs[] = {&jfrf_zstd_codec, &jfrf_gzip_codec};
+static const struct jfrf_codec *const codecs[] = {&jfrf_zstd_codec, &jfrf_gzip_codec,
+                                                  &jfrf_lz4_codec, &jfrf_zip_codec};
 
 void jfrf_unpacker_init(struct jfrf_unpacker *u, struct jfrf_context *context,
                         const struct jfrf_byte_sink *sink)
@@ -34,11 +35,19 @@ void jfrf_unpacker_release(struct jfrf_unpacker *u)
     jfrf_free(u->context, u->staged);
 }
 
+static size_t open_members(const struct jfrf_unpacker *u)
+{
+    size_t count = 0;
+    for (; u; u = u->inner)
+        count += u->is_in_member;
+    return count;
+}
+
 static void give_up(struct jfrf_unpacker *u, const jfrf_error *error)
 {
     u->state = JFRF_GIVEN_UP;
     if (error)
-        u->sink->problem(u->sink->user, error);
+        u->sink->problem(u->sink->user, error, open_members(u));
 }
 
 static void end_member(struct jfrf_unpacker *u)
@@ -116,6 +125,9 @@ static void follow_step(struct jfrf_unpacker *u, enum jfrf_codec_step step, stru
         u->state = JFRF_SNIFFING; /* another may follow, of any kind */
         break;
     case JFRF_CODEC_FAILS:
+        if (flow->error.status == JFRF_CORRUPT && u->codec != &jfrf_zip_entry_codec)
+            jfrf_fail(&flow->error, JFRF_CORRUPT, "%s; anything after that is lost",
+                      flow->error.message);
         give_up(u, &flow->error);
         break;
     case JFRF_MEMBER_BEGINS:
@@ -124,7 +136,7 @@ static void follow_step(struct jfrf_unpacker *u, enum jfrf_codec_step step, stru
         u->is_in_member = true;
         break;
     case JFRF_MEMBER_FAILS:
-        u->sink->problem(u->sink->user, &flow->error);
+        u->sink->problem(u->sink->user, &flow->error, open_members(u->inner));
         end_member(u);
         break;
     case JFRF_MEMBER_ENDS:
@@ -227,7 +239,17 @@ bool jfrf_unpacker_push(struct jfrf_unpacker *u, const void *bytes, size_t size)
     return true;
 }
 
-void jfrf_unpacker_finish(struct jfrf_unpacker *u)
+void jfrf_unpacker_begin_entry(struct jfrf_unpacker *u, const struct jfrf_zip_entry *entry)
+{
+    static const uint8_t nothing[1];
+    open_codec(u, &jfrf_zip_entry_codec);
+    if (!u->codec_state)
+        return;
+    jfrf_zip_decoder_start(u->codec_state, entry);
+    unpack(u, nothing, nothing); /* an empty entry ends here, and one that is encrypted fails */
+}
+
+void jfrf_unpacker_end_entry(struct jfrf_unpacker *u)
 {
     if (u->staged_size)
         drain(u, true);
@@ -240,5 +262,11 @@ void jfrf_unpacker_finish(struct jfrf_unpacker *u)
     close_codec(u);
     u->state = JFRF_SNIFFING;
     u->has_unpacked = false;
-    u->staged_size = u->packed_total = u->unpacked_total = 0;
+    u->staged_size = 0;
+}
+
+void jfrf_unpacker_finish(struct jfrf_unpacker *u)
+{
+    jfrf_unpacker_end_entry(u);
+    u->packed_total = u->unpacked_total = 0;
 }

@@ -3,7 +3,7 @@
 #ifndef JFRF_INPUT_UNPACKER_H
 #define JFRF_INPUT_UNPACKER_H
 
-#include "input/codec.h"
+#include "input/zip_entry.h"
 
 struct jfrf_byte_sink {
     void *user;
@@ -11,7 +11,8 @@ struct jfrf_byte_sink {
     void (*commit)(void *user, size_t size);
     void (*begin_member)(void *user, const char *name);
     void (*end_member)(void *user);
-    void (*problem)(void *user, const jfrf_error *error);
+    /* Of the innermost open member, or of the file that is `levels_up` archives above it. */
+    void (*problem)(void *user, const jfrf_error *error, size_t levels_up);
 };
 
 struct jfrf_unpacker {
@@ -40,6 +41,11 @@ void jfrf_unpacker_commit(struct jfrf_unpacker *unpacker, size_t size);
 
 /* Copies bytes in, and tells whether more are wanted. */
 bool jfrf_unpacker_push(struct jfrf_unpacker *unpacker, const void *bytes, size_t size);
+
+/* Between these, the input is the packed data of one entry that a zip's directory lists. The
+ * entries of a zip count together against the limit on expansion. */
+void jfrf_unpacker_begin_entry(struct jfrf_unpacker *unpacker, const struct jfrf_zip_entry *entry);
+void jfrf_unpacker_end_entry(struct jfrf_unpacker *unpacker);
 
 /* Ends the input, and gets ready for another. */
 void jfrf_unpacker_finish(struct jfrf_unpacker *unpacker);

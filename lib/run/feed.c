@@ -41,6 +41,11 @@ static bool is_named_as_recording(const char *path)
     return strcasestr(name, ".jfr") && !jfrf_starts_with(name, "._"); /* macOS's side files */
 }
 
+static bool is_presumed_recording(const struct jfrf_file *file)
+{
+    return file->role == JFRF_NAMED_FILE || is_named_as_recording(file->name);
+}
+
 static void skip_gap(void *feed, const struct jfrf_gap *found)
 {
     struct jfrf_feed *f = feed;
@@ -51,7 +56,7 @@ static void skip_gap(void *feed, const struct jfrf_gap *found)
     if (gap.cause.status != JFRF_WRONG_FORMAT) {
         submit_notice(f, (struct jfrf_task){JFRF_GAP_TASK, file->name, .number = file->chunks},
                       &gap);
-    } else if (file->role == JFRF_NAMED_FILE || is_named_as_recording(file->name)) {
+    } else if (is_presumed_recording(file)) {
         gap.is_expected = file->role == JFRF_FOUND_FILE;
         submit_notice(f, (struct jfrf_task){JFRF_PROBLEM_TASK, .name = file->name}, &gap);
     }
@@ -109,24 +114,36 @@ static void commit_plain(void *feed, size_t size)
     jfrf_splitter_commit(&((struct jfrf_feed *)feed)->splitter, size);
 }
 
-static void report_unpacking(void *feed, const jfrf_error *error)
+/* Damage to a file that was only found counts if there is some sign of a recording in it. */
+static void report_unpacking(void *feed, const jfrf_error *error, size_t levels_up)
 {
     struct jfrf_feed *f = feed;
     if (jfrf_stopped(f->context))
         return;
-    struct jfrf_file *file = current(f);
-    bool may_be_recording = f->splitter.state != JFRF_REFUSED &&
-                            (f->splitter.is_presumed || file->chunks || f->splitter.buffer.count);
+    struct jfrf_file *file = current(f) - levels_up;
+    bool is_loss = is_presumed_recording(file) || error->status == JFRF_LIMIT_EXCEEDED ||
+                   f->things_found > file->things_before || jfrf_splitter_is_in_chunk(&f->splitter);
     file->has_content = true;
-    if (file->role == JFRF_NAMED_FILE || may_be_recording)
+    if (is_loss) {
         jfrf_feed_problem(f, file->name, error);
+    } else if (error->status == JFRF_UNSUPPORTED) { /* there is no telling what it holds */
+        f->passed_over = *error;
+        submit_notice(f, (struct jfrf_task){JFRF_PROBLEM_TASK, .name = file->name},
+                      &(struct jfrf_gap){.cause = *error, .is_expected = true});
+    }
+}
+
+void jfrf_feed_damage(struct jfrf_feed *f, const jfrf_error *error)
+{
+    report_unpacking(f, error, 0);
 }
 
 void jfrf_feed_begin_file(struct jfrf_feed *f, const char *name, enum jfrf_file_role role)
 {
     jfrf_pipeline_expect_more(f->pipeline);
-    (void)JFRF_PUSH(f->context, f->files, (struct jfrf_file){keep_name(f, name), .role = role});
-    f->splitter.is_presumed = role == JFRF_NAMED_FILE || is_named_as_recording(name);
+    struct jfrf_file file = {keep_name(f, name), role, .things_before = f->things_found};
+    if (JFRF_PUSH(f->context, f->files, file) && !jfrf_stopped(f->context))
+        f->splitter.is_presumed = is_presumed_recording(&file);
 }
 
 static void close_file(struct jfrf_feed *f)
@@ -139,7 +156,8 @@ static void close_file(struct jfrf_feed *f)
         jfrf_fail(&nothing.cause, JFRF_WRONG_FORMAT, "not a JFR recording: it is empty");
         skip_gap(f, &nothing);
     }
-    f->files.count--;
+    if (--f->files.count)
+        f->splitter.is_presumed = is_presumed_recording(current(f));
 }
 
 void jfrf_feed_end_file(struct jfrf_feed *f)

@@ -16,6 +16,7 @@ struct jfrf_file {
     const char *name;
     enum jfrf_file_role role;
     uint64_t chunks;
+    uint64_t things_before; /* the feed's `things_found` when it began */
     bool has_content;
 };
 
@@ -32,7 +33,8 @@ struct jfrf_feed {
     uint64_t things_found;              /* chunks and problems, to tell when a folder had none */
     bool has_origin;
     struct jfrf_origin origin;
-    int64_t known_end_ns; /* of the input, if its headers were read first; otherwise 0 */
+    int64_t known_end_ns;   /* of the input, if its headers were read first; otherwise 0 */
+    jfrf_error passed_over; /* why a file that might have been a recording was not opened */
     jfrf_error refusal;
 };
 
@@ -47,6 +49,9 @@ void jfrf_feed_end_input(struct jfrf_feed *feed, const char *name);
 
 /* Reports a loss, in its turn among the chunks' own. */
 void jfrf_feed_problem(struct jfrf_feed *feed, const char *name, const jfrf_error *error);
+
+/* Reports damage to the file or member that is open, unless that seems to be no recording. */
+void jfrf_feed_damage(struct jfrf_feed *feed, const jfrf_error *error);
 
 /* Ends the whole read with JFRF_INVALID_ARGUMENT, for an option that an input cannot honour. */
 void jfrf_feed_refuse(struct jfrf_feed *feed, const char *format, ...) JFRF_PRINTF(2);

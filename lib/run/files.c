@@ -1,6 +1,6 @@
 /* The loops that feed files, pipes and memory to a reader. Files are read, never mapped: a mapped
  * file that shrinks kills the process, which may be someone's profiler. */
-#include "input/store.h"
+#include "input/zip_directory.h"
 #include "run/reader.h"
 
 #include <errno.h>
@@ -39,23 +39,62 @@ static void report_errno(struct jfrf_reader *reader, const char *name)
         reader->feed.files.items[0].has_content = true;
 }
 
-static void feed_store(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store)
+static void feed_range(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store,
+                       uint64_t offset, uint64_t end)
 {
     struct jfrf_unpacker *unpacker = &reader->feed.unpacker;
-    reader->bytes_known += store->size;
-    jfrf_look_ahead(reader, store);
     size_t room, count = 1;
-    uint8_t *space;
-    uint64_t offset = 0;
-    for (; count && offset < store->size && (space = jfrf_unpacker_space(unpacker, &room));
+    for (uint8_t *space; count && offset < end && (space = jfrf_unpacker_space(unpacker, &room));
          offset += count) {
-        count = jfrf_store_read(store, offset, space, room);
+        count = jfrf_store_read(store, offset, space, (size_t)JFRF_MIN(room, end - offset));
         if (!count && errno)
             report_errno(reader, name);
         jfrf_unpacker_commit(unpacker, count);
         jfrf_reader_advance(reader, count);
     }
-    reader->bytes_read += store->size - offset;
+}
+
+static void feed_entry(struct jfrf_reader *reader, const char *name, const struct jfrf_zip *zip,
+                       const struct jfrf_zip_entry *entry)
+{
+    struct jfrf_feed *feed = &reader->feed;
+    uint64_t offset;
+    jfrf_error error;
+    feed->byte_sink.begin_member(feed, entry->name);
+    if (jfrf_zip_locate(zip, entry, &offset, &error)) {
+        jfrf_feed_damage(feed, &error);
+    } else {
+        jfrf_unpacker_begin_entry(&feed->unpacker, entry);
+        feed_range(reader, name, &zip->store, offset, offset + entry->packed_size);
+        jfrf_unpacker_end_entry(&feed->unpacker);
+    }
+    feed->byte_sink.end_member(feed);
+}
+
+/* Tells whether the store is one zip from end to end, and if so feeds what its directory lists. */
+static bool feed_zip(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store)
+{
+    uint8_t magic[JFRF_CODEC_MAGIC_SIZE];
+    struct jfrf_cursor c = jfrf_cursor_over(magic, jfrf_store_read(store, 0, magic, sizeof magic));
+    if (jfrf_cursor_little_endian(&c, sizeof magic) != JFRF_ZIP_LOCAL)
+        return false;
+    struct jfrf_zip zip;
+    bool is_whole = !jfrf_zip_open(&zip, reader->feed.context, store, NULL) && zip.entries.count &&
+                    !zip.entries.items[0].offset && zip.end == store->size;
+    for (size_t i = 0; is_whole && i < zip.entries.count && !jfrf_stopped(zip.context); i++)
+        feed_entry(reader, name, &zip, &zip.entries.items[i]);
+    jfrf_zip_release(&zip);
+    return is_whole;
+}
+
+static void feed_store(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store)
+{
+    uint64_t read_before = reader->bytes_read;
+    reader->bytes_known += store->size;
+    jfrf_look_ahead(reader, store);
+    if (!feed_zip(reader, name, store))
+        feed_range(reader, name, store, 0, store->size);
+    reader->bytes_read = read_before + store->size; /* with what was passed over */
 }
 
 void jfrf_feed_memory(struct jfrf_reader *reader, const char *name, const void *bytes, size_t size)

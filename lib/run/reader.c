@@ -93,6 +93,7 @@ static jfrf_status add(struct jfrf_reader *reader, struct named_input input, jfr
 {
     struct jfrf_feed *feed = &reader->feed;
     uint64_t found = feed->things_found;
+    feed->passed_over.status = JFRF_OK;
     if (input.is_path) {
         jfrf_feed_path(reader, input.name);
     } else {
@@ -105,8 +106,9 @@ static jfrf_status add(struct jfrf_reader *reader, struct named_input input, jfr
         jfrf_feed_end_input(feed, input.name);
     }
     if (feed->things_found == found) {
-        jfrf_error nothing;
-        jfrf_fail(&nothing, JFRF_WRONG_FORMAT, "there is no JFR recording in it");
+        jfrf_error nothing = feed->passed_over;
+        if (!nothing.status)
+            jfrf_fail(&nothing, JFRF_WRONG_FORMAT, "there is no JFR recording in it");
         jfrf_feed_problem(feed, input.name, &nothing);
     }
     return status_of(reader, error);

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #define PLACE "%s: chunk %" PRIu64 ", offset 0x%" PRIx64 ": "
+#define LOST_CHUNK "%s; lost the whole chunk (%s bytes)"
 
 static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *task)
 {
@@ -13,9 +14,8 @@ static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *
     const jfrf_error *problem = &chunk->problem;
     uint64_t offset = task->offset + chunk->problem_offset;
     if (!task->pass->is_readable)
-        jfrf_profile_warn(profile, problem->status, PLACE "%s; lost this 1 chunk, of %s bytes",
-                          task->name, task->number, offset, problem->message,
-                          jfrf_grouped(task->bytes.count).text);
+        jfrf_profile_warn(profile, problem->status, PLACE LOST_CHUNK, task->name, task->number,
+                          offset, problem->message, jfrf_grouped(task->bytes.count).text);
     else if (problem->status && chunk->lost_bytes)
         jfrf_profile_warn(profile, problem->status,
                           PLACE "%s; lost %s bytes there, and read the rest of the chunk",
@@ -52,9 +52,8 @@ static void retire_gap(struct jfrf_profile *profile, const struct jfrf_task *tas
     const struct jfrf_gap *gap = task->gap;
     jfrf_status status = gap->is_expected ? JFRF_OK : gap->cause.status;
     if (gap->is_chunk)
-        jfrf_profile_warn(profile, status, PLACE "%s; lost this 1 chunk, of %s bytes", task->name,
-                          task->number, gap->offset, gap->cause.message,
-                          jfrf_grouped(gap->size).text);
+        jfrf_profile_warn(profile, status, PLACE LOST_CHUNK, task->name, task->number, gap->offset,
+                          gap->cause.message, jfrf_grouped(gap->size).text);
     else if (status)
         jfrf_profile_warn(profile, status, "%s: offset 0x%" PRIx64 ": %s; lost %s bytes",
                           task->name, gap->offset, gap->cause.message,

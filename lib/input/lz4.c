@@ -1,0 +1,61 @@
+#include "input/codec.h"
+
+#define LZ4F_STATIC_LINKING_ONLY /* for custom allocators, which the shared library exports too */
+#include <lz4frame.h>
+
+static void *allocate(void *context, size_t size)
+{
+    return jfrf_resize(context, NULL, 1, size);
+}
+
+static void *allocate_zeroed(void *context, size_t size)
+{
+    return jfrf_allocate(context, 1, size);
+}
+
+static void release(void *context, void *block)
+{
+    jfrf_free(context, block);
+}
+
+/* LZ4's skippable frames are zstd's too, and that codec passes over them. */
+static bool matches(uint32_t magic)
+{
+    return magic == LZ4F_MAGICNUMBER;
+}
+
+static void *open_lz4(struct jfrf_context *context)
+{
+    LZ4F_CustomMem memory = {allocate, allocate_zeroed, release, context};
+    return LZ4F_createDecompressionContext_advanced(memory, LZ4F_VERSION);
+}
+
+/* A call that fails disowns its output. So what is pending goes out first, and then the decoder
+ * gets no more input than it asks for, which is never both a block and the frame's checksum. */
+static enum jfrf_codec_step step(void *state, struct jfrf_flow *flow)
+{
+    size_t offered = 0;
+    for (;;) {
+        size_t in = offered, out = (size_t)(flow->out_end - flow->out);
+        size_t wanted = LZ4F_decompress(state, flow->out, &out, flow->in, &in, NULL);
+        if (LZ4F_isError(wanted)) {
+            jfrf_fail(&flow->error, JFRF_CORRUPT, "%s", LZ4F_getErrorName(wanted));
+            return JFRF_CODEC_FAILS;
+        }
+        flow->in += in;
+        flow->out += out;
+        if (!wanted)
+            return JFRF_CODEC_ENDS;
+        if (flow->in == flow->in_end || flow->out == flow->out_end)
+            return JFRF_CODEC_GOES_ON;
+        offered = JFRF_MIN(wanted, (size_t)(flow->in_end - flow->in));
+    }
+}
+
+static void close_lz4(struct jfrf_context *context, void *state)
+{
+    (void)context;
+    LZ4F_freeDecompressionContext(state);
+}
+
+const struct jfrf_codec jfrf_lz4_codec = {"LZ4", false, matches, open_lz4, step, close_lz4};
