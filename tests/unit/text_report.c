@@ -158,3 +158,10 @@ Test(text_report, control_characters_and_invalid_utf8_never_come_out_raw)
         expect_plain_lines_within(1 << 20, json);
     }
 }
+
+Test(text_report, says_which_types_the_writer_cannot_record)
+{
+    char *report = report_at(100, ARGS(SAMPLE_PATH("orders-jdk11.jfr.zst")));
+    cr_expect(strcasestr(report, "inlined"), "nothing says that JDK 11 marks no frame as inlined");
+    free(report);
+}
