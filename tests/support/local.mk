@@ -13,4 +13,8 @@ support_sources = \
 	tests/support/figures.c \
 	tests/support/figures.h \
 	tests/support/files.c \
-	tests/support/files.h
+	tests/support/files.h \
+	tests/support/legacy_builder.c \
+	tests/support/legacy_builder.h \
+	tests/support/varied.c \
+	tests/support/varied.h
