@@ -34,6 +34,26 @@ struct jfrf_codec {
     void (*close)(struct jfrf_context *context, void *state);
 };
 
+/* Runs a decoder on `offered` bytes of the flow. Returns how many it wants next, which is 0 at the
+ * end of a frame, or JFRF_DECODING_FAILED. */
+typedef size_t jfrf_frame_decoder(void *state, struct jfrf_flow *flow, size_t offered);
+#define JFRF_DECODING_FAILED SIZE_MAX
+
+/* In zstd and LZ4, a call that fails disowns its output. So what is pending goes out first, and
+ * the decoder gets only the input it asks for: a bad block or checksum costs no earlier block. */
+static inline enum jfrf_codec_step jfrf_step_by_blocks(jfrf_frame_decoder *decode, void *state,
+                                                       struct jfrf_flow *flow)
+{
+    for (size_t offered = 0;;) {
+        size_t wanted = decode(state, flow, offered);
+        if (!wanted || wanted == JFRF_DECODING_FAILED)
+            return wanted ? JFRF_CODEC_FAILS : JFRF_CODEC_ENDS;
+        if (flow->in == flow->in_end || flow->out == flow->out_end)
+            return JFRF_CODEC_GOES_ON;
+        offered = JFRF_MIN(wanted, (size_t)(flow->in_end - flow->in));
+    }
+}
+
 extern const struct jfrf_codec jfrf_gzip_codec, jfrf_lz4_codec, jfrf_zip_codec, jfrf_zstd_codec;
 
 #endif

@@ -30,26 +30,22 @@ static void *open_lz4(struct jfrf_context *context)
     return LZ4F_createDecompressionContext_advanced(memory, LZ4F_VERSION);
 }
 
-/* A call that fails disowns its output. So what is pending goes out first, and then the decoder
- * gets no more input than it asks for, which is never both a block and the frame's checksum. */
+static size_t decode(void *state, struct jfrf_flow *flow, size_t offered)
+{
+    size_t in = offered, out = (size_t)(flow->out_end - flow->out);
+    size_t result = LZ4F_decompress(state, flow->out, &out, flow->in, &in, NULL);
+    if (LZ4F_isError(result)) {
+        jfrf_fail(&flow->error, JFRF_CORRUPT, "%s", LZ4F_getErrorName(result));
+        return JFRF_DECODING_FAILED;
+    }
+    flow->in += in;
+    flow->out += out;
+    return result;
+}
+
 static enum jfrf_codec_step step(void *state, struct jfrf_flow *flow)
 {
-    size_t offered = 0;
-    for (;;) {
-        size_t in = offered, out = (size_t)(flow->out_end - flow->out);
-        size_t wanted = LZ4F_decompress(state, flow->out, &out, flow->in, &in, NULL);
-        if (LZ4F_isError(wanted)) {
-            jfrf_fail(&flow->error, JFRF_CORRUPT, "%s", LZ4F_getErrorName(wanted));
-            return JFRF_CODEC_FAILS;
-        }
-        flow->in += in;
-        flow->out += out;
-        if (!wanted)
-            return JFRF_CODEC_ENDS;
-        if (flow->in == flow->in_end || flow->out == flow->out_end)
-            return JFRF_CODEC_GOES_ON;
-        offered = JFRF_MIN(wanted, (size_t)(flow->in_end - flow->in));
-    }
+    return jfrf_step_by_blocks(decode, state, flow);
 }
 
 static void close_lz4(struct jfrf_context *context, void *state)

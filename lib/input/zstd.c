@@ -36,21 +36,26 @@ static void *open_zstd(struct jfrf_context *context)
     return state;
 }
 
-static enum jfrf_codec_step step(void *state, struct jfrf_flow *flow)
+static size_t decode(void *state, struct jfrf_flow *flow, size_t offered)
 {
-    ZSTD_inBuffer in = {flow->in, (size_t)(flow->in_end - flow->in), 0};
+    ZSTD_inBuffer in = {flow->in, offered, 0};
     ZSTD_outBuffer out = {flow->out, (size_t)(flow->out_end - flow->out), 0};
     size_t result = ZSTD_decompressStream(state, &out, &in);
     flow->in += in.pos;
     flow->out += out.pos;
     if (!ZSTD_isError(result))
-        return result ? JFRF_CODEC_GOES_ON : JFRF_CODEC_ENDS;
+        return result;
     if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
         jfrf_fail(&flow->error, JFRF_LIMIT_EXCEEDED,
                   "zstd needs a window larger than a chunk (raise it with --limit chunk-size=N)");
     else
         jfrf_fail(&flow->error, JFRF_CORRUPT, "%s", ZSTD_getErrorName(result));
-    return JFRF_CODEC_FAILS;
+    return JFRF_DECODING_FAILED;
+}
+
+static enum jfrf_codec_step step(void *state, struct jfrf_flow *flow)
+{
+    return jfrf_step_by_blocks(decode, state, flow);
 }
 
 static void close_zstd(struct jfrf_context *context, void *state)
