@@ -5,7 +5,7 @@ declare -A debian_packages=(
     [build]="autoconf automake libtool pkg-config make gcc libc6-dev
              libzstd-dev zlib1g-dev liblz4-dev libcjson-dev libxxhash-dev"
     [test]="libcriterion-dev"
-    [consumers]="python3 zstd python3-jsonschema
+    [consumers]="python3 lz4 zip zstd python3-jsonschema
                  gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="clang-format clang-tidy git mypy shellcheck"
     [bench]="hyperfine python3 time"

@@ -1,4 +1,6 @@
 support_sources = \
+	tests/support/archives.c \
+	tests/support/archives.h \
 	tests/support/builder.c \
 	tests/support/builder.h \
 	tests/support/builder_internal.h \
@@ -14,6 +16,8 @@ support_sources = \
 	tests/support/figures.h \
 	tests/support/files.c \
 	tests/support/files.h \
+	tests/support/inputs.c \
+	tests/support/inputs.h \
 	tests/support/legacy_builder.c \
 	tests/support/legacy_builder.h \
 	tests/support/varied.c \

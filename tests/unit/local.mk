@@ -1,11 +1,16 @@
 unit_tests = \
 	tests/unit/bad_input.c \
+	tests/unit/containers.c \
 	tests/unit/cursor.c \
+	tests/unit/folders.c \
 	tests/unit/frame_types.c \
 	tests/unit/layouts.c \
+	tests/unit/legacy.c \
 	tests/unit/library.c \
 	tests/unit/names.c \
+	tests/unit/salvage.c \
 	tests/unit/samples.c \
 	tests/unit/strings.c \
 	tests/unit/text_report.c \
-	tests/unit/varints.c
+	tests/unit/varints.c \
+	tests/unit/zips.c

@@ -1,0 +1,89 @@
+/* Folders, and several inputs at once. */
+#include "support/files.h"
+#include "support/inputs.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *make_folder(const char *name)
+{
+    const char *path = scratch_path(name);
+    cr_assert_eq(mkdir(path, 0700), 0);
+    return path;
+}
+
+Test(folders, recordings_are_found_at_any_depth_and_other_files_are_skipped)
+{
+    const char *top = make_folder("top");
+    make_folder("top/nested");
+    scratch_file("top/a.jfr", recording_of(1));
+    scratch_file("top/nested/unnamed", packed_by(put_lz4, recording_of(2)));
+    scratch_file("top/nested/b.zip", ZIP({"b.jfr", .content = recording_of(4)}));
+    scratch_file("top/notes.txt", text_bytes("hello"));
+    scratch_file("top/empty", (struct bytes){0});
+    scratch_file("top/cut.log.gz", head_of(packed_by(put_gzip, text_bytes("a line of a log")), 20));
+    cr_assert_eq(symlink(top, scratch_path("top/nested/loop")), 0);
+    cr_assert_eq(mkfifo(scratch_path("top/fifo"), 0600), 0);
+    expect_path(top, .samples = 7, .inputs = 3);
+
+    scratch_file("top/page.jfr", text_bytes("<html>"));
+    expect_path(top, .samples = 7, .says = "page.jfr: not a JFR recording");
+    scratch_file("top/cut", head_of(recording_of(8), 40));
+    expect_path(top, .status = 3, .samples = 7, .says = "top/cut: chunk 1");
+}
+
+Test(folders, one_without_recordings_is_refused)
+{
+    const char *top = make_folder("top");
+    expect_path(top, .status = 1, .says = "top: there is no JFR recording in it");
+    scratch_file("top/notes.txt", text_bytes("hello"));
+    expect_path(top, .status = 1, .says = "top: there is no JFR recording in it");
+}
+
+Test(folders, files_are_read_in_the_byte_order_of_their_names)
+{
+    const char *const names[] = {"top/10", "top/9", "top/B", "top/a/z", "top/b", "top/ä"};
+    const char *top = make_folder("top");
+    make_folder("top/a");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        scratch_file(names[i * 5 % COUNT_OF(names)], JOIN(recording_of(1), text_bytes("junk")));
+    struct outcome outcome = run_command(top);
+    const char *rest = outcome.err;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        cr_assert((rest = strstr(rest, names[i])), "%s is out of order: %s", names[i], outcome.err);
+    outcome_free(&outcome);
+}
+
+Test(folders, a_repository_is_one_input_whose_settings_carry_forward)
+{
+    const char *const names[] = {"top/2026_01_31_14_03_22.jfr", "top/2026_01_31_14_03_22_01.jfr",
+                                 "top/2026_01_31_14_03_40.part"};
+    const char *top = make_folder("top");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct bytes file = {0};
+        struct chunk *c =
+            chunk_begin((struct layout){.start_ms = DEFAULT_START_MS + 10000 * (int64_t)i});
+        if (!i)
+            pose_as_hotspot(c, "7 ms");
+        add_sample(c, (struct sample){FRAMES("a/B.main()V"), .times = 2});
+        chunk_end(c, &file);
+        scratch_file(names[i], kept(file));
+    }
+    cJSON *report = json_report(top);
+    cr_expect_eq(json_int(report, "recording.inputs"), 1);
+    cr_expect_eq(json_int(report, "profile.weight"), INT64_C(6) * 7000000);
+    cJSON_Delete(report);
+}
+
+Test(folders, among_several_inputs_one_that_cannot_be_read_is_named)
+{
+    const char *good = scratch_file("good.jfr", recording_of(3)),
+               *missing = scratch_path("missing");
+    const char *other = scratch_file("other", text_bytes("hello"));
+    expect_path(missing, .option = good, .status = 3, .samples = 3,
+                .says = "missing: No such file");
+    expect_path(good, .option = other, .status = 3, .samples = 3, .says = "other: not a JFR");
+    expect_path(missing, .option = other, .status = 1, .says = "missing: No such file");
+}
