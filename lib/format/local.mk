@@ -5,6 +5,12 @@ libinternal_la_SOURCES += \
 	lib/format/header.h \
 	lib/format/legacy.c \
 	lib/format/legacy.h \
+	lib/format/legacy_chunk.h \
+	lib/format/legacy_constants.c \
+	lib/format/legacy_declarations.c \
+	lib/format/legacy_metadata.c \
+	lib/format/legacy_names.c \
+	lib/format/legacy_values.c \
 	lib/format/metadata.c \
 	lib/format/metadata.h \
 	lib/format/near_miss.c \
