@@ -63,6 +63,7 @@ static const struct jfrf_codec *codec_for(const uint8_t *bytes, size_t size)
 {
     struct jfrf_cursor c = jfrf_cursor_over(bytes, size);
     uint32_t magic = (uint32_t)jfrf_cursor_little_endian(&c, JFRF_CODEC_MAGIC_SIZE);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers
     for (size_t i = 0; i < JFRF_COUNT(codecs); i++)
         if (codecs[i]->matches(magic))
             return codecs[i];
