@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include "commands.h"
 #include "help.h"
 #include "messages.h"
 
@@ -21,6 +22,7 @@ enum option_id {
     BY,
     EVENT,
     EXCLUDE,
+    FAIL_ON,
     FROM,
     INCLUDE,
     INTERVAL,
@@ -40,6 +42,7 @@ static const struct option options[] = {
     {"by", required_argument, NULL, BY},
     {"event", required_argument, NULL, EVENT},
     {"exclude", required_argument, NULL, EXCLUDE},
+    {"fail-on", required_argument, NULL, FAIL_ON},
     {"format", required_argument, NULL, FORMAT},
     {"from", required_argument, NULL, FROM},
     {"help", no_argument, NULL, HELP},
@@ -144,6 +147,9 @@ static void apply_option(struct arguments *a, int id, const char *value)
     case EXCLUDE:
         append(&o->exclude, value);
         break;
+    case FAIL_ON:
+        append(&a->conditions, value);
+        break;
     case FORMAT:
         a->output.format = (jfrf_format)parse_choice("format", value, 0, format_name);
         break;
@@ -211,9 +217,13 @@ struct arguments parse_arguments(int argc, char **argv)
     }
     a.operands = argv + optind;
     a.operand_count = (size_t)(argc - optind);
-    if (!a.operand_count)
-        exit_with(EXIT_USAGE,
-                  "name a recording, as in 'jfrframes app.jfr', or see 'jfrframes --help'");
+    a.command = find_command(a.operand_count ? a.operands[0] : "");
+    if (a.command->name) {
+        a.operands++;
+        a.operand_count--;
+    }
+    if (a.operand_count < a.command->fewest_operands || a.operand_count > a.command->most_operands)
+        exit_with(EXIT_USAGE, "usage: jfrframes %s; see 'jfrframes --help'", a.command->usage);
     if (a.output_path && !has_format)
         a.output.format = format_of_path(a.output_path);
     a.options.detail = jfrf_format_describe(a.output.format)->detail;

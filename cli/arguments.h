@@ -6,13 +6,14 @@
 
 enum exit_status { EXIT_WHOLE, EXIT_UNREADABLE, EXIT_USAGE, EXIT_PARTIAL, EXIT_CONDITION };
 
-enum command { REPORT, COMMANDS };
+struct command;
 
 struct arguments {
-    enum command command;
+    const struct command *command;
     jfrf_options options;
     jfrf_output output;
-    const char *output_path; /* NULL for standard output */
+    const char *output_path;       /* NULL for standard output */
+    const char *const *conditions; /* of --fail-on; ends in NULL */
     char **operands;
     size_t operand_count;
 };

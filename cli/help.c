@@ -2,6 +2,7 @@
 
 const char help_text[] =
     "Usage: jfrframes [OPTION]... RECORDING...\n"
+    "       jfrframes diff [OPTION]... BASE NEW\n"
     "\n"
     "Says in what mode a JVM spent its time, in which methods, and why. A RECORDING\n"
     "is a Java Flight Recorder file, packed or not, a folder of them, or - for\n"
@@ -32,10 +33,12 @@ const char help_text[] =
     "      --top N           rows in each table; 0 is all\n"
     "\n"
     "Other:\n"
+    "      --fail-on COND    exit with 4 if it holds or can't be judged: 'INTERPRETED>20',\n"
+    "                        a finding's code, warning, or with diff 'INTERPRETED>+5'\n"
     "  -j, --jobs N          threads; by default one for each core, up to 8\n"
     "      --limit NAME=N    raise a limit on input, as in chunk-size=2G\n"
     "  -h, --help\n"
     "  -V, --version\n"
     "\n"
     "Exit status: 0 read whole, 1 nothing read or written, 2 wrong usage,\n"
-    "3 read in part.\n";
+    "3 read in part, 4 a --fail-on condition holds.\n";

@@ -4,6 +4,7 @@
 #ifndef JFRFRAMES_H
 #define JFRFRAMES_H
 
+#include "jfrframes/analysis.h"
 #include "jfrframes/core.h"
 #include "jfrframes/frame_type.h"
 #include "jfrframes/options.h"

@@ -1,16 +1,31 @@
+#include "analysis/diff.h"
 #include "output/writer.h"
 
 static const struct {
     jfrf_format_info info;
     jfrf_profile_writer *write;
+    jfrf_diff_writer *write_diff;
 } formats[] = {
-    [JFRF_FORMAT_TEXT] = {{"text", ".txt", JFRF_DETAIL_TABLES, false}, jfrf_write_report},
-    [JFRF_FORMAT_JSON] = {{"json", ".json", JFRF_DETAIL_TABLES, false}, jfrf_write_json},
+    [JFRF_FORMAT_TEXT] = {{"text", ".txt", JFRF_DETAIL_TABLES, false, true},
+                          jfrf_write_report,
+                          jfrf_write_diff_report},
+    [JFRF_FORMAT_JSON] = {{"json", ".json", JFRF_DETAIL_TABLES, false, true},
+                          jfrf_write_json,
+                          jfrf_write_diff_json},
 };
 
 const jfrf_format_info *jfrf_format_describe(jfrf_format format)
 {
     return (size_t)format < JFRF_COUNT(formats) ? &formats[format].info : NULL;
+}
+
+static jfrf_status check_detail(const struct jfrf_writer *writer, const jfrf_profile *profile,
+                                jfrf_error *error)
+{
+    if (profile->request.detail >= formats[writer->options.format].info.detail)
+        return JFRF_OK;
+    return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
+                     "the profile was read with too little `detail` for this format");
 }
 
 jfrf_status jfrf_profile_write(const jfrf_profile *profile, const jfrf_output *output,
@@ -20,10 +35,23 @@ jfrf_status jfrf_profile_write(const jfrf_profile *profile, const jfrf_output *o
         return JFRF_MISUSE(error, "`profile` is null");
     struct jfrf_writer writer;
     jfrf_status status = jfrf_writer_begin(&writer, &profile->context, output, error);
-    if (status)
+    if (status || (status = check_detail(&writer, profile, error)))
         return status;
-    if (profile->request.detail < formats[writer.options.format].info.detail)
-        return JFRF_MISUSE(error, "the profile was read with too little `detail` for this format");
     formats[writer.options.format].write(&writer, profile);
+    return jfrf_writer_end(&writer, error);
+}
+
+jfrf_status jfrf_diff_write(const jfrf_diff *diff, const jfrf_output *output, jfrf_error *error)
+{
+    if (!diff)
+        return JFRF_MISUSE(error, "`diff` is null");
+    struct jfrf_writer writer;
+    jfrf_status status = jfrf_writer_begin(&writer, &diff->context, output, error);
+    if (status || (status = check_detail(&writer, diff->before, error)) ||
+        (status = check_detail(&writer, diff->after, error)))
+        return status;
+    if (!formats[writer.options.format].write_diff)
+        return JFRF_MISUSE(error, "this format has no form for a diff");
+    formats[writer.options.format].write_diff(&writer, diff);
     return jfrf_writer_end(&writer, error);
 }

@@ -18,9 +18,7 @@ static void write_frame_types(struct jfrf_writer *w, const jfrf_profile *profile
     jfrf_json_open(w, "frame_types", '[');
     JFRF_EACH(share, profile->view.frame_types) {
         cJSON *object = cJSON_CreateObject();
-        jfrf_json_text(w, object, "id", share->type->id);
-        jfrf_json_text(w, object, "name", share->type->name);
-        jfrf_json_text(w, object, "kind", jfrf_frame_type_of_kind(share->type->kind)->id);
+        jfrf_json_frame_type(w, object, share->type);
         jfrf_json_flag(w, object, "recorded", jfrf_records(recording, share->type->kind));
         add_self(w, object, share->self, recording->samples.weight);
         jfrf_json_count(w, object, "frames", share->frames.count);
@@ -115,6 +113,11 @@ void jfrf_write_json(struct jfrf_writer *w, const jfrf_profile *profile)
     jfrf_json_begin(w, "jfrframes/1");
     jfrf_json_item(w, "recording", jfrf_json_whole_recording(w, profile));
     jfrf_json_item(w, "profile", jfrf_json_summary(w, profile));
+    jfrf_json_open(w, "findings", '[');
+    const jfrf_finding *finding;
+    for (size_t i = 0; (finding = jfrf_findings_at(jfrf_writer_findings(w, profile), i)); i++)
+        jfrf_json_item(w, NULL, jfrf_json_finding(w, finding));
+    jfrf_json_close(w, ']');
     write_frame_types(w, profile);
     write_tables(w, profile);
     write_timeline(w, profile);

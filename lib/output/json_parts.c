@@ -71,6 +71,34 @@ cJSON *jfrf_json_summary(struct jfrf_writer *w, const jfrf_profile *profile)
     return object;
 }
 
+void jfrf_json_frame_type(struct jfrf_writer *w, cJSON *parent, const jfrf_frame_type *type)
+{
+    jfrf_json_text(w, parent, "id", type->id);
+    jfrf_json_text(w, parent, "name", type->name);
+    jfrf_json_text(w, parent, "kind", jfrf_frame_type_of_kind(type->kind)->id);
+}
+
+static void add_texts(struct jfrf_writer *w, cJSON *parent, const char *key,
+                      const char *const *texts)
+{
+    cJSON *array = jfrf_json_add(w, parent, key, cJSON_CreateArray());
+    for (; *texts; texts++)
+        jfrf_json_text(w, array, NULL, *texts);
+}
+
+cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding)
+{
+    cJSON *object = cJSON_CreateObject();
+    jfrf_json_text(w, object, "code", finding->code);
+    jfrf_json_text(w, object, "severity", finding->is_warning ? "warning" : "note");
+    jfrf_json_text(w, object, "message", finding->message);
+    jfrf_json_text(w, object, "advice", finding->advice);
+    add_texts(w, object, "methods", finding->methods);
+    add_texts(w, object, "inputs", finding->inputs);
+    add_texts(w, object, "symptoms", finding->symptoms);
+    return object;
+}
+
 void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const jfrf_type_share *shares,
                        size_t count)
 {

@@ -10,6 +10,11 @@ cJSON *jfrf_json_recording(struct jfrf_writer *w, const jfrf_recording *recordin
 cJSON *jfrf_json_whole_recording(struct jfrf_writer *w, const jfrf_profile *profile);
 cJSON *jfrf_json_summary(struct jfrf_writer *w, const jfrf_profile *profile);
 
+/* Adds "id", "name" and "kind". */
+void jfrf_json_frame_type(struct jfrf_writer *w, cJSON *parent, const jfrf_frame_type *type);
+
+cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding);
+
 /* Adds "self_by_type" and "self_weight_by_type". */
 void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const jfrf_type_share *shares,
                        size_t count);

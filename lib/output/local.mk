@@ -1,4 +1,6 @@
 libinternal_la_SOURCES += \
+	lib/output/diff_json.c \
+	lib/output/diff_report.c \
 	lib/output/formats.c \
 	lib/output/json.c \
 	lib/output/json_parts.c \
@@ -7,6 +9,7 @@ libinternal_la_SOURCES += \
 	lib/output/json_writer.h \
 	lib/output/report.c \
 	lib/output/report.h \
+	lib/output/report_findings.c \
 	lib/output/report_heading.c \
 	lib/output/report_timeline.c \
 	lib/output/terminal.c \

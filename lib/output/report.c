@@ -1,7 +1,7 @@
 /* The text report: one screen that leads with the answer. */
 #include "output/report.h"
 
-enum { BAR = 12, SIDE_ROWS = 3, MIX_COLUMNS = 26, ROOMY = 100, CRAMPED = 60 };
+enum { BAR = 10, SIDE_ROWS = 3, MIX_COLUMNS = 24, ROOMY = 110, CRAMPED = 60 };
 
 struct report {
     struct jfrf_writer *w;
@@ -40,7 +40,7 @@ static void write_table(const struct report *r, struct table t)
     if (!row)
         return;
     size_t width = w->options.width, bar = width < CRAMPED ? 0 : BAR;
-    size_t mix = width >= ROOMY ? MIX_COLUMNS : width >= 80 ? 16 : 0;
+    size_t mix = width >= ROOMY ? MIX_COLUMNS : width >= 80 ? MIX_COLUMNS / 2 + 3 : 0;
     size_t name_end = width - (mix ? mix + 1 : 0) - (bar ? bar + 1 : 0) - 23;
     jfrf_heading(w, t.title);
     jfrf_pad_to(w, name_end);
@@ -120,13 +120,13 @@ static void write_work(const struct report *r)
         const char *name = row->name;
         for (size_t i = 0; i < JFRF_COUNT(words); i++)
             name = jfrf_equal(row->name, words[i][0]) ? words[i][1] : name;
-        jfrf_putf(&text, "%s%s %s", text.count ? ", " : "", name,
-                  jfrf_percent(jfrf_share(row->self.weight, r->whole)).text);
+        if (jfrf_share(row->self.weight, r->whole) >= 0.0005)
+            jfrf_putf(&text, "%s%s %s", text.count ? ", " : "", name,
+                      jfrf_percent(jfrf_share(row->self.weight, r->whole)).text);
     }
     jfrf_say(r->w, JFRF_PLAIN_STYLE, "  ");
-    jfrf_paragraph(
-        r->w, JFRF_PLAIN_STYLE, 2, "All threads: %s%s", jfrf_buffer_text(&text),
-        r->summary->sees_jvm_threads ? "" : " (the collector's and compiler's are not sampled)");
+    jfrf_paragraph(r->w, JFRF_PLAIN_STYLE, 2, "All threads: %s%s", jfrf_buffer_text(&text),
+                   r->summary->sees_jvm_threads ? "" : " (GC and JIT threads are not sampled)");
     jfrf_buffer_release(&text);
 }
 
@@ -147,6 +147,7 @@ static void write_tables(const struct report *r)
     if (s->profile <= JFRF_PROFILE_WALL && s->by != JFRF_BY_POOL)
         write_work(r);
     write_frame_types(r);
+    jfrf_report_findings(r->w, r->profile, jfrf_writer_findings(r->w, r->profile), true);
     write_table(r, (struct table){JFRF_TABLE_ROWS, titles[s->by], r->w->options.top, r->whole,
                                   s->by < JFRF_BY_THREAD});
 }
@@ -155,6 +156,7 @@ void jfrf_write_report(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     struct report r = {w, profile, &profile->view.summary, profile->view.recording.samples.weight};
     jfrf_report_heading(w, profile);
+    jfrf_report_findings(w, profile, jfrf_writer_findings(w, profile), false);
     if (profile->view.recording.samples.count) {
         write_tables(&r);
         jfrf_report_timeline(w, profile);

@@ -160,6 +160,10 @@ void jfrf_say_row(struct jfrf_writer *w, const jfrf_row *row, size_t room)
             break;
         package = (size_t)(part - name.bytes);
     }
+    if (*name.bytes == '/' &&
+        columns_of(name.bytes, name.size) > room) { /* a library with no symbols */
+        name = jfrf_span_of(strrchr(name.bytes, '/') + 1);
+    }
     struct jfrf_span rest = {name.bytes + package, name.size - package};
     size_t rest_columns = columns_of(rest.bytes, rest.size);
     for (size_t shortened = 0; shortened <= MOST_PARTS; shortened++) {
@@ -171,8 +175,10 @@ void jfrf_say_row(struct jfrf_writer *w, const jfrf_row *row, size_t room)
             break;
         }
     }
-    if (rest_columns > room && room) { /* keep both ends: the class's start, and the method */
-        size_t head = room / 3,
+    if (rest_columns > room && room) { /* keep both ends, and the whole of the method if it fits */
+        const char *dot = strrchr(rest.bytes, '.');
+        size_t method = dot ? columns_of(dot, strlen(dot)) : room;
+        size_t head = method + 6 < room ? room - method - 2 : room / 3,
                skipped = fitting(rest.bytes, rest.size, rest_columns - (room - head - 1) + 1, NULL);
         jfrf_put(&w->out, rest.bytes, fitting(rest.bytes, rest.size, head, NULL));
         jfrf_put_text(&w->out, "…");

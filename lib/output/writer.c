@@ -60,10 +60,18 @@ bool jfrf_writer_pump(struct jfrf_writer *w)
 jfrf_status jfrf_writer_end(struct jfrf_writer *w, jfrf_error *error)
 {
     jfrf_writer_emit(w, w->out.items, w->out.count);
+    jfrf_findings_free(w->findings);
     jfrf_buffer_release(&w->out);
     jfrf_buffer_release(&w->scratch);
     return w->write_errno ? jfrf_fail_system(error, w->write_errno)
                           : jfrf_context_status(&w->context, error);
+}
+
+const jfrf_findings *jfrf_writer_findings(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    if (!w->findings && jfrf_findings_new(profile, &w->findings, NULL))
+        jfrf_context_stop(&w->context, JFRF_OUT_OF_MEMORY);
+    return w->findings;
 }
 
 void jfrf_put_row_name(struct jfrf_buffer *out, const jfrf_row *row)

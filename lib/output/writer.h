@@ -10,6 +10,7 @@ struct jfrf_writer {
     struct jfrf_context context;
     jfrf_output options; /* with `top` and `width` filled in */
     struct jfrf_buffer out, scratch;
+    jfrf_findings *findings;
     int write_errno;
     bool has_json_item; /* so the next one needs a comma */
 };
@@ -25,6 +26,9 @@ bool jfrf_writer_pump(struct jfrf_writer *writer);
 /* Passes bytes on at once, ahead of what is in `out`. */
 void jfrf_writer_emit(struct jfrf_writer *writer, const void *bytes, size_t size);
 
+/* The profile's findings, made at the first call; NULL if memory has run out. */
+const jfrf_findings *jfrf_writer_findings(struct jfrf_writer *writer, const jfrf_profile *profile);
+
 /* A table's row, unless it is past `top`. */
 static inline const jfrf_row *jfrf_top_row(const struct jfrf_writer *writer,
                                            const jfrf_profile *profile, jfrf_table table,
@@ -39,5 +43,8 @@ void jfrf_put_row_name(struct jfrf_buffer *out, const jfrf_row *row);
 /* One file for each format, and a row for it in formats.c. */
 typedef void jfrf_profile_writer(struct jfrf_writer *writer, const jfrf_profile *profile);
 jfrf_profile_writer jfrf_write_report, jfrf_write_json;
+
+typedef void jfrf_diff_writer(struct jfrf_writer *writer, const jfrf_diff *diff);
+jfrf_diff_writer jfrf_write_diff_report, jfrf_write_diff_json;
 
 #endif

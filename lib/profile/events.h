@@ -4,6 +4,10 @@
 
 #include "profile/pass.h"
 
+/* For facts that the JVM and a profiler each have their own of. */
+#define JFRF_WRITERS_FACT(pass, name)                                                              \
+    ((pass)->is_profiler ? JFRF_FACT_PROFILER_##name : JFRF_FACT_JVM_##name)
+
 struct jfrf_fact_reader {
     const char *event;
     void (*read)(struct jfrf_pass *pass, struct jfrf_value event);

@@ -4,7 +4,7 @@
 
 #include "frames/translation.h"
 
-/* Grouped by how two values merge. Saved profiles store each under the name that it has here. */
+/* Each with how two values merge. Saved profiles store each under the name that it has here. */
 #define JFRF_FACT_LIST(X)                                                                          \
     X(CHUNKS, SUM)                                                                                 \
     X(BYTES, SUM)                                                                                  \
@@ -12,9 +12,12 @@
     X(PROFILER_SPAN_NS, SUM) /* of a profiler's, which may cover the same time */                  \
     X(JVM_ALLOCATED, SUM)                                                                          \
     X(PROFILER_ALLOCATED, SUM)                                                                     \
-    X(LOAD_READINGS, SUM)                                                                          \
-    X(LOAD_USER_PPM, SUM) /* millionths of the whole machine */                                    \
-    X(LOAD_SYSTEM_PPM, SUM)                                                                        \
+    X(JVM_LOAD_READINGS, SUM)                                                                      \
+    X(JVM_USER_PPM, SUM) /* millionths of the processors, as that writer counts them */            \
+    X(JVM_SYSTEM_PPM, SUM)                                                                         \
+    X(PROFILER_LOAD_READINGS, SUM)                                                                 \
+    X(PROFILER_USER_PPM, SUM)                                                                      \
+    X(PROFILER_SYSTEM_PPM, SUM)                                                                    \
     X(GC_PAUSE_NS, SUM)                                                                            \
     X(CODE_CACHE_FULL, SUM)                                                                        \
     X(LOST_SAMPLES, SUM)                                                                           \
@@ -30,13 +33,16 @@
     X(ZONE_MS, LATEST)                                                                             \
     X(JVM_START_MS, LATEST)                                                                        \
     X(PID, LATEST)                                                                                 \
-    X(HARDWARE_THREADS, LATEST)                                                                    \
+    X(JVM_PROCESSORS, LATEST)                                                                      \
+    X(PROFILER_PROCESSORS, LATEST)                                                                 \
     X(ALLOWED_MILLICORES, LATEST)                                                                  \
     X(CODE_CACHE_SIZE, LATEST)                                                                     \
     X(USE_COMPILER, LATEST)                                                                        \
     X(TIERED_COMPILATION, LATEST)                                                                  \
     X(TOP_TIER, LATEST)                                                                            \
     X(SKIPS_HUGE_METHODS, LATEST)                                                                  \
+    X(RECORDS_GC, MOST) /* whether the events were ever enabled */                                 \
+    X(RECORDS_CPU, MOST)                                                                           \
     X(JVM_CPU_PERIOD, LATEST)                                                                      \
     X(JVM_NATIVE_PERIOD, LATEST)                                                                   \
     X(PROFILER_EVENT, LATEST) /* enum jfrf_profiler_event */                                       \

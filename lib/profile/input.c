@@ -61,11 +61,30 @@ static double ratio(const struct jfrf_facts *facts, enum jfrf_fact part, enum jf
     return (double)facts->values[part] / (double)facts->values[whole];
 }
 
-static double cores(const struct jfrf_facts *facts, enum jfrf_fact load)
+static double cores(const struct jfrf_facts *facts, enum jfrf_fact load, enum jfrf_fact readings,
+                    int64_t processors)
 {
-    double millionths = ratio(facts, load, JFRF_FACT_LOAD_READINGS);
-    int64_t threads = jfrf_fact_or(facts, JFRF_FACT_HARDWARE_THREADS, 0);
-    return millionths < 0 || threads <= 0 ? -1 : millionths / 1e6 * (double)threads;
+    double millionths = ratio(facts, load, readings);
+    return millionths < 0 || processors <= 0 ? -1 : millionths / 1e6 * (double)processors;
+}
+
+/* A load is a share of the processors, which Datadog counts within the container and the JVM on the
+ * host. So the two writers' readings are never mixed. */
+static void describe_load(jfrf_recording *r, const struct jfrf_facts *facts)
+{
+    int64_t of_jvm = jfrf_fact_or(facts, JFRF_FACT_JVM_PROCESSORS, -1);
+    int64_t of_profiler = jfrf_fact_or(facts, JFRF_FACT_PROFILER_PROCESSORS, of_jvm);
+    r->cores_user = cores(facts, JFRF_FACT_JVM_USER_PPM, JFRF_FACT_JVM_LOAD_READINGS, of_jvm);
+    r->cores_system = cores(facts, JFRF_FACT_JVM_SYSTEM_PPM, JFRF_FACT_JVM_LOAD_READINGS, of_jvm);
+    if (r->cores_user < 0) {
+        r->cores_user = cores(facts, JFRF_FACT_PROFILER_USER_PPM, JFRF_FACT_PROFILER_LOAD_READINGS,
+                              of_profiler);
+        r->cores_system = cores(facts, JFRF_FACT_PROFILER_SYSTEM_PPM,
+                                JFRF_FACT_PROFILER_LOAD_READINGS, of_profiler);
+    }
+    r->cores_allowed = jfrf_fact_known(facts, JFRF_FACT_ALLOWED_MILLICORES)
+                           ? (double)facts->values[JFRF_FACT_ALLOWED_MILLICORES] / 1000
+                           : (double)(of_jvm > 0 ? of_jvm : of_profiler);
 }
 
 void jfrf_input_describe(struct jfrf_input *input, struct jfrf_symbols *symbols)
@@ -85,11 +104,7 @@ void jfrf_input_describe(struct jfrf_input *input, struct jfrf_symbols *symbols)
     int64_t profiler_span = jfrf_fact_or(facts, JFRF_FACT_PROFILER_SPAN_NS, 0);
     r->duration_ms = JFRF_MAX(jvm_span, profiler_span) / JFRF_MILLISECOND;
 
-    r->cores_user = cores(facts, JFRF_FACT_LOAD_USER_PPM);
-    r->cores_system = cores(facts, JFRF_FACT_LOAD_SYSTEM_PPM);
-    r->cores_allowed = jfrf_fact_known(facts, JFRF_FACT_ALLOWED_MILLICORES)
-                           ? (double)facts->values[JFRF_FACT_ALLOWED_MILLICORES] / 1000
-                           : (double)jfrf_fact_or(facts, JFRF_FACT_HARDWARE_THREADS, -1);
+    describe_load(r, facts);
     double pauses = ratio(facts, JFRF_FACT_GC_PAUSE_NS, JFRF_FACT_JVM_SPAN_NS);
     r->gc_pause_share = JFRF_MIN(pauses, 1);
     double allocation = ratio(facts, JFRF_FACT_JVM_ALLOCATED, JFRF_FACT_JVM_SPAN_NS);

@@ -50,6 +50,9 @@ void jfrf_profile_warn(struct jfrf_profile *profile, jfrf_status status, const c
 
 jfrf_status jfrf_profile_finish(struct jfrf_profile *profile, jfrf_error *error);
 
+/* By class, name, descriptor and line: how every table breaks ties. */
+int jfrf_row_order(const jfrf_row *a, const jfrf_row *b);
+
 /* The steps of finishing. */
 void jfrf_view_build(struct jfrf_profile *profile);
 void jfrf_view_release(struct jfrf_context *context, struct jfrf_view *view);

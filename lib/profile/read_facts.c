@@ -18,9 +18,9 @@ static int64_t millionths(struct jfrf_pass *pass, struct jfrf_value event, const
 
 static void read_load(struct jfrf_pass *pass, struct jfrf_value event)
 {
-    jfrf_note(pass, JFRF_FACT_LOAD_READINGS, 1);
-    jfrf_note(pass, JFRF_FACT_LOAD_USER_PPM, millionths(pass, event, "jvmUser"));
-    jfrf_note(pass, JFRF_FACT_LOAD_SYSTEM_PPM, millionths(pass, event, "jvmSystem"));
+    jfrf_note(pass, JFRF_WRITERS_FACT(pass, LOAD_READINGS), 1);
+    jfrf_note(pass, JFRF_WRITERS_FACT(pass, USER_PPM), millionths(pass, event, "jvmUser"));
+    jfrf_note(pass, JFRF_WRITERS_FACT(pass, SYSTEM_PPM), millionths(pass, event, "jvmSystem"));
 }
 
 static void read_throttling(struct jfrf_pass *pass, struct jfrf_value event)
@@ -109,32 +109,34 @@ static void read_allocated_bytes(struct jfrf_pass *pass)
             last = source;
     for (const struct jfrf_source *source = jfrf_sources; last && source <= last; source++)
         if (source->kind == JFRF_PROFILE_ALLOC && source->rank == last->rank)
-            jfrf_note(pass,
-                      pass->is_profiler ? JFRF_FACT_PROFILER_ALLOCATED : JFRF_FACT_JVM_ALLOCATED,
+            jfrf_note(pass, JFRF_WRITERS_FACT(pass, ALLOCATED),
                       (int64_t)jfrf_sum_weights(pass, source));
 }
 
 static void read_chunk_itself(struct jfrf_pass *pass)
 {
-    const struct jfrf_chunk *chunk = &pass->chunk;
+    struct jfrf_chunk *chunk = &pass->chunk;
     const struct jfrf_header *header = &chunk->header;
     int64_t start = JFRF_MAX(header->start_ns, pass->window.from_ns);
     int64_t end = JFRF_MIN(header->start_ns + header->duration_ns, pass->window.to_ns);
     jfrf_note(pass, JFRF_FACT_CHUNKS, 1);
     jfrf_note(pass, JFRF_FACT_START_NS, header->start_ns);
     jfrf_note(pass, JFRF_FACT_END_NS, header->start_ns + header->duration_ns);
-    jfrf_note(pass, pass->is_profiler ? JFRF_FACT_PROFILER_SPAN_NS : JFRF_FACT_JVM_SPAN_NS,
-              end > start ? end - start : 0);
+    jfrf_note(pass, JFRF_WRITERS_FACT(pass, SPAN_NS), end > start ? end - start : 0);
     if (!pass->is_profiler) { /* profilers always write a zone of 0 */
         jfrf_note(pass, JFRF_FACT_ZONE_MS, chunk->types.zone_ms);
         jfrf_note(pass, JFRF_FACT_JVM_FORMAT, header->major * 10 + header->minor);
     }
     JFRF_EACH(type, chunk->types.table) {
         const struct jfrf_contents *contents = jfrf_contents_of(chunk, type);
-        if (contents->events.count)
-            jfrf_tally_add(chunk->context, &pass->part.fact_books, JFRF_EVENTS,
-                           jfrf_add_name(&pass->symbols, jfrf_span_of(type->name)), 0, 0,
-                           (jfrf_amount){contents->events.count, contents->event_bytes});
+        if (!contents->events.count)
+            continue;
+        struct jfrf_span name = jfrf_span_of(type->name); /* which many types may share */
+        if (!jfrf_chunk_spend(chunk, chunk->bytes, name.size))
+            break;
+        jfrf_tally_add(chunk->context, &pass->part.fact_books, JFRF_EVENTS,
+                       jfrf_add_name(&pass->symbols, name), 0, 0,
+                       (jfrf_amount){contents->events.count, contents->event_bytes});
     }
 }
 

@@ -18,6 +18,10 @@ static void read_jvm_setting(struct jfrf_pass *pass, struct jfrf_value event)
     uint32_t index = JFRF_FIND(pass->chunk.context, pass->chunk.types.table, &id);
     const char *type = index == JFRF_NONE ? "" : pass->chunk.types.table.items[index].name;
     bool is_cpu = jfrf_equal(type, "jdk.ExecutionSample");
+    if ((is_cpu || jfrf_equal(type, "jdk.GarbageCollection")) &&
+        jfrf_equal(jfrf_text_of(pass, event, "name"), "enabled"))
+        jfrf_note(pass, is_cpu ? JFRF_FACT_RECORDS_CPU : JFRF_FACT_RECORDS_GC,
+                  jfrf_equal(jfrf_text_of(pass, event, "value"), "true"));
     int64_t period;
     if ((is_cpu || jfrf_equal(type, "jdk.NativeMethodSample")) &&
         jfrf_equal(jfrf_text_of(pass, event, "name"), "period") &&
@@ -143,18 +147,19 @@ static void read_argument(struct jfrf_pass *pass, const char *argument, size_t s
     }
 }
 
+static struct jfrf_span first_word(const char *text)
+{
+    return (struct jfrf_span){text, strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")};
+}
+
 /* "OpenJDK 64-Bit Server VM (25.0.1+8) for linux-amd64 JRE (25.0.1+8), built on..." */
 static void read_platform(struct jfrf_pass *pass, const char *version)
 {
     const char *os = strstr(version, ") for "), *dash = os ? strchr(os, '-') : NULL;
     if (!dash)
         return;
-    os += strlen(") for ");
-    jfrf_note_name(pass, JFRF_FACT_OS_NAME,
-                   (struct jfrf_span){os, JFRF_MIN((size_t)(dash - os), (size_t)20)});
-    jfrf_note_name(
-        pass, JFRF_FACT_ARCHITECTURE,
-        (struct jfrf_span){dash + 1, strspn(dash + 1, "abcdefghijklmnopqrstuvwxyz0123456789_")});
+    jfrf_note_name(pass, JFRF_FACT_OS_NAME, first_word(os + strlen(") for ")));
+    jfrf_note_name(pass, JFRF_FACT_ARCHITECTURE, first_word(dash + 1));
 }
 
 static void read_jvm_information(struct jfrf_pass *pass, struct jfrf_value event)
@@ -167,7 +172,7 @@ static void read_jvm_information(struct jfrf_pass *pass, struct jfrf_value event
     release = release ? release + strlen("JRE (") : version;
     struct jfrf_buffer words = {.context = pass->chunk.context};
     jfrf_putf(&words, "%s%s", name, *name && *release ? " " : "");
-    jfrf_put(&words, release, strcspn(release, ")\n"));
+    jfrf_put(&words, release, strcspn(release, ")-\n"));
     if (words.count)
         jfrf_note_name(pass, JFRF_FACT_JVM_NAME, jfrf_buffer_span(&words));
     jfrf_buffer_release(&words);
@@ -205,7 +210,7 @@ static void read_processors(struct jfrf_pass *pass, struct jfrf_value event)
 {
     int64_t threads = jfrf_integer_of(pass, event, "hwThreads");
     if (threads > 0)
-        jfrf_note(pass, JFRF_FACT_HARDWARE_THREADS, threads);
+        jfrf_note(pass, JFRF_WRITERS_FACT(pass, PROCESSORS), threads);
 }
 
 static void read_container(struct jfrf_pass *pass, struct jfrf_value event)

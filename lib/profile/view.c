@@ -98,15 +98,20 @@ static int by_amount(jfrf_amount a, jfrf_amount b)
     return a.weight != b.weight ? JFRF_ORDER(b.weight, a.weight) : JFRF_ORDER(b.count, a.count);
 }
 
+int jfrf_row_order(const jfrf_row *a, const jfrf_row *b)
+{
+    int order = strcmp(a->class_name, b->class_name);
+    order = order ? order : strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->descriptor, b->descriptor);
+    return order ? order : JFRF_ORDER(a->line, b->line);
+}
+
 static int hottest_first(const void *a, const void *b)
 {
     const jfrf_row *x = a, *y = b;
     int order = by_amount(x->self, y->self);
     order = order ? order : by_amount(x->total, y->total);
-    order = order ? order : strcmp(x->class_name, y->class_name);
-    order = order ? order : strcmp(x->name, y->name);
-    order = order ? order : strcmp(x->descriptor, y->descriptor);
-    return order ? order : JFRF_ORDER(x->line, y->line);
+    return order ? order : jfrf_row_order(x, y);
 }
 
 static void build_table(struct jfrf_profile *p, jfrf_table table, enum jfrf_book self_book,

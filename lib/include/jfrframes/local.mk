@@ -1,4 +1,5 @@
 pkginclude_HEADERS = \
+	lib/include/jfrframes/analysis.h \
 	lib/include/jfrframes/core.h \
 	lib/include/jfrframes/frame_type.h \
 	lib/include/jfrframes/options.h \

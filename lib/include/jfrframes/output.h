@@ -2,7 +2,7 @@
 #ifndef JFRFRAMES_OUTPUT_H
 #define JFRFRAMES_OUTPUT_H
 
-#include "profile.h"
+#include "analysis.h"
 
 typedef enum jfrf_format { JFRF_FORMAT_TEXT, JFRF_FORMAT_JSON } jfrf_format;
 
@@ -11,6 +11,7 @@ typedef struct jfrf_format_info {
     const char *extension; /**< With its dot. */
     jfrf_detail detail;    /**< What the profile must have been read with. */
     bool is_binary;
+    bool has_diff; /**< Whether jfrf_diff_write() takes it. */
 } jfrf_format_info;
 
 /** Static, or NULL past the last format. */
@@ -37,5 +38,8 @@ typedef struct jfrf_output {
 
 JFRF_API jfrf_status jfrf_profile_write(const jfrf_profile *profile, const jfrf_output *output,
                                         jfrf_error *error);
+
+JFRF_API jfrf_status jfrf_diff_write(const jfrf_diff *diff, const jfrf_output *output,
+                                     jfrf_error *error);
 
 #endif

@@ -1,0 +1,21 @@
+#include "commands.h"
+#include "destination.h"
+#include "messages.h"
+
+enum exit_status run_diff(struct arguments *a)
+{
+    const jfrf_format_info *format = jfrf_format_describe(a->output.format);
+    if (!format->has_diff)
+        exit_with(EXIT_USAGE, "diff has no %s output; try text or json", format->name);
+    check_conditions(a, true);
+    open_destination(a);
+    jfrf_profile *before = read_recordings(a, &a->operands[0], 1);
+    jfrf_profile *after = read_recordings(a, &a->operands[1], 1);
+    jfrf_diff *diff;
+    jfrf_error error;
+    if (jfrf_diff_new(before, after, &diff, &error))
+        exit_with_error(&error);
+    close_destination(jfrf_diff_write(diff, &a->output, &error), &error);
+    jfrf_diff_free(diff);
+    return conclude(a, after, before);
+}

@@ -1,0 +1,272 @@
+#include "analysis/diff.h"
+
+/* Standard errors. A table has hundreds of rows, and neighbouring samples are not independent, so
+ * the usual two would raise false alarms. */
+static const double noise_limit = 4;
+
+/* Between runs of one program, the compiler's choices alone move shares by a few points. */
+static const double least_that_matters = 0.05;
+
+/* A tier is claimed of a method with this many samples on both sides, this share on either, and
+ * this much of its own samples moving. */
+enum { TIER_SAMPLES = 20 };
+static const double tier_share = 0.02, tier_shift = 0.5;
+
+static double distance(double a, double b)
+{
+    return a > b ? a - b : b - a;
+}
+
+static jfrf_change change_of(const struct jfrf_diff *d, jfrf_amount before, jfrf_amount after)
+{
+    jfrf_amount whole_before = d->before->view.recording.samples,
+                whole_after = d->after->view.recording.samples;
+    jfrf_change change = {before, after, jfrf_share(before.weight, whole_before.weight),
+                          jfrf_share(after.weight, whole_after.weight), .is_noise = true};
+    if (!whole_before.count || !whole_after.count)
+        return change;
+    double n = (double)whole_before.count, m = (double)whole_after.count;
+    double pooled = (change.share_before * n + change.share_after * m) / (n + m);
+    double moved = distance(change.share_before, change.share_after);
+    change.is_noise =
+        moved * moved <= noise_limit * noise_limit * pooled * (1 - pooled) * (1 / n + 1 / m);
+    change.matters = !change.is_noise && moved >= least_that_matters;
+    return change;
+}
+
+bool jfrf_kind_is_comparable(const jfrf_recording *a, const jfrf_recording *b, jfrf_frame_kind kind)
+{
+    /* What a writer cannot call inlined or interpreted, it calls compiled. */
+    unsigned hidden_in_compiled = 1U << JFRF_INLINED | 1U << JFRF_INTERPRETED;
+    unsigned differing = a->unrecorded_kinds ^ b->unrecorded_kinds;
+    return !(differing & (kind == JFRF_JIT_COMPILED ? hidden_in_compiled : 1U << kind));
+}
+
+static void compare_frame_types(struct jfrf_diff *d)
+{
+    const jfrf_type_share *a, *b;
+    for (size_t i = 0, j = 0; a = jfrf_profile_frame_type(d->before, i),
+                b = jfrf_profile_frame_type(d->after, j), a || b;) {
+        int order = !a ? 1 : !b ? -1 : jfrf_frame_type_order(a->type, b->type);
+        const jfrf_frame_type *type = order > 0 ? b->type : a->type;
+        jfrf_type_change change = {type,
+                                   change_of(d, order <= 0 ? a->self : (jfrf_amount){0},
+                                             order >= 0 ? b->self : (jfrf_amount){0}),
+                                   jfrf_kind_is_comparable(&d->before->view.recording,
+                                                           &d->after->view.recording, type->kind)};
+        /* Only a profiler tells C1's code from other compiled code. */
+        if (type->kind == JFRF_JIT_COMPILED &&
+            d->before->view.summary.sees_jvm_threads != d->after->view.summary.sees_jvm_threads)
+            change.is_comparable = false;
+        change.self.matters &= change.is_comparable;
+        (void)JFRF_PUSH(&d->context, d->frame_types, change);
+        i += order <= 0;
+        j += order >= 0;
+    }
+}
+
+/* The two sides of a row, either of which may be NULL. */
+struct pair {
+    const jfrf_row *before, *after;
+};
+
+typedef JFRF_ARRAY(struct pair) pairs;
+
+static pairs pair_rows(struct jfrf_diff *d, jfrf_table table)
+{
+    pairs all = {0};
+    struct jfrf_interned keys = {0};
+    struct jfrf_buffer key = {.context = &d->context};
+    for (int side = 0; side < 2; side++) {
+        const jfrf_row *row;
+        for (size_t i = 0; (row = jfrf_profile_row(side ? d->after : d->before, table, i)); i++) {
+            jfrf_putf(jfrf_buffer_reset(&key), "%s%c%s%c%s%c%d", row->class_name, 0, row->name, 0,
+                      row->descriptor, 0, row->line);
+            size_t id = jfrf_intern(&d->context, &keys, key.items, key.count);
+            if (id && JFRF_EXTEND(&d->context, all, id))
+                *(side ? &all.items[id - 1].after : &all.items[id - 1].before) = row;
+        }
+    }
+    jfrf_interned_release(&d->context, &keys);
+    jfrf_buffer_release(&key);
+    return all;
+}
+
+static int furthest_first(const void *a, const void *b)
+{
+    const jfrf_row_change *x = a, *y = b;
+    int order = JFRF_ORDER(distance(y->self.share_before, y->self.share_after),
+                           distance(x->self.share_before, x->self.share_after));
+    order = order ? order
+                  : JFRF_ORDER(distance(y->total.share_before, y->total.share_after),
+                               distance(x->total.share_before, x->total.share_after));
+    return order ? order : jfrf_row_order(x->row, y->row);
+}
+
+static void compare_rows(struct jfrf_diff *d)
+{
+    static const jfrf_row absent;
+    pairs all = pair_rows(d, JFRF_TABLE_ROWS);
+    JFRF_EACH(pair, all) {
+        const jfrf_row *before = pair->before ? pair->before : &absent,
+                       *after = pair->after ? pair->after : &absent;
+        (void)JFRF_PUSH(&d->context, d->rows,
+                        (jfrf_row_change){pair->after ? after : before,
+                                          change_of(d, before->self, after->self),
+                                          change_of(d, before->total, after->total)});
+    }
+    JFRF_RELEASE(&d->context, all);
+    if (!jfrf_stopped(&d->context))
+        JFRF_SORT(d->rows, furthest_first);
+}
+
+static double kind_share(const jfrf_row *row, jfrf_frame_kind kind)
+{
+    uint64_t weight = 0;
+    for (size_t i = 0; i < row->type_count; i++)
+        weight += row->self_by_type[i].type->kind == kind ? row->self_by_type[i].self.weight : 0;
+    return jfrf_share(weight, row->self.weight);
+}
+
+static void compare_tiers_of(struct jfrf_diff *d, const jfrf_row *before, const jfrf_row *after)
+{
+    const jfrf_recording *a = &d->before->view.recording, *b = &d->after->view.recording;
+    if (before->self.count < TIER_SAMPLES || after->self.count < TIER_SAMPLES ||
+        (jfrf_share(before->self.weight, a->samples.weight) < tier_share &&
+         jfrf_share(after->self.weight, b->samples.weight) < tier_share))
+        return;
+    jfrf_frame_kind from = JFRF_JIT_COMPILED, to = JFRF_JIT_COMPILED;
+    double rises[JFRF_INLINED + 1];
+    for (jfrf_frame_kind kind = JFRF_JIT_COMPILED; kind <= JFRF_INLINED; kind++) {
+        rises[kind] = kind_share(after, kind) - kind_share(before, kind);
+        from = rises[kind] < rises[from] ? kind : from;
+        to = rises[kind] > rises[to] ? kind : to;
+    }
+    if (-rises[from] >= tier_shift && rises[to] >= tier_shift / 2 &&
+        !((a->unrecorded_kinds | b->unrecorded_kinds) & (1U << from | 1U << to)))
+        (void)JFRF_PUSH(&d->context, d->tier_changes,
+                        (jfrf_tier_change){before, after, from, to, kind_share(before, from),
+                                           kind_share(after, from), kind_share(before, to),
+                                           kind_share(after, to)});
+}
+
+static int hottest_first(const void *a, const void *b)
+{
+    return JFRF_ORDER(((const jfrf_tier_change *)a)->after,
+                      ((const jfrf_tier_change *)b)->after); /* as in their table */
+}
+
+static void compare_tiers(struct jfrf_diff *d)
+{
+    pairs all = pair_rows(d, JFRF_TABLE_METHODS);
+    JFRF_EACH(pair, all)
+        if (pair->before && pair->after)
+            compare_tiers_of(d, pair->before, pair->after);
+    JFRF_RELEASE(&d->context, all);
+    JFRF_SORT(d->tier_changes, hottest_first);
+}
+
+/* Adds the warnings of `ours` that `theirs` could have raised, and did not. */
+static void add_unmatched(struct jfrf_diff *d, const jfrf_findings *ours,
+                          const jfrf_findings *theirs, bool needs_proof, jfrf_finding_list *list)
+{
+    uint32_t judged = 0;
+    JFRF_EACH(outcome, theirs->outcomes)
+        judged |= outcome->judged;
+    JFRF_EACH(group, ours->groups) {
+        bool is_matched =
+            !group->finding.is_warning || (needs_proof && !(judged >> group->rank & 1));
+        JFRF_EACH(other, theirs->groups)
+            is_matched |= other->rank == group->rank && jfrf_equal(other->subject, group->subject);
+        if (!is_matched)
+            (void)JFRF_PUSH(&d->context, *list, group->finding);
+    }
+}
+
+jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after, jfrf_diff **diff,
+                          jfrf_error *error)
+{
+    if (!before || !after || !diff || before->request.by != after->request.by)
+        return JFRF_MISUSE(error, "it needs `diff`, and two profiles with the same `by`");
+    *diff = NULL;
+    const jfrf_summary *a = &before->view.summary, *b = &after->view.summary;
+    if (before->measure && after->measure && (a->unit != b->unit || a->profile != b->profile))
+        return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
+                         "can't compare a %s profile in %s with a %s profile in %s; choose "
+                         "one that both have with --profile",
+                         jfrf_profile_kind_name(a->profile), jfrf_unit_name(a->unit),
+                         jfrf_profile_kind_name(b->profile), jfrf_unit_name(b->unit));
+    struct jfrf_diff *d = jfrf_owner_new(&after->context, sizeof *d);
+    if (!d)
+        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+    d->before = before;
+    d->after = after;
+    jfrf_status status = jfrf_findings_new(before, &d->findings_before, error);
+    if (!status && !(status = jfrf_findings_new(after, &d->findings_after, error))) {
+        compare_frame_types(d);
+        compare_rows(d);
+        compare_tiers(d);
+        add_unmatched(d, d->findings_after, d->findings_before, false, &d->new_findings);
+        add_unmatched(d, d->findings_before, d->findings_after, true, &d->gone_findings);
+        status = jfrf_context_status(&d->context, error);
+    }
+    if (status)
+        jfrf_diff_free(d);
+    else
+        *diff = d;
+    return status;
+}
+
+bool jfrf_diff_matters(const jfrf_diff *d)
+{
+    if (!d)
+        return false;
+    bool matters = d->tier_changes.count || d->new_findings.count || d->gone_findings.count;
+    JFRF_EACH(change, d->frame_types)
+        matters |= change->self.matters;
+    JFRF_EACH(change, d->rows)
+        matters |= change->self.matters;
+    return matters;
+}
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define ITEM(list) (diff && index < diff->list.count ? &diff->list.items[index] : NULL)
+
+const jfrf_type_change *jfrf_diff_frame_type(const jfrf_diff *diff, size_t index)
+{
+    return ITEM(frame_types);
+}
+
+const jfrf_row_change *jfrf_diff_row(const jfrf_diff *diff, size_t index)
+{
+    return ITEM(rows);
+}
+
+const jfrf_tier_change *jfrf_diff_tier_change(const jfrf_diff *diff, size_t index)
+{
+    return ITEM(tier_changes);
+}
+
+const jfrf_finding *jfrf_diff_new_finding(const jfrf_diff *diff, size_t index)
+{
+    return ITEM(new_findings);
+}
+
+const jfrf_finding *jfrf_diff_gone_finding(const jfrf_diff *diff, size_t index)
+{
+    return ITEM(gone_findings);
+}
+
+void jfrf_diff_free(jfrf_diff *d)
+{
+    if (!d)
+        return;
+    jfrf_findings_free(d->findings_before);
+    jfrf_findings_free(d->findings_after);
+    JFRF_RELEASE(&d->context, d->frame_types);
+    JFRF_RELEASE(&d->context, d->rows);
+    JFRF_RELEASE(&d->context, d->tier_changes);
+    JFRF_RELEASE(&d->context, d->new_findings);
+    JFRF_RELEASE(&d->context, d->gone_findings);
+    jfrf_owner_free(d);
+}

@@ -1,0 +1,22 @@
+#ifndef JFRF_ANALYSIS_DIFF_H
+#define JFRF_ANALYSIS_DIFF_H
+
+#include "analysis/findings.h"
+
+typedef JFRF_ARRAY(jfrf_finding) jfrf_finding_list;
+
+struct jfrf_diff {
+    struct jfrf_context context;
+    const struct jfrf_profile *before, *after;
+    jfrf_findings *findings_before, *findings_after;
+    JFRF_ARRAY(jfrf_type_change) frame_types;
+    JFRF_ARRAY(jfrf_row_change) rows;
+    JFRF_ARRAY(jfrf_tier_change) tier_changes;
+    jfrf_finding_list new_findings, gone_findings;
+};
+
+/* Whether shares of this kind mean the same in both. */
+bool jfrf_kind_is_comparable(const jfrf_recording *a, const jfrf_recording *b,
+                             jfrf_frame_kind kind);
+
+#endif

@@ -1,0 +1,187 @@
+#include "analysis/findings.h"
+
+size_t jfrf_rule_rank(const char *code)
+{
+    size_t rank = 0;
+    while (rank < jfrf_rule_count && !jfrf_equal(jfrf_rules[rank]->code, code))
+        rank++;
+    return rank;
+}
+
+static const char *why_not_judged(const struct jfrf_profile *profile)
+{
+    const struct jfrf_request *request = &profile->request;
+    if (request->detail == JFRF_DETAIL_FACTS)
+        return "the samples were not read";
+    if (jfrf_request_selects(request))
+        return "a filter other than --from and --to is set";
+    if ((request->profile || request->event) && profile->view.summary.profile != JFRF_PROFILE_CPU)
+        return "this is not a CPU profile";
+    return NULL;
+}
+
+static struct jfrf_outcome apply_rules(struct jfrf_case *c, bool is_judged)
+{
+    struct jfrf_outcome outcome = {0};
+    bool has_samples = c->samples >= JFRF_ENOUGH_SAMPLES;
+    bool has_tiers = has_samples && jfrf_records(&c->input->recording, JFRF_INTERPRETED);
+    for (size_t rank = 0; rank < jfrf_rule_count; rank++) {
+        const struct jfrf_rule *rule = c->rule = jfrf_rules[rank];
+        size_t before = c->raised.count;
+        if ((!is_judged && !jfrf_equal(rule->code, "unrecorded-types")) ||
+            (rule->needs == JFRF_NEEDS_SAMPLES && !has_samples) ||
+            (rule->needs == JFRF_NEEDS_TIERS && !has_tiers))
+            continue;
+        outcome.judged |= (uint32_t)rule->apply(c) << rank;
+        outcome.raised |= (uint32_t)(c->raised.count > before) << rank;
+    }
+    return outcome;
+}
+
+static const struct jfrf_raised *cause_of(const struct jfrf_case *c,
+                                          const struct jfrf_raised *symptom)
+{
+    for (const struct jfrf_raised *cause = c->raised.items; cause < symptom; cause++)
+        if (strstr(cause->rule->explains, symptom->rule->code))
+            return cause;
+    return NULL;
+}
+
+static const struct jfrf_raised *root_of(const struct jfrf_case *c,
+                                         const struct jfrf_raised *raised)
+{
+    for (const struct jfrf_raised *cause; (cause = cause_of(c, raised));)
+        raised = cause;
+    return raised;
+}
+
+static struct jfrf_finding_group *group_for(struct jfrf_findings *f, struct jfrf_case *c,
+                                            const struct jfrf_raised *raised)
+{
+    const char *key = jfrf_phrase(c, "%s %s", raised->rule->code, raised->subject);
+    size_t id = jfrf_intern(&f->context, &f->group_keys, key, strlen(key));
+    if (!id || !JFRF_EXTEND(&f->context, f->groups, id))
+        return NULL;
+    return &f->groups.items[id - 1];
+}
+
+static void add_raised(struct jfrf_findings *f, struct jfrf_case *c,
+                       const struct jfrf_raised *raised)
+{
+    const char *input = c->input->recording.name;
+    struct jfrf_finding_group *group = group_for(f, c, raised);
+    if (!group)
+        return;
+    if (!group->inputs.count || group->inputs.items[group->inputs.count - 1] != input)
+        (void)JFRF_PUSH(&f->context, group->inputs, input);
+    if (group->worst_input &&
+        (raised->cost < group->cost ||
+         (raised->cost == group->cost && strcmp(input, group->worst_input) >= 0)))
+        return;
+    group->finding = (jfrf_finding){raised->rule->code, raised->rule->is_warning, raised->message,
+                                    .advice = raised->advice};
+    group->subject = raised->subject;
+    group->rank = jfrf_rule_rank(raised->rule->code);
+    group->cost = raised->cost;
+    group->worst_input = input;
+    group->methods.count = group->symptoms.count = 0;
+    JFRF_EACH(other, c->raised) {
+        if (root_of(c, other) != raised)
+            continue;
+        if (other->is_about_method &&
+            (!group->methods.count || !jfrf_equal(group->methods.items[0], other->subject)))
+            (void)JFRF_PUSH(&f->context, group->methods, other->subject);
+        if (other != raised)
+            (void)JFRF_PUSH(&f->context, group->symptoms,
+                            jfrf_phrase(c, "%s: %s", other->rule->code, other->message));
+    }
+}
+
+static void judge_input(struct jfrf_findings *f, const struct jfrf_input *input)
+{
+    static const struct jfrf_rule not_judged = {"not-judged", false, JFRF_NEEDS_NOTHING, NULL, ""};
+    bool has_cpu = input->sampler && input->sampler->kind == JFRF_PROFILE_CPU;
+    struct jfrf_case c = {&f->context,
+                          &f->arena,
+                          f->profile,
+                          input,
+                          &input->facts,
+                          &input->evidence,
+                          .samples = has_cpu ? input->recording.samples.count : 0};
+    struct jfrf_outcome outcome = apply_rules(&c, !f->why_not_judged);
+    (void)JFRF_PUSH(&f->context, f->outcomes, outcome);
+    if (f->why_not_judged) {
+        c.rule = &not_judged;
+        jfrf_raise(&c, (struct jfrf_raised){
+                           .message = jfrf_phrase(&c, "Findings were not judged, since %s.",
+                                                  f->why_not_judged)});
+    }
+    JFRF_EACH(raised, c.raised)
+        if (!cause_of(&c, raised))
+            add_raised(f, &c, raised);
+    JFRF_RELEASE(&f->context, c.raised);
+}
+
+static int by_rank_and_cost(const void *a, const void *b)
+{
+    const struct jfrf_finding_group *x = a, *y = b;
+    if (x->rank != y->rank)
+        return JFRF_ORDER(x->rank, y->rank);
+    return x->cost != y->cost ? JFRF_ORDER(y->cost, x->cost) : strcmp(x->subject, y->subject);
+}
+
+static const char *const *ended(struct jfrf_findings *f, jfrf_texts *texts)
+{
+    if (JFRF_PUSH(&f->context, *texts, NULL))
+        texts->count--;
+    return texts->items;
+}
+
+jfrf_status jfrf_findings_new(const jfrf_profile *profile, jfrf_findings **findings,
+                              jfrf_error *error)
+{
+    if (!profile || !findings)
+        return JFRF_MISUSE(error, "`profile` or `findings` is null");
+    struct jfrf_findings *f = *findings = jfrf_owner_new(&profile->context, sizeof *f);
+    if (!f)
+        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+    f->profile = profile;
+    f->why_not_judged = why_not_judged(profile);
+    JFRF_EACH(input, profile->inputs)
+        judge_input(f, input);
+    JFRF_EACH(group, f->groups) {
+        group->finding.methods = ended(f, &group->methods);
+        group->finding.inputs = ended(f, &group->inputs);
+        group->finding.symptoms = ended(f, &group->symptoms);
+    }
+    jfrf_status status = jfrf_context_status(&f->context, error);
+    if (status) {
+        jfrf_findings_free(f);
+        *findings = NULL;
+    } else {
+        JFRF_SORT(f->groups, by_rank_and_cost);
+    }
+    return status;
+}
+
+const jfrf_finding *jfrf_findings_at(const jfrf_findings *findings, size_t index)
+{
+    return findings && index < findings->groups.count ? &findings->groups.items[index].finding
+                                                      : NULL;
+}
+
+void jfrf_findings_free(jfrf_findings *f)
+{
+    if (!f)
+        return;
+    JFRF_EACH(group, f->groups) {
+        JFRF_RELEASE(&f->context, group->methods);
+        JFRF_RELEASE(&f->context, group->inputs);
+        JFRF_RELEASE(&f->context, group->symptoms);
+    }
+    JFRF_RELEASE(&f->context, f->groups);
+    JFRF_RELEASE(&f->context, f->outcomes);
+    jfrf_interned_release(&f->context, &f->group_keys);
+    jfrf_arena_release(&f->context, &f->arena);
+    jfrf_owner_free(f);
+}

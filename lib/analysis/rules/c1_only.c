@@ -1,0 +1,24 @@
+#include "analysis/rule.h"
+
+enum { C2_TIER = 4 };
+
+static bool apply(struct jfrf_case *c)
+{
+    int64_t top = jfrf_fact_or(c->facts, JFRF_FACT_TOP_TIER, C2_TIER);
+    if (top < 1 || top >= C2_TIER || !jfrf_fact_or(c->facts, JFRF_FACT_USE_COMPILER, true) ||
+        !jfrf_fact_or(c->facts, JFRF_FACT_TIERED_COMPILATION, true))
+        return jfrf_knows_flags(c);
+    return jfrf_raise(
+        c, (struct jfrf_raised){
+               .cost = 0.5,
+               .message = jfrf_phrase(c,
+                                      "Compilation stops at tier %d (-XX:TieredStopAtLevel=%d), so "
+                                      "the optimizing compiler never "
+                                      "runs, and hot code can take twice as long or more.",
+                                      (int)top, (int)top),
+               .advice = "Remove the flag from anything that runs for long. IDEs and build tools "
+                         "add it for a quicker start.",
+           });
+}
+
+const struct jfrf_rule jfrf_c1_only_rule = {"c1-only", true, JFRF_NEEDS_NOTHING, apply, ""};

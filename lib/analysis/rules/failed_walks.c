@@ -1,0 +1,21 @@
+#include "analysis/rule.h"
+
+/* Every profiler fails a percent or two. */
+static const double least_share = 0.05;
+
+static bool apply(struct jfrf_case *c)
+{
+    double share = jfrf_share(c->evidence->failed_walks, c->samples);
+    return share < least_share ||
+           jfrf_raise(c, (struct jfrf_raised){
+                             .cost = share,
+                             .message = jfrf_phrase(c,
+                                                    "%s of the stacks are marked as truncated, but "
+                                                    "they are failed walks, far from the depth "
+                                                    "limit. Their callers are missing.",
+                                                    jfrf_percent(share).text),
+                         });
+}
+
+const struct jfrf_rule jfrf_failed_walks_rule = {"failed-walks", false, JFRF_NEEDS_SAMPLES, apply,
+                                                 ""};

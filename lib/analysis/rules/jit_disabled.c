@@ -1,0 +1,22 @@
+#include "analysis/rule.h"
+
+static bool apply(struct jfrf_case *c)
+{
+    bool stops_at_interpreter = jfrf_fact_or(c->facts, JFRF_FACT_TOP_TIER, 4) == 0;
+    if (jfrf_fact_or(c->facts, JFRF_FACT_USE_COMPILER, true) && !stops_at_interpreter)
+        return jfrf_knows_flags(c);
+    return jfrf_raise(
+        c, (struct jfrf_raised){
+               .cost = 1,
+               .message = jfrf_phrase(c,
+                                      "The JIT compiler is turned off (%s), so all Java code is "
+                                      "interpreted, often ten or more times slower.",
+                                      stops_at_interpreter ? "-XX:TieredStopAtLevel=0"
+                                                           : "-Xint or -XX:-UseCompiler"),
+               .advice = "Remove the flag. Look in JAVA_TOOL_OPTIONS and JDK_JAVA_OPTIONS too.",
+           });
+}
+
+const struct jfrf_rule jfrf_jit_disabled_rule = {
+    "jit-disabled", true, JFRF_NEEDS_NOTHING, apply,
+    "code-cache recompilation huge-method interpreted-hot-method"};

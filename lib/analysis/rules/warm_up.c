@@ -1,0 +1,55 @@
+#include "analysis/rule.h"
+
+static const double high = 0.4;     /* a healthy start is above this for less than a second */
+static const double settled = 0.15; /* well above a warm JVM's 3%, even in a slice of few samples */
+static const double least_cost = 0.1; /* of all samples: every JVM warms up, and it must matter */
+
+/* The first slice from which the share stays low; `slice_count` if it never does. */
+static size_t find_settling(const struct jfrf_evidence *e)
+{
+    size_t first = e->slice_count;
+    while (first && (jfrf_interpreted_between(e, first - 1, first) <= settled ||
+                     e->slices[first - 1].interpreted < 5))
+        first--;
+    return first;
+}
+
+static bool apply(struct jfrf_case *c)
+{
+    const struct jfrf_evidence *e = c->evidence;
+    size_t count = e->slice_count, settling = find_settling(e), fifth = (count + 4) / 5;
+    if (count < 3)
+        return false;
+    double start =
+        jfrf_interpreted_between(e, 0, JFRF_MAX(JFRF_MIN(fifth, settling / 2), (size_t)1));
+    double end = jfrf_interpreted_between(e, count - fifth, count);
+    if (start < high || end > start / 2.5 || jfrf_interpreted_share(c) - end < least_cost)
+        return true;
+
+    const char *outcome = "had not settled by the end",
+               *advice = "Record for longer, and judge speed only once it has.";
+    if (settling < count) {
+        int64_t after_ms = e->slices[settling].start_ms - c->input->recording.start_ms;
+        long long seconds = (JFRF_MAX(after_ms, 0) + 999) / 1000;
+        outcome = jfrf_phrase(c, "settled after %lld s", seconds);
+        advice = jfrf_phrase(
+            c,
+            "Use --from %llds for the steady state. If the start itself matters, warm the JVM up "
+            "before it takes load, or try an AOT cache (JDK 25).",
+            seconds);
+    }
+    return jfrf_raise(
+        c, (struct jfrf_raised){
+               .cost = jfrf_interpreted_share(c),
+               .message = jfrf_phrase(
+                   c,
+                   "The JVM is warming up: the interpreted share falls from %s to %s, and %s. "
+                   "Overall, %s of the samples are interpreted.",
+                   jfrf_percent(start).text, jfrf_percent(end).text, outcome,
+                   jfrf_percent(jfrf_interpreted_share(c)).text),
+               .advice = advice,
+           });
+}
+
+const struct jfrf_rule jfrf_warm_up_rule = {"warm-up", true, JFRF_NEEDS_TIERS, apply,
+                                            "unsampled-cpu"};

@@ -1,0 +1,100 @@
+/* Diagnoses: findings about a profile, the difference between two, and conditions for a CI gate.
+ *
+ * Each object borrows the profiles that it was made from, and must be freed before them. What its
+ * accessors return is borrowed until then. Lists give NULL past their last item. */
+#ifndef JFRFRAMES_ANALYSIS_H
+#define JFRFRAMES_ANALYSIS_H
+
+#include "profile.h"
+
+typedef struct jfrf_findings jfrf_findings;
+
+typedef struct jfrf_finding {
+    const char *code;    /**< Such as "huge-method". */
+    bool is_warning;     /**< Otherwise a note. */
+    const char *message; /**< What was seen, and what it costs. Of several inputs, in the worst. */
+    const char *advice;  /**< What to try, or "". */
+    /* These end in NULL. */
+    const char *const *methods;  /**< As `Class.method`. */
+    const char *const *inputs;   /**< Those that it holds for. */
+    const char *const *symptoms; /**< Findings that this one explains, as "code: message". */
+} jfrf_finding;
+
+/** Judges each of the profile's inputs alone. The caller frees `*findings`. */
+JFRF_API jfrf_status jfrf_findings_new(const jfrf_profile *profile, jfrf_findings **findings,
+                                       jfrf_error *error);
+
+/** Warnings first, and causes before what they might explain. */
+JFRF_API const jfrf_finding *jfrf_findings_at(const jfrf_findings *findings, size_t index);
+
+JFRF_API void jfrf_findings_free(jfrf_findings *findings); /**< Accepts NULL. */
+
+typedef struct jfrf_diff jfrf_diff;
+
+/** How a share of the samples moved. Shares run from 0 to 1. */
+typedef struct jfrf_change {
+    jfrf_amount before, after;
+    double share_before, share_after;
+    bool is_noise; /**< Sampling alone could have moved it so far. */
+    bool matters;  /**< It is no noise, and at least five points. */
+} jfrf_change;
+
+typedef struct jfrf_type_change {
+    const jfrf_frame_type *type;
+    jfrf_change self;
+    bool is_comparable; /**< False if only one of the writers can record it; then it never matters.
+                         */
+} jfrf_type_change;
+
+typedef struct jfrf_row_change {
+    const jfrf_row *row; /**< For its names: the new profile's, if it has one. */
+    jfrf_change self, total;
+} jfrf_row_change;
+
+/** A method whose own samples moved from one kind of frame to another. */
+typedef struct jfrf_tier_change {
+    const jfrf_row *before, *after;
+    jfrf_frame_kind from, to;
+    double from_share_before, from_share_after; /**< Of the method's own samples. */
+    double to_share_before, to_share_after;
+} jfrf_tier_change;
+
+/** Profiles that measure different things are JFRF_INVALID_ARGUMENT. The caller frees `*diff`. */
+JFRF_API jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
+                                   jfrf_diff **diff, jfrf_error *error);
+
+/** Whether any share, tier or warning changed in a way that matters. */
+JFRF_API bool jfrf_diff_matters(const jfrf_diff *diff);
+
+JFRF_API const jfrf_type_change *jfrf_diff_frame_type(const jfrf_diff *diff, size_t index);
+
+/** The rows of JFRF_TABLE_ROWS, those whose own share moved furthest first. */
+JFRF_API const jfrf_row_change *jfrf_diff_row(const jfrf_diff *diff, size_t index);
+
+/** Hottest first. */
+JFRF_API const jfrf_tier_change *jfrf_diff_tier_change(const jfrf_diff *diff, size_t index);
+
+/** Warnings that only the later profile has, and those that only the earlier one has. */
+JFRF_API const jfrf_finding *jfrf_diff_new_finding(const jfrf_diff *diff, size_t index);
+JFRF_API const jfrf_finding *jfrf_diff_gone_finding(const jfrf_diff *diff, size_t index);
+
+JFRF_API void jfrf_diff_free(jfrf_diff *diff); /**< Accepts NULL. */
+
+/** The caller owns this, and sets `size` to its sizeof. */
+typedef struct jfrf_verdict {
+    size_t size;
+    bool fails; /**< The condition holds for some input, or there is nothing to judge it by. */
+    char reason[503]; /**< Why, in one line that is safe to print. */
+} jfrf_verdict;
+
+/** Checks only the spelling of a condition: "INTERPRETED>20", "huge-method", "warning" or, if
+ *  `has_base`, a rise in points such as "INTERPRETED>+5". */
+JFRF_API jfrf_status jfrf_condition_check(const char *condition, bool has_base, jfrf_error *error);
+
+/** Judges a condition on each input of `findings`' profile. `base` is NULL, or what a rise is from.
+ */
+JFRF_API jfrf_status jfrf_condition_judge(const char *condition, const jfrf_findings *findings,
+                                          const jfrf_profile *base, jfrf_verdict *verdict,
+                                          jfrf_error *error);
+
+#endif
