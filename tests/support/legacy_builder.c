@@ -37,7 +37,7 @@ static void put_values(struct bytes *out, const char *values)
             values = end;
         } else if (kind != ' ') {
             require(kind == '\'' || kind == '<', "%c starts no value", kind);
-            values = put_quoted(out, values, kind == '<' ? '>' : kind);
+            values = put_quoted(out, values, kind == '<' ? '>' : '\'');
         }
     }
 }
