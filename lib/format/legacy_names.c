@@ -191,7 +191,8 @@ static void add_renamed(struct jfrf_legacy_chunk *chunk, struct jfrf_legacy_stru
         uint32_t name = renamed(chunk, field.name, renames);
         if (!is(chunk, name, "*")) {
             field.name = name;
-        } else if (is_outermost && field.data == JFRF_LEGACY_STRUCT && !field.is_array) {
+        } else if (is_outermost && field.data == JFRF_LEGACY_STRUCT && !field.is_array &&
+                   chunk->structs.items[field.inner].field_count) { /* or goes_on() sees no cost */
             add_renamed(chunk, chunk->structs.items[field.inner], renames, false);
             continue;
         }

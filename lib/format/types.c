@@ -31,23 +31,23 @@ static void add_step(struct jfrf_type *type, struct jfrf_step step)
 
 enum progress { UNPLANNED, PLANNING, PLANNED };
 
-/* Every step that is left takes at least a byte or fails, and so skipping takes time in proportion
- * to the input, whatever the types. */
-static void plan(struct jfrf_context *context, struct jfrf_types *types, uint8_t *progress,
-                 uint32_t index, uint64_t depth)
+static bool is_nested(const struct jfrf_field *field)
 {
-    struct jfrf_type *type = &types->table.items[index];
-    if (progress[index] != UNPLANNED || depth > context->limits[JFRF_LIMIT_NESTING])
-        return;
-    progress[index] = PLANNING;
-    type->steps =
-        jfrf_arena_take(context, &types->arena, (type->field_count + 1) * sizeof *type->steps);
+    return !field->is_array && !field->is_constant && field->type->primitive == JFRF_STRUCT;
+}
+
+/* The types nested in this one are planned already, but for those that contain it in turn. So every
+ * step takes at least a byte or fails, and skipping takes time in proportion to the input. */
+static void plan(struct jfrf_context *context, struct jfrf_arena *arena, const uint8_t *progress,
+                 struct jfrf_type *type)
+{
+    type->steps = jfrf_arena_take(context, arena, (type->field_count + 1) * sizeof *type->steps);
     if (!type->steps)
         return;
     if (type->primitive != JFRF_STRUCT)
         add_step(type, primitive_step(type->primitive));
 
-    for (uint32_t i = 0; type->primitive == JFRF_STRUCT && i < type->field_count; i++) {
+    for (uint32_t i = 0; i < type->field_count; i++) {
         const struct jfrf_field *field = &type->fields[i];
         const struct jfrf_type *inner = field->type;
         struct jfrf_step step = {JFRF_SKIP_FIELD, 0, field};
@@ -55,28 +55,56 @@ static void plan(struct jfrf_context *context, struct jfrf_types *types, uint8_t
             step = primitive_step(JFRF_LONG);
         } else if (!field->is_array && inner->primitive != JFRF_STRUCT) {
             step = primitive_step(inner->primitive);
-        } else if (!field->is_array) {
-            plan(context, types, progress, inner->index, depth + 1);
-            if (progress[inner->index] == PLANNED && inner->step_count == 0)
+        } else if (is_nested(field) && progress[inner->index] == PLANNED) {
+            if (inner->step_count == 0)
                 continue;
-            if (progress[inner->index] == PLANNED && inner->step_count == 1)
+            if (inner->step_count == 1)
                 step = inner->steps[0];
         }
         add_step(type, step);
     }
-    progress[index] = PLANNED;
 }
 
+/* Depth first, and without recursion, since a chain of types is as long as the file likes. */
+static void plan_inside_out(struct jfrf_context *context, struct jfrf_types *types,
+                            uint8_t *progress)
+{
+    struct visit {
+        uint32_t type, next_field;
+    };
+    JFRF_ARRAY(struct visit) path = {0};
+    for (uint32_t root = 0; root < types->table.count; root++) {
+        if (progress[root] == UNPLANNED)
+            (void)JFRF_PUSH(context, path, (struct visit){root, 0});
+        while (path.count && !jfrf_stopped(context)) {
+            struct visit *visit = &path.items[path.count - 1];
+            struct jfrf_type *type = &types->table.items[visit->type];
+            progress[type->index] = PLANNING;
+            if (visit->next_field == type->field_count) {
+                plan(context, &types->arena, progress, type);
+                progress[type->index] = PLANNED;
+                path.count--;
+                continue;
+            }
+            const struct jfrf_field *field = &type->fields[visit->next_field++];
+            if (is_nested(field) && progress[field->type->index] == UNPLANNED)
+                (void)JFRF_PUSH(context, path, (struct visit){field->type->index, 0});
+        }
+    }
+    JFRF_RELEASE(context, path);
+}
+
+/* Of its start only, since any number of types can share one long name. */
 static uint32_t hash_name(const char *name)
 {
-    return jfrf_hash(0, name, strlen(name));
+    return jfrf_hash(0, name, strnlen(name, 64));
 }
 
 void jfrf_types_plan(struct jfrf_context *context, struct jfrf_types *types)
 {
     uint8_t *progress = jfrf_allocate(context, types->table.count, 1);
-    for (uint32_t i = 0; progress && i < types->table.count; i++)
-        plan(context, types, progress, i, 0);
+    if (progress)
+        plan_inside_out(context, types, progress);
     jfrf_free(context, progress);
     JFRF_EACH(type, types->table)
         (void)JFRF_PUSH(context, types->name_hashes, hash_name(type->name));

@@ -25,7 +25,7 @@ static uint32_t resolve_array_class(struct jfrf_resolver *r, struct jfrf_span na
         element.size == 1 ? memchr(letters, *element.bytes, strlen(letters)) : NULL;
     if (letter)
         element = jfrf_span_of(primitives[letter - letters]);
-    else if (element.size > 2 && *element.bytes == 'L')
+    else if (element.size > 2 && *element.bytes == 'L' && element.bytes[element.size - 1] == ';')
         element = (struct jfrf_span){element.bytes + 1, element.size - 2};
     uint32_t id = jfrf_add_class_name(r->symbols, element, r->keeps_raw_names);
     jfrf_put_text(jfrf_buffer_reset(&r->text), jfrf_name_at(r->symbols, id));
@@ -54,6 +54,15 @@ static uint32_t resolve_thread(struct jfrf_resolver *r, struct jfrf_value thread
     return jfrf_add_name(r->symbols, jfrf_span_of(is_virtual ? "[virtual]" : JFRF_UNKNOWN_NAME));
 }
 
+/* Names are matched, sorted and printed in full for each row, however many rows share them. */
+static size_t size_of_names(const struct jfrf_resolver *r, const struct jfrf_method_key *method)
+{
+    const struct jfrf_interned *names = &r->symbols->names;
+    return jfrf_interned_at(names, method->class_name).size +
+           jfrf_interned_at(names, method->name).size +
+           jfrf_interned_at(names, method->descriptor).size;
+}
+
 static uint32_t resolve_method(struct jfrf_resolver *r, struct jfrf_value value)
 {
     struct jfrf_method_key method = {.name = member_as(r, value, "name", JFRF_AS_NAME)};
@@ -67,13 +76,20 @@ static uint32_t resolve_method(struct jfrf_resolver *r, struct jfrf_value value)
     method.class_name = member_as(r, value, "type", is_java ? JFRF_AS_CLASS : JFRF_AS_LIBRARY);
     if (!method.name)
         method.name = jfrf_method_at(r->symbols, 0)->name;
+    if (!jfrf_chunk_spend(r->chunk, r->chunk->bytes, size_of_names(r, &method)))
+        return 0;
+    return jfrf_add_method(r->symbols, method);
+}
 
-    /* Each method's names are matched and printed in full, however many methods share them. */
-    const struct jfrf_interned *names = &r->symbols->names;
-    size_t cost =
-        jfrf_interned_at(names, method.class_name).size + jfrf_interned_at(names, method.name).size;
-    return jfrf_chunk_spend(r->chunk, r->chunk->bytes, cost) ? jfrf_add_method(r->symbols, method)
-                                                             : 0;
+static uint32_t resolve_frame_type(struct jfrf_resolver *r, struct jfrf_value value)
+{
+    enum { LONGEST = 256 }; /* every row of a report can repeat it */
+    uint32_t name = jfrf_add_name(r->symbols, text_of(r, value));
+    if (r->text.count <= LONGEST)
+        return jfrf_type_table_number(&r->symbols->types, jfrf_name_at(r->symbols, name));
+    jfrf_chunk_damaged(r->chunk, r->chunk->bytes,
+                       "a frame type with a name of over %d bytes counts as UNKNOWN", LONGEST);
+    return JFRF_UNKNOWN;
 }
 
 static uint32_t resolve(struct jfrf_resolver *r, struct jfrf_value value, enum jfrf_role role)
@@ -88,8 +104,7 @@ static uint32_t resolve(struct jfrf_resolver *r, struct jfrf_value value, enum j
     case JFRF_AS_METHOD:
         return resolve_method(r, value);
     case JFRF_AS_FRAME_TYPE:
-        return jfrf_type_table_number(&r->symbols->types,
-                                      jfrf_name_at(r->symbols, resolve(r, value, JFRF_AS_NAME)));
+        return resolve_frame_type(r, value);
     default:
         return jfrf_add_name(r->symbols, text_of(r, value));
     }
@@ -125,11 +140,17 @@ static uint32_t name_frame(void *user, const struct jfrf_recorded_frame *recorde
     struct jfrf_frame_key frame = {.bci = -1};
     frame.method = jfrf_resolve_as(r, recorded->method, JFRF_AS_METHOD);
     frame.type = jfrf_resolve_as(r, recorded->type, JFRF_AS_FRAME_TYPE);
-    if (jfrf_method_at(r->symbols, frame.method)->descriptor) { /* writers differ on "unknown" */
+    const struct jfrf_method_key *method = jfrf_method_at(r->symbols, frame.method);
+    if (method->descriptor) { /* writers differ on "unknown" */
         frame.line = JFRF_MAX(recorded->line, 0);
         frame.bci = JFRF_MAX(recorded->bci, -1);
     }
-    return jfrf_add_frame(r->symbols, frame);
+    size_t known = r->symbols->frames.count;
+    uint32_t id = jfrf_add_frame(r->symbols, frame);
+    /* A new line can be a new row. It pays only a share, as an honest frame takes so few bytes. */
+    if (id == known)
+        jfrf_chunk_spend(r->chunk, r->chunk->bytes, size_of_names(r, method) / 8);
+    return id;
 }
 
 bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
