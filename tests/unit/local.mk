@@ -2,12 +2,16 @@ unit_tests = \
 	tests/unit/bad_input.c \
 	tests/unit/containers.c \
 	tests/unit/cursor.c \
+	tests/unit/cuts.c \
 	tests/unit/folders.c \
 	tests/unit/frame_types.c \
+	tests/unit/hostile.c \
 	tests/unit/layouts.c \
 	tests/unit/legacy.c \
 	tests/unit/library.c \
+	tests/unit/limits.c \
 	tests/unit/names.c \
+	tests/unit/out_of_memory.c \
 	tests/unit/salvage.c \
 	tests/unit/samples.c \
 	tests/unit/strings.c \
