@@ -13,7 +13,7 @@ static const char *why_not_judged(const struct jfrf_profile *profile)
     const struct jfrf_request *request = &profile->request;
     if (request->detail == JFRF_DETAIL_FACTS)
         return "the samples were not read";
-    if (jfrf_request_selects(request))
+    if (jfrf_profile_is_selected(profile))
         return "a filter other than --from and --to is set";
     if ((request->profile || request->event) && profile->view.summary.profile != JFRF_PROFILE_CPU)
         return "this is not a CPU profile";

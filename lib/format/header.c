@@ -27,17 +27,38 @@ static uint8_t read_modern(struct jfrf_cursor *c, struct jfrf_header *header)
     return flags;
 }
 
+static jfrf_status read_saved(struct jfrf_cursor *c, struct jfrf_header *header, jfrf_error *error)
+{
+    header->is_saved = true;
+    header->size = jfrf_cursor_big_endian(c, 8);
+    header->checksum = (uint32_t)jfrf_cursor_big_endian(c, 4);
+    if (c->failed_at)
+        return jfrf_fail(error, JFRF_TRUNCATED, "the input ends inside a saved profile's header");
+    if (header->major != JFRF_SAVED_VERSION || header->minor)
+        return jfrf_fail(error, JFRF_UNSUPPORTED,
+                         "saved profile version %u.%u is unknown; this release reads %d.0",
+                         header->major, header->minor, JFRF_SAVED_VERSION);
+    if (header->size < JFRF_SAVED_HEADER_SIZE)
+        return jfrf_fail(error, JFRF_CORRUPT, "the header gives no valid size");
+    return JFRF_OK;
+}
+
 jfrf_status jfrf_header_read(const uint8_t *bytes, size_t size, struct jfrf_header *header,
                              jfrf_error *error)
 {
     *header = (struct jfrf_header){0};
-    if (!size || memcmp(bytes, JFRF_MAGIC, JFRF_MIN(size, (size_t)JFRF_MAGIC_SIZE)) != 0)
+    bool is_saved =
+        size >= JFRF_MAGIC_SIZE && memcmp(bytes, JFRF_SAVED_MAGIC, JFRF_MAGIC_SIZE) == 0;
+    if (!is_saved &&
+        (!size || memcmp(bytes, JFRF_MAGIC, JFRF_MIN(size, (size_t)JFRF_MAGIC_SIZE)) != 0))
         return jfrf_fail(error, JFRF_WRONG_FORMAT, "no chunk starts here");
 
     struct jfrf_cursor c = jfrf_cursor_over(bytes, size);
     jfrf_cursor_take(&c, JFRF_MAGIC_SIZE);
     header->major = (uint16_t)jfrf_cursor_big_endian(&c, 2);
     header->minor = (uint16_t)jfrf_cursor_big_endian(&c, 2);
+    if (is_saved)
+        return read_saved(&c, header, error);
     if (!c.failed_at && (header->major > 2 || (header->major == 0 && header->minor != 9)))
         return jfrf_fail(error, JFRF_UNSUPPORTED,
                          "format version %u.%u is unknown; this release reads 0.9, 1.0 and 2.x",

@@ -50,6 +50,8 @@ static bool starts_chunk(const uint8_t *bytes, size_t at, size_t size)
         return false;
     if (jfrf_header_is_legacy(&h))
         return h.metadata_offset <= UINT32_MAX;
+    if (h.is_saved)
+        return true;
     return h.ticks_per_second > 0 &&
            (h.is_unsealed || (h.metadata_offset < h.size && h.checkpoint_offset < h.size));
 }

@@ -12,6 +12,7 @@ struct jfrf_input {
     bool is_profiler;
     bool is_in_profile; /* its samples are of the profile's kind and unit */
     int64_t period_ns;
+    jfrf_amount filtered_out;
     struct jfrf_part whole; /* with JFRF_DETAIL_ALL */
 };
 

@@ -9,6 +9,7 @@ libinternal_la_SOURCES += \
 	lib/profile/facts.h \
 	lib/profile/input.c \
 	lib/profile/input.h \
+	lib/profile/load.c \
 	lib/profile/part.c \
 	lib/profile/part.h \
 	lib/profile/pass.c \
@@ -22,6 +23,8 @@ libinternal_la_SOURCES += \
 	lib/profile/review.c \
 	lib/profile/samples.c \
 	lib/profile/samples.h \
+	lib/profile/save.c \
+	lib/profile/saved.h \
 	lib/profile/sources.c \
 	lib/profile/sources.h \
 	lib/profile/tally.c \

@@ -13,6 +13,7 @@ struct jfrf_lane {
     bool is_weighed; /* settings have been applied: the source is final, the weights whole */
     bool is_counted; /* otherwise, only `events` is known */
     enum jfrf_lane_states states;
+    uint32_t event; /* its name, if the lane came from a saved profile */
     uint64_t events;
     int64_t period_ns;  /* the latest, or 0 */
     int64_t covered_ns; /* the time in which it took samples */

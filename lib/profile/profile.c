@@ -1,6 +1,7 @@
 #include "profile/profile.h"
 
 #include "base/quantity.h"
+#include "profile/saved.h"
 
 enum { MOST_WARNINGS = 100 };
 
@@ -62,6 +63,19 @@ void jfrf_profile_warn(struct jfrf_profile *p, jfrf_status status, const char *f
         p->unlisted_warnings++;
 }
 
+const char *jfrf_lane_event(const struct jfrf_lane *lane, const struct jfrf_profile *p)
+{
+    if (*lane->source->event)
+        return lane->source->event;
+    return p->request.event && !lane->event ? p->request.event
+                                            : jfrf_name_at(&p->symbols, lane->event);
+}
+
+bool jfrf_profile_is_selected(const struct jfrf_profile *p)
+{
+    return jfrf_request_selects(&p->request) || p->saved_flags & JFRF_SAVED_SELECTED;
+}
+
 /* Lower is more useful. Inputs of different measures cannot be added, so only the best is kept. */
 static unsigned usefulness(const struct jfrf_profile *p, const struct jfrf_source *source)
 {
@@ -107,7 +121,7 @@ static void join_lanes(struct jfrf_profile *p, struct jfrf_part *part, struct jf
 {
     JFRF_EACH(lane, part->lanes) {
         bool joins = jfrf_lane_joins(lane, chosen, &p->request);
-        const char *event = *lane->source->event ? lane->source->event : p->request.event;
+        const char *event = jfrf_lane_event(lane, p);
         unsigned bits = lane->source->kind | (lane->is_profiler ? JFRF_BY_PROFILER : 0) |
                         (joins ? JFRF_SAMPLER_USED : 0);
         jfrf_tally_add(&p->context, &p->fact_books, JFRF_SAMPLERS,
@@ -142,6 +156,10 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name, struct jfr
     jfrf_evidence_gather(&input.evidence, part, &chosen->tally, input.is_profiler,
                          p->request.interval_ns);
     jfrf_input_describe(&input, &p->symbols);
+    input.filtered_out =
+        jfrf_tally_get(&p->context, &chosen->tally, JFRF_TOTALS, 0, JFRF_UNFILTERED, 0);
+    input.filtered_out.count -= input.evidence.samples.count;
+    input.filtered_out.weight -= input.evidence.samples.weight;
     jfrf_tally_merge(&p->fact_books, &part->fact_books, &same, 1, p->request.detail);
     if (input.sampler)
         add_samples(p, &input, &chosen->tally, &same);

@@ -30,6 +30,9 @@ struct jfrf_profile {
     struct jfrf_tally samples, fact_books;
     JFRF_ARRAY(struct jfrf_input) inputs;
 
+    unsigned saved_flags;   /* of all the saved profiles among the inputs */
+    uint32_t saved_filters; /* a name: the filters that those were saved with */
+
     jfrf_texts warnings;
     uint64_t unlisted_warnings;
     jfrf_error first_problem;
@@ -43,6 +46,12 @@ jfrf_status jfrf_profile_new(const jfrf_options *options, struct jfrf_profile **
 
 /* Chooses the input's sampler and adds it. `part` has the profile's symbols, and is left empty. */
 void jfrf_profile_add_input(struct jfrf_profile *profile, const char *name, struct jfrf_part *part);
+
+/* The event type of a lane that has the profile's symbols. */
+const char *jfrf_lane_event(const struct jfrf_lane *lane, const struct jfrf_profile *profile);
+
+/* Whether samples were left out by anything but time, now or before they were saved. */
+bool jfrf_profile_is_selected(const struct jfrf_profile *profile);
 
 /* Any status but JFRF_OK means that something was lost. */
 void jfrf_profile_warn(struct jfrf_profile *profile, jfrf_status status, const char *format, ...)

@@ -16,6 +16,7 @@ struct sample_reader {
     size_t field_count; /* up to the last that is needed */
     const struct jfrf_field *time, *stack, *count, *weight, *factor;
     struct named_field thread, state, class_name;
+    uint32_t fixed_state;
     uint32_t end; /* of the event that was read last */
 };
 
@@ -45,6 +46,7 @@ static jfrf_ids start_reader(struct sample_reader *r, struct jfrf_pass *pass,
     r->weight = need(r, source->weight_field);
     r->factor = need(r, source->factor_field);
     r->state.field = need(r, "state");
+    r->fixed_state = jfrf_add_name(&pass->symbols, jfrf_span_of(source->state));
     r->class_name.field = need(r, source->class_field);
     r->thread.field =
         need(r, jfrf_field_named(r->type, "sampledThread") ? "sampledThread" : "eventThread");
@@ -103,7 +105,7 @@ JFRF_INLINE void read_key(struct sample_reader *r, struct sample *sample)
 {
     sample->stack = value_of(r, r->stack);
     sample->key.thread = name_of(r, &r->thread, JFRF_AS_THREAD);
-    sample->key.state = name_of(r, &r->state, JFRF_AS_NAME);
+    sample->key.state = r->state.field ? name_of(r, &r->state, JFRF_AS_NAME) : r->fixed_state;
     sample->key.class_name = name_of(r, &r->class_name, JFRF_AS_CLASS);
 }
 

@@ -34,7 +34,7 @@ const struct jfrf_source jfrf_sources[] = {
     {"jdk.ObjectAllocationInNewTLAB", JFRF_PROFILE_ALLOC, BYTES, 0, .weight_field = "tlabSize",
      .class_field = "objectClass"},
     {"jdk.ObjectAllocationOutsideTLAB", JFRF_PROFILE_ALLOC, BYTES, 0,
-     .weight_field = "allocationSize", .class_field = "objectClass"},
+     .weight_field = "allocationSize", .class_field = "objectClass", .state = JFRF_OUTSIDE_TLAB},
     {"jdk.ObjectAllocationSample", JFRF_PROFILE_ALLOC, BYTES, 1, .weight_field = "weight",
      .class_field = "objectClass"},
     {"datadog.ObjectSample", JFRF_PROFILE_ALLOC, BYTES, 2, .weight_field = "size",
@@ -114,6 +114,21 @@ const char *jfrf_recording_advice(jfrf_profile_kind kind)
 const char *jfrf_unit_name(jfrf_unit unit)
 {
     return unit == NS ? "nanoseconds" : unit == BYTES ? "bytes" : "events";
+}
+
+const struct jfrf_source *jfrf_source_named(const char *event, const char *kind, const char *unit,
+                                            bool is_profiler)
+{
+    for (const struct jfrf_source *source = jfrf_sources; source < jfrf_sources + jfrf_source_count;
+         source++) {
+        bool is_its_writer = source->written_by == JFRF_ANY_WRITER ||
+                             is_profiler == (source->written_by != JFRF_JVM_ONLY);
+        if (is_its_writer && (!*source->event || jfrf_equal(event, source->event)) &&
+            jfrf_equal(kind, kinds[source->kind].name) &&
+            jfrf_equal(unit, jfrf_unit_name(source->unit)))
+            return source;
+    }
+    return NULL;
 }
 
 const struct jfrf_source *jfrf_first_source(const struct jfrf_request *request)

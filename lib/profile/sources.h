@@ -7,6 +7,8 @@
 
 #include <jfrframes/profile.h>
 
+#define JFRF_OUTSIDE_TLAB "OUTSIDE_TLAB"
+
 struct jfrf_source {
     const char *event;
     jfrf_profile_kind kind;
@@ -19,6 +21,7 @@ struct jfrf_source {
     const char *weight_field; /* by default the weight is the count */
     const char *factor_field; /* multiplies the weight */
     const char *class_field;
+    const char *state; /* for events that record none */
 
     /* With a default, the weight is also multiplied by a period, known only when chunks merge. */
     enum jfrf_fact period;
@@ -31,6 +34,10 @@ struct jfrf_source {
 /* The last row is for events that no other row names, and has no `event` of its own. */
 extern const struct jfrf_source jfrf_sources[];
 extern const size_t jfrf_source_count;
+
+/* The row that a saved profile names, or NULL. */
+const struct jfrf_source *jfrf_source_named(const char *event, const char *kind, const char *unit,
+                                            bool is_profiler);
 
 /* The first row that a request could be answered from. */
 const struct jfrf_source *jfrf_first_source(const struct jfrf_request *request);

@@ -57,17 +57,31 @@ struct jfrf_cell_key jfrf_cell_reduce(struct jfrf_cell_key key, jfrf_detail deta
 {
     if (detail == JFRF_DETAIL_ALL)
         return key;
-    return (struct jfrf_cell_key){.stack = key.stack,
-                                  .thread = detail == JFRF_DETAIL_THREADS ? key.thread : 0};
+    return (struct jfrf_cell_key){
+        .stack = key.stack,
+        .thread = detail == JFRF_DETAIL_THREADS ? key.thread : 0,
+        .state = key.class_name ? key.state : 0, /* it tells how an object was allocated */
+        .class_name = key.class_name};
 }
 
-static int64_t translate(struct jfrf_translation *t, enum jfrf_column column, int64_t value,
-                         unsigned shift)
+int64_t jfrf_translate_column(struct jfrf_translation *t, enum jfrf_column column, int64_t value,
+                              unsigned shift)
 {
     return column == NAME     ? jfrf_translate_name(t, (uint32_t)value)
            : column == METHOD ? jfrf_translate_method(t, (uint32_t)value)
            : column == BUCKET ? value >> shift
                               : value;
+}
+
+struct jfrf_cell_key jfrf_translate_cell(struct jfrf_translation *t, struct jfrf_cell_key key,
+                                         unsigned shift)
+{
+    key.bucket >>= shift;
+    key.stack = jfrf_translate_stack(t, key.stack);
+    key.thread = jfrf_translate_name(t, key.thread);
+    key.state = jfrf_translate_name(t, key.state);
+    key.class_name = jfrf_translate_name(t, key.class_name);
+    return key;
 }
 
 /* `to` has buckets at least as wide as `from`. */
@@ -79,17 +93,14 @@ static void add_all(struct jfrf_tally *to, const struct jfrf_tally *from,
     JFRF_EACH(entry, from->entries) {
         const struct jfrf_book_layout *layout = &jfrf_book_layouts[entry->key.book];
         jfrf_tally_add(context, to, entry->key.book,
-                       (uint32_t)translate(t, layout->symbol, entry->key.symbol, 0),
-                       translate(t, layout->number, entry->key.number, shift),
+                       (uint32_t)jfrf_translate_column(t, layout->symbol, entry->key.symbol, 0),
+                       jfrf_translate_column(t, layout->number, entry->key.number, shift),
                        layout->has_type ? jfrf_translate_type(t, entry->key.type) : entry->key.type,
                        (jfrf_amount){entry->amount.count, entry->amount.weight * scale});
     }
     JFRF_EACH(cell, from->cells) {
-        struct jfrf_cell_key key = jfrf_cell_reduce(cell->key, detail);
-        key = (struct jfrf_cell_key){key.bucket >> shift, jfrf_translate_stack(t, key.stack),
-                                     jfrf_translate_name(t, key.thread),
-                                     jfrf_translate_name(t, key.state),
-                                     jfrf_translate_name(t, key.class_name)};
+        struct jfrf_cell_key key =
+            jfrf_translate_cell(t, jfrf_cell_reduce(cell->key, detail), shift);
         jfrf_cells_add(context, &to->cells, &key,
                        (jfrf_amount){cell->amount.count, cell->amount.weight * scale});
     }

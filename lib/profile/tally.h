@@ -121,4 +121,10 @@ struct jfrf_book_layout {
 
 extern const struct jfrf_book_layout jfrf_book_layouts[JFRF_BOOKS];
 
+/* These also widen a bucket by `shift` doublings. */
+int64_t jfrf_translate_column(struct jfrf_translation *t, enum jfrf_column column, int64_t value,
+                              unsigned shift);
+struct jfrf_cell_key jfrf_translate_cell(struct jfrf_translation *t, struct jfrf_cell_key key,
+                                         unsigned shift);
+
 #endif

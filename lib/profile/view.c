@@ -214,6 +214,14 @@ static jfrf_amount total(const struct jfrf_profile *p, enum jfrf_total which)
     return jfrf_tally_get(&p->context, &p->samples, JFRF_TOTALS, 0, which, 0);
 }
 
+static const char *all_filters(struct jfrf_profile *p)
+{
+    struct jfrf_buffer *text = jfrf_buffer_reset(&p->symbols.scratch);
+    jfrf_putf(text, "%s%s%s", jfrf_name_at(&p->symbols, p->saved_filters),
+              p->saved_filters && *p->request.filters ? " " : "", p->request.filters);
+    return jfrf_arena_copy(&p->context, &p->view.arena, text->items, text->count);
+}
+
 static void build_summary(struct jfrf_profile *p)
 {
     const struct jfrf_source *measure = p->measure ? p->measure : jfrf_first_source(&p->request);
@@ -230,7 +238,7 @@ static void build_summary(struct jfrf_profile *p)
         .truncated = total(p, JFRF_TRUNCATED_STACKS),
         .unfiltered = total(p, JFRF_UNFILTERED),
         .sees_jvm_threads = p->measure && measure->kind <= JFRF_PROFILE_WALL,
-        .filters = p->request.filters,
+        .filters = all_filters(p),
         .bucket_ms = jfrf_bucket_start_ms(&p->samples, 1, p->request.interval_ns),
     };
     JFRF_EACH(input, p->inputs)

@@ -90,6 +90,16 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
     struct jfrf_file *file = current(f);
     file->has_content = true;
     f->things_found++;
+    struct jfrf_header header;
+    jfrf_header_read((const uint8_t *)bytes.items, bytes.count, &header, NULL);
+    if (header.is_saved) {
+        /* Loading may change the request, so no chunk may be in flight meanwhile. */
+        jfrf_feed_end_input(f, file->name);
+        jfrf_pipeline_submit(f->pipeline,
+                             (struct jfrf_task){JFRF_SAVED_TASK, file->name, .bytes = bytes});
+        jfrf_pipeline_drain(f->pipeline);
+        return;
+    }
     if (!f->has_origin && jfrf_request_has_window(request))
         find_origin(f, &bytes);
     jfrf_pipeline_submit(

@@ -87,8 +87,10 @@ static void free_pass(struct jfrf_pipeline *p, struct jfrf_pass *pass)
 static void recycle(struct jfrf_pipeline *p, struct jfrf_task *task)
 {
     jfrf_free(p->context, task->gap);
-    if (task->kind != JFRF_CHUNK_TASK)
+    if (task->kind != JFRF_CHUNK_TASK) {
+        jfrf_buffer_release(&task->bytes);
         return;
+    }
     p->chunks_in_flight--;
     p->bytes_in_flight -= task->bytes.capacity;
     if (!task->pass || !JFRF_PUSH(p->context, p->idle_passes, task->pass))

@@ -12,7 +12,7 @@
 enum { JFRF_MOST_JOBS = 64, JFRF_QUEUE_SIZE = 256 };
 
 struct jfrf_task {
-    enum { JFRF_CHUNK_TASK, JFRF_GAP_TASK, JFRF_PROBLEM_TASK, JFRF_END_TASK } kind;
+    enum { JFRF_CHUNK_TASK, JFRF_SAVED_TASK, JFRF_GAP_TASK, JFRF_PROBLEM_TASK, JFRF_END_TASK } kind;
     const char *name;     /* of the file, for warnings; or of the input that ends */
     uint64_t number;      /* of the chunk in that file, from 1 */
     struct jfrf_gap *gap; /* owned; a problem has only a cause */

@@ -1,6 +1,7 @@
 /* The retiring side of a reader: results join the profile, and problems become its warnings. */
 #include "base/quantity.h"
 #include "profile/samples.h"
+#include "profile/saved.h"
 #include "run/reader.h"
 
 #include <inttypes.h>
@@ -47,6 +48,21 @@ static void retire_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
     warn_of_chunk(profile, task);
 }
 
+static void retire_saved(struct jfrf_reader *reader, const struct jfrf_task *task)
+{
+    jfrf_error error;
+    if (reader->options.on_sample)
+        jfrf_fail(&error, JFRF_INVALID_ARGUMENT,
+                  "a saved profile has no single samples or events; use the recording");
+    else
+        jfrf_profile_load(reader->profile, task->name, (const uint8_t *)task->bytes.items,
+                          task->bytes.count, &error);
+    if (error.status == JFRF_INVALID_ARGUMENT)
+        jfrf_feed_refuse(&reader->feed, "%s: %s", task->name, error.message);
+    else if (error.status)
+        jfrf_profile_warn(reader->profile, error.status, "%s: %s", task->name, error.message);
+}
+
 static void retire_gap(struct jfrf_profile *profile, const struct jfrf_task *task)
 {
     const struct jfrf_gap *gap = task->gap;
@@ -66,6 +82,9 @@ void jfrf_reader_retire(void *user, struct jfrf_task *task)
     switch (task->kind) {
     case JFRF_CHUNK_TASK:
         retire_chunk(reader, task);
+        break;
+    case JFRF_SAVED_TASK:
+        retire_saved(reader, task);
         break;
     case JFRF_GAP_TASK:
         retire_gap(reader->profile, task);

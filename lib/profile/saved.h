@@ -1,0 +1,24 @@
+/* Saved profiles, whose format docs/saved-profiles.md specifies. A saved input is a part with its
+ * sampler already chosen, and loading counts its cells as if they had come from a chunk. */
+#ifndef JFRF_PROFILE_SAVED_H
+#define JFRF_PROFILE_SAVED_H
+
+#include "profile/profile.h"
+
+enum {
+    JFRF_SAVED_RAW_NAMES = 1,
+    JFRF_SAVED_SELECTED = 2,
+    JFRF_SAVED_BY_EVENT = 4,
+    JFRF_SAVED_PARTIAL = 8
+};
+enum { JFRF_SAVED_BY_PROFILER = 1, JFRF_SAVED_COUNTED = 2 };
+
+/* Appends a profile that has JFRF_DETAIL_ALL, unpacked. */
+void jfrf_profile_save(const struct jfrf_profile *profile, struct jfrf_buffer *out);
+
+/* Adds the inputs of an unpacked saved profile. JFRF_INVALID_ARGUMENT means that it can't answer
+ * the request, and other failures are damage. `error` is not NULL. */
+jfrf_status jfrf_profile_load(struct jfrf_profile *profile, const char *name, const uint8_t *bytes,
+                              size_t size, jfrf_error *error);
+
+#endif
