@@ -1,0 +1,17 @@
+/* The KEY=VALUE pairs that tag an output. */
+#ifndef JFRF_OUTPUT_LABELS_H
+#define JFRF_OUTPUT_LABELS_H
+
+#include "output/writer.h"
+
+enum { JFRF_LONGEST_KEY = 63 };
+
+struct jfrf_label {
+    char key[JFRF_LONGEST_KEY + 1];
+    const char *value;
+};
+
+/* Splits the writer's label at `index`, or returns false just past the last. */
+bool jfrf_label_at(const struct jfrf_writer *writer, size_t index, struct jfrf_label *label);
+
+#endif
