@@ -22,6 +22,7 @@ include lib/profile/local.mk
 include lib/analysis/local.mk
 include lib/analysis/rules/local.mk
 include lib/output/local.mk
+include lib/output/page/local.mk
 include lib/run/local.mk
 
 lib_LTLIBRARIES = libjfrframes.la

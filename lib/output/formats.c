@@ -1,4 +1,5 @@
 #include "analysis/diff.h"
+#include "output/html.h"
 #include "output/writer.h"
 
 static const struct {
@@ -12,6 +13,25 @@ static const struct {
     [JFRF_FORMAT_JSON] = {{"json", ".json", JFRF_DETAIL_TABLES, false, true},
                           jfrf_write_json,
                           jfrf_write_diff_json},
+    [JFRF_FORMAT_PPROF] = {{"pprof", ".pb.gz", JFRF_DETAIL_THREADS, true, false},
+                           jfrf_write_pprof,
+                           NULL},
+    [JFRF_FORMAT_PROMETHEUS] = {{"prometheus", ".prom", JFRF_DETAIL_TABLES, false, false},
+                                jfrf_write_prometheus,
+                                NULL},
+    [JFRF_FORMAT_CSV] = {{"csv", ".csv", JFRF_DETAIL_TABLES, false, false}, jfrf_write_csv, NULL},
+    [JFRF_FORMAT_NDJSON] = {{"ndjson", ".ndjson", JFRF_DETAIL_TABLES, false, false},
+                            jfrf_write_ndjson,
+                            NULL},
+    [JFRF_FORMAT_COLLAPSED] = {{"collapsed", ".collapsed", JFRF_DETAIL_STACKS, false, false},
+                               jfrf_write_collapsed,
+                               NULL},
+    [JFRF_FORMAT_SAVED] = {{"saved", ".jfrp", JFRF_DETAIL_ALL, true, false},
+                           jfrf_write_saved,
+                           NULL},
+    [JFRF_FORMAT_HTML] = {{"html", ".html", JFRF_DETAIL_STACKS, false, true},
+                          jfrf_write_html,
+                          jfrf_write_diff_html},
 };
 
 const jfrf_format_info *jfrf_format_describe(jfrf_format format)

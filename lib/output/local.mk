@@ -1,12 +1,28 @@
 libinternal_la_SOURCES += \
+	lib/output/csv.c \
 	lib/output/diff_json.c \
 	lib/output/diff_report.c \
+	lib/output/flat_rows.c \
+	lib/output/flat_rows.h \
+	lib/output/flame.c \
+	lib/output/flame.h \
 	lib/output/formats.c \
+	lib/output/html.c \
+	lib/output/html.h \
 	lib/output/json.c \
 	lib/output/json_parts.c \
 	lib/output/json_parts.h \
 	lib/output/json_writer.c \
 	lib/output/json_writer.h \
+	lib/output/labels.c \
+	lib/output/labels.h \
+	lib/output/ndjson.c \
+	lib/output/pprof.c \
+	lib/output/pprof_samples.c \
+	lib/output/pprof_samples.h \
+	lib/output/prometheus.c \
+	lib/output/protobuf.c \
+	lib/output/protobuf.h \
 	lib/output/report.c \
 	lib/output/report.h \
 	lib/output/report_findings.c \
@@ -14,5 +30,7 @@ libinternal_la_SOURCES += \
 	lib/output/report_timeline.c \
 	lib/output/terminal.c \
 	lib/output/terminal.h \
+	lib/output/collapsed.c \
+	lib/output/saved.c \
 	lib/output/writer.c \
 	lib/output/writer.h

@@ -4,7 +4,17 @@
 
 #include "analysis.h"
 
-typedef enum jfrf_format { JFRF_FORMAT_TEXT, JFRF_FORMAT_JSON } jfrf_format;
+typedef enum jfrf_format {
+    JFRF_FORMAT_TEXT,
+    JFRF_FORMAT_JSON,
+    JFRF_FORMAT_PPROF,
+    JFRF_FORMAT_PROMETHEUS,
+    JFRF_FORMAT_CSV,
+    JFRF_FORMAT_NDJSON,
+    JFRF_FORMAT_COLLAPSED,
+    JFRF_FORMAT_SAVED,
+    JFRF_FORMAT_HTML
+} jfrf_format;
 
 typedef struct jfrf_format_info {
     const char *name;      /**< As on the command line. */
@@ -34,7 +44,16 @@ typedef struct jfrf_output {
     size_t top;     /**< Rows in each table; 0 suits the format. */
     unsigned width; /**< Of text, in columns; 0 is 100. */
     bool color;     /**< In text, with ANSI escapes. */
+    /** Tags such as "host=web1", for JSON, pprof, Prometheus, CSV and NDJSON. Ends in NULL. */
+    const char *const *label;
+    bool lines;   /**< In collapsed stacks, with `:LINE` after each frame that has one. */
+    bool weights; /**< In collapsed stacks, in place of the counts of samples. */
 } jfrf_output;
+
+/** Checks a `label` list as writing does, so that a bad one can be refused before a long read.
+ *  Keys are lower-case identifiers that no output uses itself, each given once. Values are UTF-8,
+ *  not empty and without control characters. Accepts NULL. */
+JFRF_API jfrf_status jfrf_labels_check(const char *const *labels, jfrf_error *error);
 
 JFRF_API jfrf_status jfrf_profile_write(const jfrf_profile *profile, const jfrf_output *output,
                                         jfrf_error *error);

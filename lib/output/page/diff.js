@@ -1,0 +1,82 @@
+// What surrounds the differential graph.
+import { addNotice, addWarning, byId, element, typeLabel } from "./dom.js";
+import { nameColumn, showTable } from "./table.js";
+import { loadOf, percent, points, rowName, sideFacts, sideName } from "./words.js";
+
+/** @param {Change} change */
+const moved = (change) => change.share_after - change.share_before;
+
+/** @param {Change} change */
+function changeCell(change) {
+  const text = (change.noise ? "noise " : "") + points(moved(change));
+  return element(change.matters ? "b" : "span", change.noise ? "quiet" : "", text);
+}
+
+/** @param {DiffReport} diff */
+function showHeadlines(diff) {
+  for (const change of diff.tier_changes) {
+    const isWorse = change.to === "INTERPRETED" || change.from === "INLINED";
+    const type = diff.frame_types.find(({ id }) => id === change.to)?.name;
+    const shares = `${percent(change.to_share_before)} to ${percent(change.to_share_after)}`;
+    const text = `${rowName(change)} went from ${shares} ${type}.`;
+    addNotice(isWorse ? "alarm" : "good", "Tier", text);
+  }
+  for (const finding of diff.new_findings) addWarning(finding, "New warning", diff.after);
+  for (const { code, message } of diff.gone_findings) addNotice("good", `Gone ${code}`, message);
+  if (!diff.before.profile.samples || !diff.after.profile.samples)
+    addNotice("", "Note", "One side has no samples to compare.");
+  else if (!diff.matters)
+    addNotice("good", "Steady", "No share, tier or warning has changed in a way that matters.");
+}
+
+/** @param {DiffReport} diff */
+function showTypeChanges(diff) {
+  const types = diff.frame_types.filter(({ self }) => self.share_before || self.share_after);
+  showTable(byId("types"), types, [
+    { title: "Leaf type", cell: typeLabel },
+    { title: "Before", cell: ({ self }) => percent(self.share_before) },
+    { title: "After", cell: ({ self }) => percent(self.share_after) },
+    { title: "Points", cell: ({ self, comparable }) => (comparable ? changeCell(self) : "n/a") },
+  ]);
+}
+
+/** @param {DiffReport} diff */
+function showLoad(diff) {
+  const after = loadOf(diff.after);
+  byId("aside-title").textContent = "Load";
+  showTable(byId("aside"), loadOf(diff.before).map((before, i) => [...before, after[i][1]]),
+    ["Measure", "Before", "After"].map((title, i) => ({ title, cell: (row) => row[i] || "n/a" })));
+}
+
+/** @param {DiffReport} diff @param {import("./explorer.js").Explorer} explorer */
+export function showDiff(diff, explorer) {
+  byId("title").textContent = `${sideName(diff.before)} \u2192 ${sideName(diff.after)}`;
+  byId("facts").append(
+    element("p", "", `Before: ${sideFacts(diff.before)}`),
+    element("p", "", `After: ${sideFacts(diff.after)}`),
+  );
+  byId("graph-title").textContent = "Differential flame graph";
+  byId("widths").hidden = byId("scale").hidden = false;
+  showHeadlines(diff);
+  showTypeChanges(diff);
+  showLoad(diff);
+  showTable(byId("rows"), diff.rows, [
+    nameColumn(diff.after.profile.by, explorer),
+    {
+      title: "Self before",
+      key: ({ self }) => self.share_before,
+      cell: ({ self }) => percent(self.share_before),
+    },
+    {
+      title: "Self after",
+      key: ({ self }) => self.share_after,
+      cell: ({ self }) => percent(self.share_after),
+    },
+    { title: "Self points", key: ({ self }) => moved(self), cell: ({ self }) => changeCell(self) },
+    {
+      title: "Total points",
+      key: ({ total }) => moved(total),
+      cell: ({ total }) => changeCell(total),
+    },
+  ]);
+}
