@@ -170,12 +170,16 @@ static void compare_tiers(struct jfrf_diff *d)
 static void add_unmatched(struct jfrf_diff *d, const jfrf_findings *ours,
                           const jfrf_findings *theirs, bool needs_proof, jfrf_finding_list *list)
 {
-    uint32_t judged = 0;
-    JFRF_EACH(outcome, theirs->outcomes)
+    uint32_t judged = 0, folded = 0; /* raised, but listed only under a cause */
+    JFRF_EACH(outcome, theirs->outcomes) {
         judged |= outcome->judged;
+        folded |= outcome->raised;
+    }
+    JFRF_EACH(other, theirs->groups)
+        folded &= ~(1U << other->rank);
     JFRF_EACH(group, ours->groups) {
-        bool is_matched =
-            !group->finding.is_warning || (needs_proof && !(judged >> group->rank & 1));
+        bool is_matched = !group->finding.is_warning || folded >> group->rank & 1 ||
+                          (needs_proof && !(judged >> group->rank & 1));
         JFRF_EACH(other, theirs->groups)
             is_matched |= other->rank == group->rank && jfrf_equal(other->subject, group->subject);
         if (!is_matched)

@@ -45,10 +45,15 @@ double jfrf_interpreted_between(const struct jfrf_evidence *evidence, size_t fir
 
 bool jfrf_stays_interpreted(const struct jfrf_case *c, const struct jfrf_suspect *suspect)
 {
-    /* HotSpot compiles a hot method within a second, so three slices are a long time. */
+    if (!suspect->slices || jfrf_share(suspect->interpreted, suspect->self) < 0.9)
+        return false;
+    /* HotSpot compiles a hot method within a second. Slices can be far shorter, by --interval. */
+    const int64_t long_ms = 2000;
+    const struct jfrf_slice *first = &c->evidence->slices[__builtin_ctz(suspect->slices)],
+                            *last = &c->evidence->slices[31 - __builtin_clz(suspect->slices)];
     size_t slices = (size_t)__builtin_popcount(suspect->slices);
-    return jfrf_share(suspect->interpreted, suspect->self) >= 0.9 &&
-           (slices >= 3 || slices == c->evidence->slice_count);
+    return (slices >= 3 && last->start_ms - first->start_ms >= long_ms) ||
+           slices == c->evidence->slice_count;
 }
 
 bool jfrf_is_huge(const struct jfrf_case *c, const struct jfrf_suspect *suspect)

@@ -1,7 +1,7 @@
 /* The text report: one screen that leads with the answer. */
 #include "output/report.h"
 
-enum { BAR = 10, SIDE_ROWS = 3, MIX_COLUMNS = 24, ROOMY = 110, CRAMPED = 60 };
+enum { BAR = 10, USUAL_TOP = 10, SIDE_ROWS = 3, MIX_COLUMNS = 24, ROOMY = 110, CRAMPED = 60 };
 
 struct report {
     struct jfrf_writer *w;
@@ -42,12 +42,15 @@ static void write_table(const struct report *r, struct table t)
     size_t width = w->options.width, bar = width < CRAMPED ? 0 : BAR;
     size_t mix = width >= ROOMY ? MIX_COLUMNS : width >= 80 ? MIX_COLUMNS / 2 + 3 : 0;
     size_t name_end = width - (mix ? mix + 1 : 0) - (bar ? bar + 1 : 0) - 23;
+    /* Unless more rows were asked for, the smaller tables spend no line on a trifle. */
+    double least_share = t.table != JFRF_TABLE_ROWS && w->options.top <= USUAL_TOP ? 0.01 : 0;
     jfrf_heading(w, t.title);
     jfrf_pad_to(w, name_end);
     jfrf_say(w, JFRF_DIM, "%10s%6s%7s", amount_title(r), "self", t.has_totals ? "total" : "");
     jfrf_end_line(w);
     for (size_t i = 0; i < t.rows && (row = jfrf_profile_row(r->profile, t.table, i)); i++) {
-        if (!row->self.count && w->options.top != JFRF_ALL_ROWS)
+        if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) ||
+            (i && jfrf_share(row->self.weight, t.whole) < least_share))
             break;
         jfrf_pad_to(w, 2);
         jfrf_say_row(w, row, name_end - 2);
@@ -68,7 +71,7 @@ static void write_table(const struct report *r, struct table t)
 static size_t side_rows(const struct report *r, size_t usual)
 {
     size_t top = r->w->options.top;
-    return top > 10 ? top : JFRF_MIN(top, usual);
+    return top > USUAL_TOP ? top : JFRF_MIN(top, usual);
 }
 
 static void write_frame_types(const struct report *r)
