@@ -6,6 +6,7 @@ declare -A debian_packages=(
              libzstd-dev zlib1g-dev liblz4-dev libcjson-dev libxxhash-dev"
     [test]="libcriterion-dev"
     [consumers]="python3 lz4 zip zstd python3-jsonschema
+                 golang-go golang-github-google-pprof-dev protobuf-compiler
                  gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="clang-format clang-tidy git mypy shellcheck"
     [bench]="hyperfine python3 time"
@@ -13,13 +14,14 @@ declare -A debian_packages=(
 )
 
 declare -A conda_tools=(
-    [consumers]="jdk11 jdk17 jdk21 jdk25"
+    [consumers]="duckdb jdk11 jdk17 jdk21 jdk25"
     [lint]="ruff"
     [bench]="jdk25"
 )
 
 # The conda-forge packages of each tool, which gets a prefix of its own.
 declare -A conda_packages=(
+    [duckdb]="duckdb-cli"
     [jdk11]="openjdk=11"
     [jdk17]="openjdk=17"
     [jdk21]="openjdk=21"

@@ -27,7 +27,9 @@ enum option_id {
     INCLUDE,
     INTERVAL,
     JSON,
+    LABEL,
     LIMIT,
+    LINES,
     PROFILE,
     RAW_NAMES,
     STATE,
@@ -35,32 +37,23 @@ enum option_id {
     TO,
     TOP,
     TYPE,
+    WEIGHTS,
 };
 
 static const struct option options[] = {
-    {"app", required_argument, NULL, APP},
-    {"by", required_argument, NULL, BY},
-    {"event", required_argument, NULL, EVENT},
-    {"exclude", required_argument, NULL, EXCLUDE},
-    {"fail-on", required_argument, NULL, FAIL_ON},
-    {"format", required_argument, NULL, FORMAT},
-    {"from", required_argument, NULL, FROM},
-    {"help", no_argument, NULL, HELP},
-    {"include", required_argument, NULL, INCLUDE},
-    {"interval", required_argument, NULL, INTERVAL},
-    {"jobs", required_argument, NULL, JOBS},
-    {"json", no_argument, NULL, JSON},
-    {"limit", required_argument, NULL, LIMIT},
-    {"output", required_argument, NULL, OUTPUT},
-    {"profile", required_argument, NULL, PROFILE},
-    {"raw-names", no_argument, NULL, RAW_NAMES},
-    {"state", required_argument, NULL, STATE},
-    {"thread", required_argument, NULL, THREAD},
-    {"to", required_argument, NULL, TO},
-    {"top", required_argument, NULL, TOP},
-    {"type", required_argument, NULL, TYPE},
-    {"version", no_argument, NULL, VERSION},
-    {0},
+    {"app", required_argument, NULL, APP},         {"by", required_argument, NULL, BY},
+    {"event", required_argument, NULL, EVENT},     {"exclude", required_argument, NULL, EXCLUDE},
+    {"fail-on", required_argument, NULL, FAIL_ON}, {"format", required_argument, NULL, FORMAT},
+    {"from", required_argument, NULL, FROM},       {"help", no_argument, NULL, HELP},
+    {"include", required_argument, NULL, INCLUDE}, {"interval", required_argument, NULL, INTERVAL},
+    {"jobs", required_argument, NULL, JOBS},       {"json", no_argument, NULL, JSON},
+    {"label", required_argument, NULL, LABEL},     {"limit", required_argument, NULL, LIMIT},
+    {"lines", no_argument, NULL, LINES},           {"output", required_argument, NULL, OUTPUT},
+    {"profile", required_argument, NULL, PROFILE}, {"raw-names", no_argument, NULL, RAW_NAMES},
+    {"state", required_argument, NULL, STATE},     {"thread", required_argument, NULL, THREAD},
+    {"to", required_argument, NULL, TO},           {"top", required_argument, NULL, TOP},
+    {"type", required_argument, NULL, TYPE},       {"version", no_argument, NULL, VERSION},
+    {"weights", no_argument, NULL, WEIGHTS},       {0},
 };
 
 /* Adds to a list that ends in NULL. */
@@ -168,8 +161,17 @@ static void apply_option(struct arguments *a, int id, const char *value)
     case JSON:
         a->output.format = JFRF_FORMAT_JSON;
         break;
+    case LABEL:
+        append(&a->output.label, value);
+        break;
     case LIMIT:
         append(&o->limit, value);
+        break;
+    case LINES:
+        a->output.lines = true;
+        break;
+    case WEIGHTS:
+        a->output.weights = true;
         break;
     case OUTPUT:
         a->output_path = strcmp(value, "-") == 0 ? NULL : value;
@@ -224,6 +226,9 @@ struct arguments parse_arguments(int argc, char **argv)
     }
     if (a.operand_count < a.command->fewest_operands || a.operand_count > a.command->most_operands)
         exit_with(EXIT_USAGE, "usage: jfrframes %s; see 'jfrframes --help'", a.command->usage);
+    jfrf_error error;
+    if (jfrf_labels_check(a.output.label, &error))
+        exit_with_error(&error);
     if (a.output_path && !has_format)
         a.output.format = format_of_path(a.output_path);
     a.options.detail = jfrf_format_describe(a.output.format)->detail;

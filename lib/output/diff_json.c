@@ -61,6 +61,7 @@ static void write_findings(struct jfrf_writer *w, const char *key,
 void jfrf_write_diff_json(struct jfrf_writer *w, const jfrf_diff *d)
 {
     jfrf_json_begin(w, "jfrframes-diff/1");
+    jfrf_json_labels(w);
     jfrf_json_item(w, "before", side_object(w, d->before));
     jfrf_json_item(w, "after", side_object(w, d->after));
     jfrf_json_item(w, "matters", cJSON_CreateBool(jfrf_diff_matters(d)));

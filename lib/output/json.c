@@ -111,6 +111,7 @@ static void write_inputs(struct jfrf_writer *w, const jfrf_profile *profile)
 void jfrf_write_json(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     jfrf_json_begin(w, "jfrframes/1");
+    jfrf_json_labels(w);
     jfrf_json_item(w, "recording", jfrf_json_whole_recording(w, profile));
     jfrf_json_item(w, "profile", jfrf_json_summary(w, profile));
     jfrf_json_open(w, "findings", '[');

@@ -1,5 +1,7 @@
 #include "output/json_parts.h"
 
+#include "output/labels.h"
+
 cJSON *jfrf_json_recording(struct jfrf_writer *w, const jfrf_recording *r)
 {
     cJSON *object = cJSON_CreateObject();
@@ -108,6 +110,16 @@ void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const jfrf_type_sha
         jfrf_json_count(w, counts, shares[i].type->id, shares[i].self.count);
         jfrf_json_count(w, weights, shares[i].type->id, shares[i].self.weight);
     }
+}
+
+void jfrf_json_labels(struct jfrf_writer *w)
+{
+    cJSON *object = cJSON_CreateObject();
+    struct jfrf_label label;
+    for (size_t i = 0; jfrf_label_at(w, i, &label); i++)
+        if (!cJSON_AddStringToObject(object, label.key, label.value))
+            jfrf_context_stop(&w->context, JFRF_OUT_OF_MEMORY);
+    jfrf_json_item(w, "labels", object);
 }
 
 void jfrf_json_warnings(struct jfrf_writer *w, const jfrf_profile *profile,

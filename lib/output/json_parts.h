@@ -19,6 +19,9 @@ cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding);
 void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const jfrf_type_share *shares,
                        size_t count);
 
+/* Streams the caller's "labels". */
+void jfrf_json_labels(struct jfrf_writer *w);
+
 /* Streams the "warnings" of one profile, or of two. */
 void jfrf_json_warnings(struct jfrf_writer *w, const jfrf_profile *profile,
                         const jfrf_profile *other);

@@ -26,7 +26,7 @@ enum sample_field { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
 enum location_field { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
 enum mapping_field { MAPPING_ID = 1, HAS_FUNCTIONS = 7, HAS_LINE_NUMBERS = 9 };
 
-enum { ONLY_MAPPING = 1, GZIP_STEP = 64 << 10, GZIP_MEMORY_LEVEL = 8 };
+enum { ONLY_MAPPING = 1, GZIP_STEP = 64 << 10, GZIP_LEVEL = 2, GZIP_MEMORY_LEVEL = 8 };
 
 /* Ids from 1, in the order of first use. */
 struct numbering {
@@ -231,21 +231,28 @@ static void write_samples(struct pprof *p, const jfrf_profile *profile)
 
 void jfrf_write_pprof(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    struct pprof p = {
-        .writer = w, .symbols = &profile->symbols, .gzip = jfrf_zlib_stream(&w->context)};
-    if (deflateInit2(&p.gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, JFRF_GZIP_WINDOW,
-                     GZIP_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
+    const struct jfrf_buffer empty = {.context = &w->context};
+    struct pprof p = {w,
+                      &profile->symbols,
+                      jfrf_zlib_stream(&w->context),
+                      .plain = empty,
+                      .message = empty,
+                      .packed = empty,
+                      .text = empty,
+                      .labels = empty};
+    if (deflateInit2(&p.gzip, GZIP_LEVEL, Z_DEFLATED, JFRF_GZIP_WINDOW, GZIP_MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK) {
         jfrf_context_stop(&w->context, JFRF_OUT_OF_MEMORY);
         return;
     }
-    struct jfrf_buffer *buffers[] = {&p.plain, &p.message, &p.packed, &p.text, &p.labels};
-    for (size_t i = 0; i < JFRF_COUNT(buffers); i++)
-        buffers[i]->context = &w->context;
     write_heading(&p, profile);
     write_samples(&p, profile);
     pack(&p, Z_FINISH);
     deflateEnd(&p.gzip);
-    for (size_t i = 0; i < JFRF_COUNT(buffers); i++)
-        jfrf_buffer_release(buffers[i]);
+    jfrf_buffer_release(&p.plain);
+    jfrf_buffer_release(&p.message);
+    jfrf_buffer_release(&p.packed);
+    jfrf_buffer_release(&p.text);
+    jfrf_buffer_release(&p.labels);
     jfrf_interned_release(&w->context, &p.strings);
 }

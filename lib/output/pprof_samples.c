@@ -22,7 +22,7 @@ static void number_locations(struct jfrf_context *context, const struct jfrf_sym
         (void)JFRF_PUSH(context, frames, (struct frame){symbols, id});
     JFRF_SORT(frames, by_method_and_line);
     uint32_t number = 0;
-    if (JFRF_EXTEND(context, *locations, symbols->frames.count))
+    if (JFRF_EXTEND(context, *locations, symbols->frames.count) && locations->items)
         JFRF_EACH(frame, frames) {
             number += frame == frames.items || by_method_and_line(frame - 1, frame) != 0;
             locations->items[frame->id] = number;

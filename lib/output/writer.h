@@ -42,7 +42,8 @@ void jfrf_put_row_name(struct jfrf_buffer *out, const jfrf_row *row);
 
 /* One file for each format, and a row for it in formats.c. */
 typedef void jfrf_profile_writer(struct jfrf_writer *writer, const jfrf_profile *profile);
-jfrf_profile_writer jfrf_write_report, jfrf_write_json;
+jfrf_profile_writer jfrf_write_collapsed, jfrf_write_saved, jfrf_write_report, jfrf_write_json;
+jfrf_profile_writer jfrf_write_pprof, jfrf_write_prometheus, jfrf_write_csv, jfrf_write_ndjson;
 
 typedef void jfrf_diff_writer(struct jfrf_writer *writer, const jfrf_diff *diff);
 jfrf_diff_writer jfrf_write_diff_report, jfrf_write_diff_json;
