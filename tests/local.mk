@@ -33,6 +33,7 @@ tests_write_recording_LDADD = $(DEPS_LIBS)
 
 EXTRA_DIST += dev .ci samples tests/bench tests/consumers tests/expected tests/tools/JdkFigures.java
 EXTRA_DIST += tests/fuzz
+EXTRA_DIST += tests/scenarios tests/tools/JdkTotals.java
 EXTRA_DIST += tests/tools/check_varints.c tests/tools/varint_trials.h tests/tools/validate_json.py
 
 .PHONY: bench

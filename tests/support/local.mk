@@ -20,5 +20,7 @@ support_sources = \
 	tests/support/inputs.h \
 	tests/support/legacy_builder.c \
 	tests/support/legacy_builder.h \
+	tests/support/reports.c \
+	tests/support/reports.h \
 	tests/support/varied.c \
 	tests/support/varied.h

@@ -3,6 +3,10 @@ unit_tests = \
 	tests/unit/containers.c \
 	tests/unit/cursor.c \
 	tests/unit/cuts.c \
+	tests/unit/diff.c \
+	tests/unit/exports.c \
+	tests/unit/filters.c \
+	tests/unit/findings.c \
 	tests/unit/folders.c \
 	tests/unit/frame_types.c \
 	tests/unit/hostile.c \
@@ -12,8 +16,10 @@ unit_tests = \
 	tests/unit/limits.c \
 	tests/unit/names.c \
 	tests/unit/out_of_memory.c \
+	tests/unit/profiles.c \
 	tests/unit/salvage.c \
 	tests/unit/samples.c \
+	tests/unit/scenarios.c \
 	tests/unit/strings.c \
 	tests/unit/text_report.c \
 	tests/unit/varints.c \
