@@ -59,7 +59,7 @@ void jfrf_chunk_exceeds(struct jfrf_chunk *chunk, const uint8_t *at, enum jfrf_l
 
 void jfrf_chunk_renew_budget(struct jfrf_chunk *chunk)
 {
-    const uint64_t small_chunk = 1 << 20;
+    const uint64_t small_chunk = 64 << 10; /* no more, for a file can hold any number of them */
     chunk->reference_budget =
         chunk->context->limits[JFRF_LIMIT_REFERENCES] * JFRF_MAX(chunk->size, small_chunk);
 }

@@ -22,7 +22,7 @@ static uint32_t resolve_array_class(struct jfrf_resolver *r, struct jfrf_span na
     size_t dimensions = strspn(name.bytes, "[");
     struct jfrf_span element = {name.bytes + dimensions, name.size - dimensions};
     const char *letter =
-        element.size == 1 ? memchr(letters, *element.bytes, strlen(letters)) : NULL;
+        element.size == 1 ? memchr(letters, *element.bytes, sizeof letters - 1) : NULL;
     if (letter)
         element = jfrf_span_of(primitives[letter - letters]);
     else if (element.size > 2 && *element.bytes == 'L' && element.bytes[element.size - 1] == ';')

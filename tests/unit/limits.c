@@ -176,5 +176,5 @@ Test(limits, references)
     define_constant(c, "java.lang.String", 7, v_sized_text(text, sizeof text));
     for (int i = 0; i < 200; i++)
         add_event(c, "jdk.BooleanFlag", FIELDS({"name", v_key(7)}));
-    expect_samples(refused_until_raised(saved(c), 3, "references", 64, 101), 1);
+    expect_samples(refused_until_raised(saved(c), 3, "references", 64, 200), 1);
 }
