@@ -15,10 +15,10 @@ OPTIONS = [[], ["--json"], ["--json", "--by", "line"], ["--profile", "alloc", "-
 
 def corrupt(whole, rng):
     data = bytearray(whole)
+    # Headers and directories are small and at the ends, where an even spread would miss them.
+    start, span = rng.choices([(0, 100), (len(data) - 100, 100), (0, len(data))], [1, 1, 8])[0]
     for _ in range(rng.choice([1, 1, 2, 8, 64])):
-        # Headers and directories are small and at the ends, where an even spread would miss them.
-        edge = rng.randrange(100)
-        at = rng.choice([edge, max(len(data) - edge, 0), *[rng.randrange(len(data) + 1)] * 8])
+        at = start + rng.randrange(span)
         size = rng.choice([1, 1, 4, 9, 200, 5000])
         source = rng.randrange(len(whole))
         new = rng.choice(
