@@ -5,7 +5,7 @@ declare -A debian_packages=(
     [build]="autoconf automake libtool pkg-config make gcc libc6-dev
              libzstd-dev zlib1g-dev liblz4-dev libcjson-dev libxxhash-dev"
     [test]="libcriterion-dev"
-    [consumers]="python3 lz4 zip zstd python3-jsonschema
+    [consumers]="chromium python3 lz4 zip zstd python3-jsonschema
                  golang-go golang-github-google-pprof-dev protobuf-compiler
                  gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="clang-format clang-tidy git mypy shellcheck"
@@ -17,6 +17,12 @@ declare -A conda_tools=(
     [consumers]="duckdb jdk11 jdk17 jdk21 jdk25"
     [lint]="ruff"
     [bench]="jdk25"
+)
+
+# Each group's npm packages, which get a folder of their own.
+declare -A npm_packages=(
+    [consumers]="playwright-core@1"
+    [lint]="eslint@9 @eslint/js@9 globals typescript@5"
 )
 
 # The conda-forge packages of each tool, which gets a prefix of its own.

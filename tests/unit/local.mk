@@ -15,6 +15,7 @@ unit_tests = \
 	tests/unit/library.c \
 	tests/unit/limits.c \
 	tests/unit/names.c \
+	tests/unit/page.c \
 	tests/unit/out_of_memory.c \
 	tests/unit/profiles.c \
 	tests/unit/salvage.c \

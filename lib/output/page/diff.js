@@ -23,6 +23,10 @@ function showHeadlines(diff) {
   }
   for (const finding of diff.new_findings) addWarning(finding, "New warning", diff.after);
   for (const { code, message } of diff.gone_findings) addNotice("good", `Gone ${code}`, message);
+  for (const row of diff.rows.filter(({ self }) => self.matters).slice(0, 3)) {
+    const shares = `${percent(row.self.share_before)} to ${percent(row.self.share_after)}`;
+    addNotice("", moved(row.self) > 0 ? "Grew" : "Shrank", `${rowName(row)}, from ${shares}.`);
+  }
   if (!diff.before.profile.samples || !diff.after.profile.samples)
     addNotice("", "Note", "One side has no samples to compare.");
   else if (!diff.matters)

@@ -19,18 +19,18 @@ export function button(onClick, ...children) {
   return made;
 }
 
-/** Okabe and Ito's palette, which holds up under the common kinds of colour blindness.
+/** Okabe and Ito's palette for the colour-blind, lightened so that black labels stay legible.
  * @type {Record<string, string>} */
 const KIND_COLORS = {
-  JIT_COMPILED: "#009e73",
-  INTERPRETED: "#e69f00",
-  INLINED: "#56b4e9",
-  NATIVE: "#cc79a7",
-  CPP: "#f0e442",
-  KERNEL: "#d55e00",
+  JIT_COMPILED: "#2bb08a",
+  INTERPRETED: "#efb036",
+  INLINED: "#94d2f6",
+  NATIVE: "#d692b8",
+  CPP: "#f3ea74",
+  KERNEL: "#df6c1e",
   UNKNOWN: "#b4b8bf",
 };
-export const OTHER_COMPILER_COLOR = "#0072b2";
+const OTHER_COMPILER_COLOR = "#418dd6";
 
 /** @param {FrameType} type */
 export const colorOf = ({ id, kind }) =>

@@ -1,9 +1,10 @@
 // Lays out and paints a tree, root at the top. Only the rows in view are painted, and only boxes
 // wide enough to see are visited, so neither depth nor size slows it down.
-import { OTHER_COMPILER_COLOR, byId, colorOf } from "./dom.js";
+import { byId, colorOf } from "./dom.js";
 import { ratio } from "./words.js";
 
 const ROW_HEIGHT = 19;
+const LEAST_ROWS = 16;
 const THINNEST = 0.4;
 const NARROWEST_LABEL = 26;
 const GREW = "#f0662b";
@@ -79,6 +80,10 @@ export class Graph {
       }
       row = next;
     }
+    // Long, thin tails are left to scrolling.
+    const labelled = this.rows.filter((row) => row.some((box) => box.width >= NARROWEST_LABEL));
+    const height = Math.max(LEAST_ROWS, labelled.length + 3) * ROW_HEIGHT;
+    this.viewport.style.maxHeight = `min(70vh, ${height}px)`;
     byId("extent").style.height = `${this.rows.length * ROW_HEIGHT}px`;
     if (this.viewport.clientWidth < width) this.layOut(); // a scroll bar has appeared
     else this.paint();
@@ -121,7 +126,8 @@ export class Graph {
       fill(theme.neutral, 1);
     } else if (this.isDiff) {
       const change = this.change(box);
-      const strength = Math.min(1, ratio(Math.abs(change), this.largestChange)) ** 0.6;
+      const fullChange = Math.min(this.largestChange, 0.2);
+      const strength = Math.min(1, ratio(Math.abs(change), fullChange)) ** 0.6;
       fill(theme.neutral, alpha);
       fill(change > 0 ? GREW : SHRANK, alpha * strength);
       if (strength > 0.75 && !isFaded) ink = "#000";
@@ -130,9 +136,7 @@ export class Graph {
       if (!isFaded) ink = "#000";
       tree.mix(box, 0).forEach((share, type) => {
         if (!share) return;
-        const color = this.colors[type];
-        if (!isFaded && share > 0.8 && color === OTHER_COMPILER_COLOR) ink = "#fff";
-        fill(color, alpha, from, share);
+        fill(this.colors[type], alpha, from, share);
         from += share;
       });
     }
@@ -148,12 +152,15 @@ export class Graph {
     }
   }
 
-  /** Drops the package first, and then the end. @param {string} name @param {number} room */
+  /** Drops the package, then the class, and then the end.
+   * @param {string} name @param {number} room */
   fitted(name, room) {
     /** @param {string} text */
     const widthOf = (text) => this.pen.measureText(text).width;
     if (widthOf(name) <= room) return name;
-    const short = name.replace(/^(?:[a-z_]\w*\.)+(?=[^.]+\.)/, "");
+    const plain = name.replace(/^(?:[a-z_]\w*\.)+(?=[^.]+\.)/, "");
+    if (widthOf(plain) <= room) return plain;
+    const short = plain.replace(/^[A-Z][\w$]*(?:\.|::)/, "");
     const width = widthOf(short);
     if (width <= room) return short;
     let length = Math.floor((short.length * room) / width);

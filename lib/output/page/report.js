@@ -89,7 +89,8 @@ function showRows(report, explorer) {
 export function showProfile(report, explorer) {
   byId("title").textContent = sideName(report);
   const load = loadOf(report).filter(([, value]) => value).map((measure) => measure.join(" "));
-  byId("facts").append(element("p", "", sideFacts(report)), element("p", "", load.join(" \u00b7 ")));
+  for (const line of [sideFacts(report), load.join(" \u00b7 ")])
+    byId("facts").append(element("p", "", line));
   showFindings(report);
   showTypes(report);
   showTimeline(report);

@@ -25,7 +25,7 @@ export function showTable(parent, rows, columns) {
       element("tr", "", ...columns.map(({ cell }) => element("td", "", cell(row)))));
     body.replaceChildren();
     for (const line of lines) body.append(line);
-    count.textContent = `${grouped(lines.length)} of the top ${grouped(rows.length)}`;
+    count.textContent = `${grouped(lines.length)} of ${grouped(rows.length)} rows`;
     footer.hidden = shown >= rows.length;
   }
 
@@ -54,9 +54,10 @@ export const nameColumn = (by, explorer) => ({
   title: by[0].toUpperCase() + by.slice(1),
   key: rowName,
   cell(row) {
+    const label = [rowName(row), element("small", "", row.descriptor ?? "")];
     const cell = ["method", "line"].includes(by)
-      ? button(() => explorer.find(methodName(row)), rowName(row))
-      : element("span", "", rowName(row));
+      ? button(() => explorer.find(methodName(row)), ...label)
+      : element("span", "", ...label);
     cell.title = rowName(row) + (row.descriptor ?? "");
     return cell;
   },
