@@ -23,6 +23,7 @@ enum option_id {
     EVENT,
     EXCLUDE,
     FAIL_ON,
+    FOLLOW,
     FROM,
     INCLUDE,
     INTERVAL,
@@ -32,6 +33,8 @@ enum option_id {
     LINES,
     PROFILE,
     RAW_NAMES,
+    REFRESH,
+    STACK_DEPTH,
     STATE,
     THREAD,
     TO,
@@ -41,19 +44,35 @@ enum option_id {
 };
 
 static const struct option options[] = {
-    {"app", required_argument, NULL, APP},         {"by", required_argument, NULL, BY},
-    {"event", required_argument, NULL, EVENT},     {"exclude", required_argument, NULL, EXCLUDE},
-    {"fail-on", required_argument, NULL, FAIL_ON}, {"format", required_argument, NULL, FORMAT},
-    {"from", required_argument, NULL, FROM},       {"help", no_argument, NULL, HELP},
-    {"include", required_argument, NULL, INCLUDE}, {"interval", required_argument, NULL, INTERVAL},
-    {"jobs", required_argument, NULL, JOBS},       {"json", no_argument, NULL, JSON},
-    {"label", required_argument, NULL, LABEL},     {"limit", required_argument, NULL, LIMIT},
-    {"lines", no_argument, NULL, LINES},           {"output", required_argument, NULL, OUTPUT},
-    {"profile", required_argument, NULL, PROFILE}, {"raw-names", no_argument, NULL, RAW_NAMES},
-    {"state", required_argument, NULL, STATE},     {"thread", required_argument, NULL, THREAD},
-    {"to", required_argument, NULL, TO},           {"top", required_argument, NULL, TOP},
-    {"type", required_argument, NULL, TYPE},       {"version", no_argument, NULL, VERSION},
-    {"weights", no_argument, NULL, WEIGHTS},       {0},
+    {"app", required_argument, NULL, APP},
+    {"by", required_argument, NULL, BY},
+    {"event", required_argument, NULL, EVENT},
+    {"exclude", required_argument, NULL, EXCLUDE},
+    {"fail-on", required_argument, NULL, FAIL_ON},
+    {"follow", required_argument, NULL, FOLLOW},
+    {"format", required_argument, NULL, FORMAT},
+    {"from", required_argument, NULL, FROM},
+    {"help", no_argument, NULL, HELP},
+    {"include", required_argument, NULL, INCLUDE},
+    {"interval", required_argument, NULL, INTERVAL},
+    {"jobs", required_argument, NULL, JOBS},
+    {"json", no_argument, NULL, JSON},
+    {"label", required_argument, NULL, LABEL},
+    {"limit", required_argument, NULL, LIMIT},
+    {"lines", no_argument, NULL, LINES},
+    {"output", required_argument, NULL, OUTPUT},
+    {"profile", required_argument, NULL, PROFILE},
+    {"raw-names", no_argument, NULL, RAW_NAMES},
+    {"refresh", required_argument, NULL, REFRESH},
+    {"stack-depth", required_argument, NULL, STACK_DEPTH},
+    {"state", required_argument, NULL, STATE},
+    {"thread", required_argument, NULL, THREAD},
+    {"to", required_argument, NULL, TO},
+    {"top", required_argument, NULL, TOP},
+    {"type", required_argument, NULL, TYPE},
+    {"version", no_argument, NULL, VERSION},
+    {"weights", no_argument, NULL, WEIGHTS},
+    {0},
 };
 
 /* Adds to a list that ends in NULL. */
@@ -77,6 +96,24 @@ static unsigned parse_count(const char *option, const char *text)
     if (*text < '0' || *text > '9' || *end || count > INT_MAX)
         exit_with(EXIT_USAGE, "--%s takes a whole number, such as 5, not '%s'", option, text);
     return (unsigned)count;
+}
+
+/* On the command line, 0 is all. */
+static size_t parse_size(const char *option, const char *text)
+{
+    size_t size = parse_count(option, text);
+    return size ? size : JFRF_ALL_ROWS;
+}
+
+/* Returns milliseconds. */
+static int64_t parse_seconds(const char *option, const char *text)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+    if (end[*end == 's'] || !(seconds >= 0.01 && seconds <= INT_MAX))
+        exit_with(EXIT_USAGE, "--%s takes a number of seconds, such as 0.5 or 10, not '%s'", option,
+                  text);
+    return (int64_t)(seconds * 1000);
 }
 
 /* `name_of` gives the choices from `first` on, and then NULL. */
@@ -193,8 +230,16 @@ static void apply_option(struct arguments *a, int id, const char *value)
         o->to = value;
         break;
     case TOP:
-        a->output.top = parse_count("top", value);
-        a->output.top = a->output.top ? a->output.top : JFRF_ALL_ROWS;
+        a->output.top = parse_size("top", value);
+        break;
+    case STACK_DEPTH:
+        a->output.stack_depth = parse_size("stack-depth", value);
+        break;
+    case FOLLOW:
+        a->followed = value;
+        break;
+    case REFRESH:
+        a->refresh_ms = parse_seconds("refresh", value);
         break;
     case TYPE:
         append(&o->type, value);
@@ -210,7 +255,8 @@ static void apply_option(struct arguments *a, int id, const char *value)
 
 struct arguments parse_arguments(int argc, char **argv)
 {
-    static struct arguments a = {.options.size = sizeof a.options, .output.size = sizeof a.output};
+    static struct arguments a = {
+        .options.size = sizeof a.options, .output.size = sizeof a.output, .refresh_ms = 2000};
     bool has_format = false;
     argv[0] = "jfrframes";
     for (int id; (id = getopt_long(argc, argv, "f:hj:o:V", options, NULL)) != -1;) {
@@ -219,7 +265,7 @@ struct arguments parse_arguments(int argc, char **argv)
     }
     a.operands = argv + optind;
     a.operand_count = (size_t)(argc - optind);
-    a.command = find_command(a.operand_count ? a.operands[0] : "");
+    a.command = a.followed ? &follow_command : find_command(a.operand_count ? a.operands[0] : "");
     if (a.command->name) {
         a.operands++;
         a.operand_count--;

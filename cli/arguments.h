@@ -14,6 +14,8 @@ struct arguments {
     jfrf_output output;
     const char *output_path;       /* NULL for standard output */
     const char *const *conditions; /* of --fail-on; ends in NULL */
+    const char *followed;          /* the folder of --follow */
+    int64_t refresh_ms;
     char **operands;
     size_t operand_count;
 };

@@ -7,8 +7,12 @@
 
 static const struct command commands[] = {
     {"diff", "diff [OPTION]... BASE NEW", 2, 2, run_diff},
+    {"info", "info [OPTION]... RECORDING...", 1, SIZE_MAX, run_info},
+    {"events", "events [OPTION]... RECORDING...", 1, SIZE_MAX, run_events},
     {NULL, "[OPTION]... RECORDING...", 1, SIZE_MAX, run_report},
 };
+
+const struct command follow_command = {NULL, "[OPTION]... --follow FOLDER", 0, 0, run_follow};
 
 const struct command *find_command(const char *word)
 {
@@ -23,7 +27,8 @@ jfrf_profile *read_recordings(struct arguments *a, char **paths, size_t count)
     jfrf_reader *reader;
     jfrf_profile *profile = NULL;
     jfrf_error error;
-    a->options.on_progress = show_progress;
+    a->options.on_progress =
+        a->options.on_chunk && !a->output_path && isatty(STDOUT_FILENO) ? NULL : show_progress;
     jfrf_status status = jfrf_reader_new(&a->options, &reader, &error);
     for (size_t i = 0; i < count && !status; i++)
         status = strcmp(paths[i], "-") == 0

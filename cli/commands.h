@@ -11,11 +11,16 @@ struct command {
     enum exit_status (*run)(struct arguments *arguments);
 };
 
+extern const struct command follow_command;
+
 /* The report, if `word` names no other. */
 const struct command *find_command(const char *word);
 
 enum exit_status run_report(struct arguments *arguments);
 enum exit_status run_diff(struct arguments *arguments);
+enum exit_status run_info(struct arguments *arguments);
+enum exit_status run_events(struct arguments *arguments);
+enum exit_status run_follow(struct arguments *arguments);
 
 /* Exits if nothing can be read. */
 jfrf_profile *read_recordings(struct arguments *arguments, char **paths, size_t count);

@@ -110,10 +110,17 @@ void open_destination(struct arguments *arguments)
     suit_terminal(&arguments->output);
 }
 
-void close_destination(jfrf_status status, const jfrf_error *error)
+void clear_destination(void)
+{
+    const char escapes[] = "\033[H\033[2J";
+    if (isatty(destination.fd))
+        write_all(NULL, escapes, strlen(escapes));
+}
+
+bool close_destination(jfrf_status status, const jfrf_error *error)
 {
     if (destination.failure == EPIPE)
-        return;
+        return false;
     if (status && !destination.failure)
         exit_with_error(error);
     bool is_kept =
@@ -124,4 +131,5 @@ void close_destination(jfrf_status status, const jfrf_error *error)
         exit_with(EXIT_UNREADABLE, "%s: %s", destination.name,
                   strerror(status ? destination.failure : errno));
     destination.has_unfinished = false;
+    return true;
 }

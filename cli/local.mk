@@ -6,8 +6,11 @@ jfrframes_SOURCES = \
 	cli/destination.c \
 	cli/destination.h \
 	cli/diff.c \
+	cli/events.c \
+	cli/follow.c \
 	cli/help.c \
 	cli/help.h \
+	cli/info.c \
 	cli/main.c \
 	cli/messages.c \
 	cli/messages.h \

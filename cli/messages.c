@@ -18,14 +18,19 @@ void clear_progress(void)
     is_progress_shown = false;
 }
 
+int64_t monotonic_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
 bool show_progress(void *user, uint64_t bytes_read, uint64_t total)
 {
     enum { FIRST_MS = 500, EVERY_MS = 100 };
     static int64_t next_ms;
     (void)user;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    int64_t now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    int64_t now_ms = monotonic_ms();
     if (!next_ms)
         next_ms = isatty(STDERR_FILENO) ? now_ms + FIRST_MS : INT64_MAX;
     if (now_ms < next_ms)

@@ -21,4 +21,6 @@ void say_warnings(const jfrf_profile *profile);
 bool show_progress(void *user, uint64_t bytes_read, uint64_t total);
 void clear_progress(void);
 
+int64_t monotonic_ms(void);
+
 #endif

@@ -17,6 +17,7 @@ const char *jfrf_status_text(jfrf_status status)
         [JFRF_END] = "no more items",
         [JFRF_INVALID_ARGUMENT] = "invalid argument",
         [JFRF_NOT_FOUND] = "not found",
+        [JFRF_NULL_VALUE] = "the value is null",
         [JFRF_IO_ERROR] = "input or output failed",
         [JFRF_WRONG_FORMAT] = "not a recording",
         [JFRF_UNSUPPORTED] = "not supported",

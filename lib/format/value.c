@@ -91,17 +91,28 @@ struct jfrf_value jfrf_member(struct jfrf_chunk *chunk, struct jfrf_value value,
     return jfrf_member_at(chunk, value, jfrf_field_named(value.field->type, name));
 }
 
-struct jfrf_value jfrf_unwrap(struct jfrf_chunk *chunk, struct jfrf_value value)
+static struct jfrf_value unwrap(struct jfrf_chunk *chunk, struct jfrf_value value, bool needs_mark)
 {
     for (uint64_t depth = 0; depth <= chunk->context->limits[JFRF_LIMIT_NESTING]; depth++) {
         value = jfrf_resolve(chunk, value);
-        if (!is_struct(value) || value.field->type->field_count != 1)
+        if (!is_struct(value) || value.field->type->field_count != 1 ||
+            (needs_mark && !value.field->type->is_simple))
             return value;
         const struct jfrf_field *inner = value.field->type->fields;
         struct jfrf_cursor c = jfrf_value_cursor(chunk, value);
         value = locate(chunk, &c, inner, inner->is_array, inner->is_constant);
     }
     return JFRF_ABSENT;
+}
+
+struct jfrf_value jfrf_open_wrappers(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    return unwrap(chunk, value, true);
+}
+
+struct jfrf_value jfrf_unwrap(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    return unwrap(chunk, value, false);
 }
 
 bool jfrf_value_text(struct jfrf_chunk *chunk, struct jfrf_value value, struct jfrf_buffer *out)

@@ -79,7 +79,10 @@ struct jfrf_value jfrf_constant_value(struct jfrf_chunk *chunk, const struct jfr
 /* Follows a key to its constant. The functions below do so themselves. */
 struct jfrf_value jfrf_resolve(struct jfrf_chunk *chunk, struct jfrf_value value);
 
-/* Also looks inside wrappers of one field, such as Symbol. */
+/* Also looks inside the types that the metadata marks as simple. */
+struct jfrf_value jfrf_open_wrappers(struct jfrf_chunk *chunk, struct jfrf_value value);
+
+/* Also looks inside any struct of one field, for not every writer marks them. */
 struct jfrf_value jfrf_unwrap(struct jfrf_chunk *chunk, struct jfrf_value value);
 
 struct jfrf_value jfrf_member(struct jfrf_chunk *chunk, struct jfrf_value value, const char *name);

@@ -45,6 +45,12 @@ uint32_t jfrf_add_name(struct jfrf_symbols *s, struct jfrf_span text)
     return id;
 }
 
+uint32_t jfrf_add_foreign_name(struct jfrf_symbols *s, const char *text)
+{
+    jfrf_put_utf8(jfrf_buffer_reset(&s->scratch), text, jfrf_span_of(text).size);
+    return jfrf_add_name(s, jfrf_buffer_span(&s->scratch));
+}
+
 /* Lambdas and hidden classes end in counters, addresses and hashes: `A$$Lambda$4.1500056228`,
  * `A$MH+0x0000000800c01000.1090831339`. No name in Java source has a part that starts with a digit.
  */
@@ -92,13 +98,13 @@ uint32_t jfrf_add_frame(struct jfrf_symbols *s, struct jfrf_frame_key frame)
     return or_zero(JFRF_FIND_OR_ADD(s->context, s->frames, &frame));
 }
 
-uint32_t jfrf_add_stack(struct jfrf_symbols *s, jfrf_ids *frames, bool is_truncated)
+uint32_t jfrf_intern_stack(struct jfrf_context *context, struct jfrf_interned *stacks,
+                           jfrf_ids *frames, bool is_truncated)
 {
-    if (!frames->count || !JFRF_RESERVE(s->context, *frames, frames->count + 1))
+    if (!frames->count || !JFRF_RESERVE(context, *frames, frames->count + 1))
         return 0;
     frames->items[frames->count] = is_truncated;
-    return jfrf_intern(s->context, &s->stacks, frames->items,
-                       (frames->count + 1) * sizeof *frames->items);
+    return jfrf_intern(context, stacks, frames->items, (frames->count + 1) * sizeof *frames->items);
 }
 
 void jfrf_put_method(struct jfrf_buffer *out, const struct jfrf_symbols *s, uint32_t method)

@@ -42,12 +42,22 @@ void jfrf_symbols_release(struct jfrf_symbols *symbols);
 /* `text` is valid UTF-8. Names are C strings, so a NUL in it becomes U+FFFD. */
 uint32_t jfrf_add_name(struct jfrf_symbols *symbols, struct jfrf_span text);
 
+/* For text that may be NULL, or not UTF-8: a path, or a caller's. */
+uint32_t jfrf_add_foreign_name(struct jfrf_symbols *symbols, const char *text);
+
 /* A class name with dots. Unless `is_raw`, it loses what differs from run to run. */
 uint32_t jfrf_add_class_name(struct jfrf_symbols *symbols, struct jfrf_span text, bool is_raw);
 
 uint32_t jfrf_add_method(struct jfrf_symbols *symbols, struct jfrf_method_key method);
 uint32_t jfrf_add_frame(struct jfrf_symbols *symbols, struct jfrf_frame_key frame);
-uint32_t jfrf_add_stack(struct jfrf_symbols *symbols, jfrf_ids *frames, bool is_truncated);
+uint32_t jfrf_intern_stack(struct jfrf_context *context, struct jfrf_interned *stacks,
+                           jfrf_ids *frames, bool is_truncated);
+
+static inline uint32_t jfrf_add_stack(struct jfrf_symbols *symbols, jfrf_ids *frames,
+                                      bool is_truncated)
+{
+    return jfrf_intern_stack(symbols->context, &symbols->stacks, frames, is_truncated);
+}
 
 static inline const char *jfrf_name_at(const struct jfrf_symbols *symbols, uint32_t id)
 {
@@ -72,12 +82,17 @@ static inline jfrf_frame_kind jfrf_kind_at(const struct jfrf_symbols *symbols, u
                                    : jfrf_type_table_at(&symbols->types, type)->kind;
 }
 
-static inline struct jfrf_stack jfrf_stack_at(const struct jfrf_symbols *symbols, uint32_t id)
+static inline struct jfrf_stack jfrf_stack_in(const struct jfrf_interned *stacks, uint32_t id)
 {
-    struct jfrf_span span = jfrf_interned_at(&symbols->stacks, id);
+    struct jfrf_span span = jfrf_interned_at(stacks, id);
     const uint32_t *words = (const void *)span.bytes; /* the frames, then whether it is truncated */
     size_t depth = id ? span.size / sizeof *words - 1 : 0;
     return (struct jfrf_stack){words, depth, id && words[depth]};
+}
+
+static inline struct jfrf_stack jfrf_stack_at(const struct jfrf_symbols *symbols, uint32_t id)
+{
+    return jfrf_stack_in(&symbols->stacks, id);
 }
 
 /* Appends `Class.method`, or the bare symbol of code that is not Java. */

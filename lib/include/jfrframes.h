@@ -6,6 +6,8 @@
 
 #include "jfrframes/analysis.h"
 #include "jfrframes/core.h"
+#include "jfrframes/events.h"
+#include "jfrframes/follower.h"
 #include "jfrframes/frame_type.h"
 #include "jfrframes/options.h"
 #include "jfrframes/output.h"

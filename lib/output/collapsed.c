@@ -41,10 +41,10 @@ struct collapser {
     JFRF_ARRAY(struct item) items;
     JFRF_ARRAY(struct branch) branches;
     struct jfrf_buffer line;
+    bool lacks_tlabs;
 };
 
-/* The step for the name in the writer's scratch, with the text's id in place of the label's number.
- */
+/* The step for the name in the writer's scratch. Its label is still the text's id. */
 static uint32_t add_label(struct collapser *c, enum code code, enum tier tier)
 {
     struct jfrf_buffer *text = jfrf_buffer_reset(&c->line);
@@ -80,7 +80,8 @@ static void add_stack(struct collapser *c, const struct jfrf_cell *cell)
     struct sampled_stack stack = {frames.frames, (uint32_t)frames.depth, 0,
                                   c->w->options.weights ? cell->amount.weight : cell->amount.count};
     if (cell->key.class_name) {
-        bool is_outside = jfrf_equal(jfrf_name_at(c->symbols, cell->key.state), JFRF_OUTSIDE_TLAB);
+        bool is_outside = c->lacks_tlabs ||
+                          jfrf_equal(jfrf_name_at(c->symbols, cell->key.state), JFRF_OUTSIDE_TLAB);
         jfrf_put_text(jfrf_buffer_reset(&c->w->scratch),
                       jfrf_name_at(c->symbols, cell->key.class_name));
         stack.class_step =
@@ -219,10 +220,23 @@ static void follow_branch(struct collapser *c, struct branch *branch)
     open_branch(c, first, end, branch->level + 1);
 }
 
+/* jfrconv marks an allocation that gives no TLAB size as one outside a TLAB. */
+static bool lacks_tlabs(const jfrf_profile *profile)
+{
+    bool is_sampled = false, has_tlabs = false;
+    JFRF_EACH(sampler, profile->view.samplers) {
+        is_sampled |= sampler->is_used && jfrf_equal(sampler->event, "jdk.ObjectAllocationSample");
+        has_tlabs |=
+            sampler->is_used && jfrf_equal(sampler->event, "jdk.ObjectAllocationInNewTLAB");
+    }
+    return is_sampled && !has_tlabs;
+}
+
 void jfrf_write_collapsed(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     struct jfrf_context *context = &w->context;
-    struct collapser c = {w, &profile->symbols, .line.context = context};
+    struct collapser c = {w, &profile->symbols, .line.context = context,
+                          .lacks_tlabs = lacks_tlabs(profile)};
     JFRF_EACH(frame, profile->symbols.frames)
         (void)JFRF_PUSH(context, c.steps, add_frame(&c, &frame->key));
     JFRF_EACH(cell, profile->samples.cells)

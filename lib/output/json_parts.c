@@ -39,6 +39,21 @@ cJSON *jfrf_json_whole_recording(struct jfrf_writer *w, const jfrf_profile *prof
     return object;
 }
 
+cJSON *jfrf_json_samplers(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    cJSON *samplers = cJSON_CreateArray();
+    JFRF_EACH(sampler, profile->view.samplers) {
+        cJSON *item = jfrf_json_add(w, samplers, NULL, cJSON_CreateObject());
+        jfrf_json_text(w, item, "event", sampler->event);
+        jfrf_json_text(w, item, "kind", jfrf_profile_kind_name(sampler->profile));
+        jfrf_json_flag(w, item, "profiler", sampler->is_profiler);
+        jfrf_json_flag(w, item, "used", sampler->is_used);
+        jfrf_json_integer(w, item, "period_ns", sampler->period_ns);
+        jfrf_json_count(w, item, "count", sampler->count);
+    }
+    return samplers;
+}
+
 cJSON *jfrf_json_summary(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     const jfrf_summary *s = &profile->view.summary;
@@ -60,16 +75,7 @@ cJSON *jfrf_json_summary(struct jfrf_writer *w, const jfrf_profile *profile)
     jfrf_json_text(w, object, "by", jfrf_grouping_name(s->by));
     jfrf_json_integer(w, object, "bucket_ms", s->bucket_ms);
 
-    cJSON *samplers = jfrf_json_add(w, object, "samplers", cJSON_CreateArray());
-    JFRF_EACH(sampler, profile->view.samplers) {
-        cJSON *item = jfrf_json_add(w, samplers, NULL, cJSON_CreateObject());
-        jfrf_json_text(w, item, "event", sampler->event);
-        jfrf_json_text(w, item, "kind", jfrf_profile_kind_name(sampler->profile));
-        jfrf_json_flag(w, item, "profiler", sampler->is_profiler);
-        jfrf_json_flag(w, item, "used", sampler->is_used);
-        jfrf_json_integer(w, item, "period_ns", sampler->period_ns);
-        jfrf_json_count(w, item, "count", sampler->count);
-    }
+    jfrf_json_add(w, object, "samplers", jfrf_json_samplers(w, profile));
     return object;
 }
 

@@ -8,6 +8,7 @@ cJSON *jfrf_json_recording(struct jfrf_writer *w, const jfrf_recording *recordin
 
 /* The profile's "recording" with its event counts, and its "profile". */
 cJSON *jfrf_json_whole_recording(struct jfrf_writer *w, const jfrf_profile *profile);
+cJSON *jfrf_json_samplers(struct jfrf_writer *w, const jfrf_profile *profile);
 cJSON *jfrf_json_summary(struct jfrf_writer *w, const jfrf_profile *profile);
 
 /* Adds "id", "name" and "kind". */

@@ -1,14 +1,19 @@
 libinternal_la_SOURCES += \
+	lib/output/collapsed.c \
 	lib/output/csv.c \
 	lib/output/diff_json.c \
 	lib/output/diff_report.c \
-	lib/output/flat_rows.c \
-	lib/output/flat_rows.h \
+	lib/output/events.c \
 	lib/output/flame.c \
 	lib/output/flame.h \
+	lib/output/flat_rows.c \
+	lib/output/flat_rows.h \
 	lib/output/formats.c \
 	lib/output/html.c \
 	lib/output/html.h \
+	lib/output/info.c \
+	lib/output/java_time.c \
+	lib/output/java_time.h \
 	lib/output/json.c \
 	lib/output/json_parts.c \
 	lib/output/json_parts.h \
@@ -28,9 +33,8 @@ libinternal_la_SOURCES += \
 	lib/output/report_findings.c \
 	lib/output/report_heading.c \
 	lib/output/report_timeline.c \
+	lib/output/saved.c \
 	lib/output/terminal.c \
 	lib/output/terminal.h \
-	lib/output/collapsed.c \
-	lib/output/saved.c \
 	lib/output/writer.c \
 	lib/output/writer.h

@@ -41,6 +41,11 @@ const jfrf_recording *jfrf_profile_input(const jfrf_profile *profile, size_t ind
     return input ? &input->recording : NULL;
 }
 
+const jfrf_chunk_info *jfrf_profile_chunk(const jfrf_profile *profile, size_t index)
+{
+    return ITEM(chunks);
+}
+
 const char *jfrf_profile_warning(const jfrf_profile *profile, size_t index)
 {
     const char *const *warning = ITEM(warnings);

@@ -194,10 +194,14 @@ static unsigned verdict_on(struct jfrf_counter *c, uint32_t name, enum verdict j
     return *verdict;
 }
 
+bool jfrf_counter_wants_thread(struct jfrf_counter *c, uint32_t thread)
+{
+    return !c->request->thread.count || verdict_on(c, thread, THREAD_JUDGED) & THREAD_WANTED;
+}
+
 bool jfrf_counter_wants_cell(struct jfrf_counter *c, const struct jfrf_cell_key *key)
 {
-    return (!c->request->thread.count ||
-            verdict_on(c, key->thread, THREAD_JUDGED) & THREAD_WANTED) &&
+    return jfrf_counter_wants_thread(c, key->thread) &&
            (!c->request->state.count || verdict_on(c, key->state, STATE_JUDGED) & STATE_WANTED);
 }
 

@@ -48,6 +48,7 @@ void jfrf_count(struct jfrf_counter *counter, const struct jfrf_batch *batch,
                 struct jfrf_tally *tally);
 
 /* The filters other than time, for those who want samples one by one. */
+bool jfrf_counter_wants_thread(struct jfrf_counter *counter, uint32_t thread);
 bool jfrf_counter_wants_cell(struct jfrf_counter *counter, const struct jfrf_cell_key *key);
 bool jfrf_counter_wants_stack(struct jfrf_counter *counter, const jfrf_ids *frames);
 bool jfrf_stack_repeats(const struct jfrf_symbols *symbols, const jfrf_ids *frames,

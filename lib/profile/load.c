@@ -231,6 +231,7 @@ static void read_lane(struct loader *l, struct jfrf_part *part)
     uint64_t flags = jfrf_cursor_varint(&l->c);
     lane.is_profiler = flags & JFRF_SAVED_BY_PROFILER;
     lane.is_counted = flags & JFRF_SAVED_COUNTED;
+    lane.is_by_event = flags & JFRF_SAVED_BY_EVENT;
     lane.events = jfrf_cursor_varint(&l->c);
     lane.period_ns = (int64_t)read_below(l, INT64_MAX);
     lane.source =
@@ -246,16 +247,17 @@ static void read_lane(struct loader *l, struct jfrf_part *part)
 static void check_samplers(struct loader *l, struct jfrf_part *part)
 {
     const struct jfrf_request *request = &l->profile->request;
-    bool has_wanted = false, has_other = false, lacks_wanted = false;
+    bool has_wanted = false, has_other = false, lacks_wanted = false, is_by_event = false;
     JFRF_EACH(lane, part->lanes) {
         bool is_wanted = request->event
                              ? jfrf_equal(request->event, jfrf_name_at(part->symbols, lane->event))
                              : !request->profile || request->profile == lane->source->kind;
         has_wanted |= lane->is_counted && is_wanted;
         has_other |= lane->is_counted && !is_wanted;
-        lacks_wanted |=
-            is_wanted && (!lane->is_counted || (request->event && lane->source->repeated_from &&
-                                                !(l->flags & JFRF_SAVED_BY_EVENT)));
+        /* A profile leaves out repeated events, which --event counts. */
+        bool differs = lane->source->repeated_from && lane->is_by_event != !!request->event;
+        lacks_wanted |= is_wanted && (!lane->is_counted || differs);
+        is_by_event |= lane->is_by_event;
     }
     if (request->event) {
         uint32_t event = jfrf_add_name(part->symbols, jfrf_span_of(request->event));
@@ -263,8 +265,9 @@ static void check_samplers(struct loader *l, struct jfrf_part *part)
             !has_wanted &&
             jfrf_tally_get(l->context, &part->fact_books, JFRF_EVENTS, event, 0, 0).count;
     }
-    if ((has_wanted && has_other) ||
-        (lacks_wanted && (request->event || (request->profile && !has_wanted))))
+    /* A profile's other samplers were passed over, unless it was --event that left them out. */
+    bool needs_all = request->event || (request->profile && (!has_wanted || is_by_event));
+    if ((has_wanted && has_other) || (lacks_wanted && needs_all))
         jfrf_fail(l->error, JFRF_INVALID_ARGUMENT,
                   SAVED "has only the samples that it was saved with, so it can't answer "
                         "--%s %s; save the recording again with that option",
@@ -388,8 +391,11 @@ jfrf_status jfrf_profile_load(struct jfrf_profile *profile, const char *name, co
     read_settings(l, name);
     if (is_going_well(l))
         read_symbols(l);
+    size_t inputs_before = profile->inputs.count;
     EACH_ITEM(l)
         read_input(l);
+    if (is_going_well(l) && profile->inputs.count == inputs_before)
+        jfrf_fail(error, JFRF_CORRUPT, "the saved profile is damaged: it has no inputs");
     if ((l->c.failed_at || l->c.pos < l->c.end) && !error->status)
         jfrf_fail(error, JFRF_CORRUPT, "the saved profile is damaged at byte %zu",
                   (size_t)((l->c.failed_at ? l->c.failed_at : l->c.pos) - bytes));

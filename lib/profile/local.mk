@@ -1,5 +1,7 @@
 libinternal_la_SOURCES += \
 	lib/profile/accessors.c \
+	lib/profile/chunk_view.c \
+	lib/profile/chunk_view.h \
 	lib/profile/counter.c \
 	lib/profile/counter.h \
 	lib/profile/events.h \
@@ -10,6 +12,8 @@ libinternal_la_SOURCES += \
 	lib/profile/input.c \
 	lib/profile/input.h \
 	lib/profile/load.c \
+	lib/profile/own_samples.c \
+	lib/profile/own_samples.h \
 	lib/profile/part.c \
 	lib/profile/part.h \
 	lib/profile/pass.c \
@@ -18,6 +22,7 @@ libinternal_la_SOURCES += \
 	lib/profile/profile.h \
 	lib/profile/read_facts.c \
 	lib/profile/read_settings.c \
+	lib/profile/record.c \
 	lib/profile/request.c \
 	lib/profile/request.h \
 	lib/profile/review.c \

@@ -10,8 +10,9 @@
 struct jfrf_lane {
     const struct jfrf_source *source;
     bool is_profiler;
-    bool is_weighed; /* settings have been applied: the source is final, the weights whole */
-    bool is_counted; /* otherwise, only `events` is known */
+    bool is_weighed;  /* settings have been applied: the source is final, the weights whole */
+    bool is_counted;  /* otherwise, only `events` is known */
+    bool is_by_event; /* it was saved under --event */
     enum jfrf_lane_states states;
     uint32_t event; /* its name, if the lane came from a saved profile */
     uint64_t events;

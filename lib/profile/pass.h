@@ -40,6 +40,11 @@ void jfrf_pass_run(struct jfrf_pass *pass, const uint8_t *bytes, size_t size,
 const struct jfrf_type *jfrf_pass_type_of(const struct jfrf_pass *pass,
                                           const struct jfrf_source *source);
 
+static inline const char *jfrf_thread_field(const struct jfrf_type *event)
+{
+    return jfrf_field_named(event, "sampledThread") ? "sampledThread" : "eventThread";
+}
+
 /* The steps of a run. */
 void jfrf_read_facts(struct jfrf_pass *pass);
 void jfrf_read_settings(struct jfrf_pass *pass);

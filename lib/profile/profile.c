@@ -33,6 +33,7 @@ void jfrf_profile_free(jfrf_profile *p)
     JFRF_EACH(input, p->inputs)
         jfrf_part_release(context, &input->whole);
     JFRF_RELEASE(context, p->inputs);
+    JFRF_RELEASE(context, p->chunks);
     JFRF_RELEASE(context, p->warnings);
     jfrf_tally_release(context, &p->samples);
     jfrf_tally_release(context, &p->fact_books);
@@ -57,7 +58,9 @@ void jfrf_profile_warn(struct jfrf_profile *p, jfrf_status status, const char *f
     if (status ? !p->is_partial : !p->warnings.count)
         p->first_problem = warning;
     p->is_partial |= status != JFRF_OK;
-    if (p->warnings.count < MOST_WARNINGS)
+    bool is_first_loss = status && !p->is_file_named; /* every bad file gets named */
+    p->is_file_named |= is_first_loss;
+    if (p->warnings.count < MOST_WARNINGS || is_first_loss)
         list_warning(p, warning.message);
     else
         p->unlisted_warnings++;
@@ -65,10 +68,9 @@ void jfrf_profile_warn(struct jfrf_profile *p, jfrf_status status, const char *f
 
 const char *jfrf_lane_event(const struct jfrf_lane *lane, const struct jfrf_profile *p)
 {
-    if (*lane->source->event)
-        return lane->source->event;
-    return p->request.event && !lane->event ? p->request.event
-                                            : jfrf_name_at(&p->symbols, lane->event);
+    if (lane->event)
+        return jfrf_name_at(&p->symbols, lane->event);
+    return *lane->source->event || !p->request.event ? lane->source->event : p->request.event;
 }
 
 bool jfrf_profile_is_selected(const struct jfrf_profile *p)
@@ -141,11 +143,7 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name, struct jfr
     struct jfrf_translation same;
     jfrf_translation_init(&same, &p->symbols, &p->symbols);
     struct jfrf_input input = {.facts = part->facts};
-    struct jfrf_buffer valid = {.context = &p->context};
-    jfrf_put_utf8(&valid, name, strlen(name));
-    input.recording.name =
-        jfrf_name_at(&p->symbols, jfrf_add_name(&p->symbols, jfrf_buffer_span(&valid)));
-    jfrf_buffer_release(&valid);
+    input.recording.name = jfrf_name_at(&p->symbols, jfrf_add_foreign_name(&p->symbols, name));
 
     struct jfrf_lane none = {0}, *chosen = jfrf_part_choose(part, &p->request);
     join_lanes(p, part, chosen, &same);

@@ -29,6 +29,7 @@ struct jfrf_profile {
         *measure; /* gives the kind and unit; NULL while there are no samples */
     struct jfrf_tally samples, fact_books;
     JFRF_ARRAY(struct jfrf_input) inputs;
+    JFRF_ARRAY(jfrf_chunk_info) chunks;
 
     unsigned saved_flags;   /* of all the saved profiles among the inputs */
     uint32_t saved_filters; /* a name: the filters that those were saved with */
@@ -37,6 +38,8 @@ struct jfrf_profile {
     uint64_t unlisted_warnings;
     jfrf_error first_problem;
     bool is_partial;
+    const char *file;   /* being read; only ever compared */
+    bool is_file_named; /* by a listed warning of a loss */
 
     struct jfrf_view view;
 };

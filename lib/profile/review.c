@@ -1,5 +1,6 @@
 /* Warnings that only the whole of the input can give. */
 #include "base/quantity.h"
+#include "profile/chunk_view.h"
 #include "profile/profile.h"
 
 enum { NAMES_SHOWN = 12 };
@@ -58,6 +59,21 @@ static void explain_no_samples(struct jfrf_profile *p, struct jfrf_buffer *text)
     }
 }
 
+static void check_event_list(struct jfrf_profile *p)
+{
+    struct jfrf_buffer text = {.context = &p->context};
+    bool is_matched = !p->request.event;
+    JFRF_EACH(event, p->view.events) {
+        is_matched = is_matched || jfrf_event_is_listed(p->request.event, event->type);
+        list_name(&text, (size_t)(event - p->view.events.items), event->type);
+    }
+    if (!is_matched)
+        jfrf_profile_warn(p, JFRF_OK,
+                          "no event type matches %s; `info` lists those that are there: %s",
+                          p->request.event, jfrf_buffer_text(&text));
+    jfrf_buffer_release(&text);
+}
+
 static int64_t jvm_of(const struct jfrf_input *input)
 {
     /* Without the JVM's start, only a copy of the same recording can be told. */
@@ -100,8 +116,10 @@ static void warn_of_overlaps(struct jfrf_profile *p)
 
 void jfrf_profile_review(struct jfrf_profile *p)
 {
-    if (p->request.detail == JFRF_DETAIL_FACTS)
+    if (p->request.detail == JFRF_DETAIL_FACTS) {
+        check_event_list(p);
         return;
+    }
     if (p->symbols.types.has_overflowed) {
         jfrf_error excess;
         jfrf_fail_limit(&excess, p->context.limits, JFRF_LIMIT_FRAME_TYPES);

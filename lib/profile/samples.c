@@ -48,8 +48,7 @@ static jfrf_ids start_reader(struct sample_reader *r, struct jfrf_pass *pass,
     r->state.field = need(r, "state");
     r->fixed_state = jfrf_add_name(&pass->symbols, jfrf_span_of(source->state));
     r->class_name.field = need(r, source->class_field);
-    r->thread.field =
-        need(r, jfrf_field_named(r->type, "sampledThread") ? "sampledThread" : "eventThread");
+    r->thread.field = need(r, jfrf_thread_field(r->type));
 
     jfrf_ids events = jfrf_contents_of(&pass->chunk, r->type)->events;
     bool is_ready =

@@ -67,11 +67,13 @@ static void put_lanes(struct saver *s, const struct jfrf_part *part)
 {
     jfrf_put_varint(s->out, part->lanes.count);
     JFRF_EACH(lane, part->lanes) {
+        bool is_by_event = lane->is_by_event || s->profile->request.event;
         put_name(s, jfrf_lane_event(lane, s->profile));
         put_name(s, jfrf_profile_kind_name(lane->source->kind));
         put_name(s, jfrf_unit_name(lane->source->unit));
         jfrf_put_varint(s->out, (lane->is_profiler ? JFRF_SAVED_BY_PROFILER : 0U) |
-                                    (lane->is_counted ? JFRF_SAVED_COUNTED : 0U));
+                                    (lane->is_counted ? JFRF_SAVED_COUNTED : 0U) |
+                                    (is_by_event ? JFRF_SAVED_BY_EVENT : 0U));
         jfrf_put_varint(s->out, lane->events);
         jfrf_put_varint(s->out, (uint64_t)lane->period_ns);
     }
@@ -162,12 +164,9 @@ static void put_symbols(struct jfrf_buffer *out, const struct jfrf_symbols *symb
 
 static void put_settings(struct jfrf_buffer *out, const struct jfrf_profile *p)
 {
-    jfrf_put_varint(
-        out,
-        (p->request.raw_names ? JFRF_SAVED_RAW_NAMES : 0U) |
-            (jfrf_profile_is_selected(p) ? JFRF_SAVED_SELECTED : 0U) |
-            (p->request.event || p->saved_flags & JFRF_SAVED_BY_EVENT ? JFRF_SAVED_BY_EVENT : 0U) |
-            (p->is_partial ? JFRF_SAVED_PARTIAL : 0U));
+    jfrf_put_varint(out, (p->request.raw_names ? JFRF_SAVED_RAW_NAMES : 0U) |
+                             (jfrf_profile_is_selected(p) ? JFRF_SAVED_SELECTED : 0U) |
+                             (p->is_partial ? JFRF_SAVED_PARTIAL : 0U));
     jfrf_put_varint(out, (uint64_t)(p->request.interval_ns / JFRF_MILLISECOND));
     put_string(out, p->view.summary.filters);
     put_string(out, p->is_partial ? p->first_problem.message : "");

@@ -5,13 +5,12 @@
 
 #include "profile/profile.h"
 
+enum { JFRF_SAVED_RAW_NAMES = 1, JFRF_SAVED_SELECTED = 2, JFRF_SAVED_PARTIAL = 4 };
 enum {
-    JFRF_SAVED_RAW_NAMES = 1,
-    JFRF_SAVED_SELECTED = 2,
-    JFRF_SAVED_BY_EVENT = 4,
-    JFRF_SAVED_PARTIAL = 8
-};
-enum { JFRF_SAVED_BY_PROFILER = 1, JFRF_SAVED_COUNTED = 2 };
+    JFRF_SAVED_BY_PROFILER = 1,
+    JFRF_SAVED_COUNTED = 2,
+    JFRF_SAVED_BY_EVENT = 4
+}; /* of a lane */
 
 /* Appends a profile that has JFRF_DETAIL_ALL, unpacked. */
 void jfrf_profile_save(const struct jfrf_profile *profile, struct jfrf_buffer *out);

@@ -116,6 +116,18 @@ const char *jfrf_unit_name(jfrf_unit unit)
     return unit == NS ? "nanoseconds" : unit == BYTES ? "bytes" : "events";
 }
 
+const struct jfrf_source *jfrf_callers_source(jfrf_profile_kind kind)
+{
+#define OWN(name, its_unit)                                                                        \
+    [JFRF_PROFILE_##name] = {.event = "", .kind = JFRF_PROFILE_##name, .unit = (its_unit) }
+    static const struct jfrf_source own[] = {
+        OWN(CPU, NS),      OWN(WALL, NS),    OWN(NATIVE, NS),
+        OWN(ALLOC, BYTES), OWN(LIVE, BYTES), OWN(MALLOC, BYTES),
+        OWN(LOCK, NS),     OWN(IO, NS),      OWN(EXCEPTIONS, EVENTS),
+        OWN(EVENT, EVENTS)};
+    return &own[kind];
+}
+
 const struct jfrf_source *jfrf_source_named(const char *event, const char *kind, const char *unit,
                                             bool is_profiler)
 {
@@ -128,6 +140,10 @@ const struct jfrf_source *jfrf_source_named(const char *event, const char *kind,
             jfrf_equal(unit, jfrf_unit_name(source->unit)))
             return source;
     }
+    for (jfrf_profile_kind own = JFRF_PROFILE_CPU; own < JFRF_PROFILE_EVENT; own++)
+        if (jfrf_equal(kind, kinds[own].name) &&
+            jfrf_equal(unit, jfrf_unit_name(jfrf_callers_source(own)->unit)))
+            return jfrf_callers_source(own);
     return NULL;
 }
 

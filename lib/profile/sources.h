@@ -35,6 +35,9 @@ struct jfrf_source {
 extern const struct jfrf_source jfrf_sources[];
 extern const size_t jfrf_source_count;
 
+/* The row for a caller's own samples. */
+const struct jfrf_source *jfrf_callers_source(jfrf_profile_kind kind);
+
 /* The row that a saved profile names, or NULL. */
 const struct jfrf_source *jfrf_source_named(const char *event, const char *kind, const char *unit,
                                             bool is_profiler);

@@ -102,23 +102,34 @@ void jfrf_feed_memory(struct jfrf_reader *reader, const char *name, const void *
     feed_store(reader, name, &(struct jfrf_store){.bytes = bytes, .size = size});
 }
 
-void jfrf_feed_descriptor(struct jfrf_reader *reader, const char *name, int fd)
+void jfrf_feed_stream(struct jfrf_reader *reader, const char *name, jfrf_read_callback *read_more,
+                      void *user)
 {
-    struct jfrf_store store;
-    if (jfrf_store_of_file(fd, &store) && store.size) {
-        feed_store(reader, name, &store);
-        return;
-    }
     size_t room;
     for (uint8_t *space; (space = jfrf_unpacker_space(&reader->feed.unpacker, &room));) {
-        ssize_t count = read(fd, space, room);
+        errno = EIO;
+        ptrdiff_t count = read_more(user, space, room);
         if (count < 0 && errno == EINTR)
             continue;
-        if (count < 0)
+        if (count < 0 || (size_t)count > room)
             report_errno(reader, name);
-        if (count <= 0)
+        if (count <= 0 || (size_t)count > room)
             return;
         jfrf_unpacker_commit(&reader->feed.unpacker, (size_t)count);
         jfrf_reader_advance(reader, (size_t)count);
     }
+}
+
+static ptrdiff_t read_descriptor(void *fd, void *buffer, size_t size)
+{
+    return read(*(int *)fd, buffer, size);
+}
+
+void jfrf_feed_descriptor(struct jfrf_reader *reader, const char *name, int fd)
+{
+    struct jfrf_store store;
+    if (jfrf_store_of_file(fd, &store) && store.size)
+        feed_store(reader, name, &store);
+    else
+        jfrf_feed_stream(reader, name, read_descriptor, &fd);
 }

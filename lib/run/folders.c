@@ -43,14 +43,29 @@ void jfrf_listing_release(struct jfrf_context *context, struct jfrf_listing *lis
     jfrf_arena_release(context, &listing->arena);
 }
 
-bool jfrf_is_chunk_file(const char *path)
+/* What follows the time that a path's last part starts with, or NULL if it has none. */
+static const char *after_time(const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = path + strlen(path);
+    while (name > path && (name[-1] != '/' || !*name))
+        name--;
     for (const char *shape = "0000_00_00_00_00_00"; *shape; shape++, name++)
         if (*shape == '0' ? !jfrf_is_digit(*name) : *name != *shape)
-            return false;
-    name += strspn(name, "_0123456789");
-    return jfrf_starts_with(name, ".jfr") || jfrf_equal(name, ".part");
+            return NULL;
+    return name;
+}
+
+bool jfrf_is_chunk_file(const char *path)
+{
+    const char *rest = after_time(path);
+    rest = rest ? rest + strspn(rest, "_0123456789") : "";
+    return jfrf_starts_with(rest, ".jfr") || jfrf_equal(rest, ".part");
+}
+
+long jfrf_repository_pid(const char *path)
+{
+    const char *rest = after_time(path);
+    return rest && *rest == '_' && !strchr(rest, '.') ? strtol(rest + 1, NULL, 10) : 0;
 }
 
 static void report(struct jfrf_reader *reader, const char *path, int number)

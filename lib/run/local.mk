@@ -4,6 +4,8 @@ libinternal_la_SOURCES += \
 	lib/run/files.c \
 	lib/run/folders.c \
 	lib/run/folders.h \
+	lib/run/follower.c \
+	lib/run/inputs.c \
 	lib/run/pipeline.c \
 	lib/run/pipeline.h \
 	lib/run/reader.c \

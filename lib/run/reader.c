@@ -51,6 +51,7 @@ static struct jfrf_profile *detach_profile(struct jfrf_reader *reader)
     jfrf_pipeline_release(&reader->pipeline);
     jfrf_feed_release(&reader->feed);
     jfrf_part_release(&profile->context, &reader->input);
+    jfrf_own_samples_release(&profile->context, &reader->own_samples);
     reader->profile = NULL;
     return profile;
 }
@@ -73,83 +74,23 @@ void jfrf_reader_advance(struct jfrf_reader *reader, size_t bytes)
         jfrf_context_stop(&reader->profile->context, JFRF_CANCELLED);
 }
 
-static jfrf_status status_of(const struct jfrf_reader *reader, jfrf_error *error)
+jfrf_status jfrf_reader_status(const struct jfrf_reader *reader, jfrf_error *error)
 {
     if (reader->feed.refusal.status)
         return jfrf_fail(error, reader->feed.refusal.status, "%s", reader->feed.refusal.message);
     return jfrf_context_status(&reader->profile->context, error);
 }
 
-/* What one call of the caller's names. Exactly one of `is_path`, `bytes` and `fd` applies. */
-struct named_input {
-    const char *name;
-    bool is_path;
-    const void *bytes;
-    size_t size;
-    int fd;
-};
-
-static jfrf_status add(struct jfrf_reader *reader, struct named_input input, jfrf_error *error)
-{
-    struct jfrf_feed *feed = &reader->feed;
-    uint64_t found = feed->things_found;
-    feed->passed_over.status = JFRF_OK;
-    if (input.is_path) {
-        jfrf_feed_path(reader, input.name);
-    } else {
-        jfrf_feed_begin_file(feed, input.name, JFRF_NAMED_FILE);
-        if (input.bytes)
-            jfrf_feed_memory(reader, input.name, input.bytes, input.size);
-        else
-            jfrf_feed_descriptor(reader, input.name, input.fd);
-        jfrf_feed_end_file(feed);
-        jfrf_feed_end_input(feed, input.name);
-    }
-    if (feed->things_found == found) {
-        jfrf_error nothing = feed->passed_over;
-        if (!nothing.status)
-            jfrf_fail(&nothing, JFRF_WRONG_FORMAT, "there is no JFR recording in it");
-        jfrf_feed_problem(feed, input.name, &nothing);
-    }
-    return status_of(reader, error);
-}
-
-static bool is_ready(const struct jfrf_reader *reader)
-{
-    return reader && reader->profile;
-}
-
-jfrf_status jfrf_reader_add_path(jfrf_reader *reader, const char *path, jfrf_error *error)
-{
-    if (!is_ready(reader) || !path)
-        return JFRF_MISUSE(error, "it needs a path, and a reader between inputs");
-    return add(reader, (struct named_input){path, .is_path = true}, error);
-}
-
-jfrf_status jfrf_reader_add_buffer(jfrf_reader *reader, const char *name, const void *bytes,
-                                   size_t size, jfrf_error *error)
-{
-    if (!is_ready(reader) || !name || (!bytes && size))
-        return JFRF_MISUSE(error, "it needs a name, bytes, and a reader between inputs");
-    return add(reader, (struct named_input){name, .bytes = bytes ? bytes : "", .size = size},
-               error);
-}
-
-jfrf_status jfrf_reader_add_fd(jfrf_reader *reader, const char *name, int fd, jfrf_error *error)
-{
-    if (!is_ready(reader) || !name || fd < 0)
-        return JFRF_MISUSE(error, "it needs a name, a descriptor, and a reader between inputs");
-    return add(reader, (struct named_input){name, .fd = fd}, error);
-}
-
 jfrf_status jfrf_reader_finish(jfrf_reader *reader, jfrf_profile **profile, jfrf_error *error)
 {
     if (profile)
         *profile = NULL;
-    if (!is_ready(reader) || !profile)
+    if (!reader || !reader->profile || reader->state != JFRF_BETWEEN_INPUTS || !profile)
         return JFRF_MISUSE(error, "it needs `profile`, and a reader between inputs");
+    reader->state = JFRF_BUSY;
     jfrf_pipeline_drain(&reader->pipeline);
-    jfrf_status status = status_of(reader, error);
+    jfrf_own_samples_finish(&reader->own_samples, reader->profile);
+    jfrf_status status = jfrf_reader_status(reader, error);
     struct jfrf_profile *result = detach_profile(reader);
     if (status || (status = jfrf_profile_finish(result, error)))
         jfrf_profile_free(result);

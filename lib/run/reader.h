@@ -2,7 +2,7 @@
 #define JFRF_RUN_READER_H
 
 #include "input/store.h"
-#include "profile/profile.h"
+#include "profile/own_samples.h"
 #include "run/feed.h"
 
 #include <jfrframes/reader.h>
@@ -14,7 +14,11 @@ struct jfrf_reader {
     struct jfrf_pipeline pipeline;
     struct jfrf_feed feed;
     struct jfrf_part input; /* what has been retired of the current one */
+    struct jfrf_own_samples own_samples;
     uint64_t bytes_read, bytes_known;
+    enum { JFRF_BETWEEN_INPUTS, JFRF_TAKING_PUSHES, JFRF_BUSY } state;
+    uint64_t things_before; /* what the feed had found when the input began */
+    const char *pushed_name;
 
     /* The profile's context, while jfrf_reader_cancel() may touch it. */
     _Atomic(struct jfrf_context *) cancellable;
@@ -24,6 +28,9 @@ struct jfrf_reader {
 /* Merges a task's result into the profile. */
 void jfrf_reader_retire(void *reader, struct jfrf_task *task);
 
+/* The failure that has ended the reader, if there is one. */
+jfrf_status jfrf_reader_status(const struct jfrf_reader *reader, jfrf_error *error);
+
 void jfrf_reader_advance(struct jfrf_reader *reader, size_t bytes);
 
 /* Learns from the headers of a plain file when its input ends, if a time filter may need that. */
@@ -31,6 +38,8 @@ void jfrf_look_ahead(struct jfrf_reader *reader, const struct jfrf_store *store)
 
 /* Each feeds one file, between jfrf_feed_begin_file() and jfrf_feed_end_file(). */
 void jfrf_feed_descriptor(struct jfrf_reader *reader, const char *name, int fd);
+void jfrf_feed_stream(struct jfrf_reader *reader, const char *name, jfrf_read_callback *read,
+                      void *user);
 void jfrf_feed_memory(struct jfrf_reader *reader, const char *name, const void *bytes, size_t size);
 
 /* Feeds the inputs that a file or a folder holds. */

@@ -1,5 +1,6 @@
 /* The retiring side of a reader: results join the profile, and problems become its warnings. */
 #include "base/quantity.h"
+#include "profile/chunk_view.h"
 #include "profile/samples.h"
 #include "profile/saved.h"
 #include "run/reader.h"
@@ -33,6 +34,42 @@ static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *
                           task->name, task->number, offset);
 }
 
+static jfrf_chunk_info describe_chunk(struct jfrf_reader *reader, const struct jfrf_task *task)
+{
+    struct jfrf_symbols *symbols = &reader->profile->symbols;
+    const struct jfrf_chunk *chunk = &task->pass->chunk;
+    const char *profiler = jfrf_name_at(
+        symbols, (uint32_t)jfrf_fact_or(&reader->input.facts, JFRF_FACT_PROFILER_NAME, 0));
+    return (jfrf_chunk_info){
+        .file = jfrf_name_at(symbols, jfrf_add_foreign_name(symbols, task->name)),
+        .writer = !task->pass->is_profiler ? "JVM"
+                  : *profiler              ? profiler
+                                           : "async-profiler",
+        .number = task->number,
+        .offset = task->offset,
+        .bytes = task->bytes.count,
+        .major_version = chunk->header.major,
+        .minor_version = chunk->header.minor,
+        .start_ns = chunk->header.start_ns,
+        .duration_ns = chunk->header.duration_ns,
+        .zone_ms = chunk->types.zone_ms,
+        .is_open = chunk->header.is_open,
+    };
+}
+
+static void show_chunk(struct jfrf_reader *reader, const struct jfrf_task *task)
+{
+    struct jfrf_profile *profile = reader->profile;
+    const jfrf_options *options = &reader->options;
+    struct jfrf_chunk_view view = {task->pass, .info = describe_chunk(reader, task)};
+    if (profile->request.detail == JFRF_DETAIL_FACTS)
+        (void)JFRF_PUSH(&profile->context, profile->chunks, view.info);
+    if (options->on_chunk && !jfrf_stopped(&profile->context) &&
+        !options->on_chunk(options->user, &view))
+        jfrf_context_stop(&profile->context, JFRF_CANCELLED);
+    jfrf_chunk_view_release(&view);
+}
+
 static void retire_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
 {
     struct jfrf_profile *profile = reader->profile;
@@ -44,6 +81,7 @@ static void retire_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
             !jfrf_stream_samples(pass, &reader->input.facts, &profile->symbols.types,
                                  options->on_sample, options->user))
             jfrf_context_stop(&profile->context, JFRF_CANCELLED);
+        show_chunk(reader, task);
     }
     warn_of_chunk(profile, task);
 }
@@ -51,7 +89,7 @@ static void retire_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
 static void retire_saved(struct jfrf_reader *reader, const struct jfrf_task *task)
 {
     jfrf_error error;
-    if (reader->options.on_sample)
+    if (reader->options.on_sample || reader->options.on_chunk)
         jfrf_fail(&error, JFRF_INVALID_ARGUMENT,
                   "a saved profile has no single samples or events; use the recording");
     else
@@ -79,6 +117,8 @@ static void retire_gap(struct jfrf_profile *profile, const struct jfrf_task *tas
 void jfrf_reader_retire(void *user, struct jfrf_task *task)
 {
     struct jfrf_reader *reader = user;
+    reader->profile->is_file_named &= task->name == reader->profile->file;
+    reader->profile->file = task->name;
     switch (task->kind) {
     case JFRF_CHUNK_TASK:
         retire_chunk(reader, task);

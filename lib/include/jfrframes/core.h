@@ -17,6 +17,7 @@ typedef enum jfrf_status {
     JFRF_END,              /**< An iteration is over. Not an error. */
     JFRF_INVALID_ARGUMENT, /**< A null, a bad option, a call out of order, a wrong field type. */
     JFRF_NOT_FOUND,        /**< No such field, class or method. */
+    JFRF_NULL_VALUE,       /**< The field is there, and null. */
     JFRF_IO_ERROR,         /**< Reading or writing failed. */
     JFRF_WRONG_FORMAT,     /**< The input is not a recording. */
     JFRF_UNSUPPORTED,      /**< A version or feature that this release does not know. */

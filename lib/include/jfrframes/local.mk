@@ -1,6 +1,8 @@
 pkginclude_HEADERS = \
 	lib/include/jfrframes/analysis.h \
 	lib/include/jfrframes/core.h \
+	lib/include/jfrframes/events.h \
+	lib/include/jfrframes/follower.h \
 	lib/include/jfrframes/frame_type.h \
 	lib/include/jfrframes/options.h \
 	lib/include/jfrframes/output.h \

@@ -43,13 +43,14 @@ typedef struct jfrf_frame {
     const char *class_name; /**< With dots. For code that is not Java, its library or "". */
     const char *name;       /**< "[unknown]" for a method that the recording does not define. */
     const char *descriptor; /**< "" for code that is not Java. */
-    const char *type_id;    /**< The id of `type`. */
+    const char
+        *type_id; /**< The id of `type`. A caller may set either, and this in any spelling. */
     const jfrf_frame_type *type;
     int32_t line; /**< 0 if unknown. */
     int32_t bci;  /**< The bytecode index, or -1 if unknown. */
 } jfrf_frame;
 
-/** One sample. Its strings are UTF-8 and never NULL. */
+/** One sample. The strings that the library gives are UTF-8 and never NULL. */
 typedef struct jfrf_sample {
     size_t size;       /**< sizeof this struct, so that it can grow. */
     const char *event; /**< Such as "jdk.ExecutionSample". */
@@ -66,6 +67,10 @@ typedef struct jfrf_sample {
 /* Callbacks run on the thread that called the reader, in input order. What they are given is
  * borrowed until they return. Returning false cancels the read. */
 typedef bool jfrf_sample_callback(void *user, const jfrf_sample *sample);
+
+/** See events.h. */
+typedef struct jfrf_chunk_view jfrf_chunk_view;
+typedef bool jfrf_chunk_callback(void *user, jfrf_chunk_view *chunk);
 
 /** `total` is the size of the files that have been opened so far; a pipe adds nothing to it. */
 typedef bool jfrf_progress_callback(void *user, uint64_t bytes_read, uint64_t total);
@@ -102,6 +107,7 @@ typedef struct jfrf_options {
     /** Gets the samples that pass the filters. No sampler is chosen for it: where a recording has
      *  two, it gets those of both, and tells them apart by `event`. */
     jfrf_sample_callback *on_sample;
+    jfrf_chunk_callback *on_chunk; /**< Gets each chunk that can be read. */
 } jfrf_options;
 
 /** Names as on the command line ("cpu", "line"), or NULL past the last. The strings are static. */

@@ -46,8 +46,9 @@ typedef struct jfrf_output {
     bool color;     /**< In text, with ANSI escapes. */
     /** Tags such as "host=web1", for JSON, pprof, Prometheus, CSV and NDJSON. Ends in NULL. */
     const char *const *label;
-    bool lines;   /**< In collapsed stacks, with `:LINE` after each frame that has one. */
-    bool weights; /**< In collapsed stacks, in place of the counts of samples. */
+    bool lines;         /**< In collapsed stacks, with `:LINE` after each frame that has one. */
+    bool weights;       /**< In collapsed stacks, in place of the counts of samples. */
+    size_t stack_depth; /**< Of events; 0 is 5, as in the JDK, and JFRF_ALL_ROWS is all. */
 } jfrf_output;
 
 /** Checks a `label` list as writing does, so that a bad one can be refused before a long read.
@@ -57,6 +58,14 @@ JFRF_API jfrf_status jfrf_labels_check(const char *const *labels, jfrf_error *er
 
 JFRF_API jfrf_status jfrf_profile_write(const jfrf_profile *profile, const jfrf_output *output,
                                         jfrf_error *error);
+
+/** The chunks, and each event type's count and bytes, as text or JSON. */
+JFRF_API jfrf_status jfrf_profile_write_info(const jfrf_profile *profile, const jfrf_output *output,
+                                             jfrf_error *error);
+
+/** The events that jfrf_chunk_next_event() has yet to yield, one JSON object a line. */
+JFRF_API jfrf_status jfrf_chunk_write_events(jfrf_chunk_view *chunk, const jfrf_output *output,
+                                             jfrf_error *error);
 
 JFRF_API jfrf_status jfrf_diff_write(const jfrf_diff *diff, const jfrf_output *output,
                                      jfrf_error *error);

@@ -101,6 +101,16 @@ typedef struct jfrf_event_count {
     uint64_t count, bytes;
 } jfrf_event_count;
 
+typedef struct jfrf_chunk_info {
+    const char *file;
+    const char *writer;     /**< "JVM", or the profiler's name. */
+    uint64_t number;        /**< In its file, from 1. */
+    uint64_t offset, bytes; /**< In the unpacked file. */
+    unsigned major_version, minor_version;
+    int64_t start_ns, duration_ns, zone_ms;
+    bool is_open; /**< Its JVM had not finished it. */
+} jfrf_chunk_info;
+
 JFRF_API const jfrf_summary *jfrf_profile_summary(const jfrf_profile *profile);
 
 /** The seven known types, with samples or not, then the others by id. */
@@ -121,6 +131,9 @@ JFRF_API const jfrf_event_count *jfrf_profile_event_count(const jfrf_profile *pr
                                                           size_t index);
 
 JFRF_API const jfrf_recording *jfrf_profile_input(const jfrf_profile *profile, size_t index);
+
+/** Only a profile with JFRF_DETAIL_FACTS lists its chunks. */
+JFRF_API const jfrf_chunk_info *jfrf_profile_chunk(const jfrf_profile *profile, size_t index);
 
 /** What was wrong with the input, one line each and safe to print. */
 JFRF_API const char *jfrf_profile_warning(const jfrf_profile *profile, size_t index);

@@ -1,0 +1,112 @@
+#include "profile/chunk_view.h"
+
+#include "profile/events.h"
+
+#include <fnmatch.h>
+
+bool jfrf_event_is_listed(const char *list, const char *event)
+{
+    const char *dot = strrchr(event, '.');
+    for (size_t size; list += strspn(list, ", "), (size = strcspn(list, ", ")); list += size) {
+        char pattern[512] = "";
+        memcpy(pattern, list, JFRF_MIN(size, sizeof pattern - 1));
+        if (fnmatch(pattern, event, FNM_NOESCAPE) == 0 ||
+            (dot && fnmatch(pattern, dot + 1, FNM_NOESCAPE) == 0))
+            return true;
+    }
+    return false;
+}
+
+static int by_offset(const void *a, const void *b)
+{
+    return JFRF_ORDER(((const struct jfrf_listed_event *)a)->offset,
+                      ((const struct jfrf_listed_event *)b)->offset);
+}
+
+static void list_events(struct jfrf_chunk_view *view)
+{
+    const struct jfrf_chunk *chunk = &view->pass->chunk;
+    const char *wanted = view->pass->request->event;
+    JFRF_EACH(type, chunk->types.table) {
+        const jfrf_ids *events = &jfrf_contents_of(chunk, type)->events;
+        if (!events->count || (wanted && !jfrf_event_is_listed(wanted, type->name)))
+            continue;
+        JFRF_EACH(offset, *events)
+            (void)JFRF_PUSH(chunk->context, view->events,
+                            (struct jfrf_listed_event){*offset, type->index});
+    }
+    JFRF_SORT(view->events, by_offset);
+    view->is_listed = true;
+}
+
+static bool passes_filters(struct jfrf_pass *pass, struct jfrf_value event)
+{
+    if (jfrf_request_has_window(pass->request) &&
+        !jfrf_window_holds(pass->window, jfrf_ns_of(pass, event, "startTime")))
+        return false;
+    if (!pass->request->thread.count)
+        return true;
+    struct jfrf_value thread =
+        jfrf_member(&pass->chunk, event, jfrf_thread_field(event.field->type));
+    return thread.field &&
+           jfrf_counter_wants_thread(&pass->counter,
+                                     jfrf_resolve_as(&pass->resolver, thread, JFRF_AS_THREAD));
+}
+
+struct jfrf_value jfrf_next_event(struct jfrf_chunk_view *view)
+{
+    struct jfrf_chunk *chunk = &view->pass->chunk;
+    if (!view->is_listed)
+        list_events(view);
+    jfrf_arena_release(chunk->context, &view->texts);
+    while (view->next < view->events.count && !jfrf_stopped(chunk->context)) {
+        struct jfrf_listed_event listed = view->events.items[view->next++];
+        struct jfrf_value event =
+            jfrf_event_value(chunk, &chunk->types.table.items[listed.type], listed.offset);
+        if (passes_filters(view->pass, event))
+            return event;
+    }
+    return JFRF_ABSENT;
+}
+
+void jfrf_chunk_view_release(struct jfrf_chunk_view *view)
+{
+    JFRF_RELEASE(view->pass->chunk.context, view->events);
+    jfrf_arena_release(view->pass->chunk.context, &view->texts);
+}
+
+const jfrf_chunk_info *jfrf_chunk_describe(const jfrf_chunk_view *chunk)
+{
+    return chunk ? &chunk->info : NULL;
+}
+
+const jfrf_type *jfrf_chunk_type(const jfrf_chunk_view *chunk, size_t index)
+{
+    const struct jfrf_types *types = chunk ? &chunk->pass->chunk.types : NULL;
+    return types && index < types->table.count ? &types->table.items[index] : NULL;
+}
+
+const char *jfrf_type_name(const jfrf_type *type)
+{
+    return type ? type->name : NULL;
+}
+
+bool jfrf_type_is_event(const jfrf_type *type)
+{
+    return type && type->is_event;
+}
+
+const char *jfrf_type_field_name(const jfrf_type *type, size_t index)
+{
+    return type && index < type->field_count ? type->fields[index].name : NULL;
+}
+
+const jfrf_type *jfrf_type_field_type(const jfrf_type *type, size_t index)
+{
+    return type && index < type->field_count ? type->fields[index].type : NULL;
+}
+
+bool jfrf_type_field_is_array(const jfrf_type *type, size_t index)
+{
+    return type && index < type->field_count && type->fields[index].is_array;
+}

@@ -1,0 +1,264 @@
+/* A chunk is held open from when it appears, and joins the total once its JVM has finished it.
+ * A snapshot is a copy of that total, plus the open chunk read afresh. */
+#include "run/folders.h"
+#include "run/reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <jfrframes/follower.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+/* A live JVM touches its open chunk every second. Where its process can't be seen (in a container,
+ * say) silence is the only sign of its death; where it can, the number might be another's. */
+enum { SILENCE_WHEN_UNSEEN = 5, SILENCE_WHEN_SEEN = 300 };
+
+struct held_chunk {
+    const char *path;
+    int fd;
+};
+
+struct jfrf_follower {
+    struct jfrf_context context;
+    struct jfrf_reader *total;
+    const char *base, *folder; /* the JVM's own folder, once it is known */
+    struct jfrf_interned seen; /* chunks' paths, without their extensions */
+    JFRF_ARRAY(struct held_chunk) held;
+    struct jfrf_arena paths;
+    bool has_seen_process, is_over;
+};
+
+static const char *keep(struct jfrf_follower *f, const char *path)
+{
+    return jfrf_arena_copy(&f->context, &f->paths, path, strlen(path));
+}
+
+jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
+                              jfrf_follower **follower, jfrf_error *error)
+{
+    if (!folder || !follower)
+        return JFRF_MISUSE(error, "`folder` or `follower` is null");
+    *follower = NULL;
+    struct stat status;
+    int failure = stat(folder, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+    if (failure)
+        return jfrf_fail(error, JFRF_IO_ERROR, "%s: %s", folder, strerror(failure));
+    jfrf_reader *total;
+    jfrf_status result = jfrf_reader_new(options, &total, error);
+    if (result)
+        return result;
+    struct jfrf_follower *f = jfrf_owner_new(&total->profile->context, sizeof *f);
+    if (!f) {
+        jfrf_reader_free(total);
+        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+    }
+    f->total = total;
+    f->base = keep(f, folder);
+    if ((result = jfrf_context_status(&f->context, error)))
+        jfrf_follower_free(f);
+    else
+        *follower = f;
+    return result;
+}
+
+void jfrf_follower_free(jfrf_follower *f)
+{
+    if (!f)
+        return;
+    JFRF_EACH(chunk, f->held)
+        close(chunk->fd);
+    jfrf_reader_free(f->total);
+    JFRF_RELEASE(&f->context, f->held);
+    jfrf_interned_release(&f->context, &f->seen);
+    jfrf_arena_release(&f->context, &f->paths);
+    jfrf_owner_free(f);
+}
+
+static void find_folder(struct jfrf_follower *f)
+{
+    struct jfrf_listing listing;
+    const char *newest = NULL;
+    jfrf_list_folder(&f->context, f->base, &listing);
+    JFRF_EACH(path, listing.paths) {
+        if (jfrf_is_chunk_file(*path))
+            f->folder = f->base;
+        else if (jfrf_repository_pid(*path))
+            newest = *path;
+    }
+    if (!f->folder && (newest || jfrf_repository_pid(f->base)))
+        f->folder = newest ? keep(f, newest) : f->base;
+    jfrf_listing_release(&f->context, &listing);
+}
+
+/* Tells whether the folder is still there. */
+static bool open_new_chunks(struct jfrf_follower *f)
+{
+    struct jfrf_listing listing;
+    int failure = jfrf_list_folder(&f->context, f->folder, &listing);
+    JFRF_EACH(path, listing.paths) {
+        size_t stem = jfrf_is_chunk_file(*path) ? (size_t)(strrchr(*path, '.') - *path) : 0;
+        if (!stem || jfrf_interned_find(&f->context, &f->seen, *path, stem))
+            continue;
+        int fd = open(*path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        if (fd < 0 && errno == ENOENT) /* it was renamed just now, or deleted */
+            continue;
+        if (fd < 0) {
+            jfrf_error error;
+            jfrf_fail_system(&error, errno);
+            jfrf_feed_problem(&f->total->feed, *path, &error);
+        } else if (!JFRF_PUSH(&f->context, f->held, (struct held_chunk){keep(f, *path), fd})) {
+            close(fd);
+        }
+        jfrf_intern(&f->context, &f->seen, *path, stem);
+    }
+    jfrf_listing_release(&f->context, &listing);
+    return failure != ENOENT;
+}
+
+/* False until the JVM has flushed something. It may be rewriting the header at this moment. */
+static bool read_header(const struct held_chunk *chunk, uint8_t *bytes, struct jfrf_header *header)
+{
+    enum { STATE_AT = 64, BEING_REWRITTEN = 255, TRIES = 1000 };
+    uint8_t again[JFRF_HEADER_SIZE];
+    for (int i = 0; i < TRIES; i++) {
+        if (pread(chunk->fd, bytes, sizeof again, 0) != sizeof again ||
+            pread(chunk->fd, again, sizeof again, 0) != sizeof again)
+            return false;
+        if (memcmp(bytes, again, sizeof again) == 0 && bytes[STATE_AT] != BEING_REWRITTEN)
+            break;
+    }
+    return jfrf_header_read(bytes, sizeof again, header, NULL) == JFRF_OK && !header->is_unsealed;
+}
+
+/* Feeds what the header describes, under that very header, however the file has grown since. */
+static void feed_chunk(struct jfrf_reader *reader, const struct held_chunk *chunk,
+                       const uint8_t *header_bytes, uint64_t size)
+{
+    struct jfrf_store store = {.fd = chunk->fd, .size = size};
+    struct jfrf_unpacker *unpacker = &reader->feed.unpacker;
+    jfrf_feed_begin_file(&reader->feed, chunk->path, JFRF_NAMED_FILE);
+    jfrf_unpacker_push(unpacker, header_bytes, JFRF_HEADER_SIZE);
+    size_t room, count = 1;
+    uint8_t *space;
+    for (uint64_t offset = JFRF_HEADER_SIZE;
+         count && (space = jfrf_unpacker_space(unpacker, &room)); offset += count) {
+        count = jfrf_store_read(&store, offset, space, room);
+        jfrf_unpacker_commit(unpacker, count);
+    }
+    jfrf_feed_end_file(&reader->feed);
+}
+
+/* Once the JVM is gone, its open chunk is as finished as it will ever be. */
+static void count_finished_chunks(struct jfrf_follower *f)
+{
+    size_t done = 0;
+    for (; done < f->held.count; done++) {
+        const struct held_chunk *chunk = &f->held.items[done];
+        uint8_t bytes[JFRF_HEADER_SIZE];
+        struct jfrf_header header;
+        bool has_data = read_header(chunk, bytes, &header),
+             is_finished = has_data && !header.is_open;
+        if (!is_finished && !f->is_over &&
+            done + 2 >= f->held.count) /* only the last two can be in use */
+            break;
+        if (has_data)
+            feed_chunk(f->total, chunk, bytes, header.size);
+        f->is_over |= is_finished && header.is_final;
+        close(chunk->fd);
+    }
+    f->held.count -= done;
+    if (done)
+        memmove(f->held.items, f->held.items + done, f->held.count * sizeof *f->held.items);
+    jfrf_pipeline_drain(&f->total->pipeline);
+}
+
+static bool is_running(long pid)
+{
+    char path[40], text[512] = "";
+    snprintf(path, sizeof path, "/proc/%ld/stat", pid);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    const char *name_end = read(fd, text, sizeof text - 1) > 0 ? strrchr(text, ')') : NULL;
+    close(fd);
+    return name_end && name_end[1] && name_end[2] != 'Z' && name_end[2] != 'X';
+}
+
+static bool has_died(struct jfrf_follower *f)
+{
+    bool is_seen = is_running(jfrf_repository_pid(f->folder));
+    if (f->has_seen_process && !is_seen)
+        return true;
+    f->has_seen_process = is_seen;
+    struct stat status;
+    if (f->held.count ? fstat(f->held.items[f->held.count - 1].fd, &status)
+                      : is_seen || stat(f->folder, &status))
+        return false;
+    return time(NULL) - status.st_mtime > (is_seen ? SILENCE_WHEN_SEEN : SILENCE_WHEN_UNSEEN);
+}
+
+static jfrf_status status_of(const struct jfrf_follower *f, jfrf_error *error)
+{
+    jfrf_status status = jfrf_reader_status(f->total, error);
+    return status ? status : jfrf_context_status(&f->context, error);
+}
+
+jfrf_status jfrf_follower_poll(jfrf_follower *f, jfrf_error *error)
+{
+    if (!f)
+        return JFRF_MISUSE(error, "`follower` is null");
+    if (!f->folder)
+        find_folder(f);
+    if (f->folder && !f->is_over) {
+        f->is_over = !open_new_chunks(f) || has_died(f);
+        count_finished_chunks(f);
+    }
+    jfrf_status status = status_of(f, error);
+    return status ? status : f->is_over ? JFRF_END : JFRF_OK;
+}
+
+static void copy_total(struct jfrf_reader *copy, const struct jfrf_reader *total)
+{
+    const struct jfrf_profile *from = total->profile;
+    jfrf_part_merge(&copy->input, &total->input, from->request.detail);
+    JFRF_EACH(warning, from->warnings)
+        jfrf_profile_warn(copy->profile, JFRF_OK, "%s", *warning);
+    copy->profile->unlisted_warnings = from->unlisted_warnings;
+    copy->profile->first_problem = from->first_problem;
+    copy->profile->is_partial = from->is_partial;
+    copy->feed.has_origin = total->feed.has_origin;
+    copy->feed.origin = total->feed.origin;
+}
+
+jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfrf_error *error)
+{
+    if (!f || !profile)
+        return JFRF_MISUSE(error, "`follower` or `profile` is null");
+    *profile = NULL;
+    jfrf_options options = f->total->options;
+    options.size = sizeof options;
+    options.on_sample = NULL;
+    options.on_chunk = NULL;
+    jfrf_reader *copy;
+    jfrf_status status = status_of(f, error);
+    if (status || (status = jfrf_reader_new(&options, &copy, error)))
+        return status;
+    copy_total(copy, f->total);
+    bool has_anything = copy->input.facts.known || copy->profile->warnings.count;
+    JFRF_EACH(chunk, f->held) {
+        uint8_t bytes[JFRF_HEADER_SIZE];
+        struct jfrf_header header;
+        if (read_header(chunk, bytes, &header)) {
+            feed_chunk(copy, chunk, bytes, header.size);
+            has_anything = true;
+        }
+    }
+    jfrf_feed_end_input(&copy->feed, f->folder ? f->folder : f->base);
+    status = has_anything ? jfrf_reader_finish(copy, profile, error)
+                          : jfrf_fail(error, JFRF_NOT_FOUND,
+                                      "%s: no JVM has flushed a recording there", f->base);
+    jfrf_reader_free(copy);
+    return status;
+}
