@@ -78,7 +78,8 @@ static uint32_t resolve_method(struct jfrf_resolver *r, struct jfrf_value value)
         method.name = jfrf_method_at(r->symbols, 0)->name;
     if (!jfrf_chunk_spend(r->chunk, r->chunk->bytes, size_of_names(r, &method)))
         return 0;
-    return jfrf_add_method(r->symbols, method);
+    int64_t modifiers = jfrf_value_integer(r->chunk, jfrf_member(r->chunk, value, "modifiers"));
+    return jfrf_add_method_with(r->symbols, method, (uint16_t)modifiers);
 }
 
 static uint32_t resolve_frame_type(struct jfrf_resolver *r, struct jfrf_value value)

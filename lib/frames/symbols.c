@@ -93,6 +93,15 @@ uint32_t jfrf_add_method(struct jfrf_symbols *s, struct jfrf_method_key method)
     return or_zero(JFRF_FIND_OR_ADD(s->context, s->methods, &method));
 }
 
+uint32_t jfrf_add_method_with(struct jfrf_symbols *s, struct jfrf_method_key method,
+                              uint16_t modifiers)
+{
+    uint32_t id = jfrf_add_method(s, method);
+    if (id && !s->methods.items[id].modifiers)
+        s->methods.items[id].modifiers = modifiers;
+    return id;
+}
+
 uint32_t jfrf_add_frame(struct jfrf_symbols *s, struct jfrf_frame_key frame)
 {
     return or_zero(JFRF_FIND_OR_ADD(s->context, s->frames, &frame));

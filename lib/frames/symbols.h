@@ -12,6 +12,11 @@ struct jfrf_method_key {
     uint32_t class_name, name, descriptor; /* no descriptor: the code is not Java */
 };
 
+struct jfrf_method_record {
+    struct jfrf_method_key key;
+    uint16_t modifiers; /* the class file's access flags; also 0 if the writer has none */
+};
+
 struct jfrf_frame_key {
     uint32_t method;
     uint32_t type;
@@ -29,7 +34,7 @@ struct jfrf_symbols {
     struct jfrf_context *context;
     struct jfrf_type_table types;
     struct jfrf_interned names, stacks;
-    JFRF_TABLE(struct { struct jfrf_method_key key; }) methods;
+    JFRF_TABLE(struct jfrf_method_record) methods;
     JFRF_TABLE(struct { struct jfrf_frame_key key; }) frames;
     struct jfrf_buffer scratch;
 };
@@ -49,6 +54,11 @@ uint32_t jfrf_add_foreign_name(struct jfrf_symbols *symbols, const char *text);
 uint32_t jfrf_add_class_name(struct jfrf_symbols *symbols, struct jfrf_span text, bool is_raw);
 
 uint32_t jfrf_add_method(struct jfrf_symbols *symbols, struct jfrf_method_key method);
+
+/* Modifiers are no part of a method's identity: it keeps the first that are not 0. */
+uint32_t jfrf_add_method_with(struct jfrf_symbols *symbols, struct jfrf_method_key method,
+                              uint16_t modifiers);
+
 uint32_t jfrf_add_frame(struct jfrf_symbols *symbols, struct jfrf_frame_key frame);
 uint32_t jfrf_intern_stack(struct jfrf_context *context, struct jfrf_interned *stacks,
                            jfrf_ids *frames, bool is_truncated);

@@ -57,7 +57,8 @@ uint32_t jfrf_translate_method(struct jfrf_translation *t, uint32_t id)
         method.class_name = jfrf_translate_name(t, method.class_name);
         method.name = jfrf_translate_name(t, method.name);
         method.descriptor = jfrf_translate_name(t, method.descriptor);
-        t->methods[id] = jfrf_add_method(t->to, method) + 1;
+        t->methods[id] =
+            jfrf_add_method_with(t->to, method, t->from->methods.items[id].modifiers) + 1;
     }
     return t->methods[id] - 1;
 }

@@ -133,7 +133,8 @@ static void read_method(struct loader *l)
     spend(l, jfrf_interned_at(&symbols->names, method.name).size);
     uint32_t normal = as_class(l, method.class_name);
     method.class_name = method.descriptor ? normal : method.class_name;
-    (void)JFRF_PUSH(l->context, l->methods, jfrf_add_method(symbols, method));
+    uint16_t modifiers = (uint16_t)read_below(l, UINT16_MAX + 1);
+    (void)JFRF_PUSH(l->context, l->methods, jfrf_add_method_with(symbols, method, modifiers));
 }
 
 static void read_frame(struct loader *l)

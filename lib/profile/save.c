@@ -144,6 +144,7 @@ static void put_symbols(struct jfrf_buffer *out, const struct jfrf_symbols *symb
         jfrf_put_varint(out, method->key.class_name);
         jfrf_put_varint(out, method->key.name);
         jfrf_put_varint(out, method->key.descriptor);
+        jfrf_put_varint(out, method->modifiers);
     }
     jfrf_put_varint(out, symbols->frames.count);
     JFRF_EACH(frame, symbols->frames) {
