@@ -7,7 +7,7 @@ AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_CFLAGS)
 check_PROGRAMS =
 noinst_PROGRAMS =
 TESTS =
-EXTRA_DIST = docs .clang-format .clang-tidy
+EXTRA_DIST = .clang-format .clang-tidy .ruff.toml cli/completion.bash lib/jfrframes.map
 CLEANFILES =
 
 # The tests link this, which has every internal symbol.
@@ -29,6 +29,13 @@ lib_LTLIBRARIES = libjfrframes.la
 libjfrframes_la_SOURCES =
 libjfrframes_la_LIBADD = libinternal.la
 libjfrframes_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+EXTRA_libjfrframes_la_DEPENDENCIES = lib/jfrframes.map
+if HAVE_VERSION_SCRIPT
+libjfrframes_la_LDFLAGS += -Wl,--version-script=$(srcdir)/lib/jfrframes.map
+endif
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = jfrframes.pc
 
 include_HEADERS = lib/include/jfrframes.h
 include lib/include/jfrframes/local.mk
@@ -39,4 +46,12 @@ jfrframes_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir)/lib/include
 jfrframes_LDADD = libinternal.la
 include cli/local.mk
 
+completionsdir = $(datadir)/bash-completion/completions
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(completionsdir)'
+	$(INSTALL_DATA) $(srcdir)/cli/completion.bash '$(DESTDIR)$(completionsdir)/jfrframes'
+uninstall-local:
+	rm -f '$(DESTDIR)$(completionsdir)/jfrframes'
+
+include docs/local.mk
 include tests/local.mk

@@ -30,6 +30,18 @@ dnl xxHash is used inline, so nothing of it is linked.
 DEPS_CFLAGS="$DEPS_CFLAGS $($PKG_CONFIG --cflags libxxhash) -pthread"
 DEPS_LIBS="$DEPS_LIBS -pthread"
 
+dnl Before 1.9.4, and in some builds since, liblz4 takes no allocator.
+AC_CHECK_LIB([lz4], [LZ4F_createDecompressionContext_advanced],
+  [AC_DEFINE([HAVE_LZ4_ALLOCATOR], [1], [Whether liblz4 takes an allocator.])], [], [$DEPS_LIBS])
+
+AC_MSG_CHECKING([whether the linker takes version scripts])
+saved_LDFLAGS=$LDFLAGS
+LDFLAGS="$LDFLAGS -Wl,--version-script=$srcdir/lib/jfrframes.map"
+AC_LINK_IFELSE([AC_LANG_PROGRAM()], [have_version_script=yes], [have_version_script=no])
+LDFLAGS=$saved_LDFLAGS
+AC_MSG_RESULT([$have_version_script])
+AM_CONDITIONAL([HAVE_VERSION_SCRIPT], [test "$have_version_script" = yes])
+
 PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [
   have_criterion=no
   AC_MSG_WARN([Criterion is missing, so `make check' will run no unit tests])])
@@ -40,5 +52,5 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile jfrframes.pc:lib/jfrframes.pc.in])
 AC_OUTPUT

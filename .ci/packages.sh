@@ -6,7 +6,7 @@ declare -A debian_packages=(
              libzstd-dev zlib1g-dev liblz4-dev libcjson-dev libxxhash-dev"
     [test]="libcriterion-dev"
     [consumers]="chromium python3 lz4 zip zstd python3-jsonschema
-                 golang-go golang-github-google-pprof-dev protobuf-compiler
+                 g++ git groff-base golang-go golang-github-google-pprof-dev protobuf-compiler
                  gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="clang-format clang-tidy git mypy shellcheck"
     [bench]="hyperfine python3 time"

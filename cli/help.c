@@ -37,7 +37,7 @@ const char help_text[] =
     "  -o, --output FILE     replace FILE, in the format of its extension\n"
     "      --top N           rows in each table; 0 is all\n"
     "      --stack-depth N   frames of each stack in events (5); 0 is all\n"
-    "      --lines            in collapsed stacks, add each frame's line\n"
+    "      --lines           in collapsed stacks, add each frame's line\n"
     "      --weights         in collapsed stacks, give weights, not counts\n"
     "      --label KEY=VALUE tag json, pprof, prometheus, csv and ndjson\n"
     "\n"

@@ -1,8 +1,9 @@
 #include "input/codec.h"
 
-#define LZ4F_STATIC_LINKING_ONLY /* for custom allocators, which the shared library exports too */
+#define LZ4F_STATIC_LINKING_ONLY /* for custom allocators */
 #include <lz4frame.h>
 
+#ifdef HAVE_LZ4_ALLOCATOR
 static void *allocate(void *context, size_t size)
 {
     return jfrf_resize(context, NULL, 1, size);
@@ -18,16 +19,24 @@ static void release(void *context, void *block)
     jfrf_free(context, block);
 }
 
-/* LZ4's skippable frames are zstd's too, and that codec passes over them. */
-static bool matches(uint32_t magic)
-{
-    return magic == LZ4F_MAGICNUMBER;
-}
-
 static void *open_lz4(struct jfrf_context *context)
 {
     LZ4F_CustomMem memory = {allocate, allocate_zeroed, release, context};
     return LZ4F_createDecompressionContext_advanced(memory, LZ4F_VERSION);
+}
+#else
+static void *open_lz4(struct jfrf_context *context)
+{
+    (void)context;
+    LZ4F_dctx *state;
+    return LZ4F_isError(LZ4F_createDecompressionContext(&state, LZ4F_VERSION)) ? NULL : state;
+}
+#endif
+
+/* LZ4's skippable frames are zstd's too, and that codec passes over them. */
+static bool matches(uint32_t magic)
+{
+    return magic == LZ4F_MAGICNUMBER;
 }
 
 static size_t decode(void *state, struct jfrf_flow *flow, size_t offered)

@@ -1,0 +1,16 @@
+dist_man_MANS = docs/jfrframes.1 docs/libjfrframes.3
+dist_pkgdata_DATA = docs/jfrframes.schema.json
+dist_doc_DATA = \
+	docs/architecture.md \
+	docs/ci.md \
+	docs/command-line.md \
+	docs/dashboards.md \
+	docs/findings.md \
+	docs/frame-types.md \
+	docs/html.md \
+	docs/input.md \
+	docs/json.md \
+	docs/library.md \
+	docs/pprof.md \
+	docs/profiles.md \
+	docs/report.png

@@ -1,0 +1,144 @@
+"""The package as its users get it: from the tarball and from git, installed outside the checkout."""
+
+import json
+import os
+import re
+import shlex
+import tempfile
+import unittest
+from pathlib import Path
+
+from harness import BUILD, PROGRAM, SAMPLES, SOURCE, report, run
+
+JOBS = f"-j{os.cpu_count()}"
+QUICK = "CFLAGS=-O0"
+ORDERS = SAMPLES / "orders.jfr"
+NOT_NEEDED = "aclocal aclocal-1.16 autoconf autoheader automake automake-1.16 autoreconf m4"
+NOT_NEEDED += " libtoolize node npm python python3"
+
+
+def shell(folder, script, status=0):
+    return run("sh", "-ec", f"cd {shlex.quote(str(folder))}; {script}", status=status).decode()
+
+
+def files_under(folder):
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
+
+
+def check_installation(test, prefix):
+    """Runs the installed command, and each example built against the installed library."""
+    installed = json.loads(run(prefix / "bin/jfrframes", "--json", "--top", 0, ORDERS))
+    test.assertEqual(installed, report(ORDERS))
+
+    setup = f"export PKG_CONFIG_PATH={prefix}/lib/pkgconfig LD_LIBRARY_PATH={prefix}/lib;"
+    examples = sorted(SAMPLES.glob("0*.c"))
+    test.assertGreaterEqual(len(examples), 4)
+    for example in examples:
+        with test.subTest(example.name):
+            build = f"cc {example} $(pkg-config --cflags --libs jfrframes) -o ../example"
+            test.assertTrue(shell(prefix, f"{setup} {build}; ../example {arguments(example)}"))
+    (python,) = SAMPLES.glob("0*.py")
+    test.assertTrue(shell(prefix, f"{setup} python3 {python} {arguments(python)}"))
+
+
+def arguments(example):
+    """What a reader of the example's first comment would run it on."""
+    return "" if "own-samples" in example.name else f"{ORDERS} <{ORDERS}"
+
+
+class Tarball(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory(prefix="jfrframes-")
+        cls.addClassCleanup(folder.cleanup)
+        cls.scratch = Path(folder.name)
+        cls.prefix = cls.scratch / "prefix"
+        run("make", "-C", BUILD, JOBS, "distcheck", f"DISTCHECK_CONFIGURE_FLAGS={QUICK}")
+        version = run(PROGRAM, "--version").decode().split()[1]
+        run("tar", "xf", BUILD / f"jfrframes-{version}.tar.gz", "-C", cls.scratch)
+        cls.tree = cls.scratch / f"jfrframes-{version}"
+
+        traps = cls.scratch / "traps"
+        traps.mkdir()
+        for name in NOT_NEEDED.split():
+            (traps / name).write_text(f"#!/bin/sh\necho {name} was needed >&2\nexit 1\n")
+            (traps / name).chmod(0o755)
+        steps = f"./configure --prefix={cls.prefix} {QUICK}; make {JOBS}; make install"
+        shell(cls.tree, f"PATH={traps}:$PATH; {steps}")
+
+    def test_runs_where_it_is_installed(self):
+        check_installation(self, self.prefix)
+
+    def test_installs_every_part_and_uninstalls_them(self):
+        stage = self.scratch / "stage"
+        shell(self.tree, f"make install DESTDIR={stage}")
+        parts = """bin/jfrframes lib/libjfrframes.so lib/libjfrframes.a include/jfrframes.h
+            lib/pkgconfig/jfrframes.pc share/man/man1/jfrframes.1 share/man/man3/libjfrframes.3
+            share/bash-completion/completions/jfrframes share/jfrframes/jfrframes.schema.json
+            share/doc/jfrframes/findings.md"""
+        self.assertLessEqual(set(parts.split()), files_under(stage / self.prefix.relative_to("/")))
+        shell(self.tree, f"make uninstall DESTDIR={stage}")
+        self.assertEqual(files_under(stage), set())
+
+    def test_exports_just_what_the_headers_declare_with_versions(self):
+        text = "".join(path.read_text() for path in self.prefix.rglob("*.h"))
+        declared = set(re.findall(r"^JFRF_API[^;(]*?(jfrf_\w+)\(", text, re.MULTILINE))
+        listing = run("nm", "-D", "--defined-only", self.prefix / "lib/libjfrframes.so").decode()
+        symbols = [line.split()[2] for line in listing.splitlines() if line.split()[1] != "A"]
+        self.assertEqual({symbol.partition("@@JFRFRAMES_")[0] for symbol in symbols}, declared)
+        self.assertEqual([symbol for symbol in symbols if "@@" not in symbol], [])
+
+    def test_the_static_library_links_and_has_only_prefixed_names(self):
+        listing = run("nm", "-g", "--defined-only", self.prefix / "lib/libjfrframes.a").decode()
+        names = [line.split()[2] for line in listing.splitlines() if len(line.split()) == 3]
+        self.assertEqual([name for name in names if not name.startswith("jfrf_")], [])
+        archive = "sed s/-ljfrframes/-l:libjfrframes.a/"
+        flags = f"$(pkg-config --static --cflags --libs jfrframes | {archive})"
+        build = f"cc {SAMPLES}/01-summary.c {flags} -o ../static"
+        script = f"export PKG_CONFIG_PATH={self.prefix}/lib/pkgconfig; {build}; ../static {ORDERS}"
+        self.assertIn("Inventory", shell(self.prefix, script))
+
+    def test_each_header_compiles_alone_as_c99_and_as_cpp(self):
+        strict = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-fsyntax-only"]
+        for header in self.prefix.rglob("*.h"):
+            run("cc", "-std=c99", *strict, "-x", "c", header)
+            run("c++", "-std=c++11", *strict, "-x", "c++", header)
+
+
+class Git(unittest.TestCase):
+    def test_a_clone_installs(self):
+        with tempfile.TemporaryDirectory(prefix="jfrframes-") as folder:
+            run("git", "clone", SOURCE.as_uri(), f"{folder}/clone")
+            configure = f"./configure --prefix={folder}/prefix {QUICK}"
+            shell(f"{folder}/clone", f"autoreconf -i; {configure}; make {JOBS} install")
+            check_installation(self, Path(folder, "prefix"))
+
+
+class Interfaces(unittest.TestCase):
+    def complete(self, *words):
+        script = f"""source {SOURCE}/cli/completion.bash; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+            _jfrframes; echo "${{COMPREPLY[@]}}" """
+        return set(run("bash", "-c", script, "bash", PROGRAM, *words).decode().split())
+
+    def test_help_man_page_manual_and_completion_name_the_options_that_are_parsed(self):
+        source = (SOURCE / "cli/arguments.c").read_text()
+        parsed = {"--" + name for name in re.findall(r'\{"([a-z-]+)", \w+_argument', source)}
+        self.assertGreater(len(parsed), 20)
+        texts = {
+            "help": run(PROGRAM, "--help").decode(),
+            "man": (SOURCE / "docs/jfrframes.1").read_text().replace("\\-", "-"),
+            "manual": (SOURCE / "docs/command-line.md").read_text(),
+        }
+        for name, text in texts.items():
+            self.assertEqual(set(re.findall(r"--[a-z][a-z-]+", text)), parsed, name)
+        self.assertEqual(self.complete("--"), parsed)
+
+    def test_completion_offers_the_choices_that_the_command_takes(self):
+        for option in ("--format", "--profile", "--by"):
+            said = shell(SOURCE, f"{PROGRAM} {option} nothing x 2>&1", status=2)
+            taken = set(re.search("one of (.*), not", said)[1].split(", "))
+            self.assertEqual(self.complete(option, ""), taken)
+
+    def test_man_pages_format_without_warnings(self):
+        for page in ("jfrframes.1", "libjfrframes.3"):
+            self.assertEqual(shell(SOURCE, f"groff -man -ww -z docs/{page} 2>&1"), "")
