@@ -19,6 +19,7 @@ include lib/input/local.mk
 include lib/format/local.mk
 include lib/frames/local.mk
 include lib/profile/local.mk
+include lib/bytecode/local.mk
 include lib/analysis/local.mk
 include lib/analysis/rules/local.mk
 include lib/output/local.mk

@@ -5,6 +5,7 @@
 #define JFRFRAMES_H
 
 #include "jfrframes/analysis.h"
+#include "jfrframes/bytecode.h"
 #include "jfrframes/core.h"
 #include "jfrframes/events.h"
 #include "jfrframes/follower.h"

@@ -1,5 +1,6 @@
 pkginclude_HEADERS = \
 	lib/include/jfrframes/analysis.h \
+	lib/include/jfrframes/bytecode.h \
 	lib/include/jfrframes/core.h \
 	lib/include/jfrframes/events.h \
 	lib/include/jfrframes/follower.h \
@@ -7,4 +8,5 @@ pkginclude_HEADERS = \
 	lib/include/jfrframes/options.h \
 	lib/include/jfrframes/output.h \
 	lib/include/jfrframes/profile.h \
-	lib/include/jfrframes/reader.h
+	lib/include/jfrframes/reader.h \
+	lib/include/jfrframes/storage.h

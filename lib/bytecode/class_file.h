@@ -1,0 +1,54 @@
+/* A class file, as far as its methods' code goes. Reading one checks that every instruction is
+ * whole, and that every branch, handler and slot is in range. It does not verify types. */
+#ifndef JFRF_BYTECODE_CLASS_FILE_H
+#define JFRF_BYTECODE_CLASS_FILE_H
+
+#include "bytecode/constants.h"
+
+#include <jfrframes/bytecode.h>
+
+struct jfrf_handler {
+    uint16_t start, end, target; /* bytecode indexes; `end` is not covered */
+};
+
+struct jfrf_line_start {
+    uint16_t bci, line;
+};
+
+struct jfrf_variable {
+    uint16_t start, length, slot;
+    const char *name;
+};
+
+struct jfrf_code {
+    jfrf_java_method method; /* first, so that the public pointer leads here */
+    const jfrf_class *owner;
+    const uint8_t *bytes;
+    JFRF_ARRAY(struct jfrf_handler) handlers;
+    JFRF_ARRAY(struct jfrf_line_start) lines; /* by index */
+    JFRF_ARRAY(struct jfrf_variable) variables;
+};
+
+struct jfrf_class {
+    struct jfrf_context *context;
+    struct jfrf_arena arena;
+    const char *name;
+    const char *origin; /* "app.jar!/a/B.class"; "" if it came from bytes */
+    struct jfrf_constants constants;
+    JFRF_ARRAY(struct jfrf_code) methods;
+};
+
+/* Keeps a copy of the bytes. The class must stay where it is. Release it either way. */
+jfrf_status jfrf_class_parse(jfrf_class *java_class, struct jfrf_context *context,
+                             struct jfrf_span bytes, jfrf_error *error);
+void jfrf_class_release(jfrf_class *java_class);
+
+static inline const struct jfrf_code *jfrf_code_of(const jfrf_java_method *method)
+{
+    return (const struct jfrf_code *)method;
+}
+
+/* The source line of a bytecode index, or 0 if the class does not say. */
+int32_t jfrf_line_of_index(const jfrf_java_method *method, uint32_t bci);
+
+#endif
