@@ -271,7 +271,8 @@ struct arguments parse_arguments(int argc, char **argv)
         a.operand_count--;
     }
     if (a.operand_count < a.command->fewest_operands || a.operand_count > a.command->most_operands)
-        exit_with(EXIT_USAGE, "usage: jfrframes %s; see 'jfrframes --help'", a.command->usage);
+        exit_with(EXIT_USAGE, "%susage: jfrframes %s; see 'jfrframes --help'",
+                  a.operand_count ? "" : "name a recording; ", a.command->usage);
     jfrf_error error;
     if (jfrf_labels_check(a.output.label, &error))
         exit_with_error(&error);

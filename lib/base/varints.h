@@ -30,6 +30,22 @@ JFRF_INLINE uint64_t jfrf_load_word(const uint8_t *bytes)
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
 }
 
+/* As jfrf_cursor_varint(), for a cursor whose bytes can be read up to `readable`. The lengths of an
+ * event's varints vary too much for a loop's branches, so this takes none on them. */
+JFRF_INLINE uint64_t jfrf_varint_within(struct jfrf_cursor *c, const uint8_t *readable)
+{
+    uint64_t word = JFRF_LIKELY(readable - c->pos >= 8) ? jfrf_load_word(c->pos) : UINT64_MAX;
+    uint64_t ends = ~word & 0x8080808080808080;
+    const uint8_t *after = c->pos + (ends ? (unsigned)__builtin_ctzll(ends) / 8 + 1 : 0);
+    if (!JFRF_LIKELY(ends && after <= c->end))
+        return jfrf_cursor_varint(c);
+    c->pos = after;
+    word &= ends ^ (ends - 1);
+    word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
+    word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
+    return (word & 0x0FFFFFFF) | word >> 32 << 28;
+}
+
 /* A bit for each of 64 bytes that is below 0x80. */
 JFRF_INLINE uint64_t jfrf_varint_ends_portable(const uint8_t *block)
 {

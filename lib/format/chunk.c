@@ -19,6 +19,7 @@ static void forget_types(struct jfrf_chunk *chunk)
 {
     JFRF_EACH(contents, chunk->contents) {
         JFRF_RELEASE(chunk->context, contents->events);
+        JFRF_RELEASE(chunk->context, contents->by_key);
         JFRF_TABLE_RELEASE(chunk->context, contents->pool);
     }
     chunk->contents.count = chunk->metadata.count = 0;

@@ -19,6 +19,9 @@ struct jfrf_contents {
     uint64_t event_bytes;
     JFRF_TABLE(struct jfrf_constant) pool; /* every definition; indexed at the first lookup */
     bool is_indexed;
+    jfrf_ids
+        by_key; /* in place of the hash index where keys lie close together: position plus one */
+    uint64_t least_key;
     uint32_t first_handle; /* numbers the constants of all pools densely */
 };
 

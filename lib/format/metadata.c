@@ -257,6 +257,9 @@ static void link_types(struct parser *p)
         fields += type->field_count;
         if (type->primitive != JFRF_STRUCT)
             type->field_count = 0;
+        while (type->leading_varints < type->field_count &&
+               jfrf_field_is_varint(&type->fields[type->leading_varints]))
+            type->leading_varints++;
         type->itself = (struct jfrf_field){.name = "", .type = type};
         p->types->most_fields = JFRF_MAX(p->types->most_fields, type->field_count);
     }

@@ -10,7 +10,7 @@ static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *c, const stru
     struct jfrf_contents *contents = &chunk->contents.items[type->index];
     for (; count; count--) {
         const uint8_t *start = c->pos;
-        struct jfrf_constant constant = {.key = jfrf_cursor_varint(c)};
+        struct jfrf_constant constant = {.key = jfrf_varint_within(c, c->end)};
         constant.offset = (uint32_t)(c->pos - chunk->bytes);
         jfrf_skip_value(chunk, c, type, 0);
         constant.end = (uint32_t)(c->pos - chunk->bytes);
@@ -50,10 +50,30 @@ void jfrf_pools_add_checkpoint(struct jfrf_chunk *chunk, struct jfrf_cursor payl
     chunk->lost_bytes += jfrf_cursor_left(c);
 }
 
+/* Most writers number their constants with a counter. */
+static bool index_by_key(struct jfrf_chunk *chunk, struct jfrf_contents *contents)
+{
+    uint64_t least = UINT64_MAX, most = 0;
+    JFRF_EACH(constant, contents->pool) {
+        least = JFRF_MIN(least, constant->key);
+        most = JFRF_MAX(most, constant->key);
+    }
+    contents->by_key.count = 0;
+    contents->least_key = least;
+    if (!contents->pool.count || most - least > 8 * (uint64_t)contents->pool.count ||
+        !JFRF_EXTEND(chunk->context, contents->by_key, (size_t)(most - least) + 1))
+        return false;
+    for (size_t i = contents->pool.count; i--;) /* backwards, to keep the earliest */
+        contents->by_key.items[contents->pool.items[i].key - least] = (uint32_t)i + 1;
+    return true;
+}
+
 void jfrf_pool_build_index(struct jfrf_chunk *chunk, struct jfrf_contents *contents)
 {
     struct jfrf_index *index = &contents->pool.index;
     contents->is_indexed = true;
+    if (index_by_key(chunk, contents))
+        return;
     jfrf_index_clear(chunk->context, index, contents->pool.count);
     if (!contents->pool.count || !jfrf_index_grow(chunk->context, index, contents->pool.count))
         return;

@@ -18,7 +18,10 @@ JFRF_INLINE uint32_t jfrf_pool_find(struct jfrf_chunk *chunk, const struct jfrf_
     struct jfrf_contents *contents = &chunk->contents.items[type->index];
     if (!contents->is_indexed)
         jfrf_pool_build_index(chunk, contents);
-    return JFRF_FIND(chunk->context, contents->pool, &key);
+    if (!contents->by_key.count)
+        return JFRF_FIND(chunk->context, contents->pool, &key);
+    key -= contents->least_key;
+    return key < contents->by_key.count ? contents->by_key.items[key] - 1 : JFRF_NONE;
 }
 
 #endif

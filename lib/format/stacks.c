@@ -6,7 +6,7 @@ enum {
     BLOCK = 64,
     KEY_LOAD = 16, /* bytes that are loaded to make a key */
     PROBES = 8,
-    BATCH = 128,
+    BATCH = 64,
     LARGEST_CACHE = 1 << 16,
 };
 
@@ -99,8 +99,10 @@ JFRF_INLINE uint64_t every_second(uint64_t bits, uint64_t *parity)
 }
 
 /* For a frame that is not in its first place in the cache. */
-static uint32_t find_or_decode(struct jfrf_stack_decoder *d, struct jfrf_cached_frame *first,
-                               struct jfrf_cached_frame wanted, const uint8_t *frame)
+__attribute__((noinline)) static uint32_t find_or_decode(struct jfrf_stack_decoder *d,
+                                                         struct jfrf_cached_frame *first,
+                                                         struct jfrf_cached_frame wanted,
+                                                         const uint8_t *frame)
 {
     struct jfrf_cached_frame *slot = first;
     for (; slot->id != JFRF_NONE && slot < first + PROBES; slot++)
@@ -114,61 +116,51 @@ static uint32_t find_or_decode(struct jfrf_stack_decoder *d, struct jfrf_cached_
     return slot->id;
 }
 
-JFRF_INLINE struct jfrf_cached_frame *first_place(const struct jfrf_stack_decoder *d, uint32_t hash)
+/* Finds where up to `count` frames end, as offsets from `start`, short of the chunk's last bytes.
+ * Taking a whole block's frames at once keeps each from waiting on the one before. */
+JFRF_INLINE size_t find_frames(const struct jfrf_chunk *chunk, const uint8_t *start, uint32_t *ends,
+                               size_t count)
 {
-    return &d->cache.items[hash & (d->cache.count - 1)];
-}
-
-/* Makes the keys of up to `count` frames, with their hashes in `id`, and starts to fetch their
- * places in the cache. It stops at a frame that is too long, or too near the chunk's end. Finding
- * the ends of a whole block's frames at once keeps each frame from waiting on the one before. */
-JFRF_INLINE size_t make_keys(const struct jfrf_stack_decoder *d, const uint8_t **starts,
-                             struct jfrf_cached_frame *restrict keys, size_t count)
-{
-    static const uint8_t masks[2 * KEY_LOAD] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF,
-                                                0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
-    const uint8_t *frame = starts[0], *chunk_end = d->chunk->bytes + d->chunk->size;
-    const struct jfrf_cached_frame *cache = d->cache.items;
-    const size_t last_place = d->cache.count - 1;
+    size_t room = (size_t)(chunk->bytes + chunk->size - start), found = 0;
     uint64_t parities[2] = {0};
-    size_t made = 0;
-    for (const uint8_t *block = frame;
-         chunk_end - block >= BLOCK + KEY_LOAD && block - frame <= CACHED_BYTES; block += BLOCK) {
-        __builtin_prefetch(block + (size_t)16 * BLOCK, 0, 0); /* read once: spare the tables */
-        uint64_t ends =
-            every_second(every_second(jfrf_varint_ends(block), &parities[0]), &parities[1]);
-        for (; ends; ends &= ends - 1) {
-            /* A ninth byte can hide an end, but only in a frame that is too long for the cache. */
-            size_t size = (size_t)(block + (unsigned)__builtin_ctzll(ends) + 1 - frame);
-            if (size > CACHED_BYTES || made == count)
-                return made;
-            const uint8_t *mask = masks + KEY_LOAD - size;
-            uint64_t head = jfrf_load_word(frame) & jfrf_load_word(mask);
-            uint32_t tail = (uint32_t)(jfrf_load_word(frame + 8) & jfrf_load_word(mask + 8));
-            uint32_t hash = (uint32_t)((head + tail) * 0x9E3779B97F4A7C15 >> 48);
-            __builtin_prefetch(&cache[hash & last_place]);
-            keys[made++] = (struct jfrf_cached_frame){head, tail, hash};
-            starts[made] = frame += size;
-        }
+    for (uint32_t at = 0;
+         found < count && at + BLOCK + KEY_LOAD <= room && at <= (found + 1) * CACHED_BYTES;
+         at += BLOCK) {
+        __builtin_prefetch(start + at + (size_t)16 * BLOCK, 0, 0); /* read once: spare the tables */
+        uint64_t bits =
+            every_second(every_second(jfrf_varint_ends(start + at), &parities[0]), &parities[1]);
+        for (; bits; bits &= bits - 1)
+            ends[found++] = at + 1 + (uint32_t)__builtin_ctzll(bits);
     }
-    return made;
+    return JFRF_MIN(found, count);
 }
 
-/* Fills in some of `ids` through the cache, and returns how many. */
+/* Fills in some of `ids` through the cache, up to a frame that is too long for it, and returns how
+ * many. A ninth byte can hide an end, but only in such a frame. */
 static size_t decode_cached(struct jfrf_stack_decoder *d, const uint8_t **position,
                             uint32_t *restrict ids, size_t count)
 {
-    struct jfrf_cached_frame keys[BATCH];
-    const uint8_t *starts[BATCH + 1];
-    starts[0] = *position;
-    count = make_keys(d, starts, keys, JFRF_MIN(count, (size_t)BATCH));
-    for (size_t i = 0; i < count; i++) {
-        struct jfrf_cached_frame *slot = first_place(d, keys[i].id);
-        bool is_there = slot->head == keys[i].head && slot->tail == keys[i].tail;
-        ids[i] = JFRF_LIKELY(is_there) ? slot->id : find_or_decode(d, slot, keys[i], starts[i]);
+    static const uint8_t masks[2 * KEY_LOAD] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF,
+                                                0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
+    const uint8_t *start = *position;
+    struct jfrf_cached_frame *cache = d->cache.items;
+    const size_t last_place = d->cache.count - 1;
+    uint32_t ends[BATCH + BLOCK / FRAME_VARINTS];
+    count = find_frames(d->chunk, start, ends, JFRF_MIN(count, (size_t)BATCH));
+    size_t i = 0, at = 0;
+    for (; i < count && ends[i] - at <= CACHED_BYTES; at = ends[i++]) {
+        const uint8_t *mask = masks + KEY_LOAD - (ends[i] - at);
+        uint64_t head = jfrf_load_word(start + at) & jfrf_load_word(mask);
+        uint32_t tail = (uint32_t)(jfrf_load_word(start + at + 8) & jfrf_load_word(mask + 8));
+        struct jfrf_cached_frame *slot =
+            &cache[(head + tail) * 0x9E3779B97F4A7C15 >> 48 & last_place];
+        ids[i] =
+            JFRF_LIKELY(slot->head == head && slot->tail == tail)
+                ? slot->id
+                : find_or_decode(d, slot, (struct jfrf_cached_frame){head, tail, 0}, start + at);
     }
-    *position = starts[count];
-    return count;
+    *position = start + at;
+    return i;
 }
 
 bool jfrf_stack_decode(struct jfrf_stack_decoder *d, uint32_t handle, jfrf_ids *ids)

@@ -57,6 +57,7 @@ struct jfrf_type {
     bool is_simple; /* a wrapper around one field */
     uint32_t index; /* among the chunk's types */
     uint32_t field_count, step_count;
+    uint32_t leading_varints; /* how many fields come before the first that is no varint */
     struct jfrf_field *fields;
     struct jfrf_step *steps;
     struct jfrf_field itself; /* describes a whole event or pool entry */

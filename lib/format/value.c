@@ -4,14 +4,14 @@
 #include "format/text.h"
 
 /* Reads a number or key. Anything else is only located, and the cursor stays. */
-static struct jfrf_value locate(const struct jfrf_chunk *chunk, struct jfrf_cursor *c,
-                                const struct jfrf_field *field, bool is_array, bool is_key)
+JFRF_INLINE struct jfrf_value locate(const struct jfrf_chunk *chunk, struct jfrf_cursor *c,
+                                     const struct jfrf_field *field, bool is_array, bool is_key)
 {
     enum jfrf_primitive primitive = field->type->primitive;
     struct jfrf_value value = {field, (uint64_t)(c->pos - chunk->bytes),
                                (uint32_t)(c->end - chunk->bytes), is_array, is_key && !is_array};
     if (!is_array && (is_key || jfrf_is_varint(primitive)))
-        value.bits = jfrf_cursor_varint(c);
+        value.bits = jfrf_varint_within(c, chunk->bytes + chunk->size);
     else if (!is_array && jfrf_fixed_width(primitive))
         value.bits = jfrf_cursor_big_endian(c, jfrf_fixed_width(primitive));
     return c->failed_at ? JFRF_ABSENT : value;
@@ -151,7 +151,7 @@ JFRF_INLINE struct jfrf_value number_in(struct jfrf_chunk *chunk, struct jfrf_va
     return value.is_array ? JFRF_ABSENT : value;
 }
 
-int64_t jfrf_value_integer(struct jfrf_chunk *chunk, struct jfrf_value value)
+int64_t jfrf_any_integer(struct jfrf_chunk *chunk, struct jfrf_value value)
 {
     value = number_in(chunk, value);
     bool is_unsigned = value.field && value.field->is_unsigned;
@@ -201,10 +201,9 @@ static int64_t scaled(int64_t number, int64_t ns_each)
     return ns;
 }
 
-int64_t jfrf_value_ns(struct jfrf_chunk *chunk, struct jfrf_value value)
+int64_t jfrf_to_ns(const struct jfrf_chunk *chunk, int64_t number, enum jfrf_time_unit unit)
 {
-    int64_t number = jfrf_value_integer(chunk, value);
-    switch (value.field ? value.field->time_unit : JFRF_NOT_TIME) {
+    switch (unit) {
     case JFRF_AT_TICKS:
         /* Dividing in doubles, as the JDK does, gives its times to the nanosecond. */
         number = (int64_t)((uint64_t)number - (uint64_t)chunk->header.start_ticks);

@@ -40,7 +40,11 @@ struct jfrf_value jfrf_read_element(struct jfrf_chunk *chunk, struct jfrf_cursor
 JFRF_INLINE void jfrf_read_fields(struct jfrf_chunk *chunk, struct jfrf_cursor *c,
                                   const struct jfrf_type *type, size_t count, uint64_t *bits)
 {
-    for (size_t i = 0; i < count; i++) {
+    const uint8_t *readable = chunk->bytes + chunk->size;
+    size_t i = 0;
+    for (size_t leading = JFRF_MIN(count, type->leading_varints); i < leading; i++)
+        bits[i] = jfrf_varint_within(c, readable);
+    for (; i < count; i++) {
         if (JFRF_LIKELY(jfrf_field_is_varint(&type->fields[i]))) {
             bits[i] = jfrf_cursor_varint(c);
         } else {
@@ -94,10 +98,28 @@ struct jfrf_value jfrf_member_at(struct jfrf_chunk *chunk, struct jfrf_value val
 /* Appends a string, or the string inside a wrapper. False if there is none, or it is null. */
 bool jfrf_value_text(struct jfrf_chunk *chunk, struct jfrf_value value, struct jfrf_buffer *out);
 
-int64_t jfrf_value_integer(struct jfrf_chunk *chunk, struct jfrf_value value);
+int64_t jfrf_any_integer(struct jfrf_chunk *chunk, struct jfrf_value value);
+
+JFRF_INLINE int64_t jfrf_value_integer(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    bool is_plain = value.field && !value.is_key && !value.is_array;
+    if (is_plain && value.field->type->primitive == JFRF_LONG)
+        return (int64_t)value.bits;
+    if (is_plain && value.field->type->primitive == JFRF_INT && !value.field->is_unsigned)
+        return (int32_t)value.bits;
+    return jfrf_any_integer(chunk, value);
+}
+
 double jfrf_value_real(struct jfrf_chunk *chunk, struct jfrf_value value);
 
+int64_t jfrf_to_ns(const struct jfrf_chunk *chunk, int64_t number, enum jfrf_time_unit unit);
+
 /* A moment since the epoch or a span, in nanoseconds, by the field's annotation. */
-int64_t jfrf_value_ns(struct jfrf_chunk *chunk, struct jfrf_value value);
+JFRF_INLINE int64_t jfrf_value_ns(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    int64_t number = jfrf_value_integer(chunk, value);
+    return value.field && value.field->time_unit ? jfrf_to_ns(chunk, number, value.field->time_unit)
+                                                 : number;
+}
 
 #endif

@@ -229,8 +229,8 @@ void jfrf_say_mix(struct jfrf_writer *w, const jfrf_type_share *shares, size_t c
             if (!(said >> i & 1) && (!next || shares[i].self.weight > next->self.weight))
                 next = &shares[i];
         double share = next ? jfrf_share(next->self.weight, whole) : 0;
-        if (share < 0.005)
-            return;
+if (!next || share < 0.005)
+return;
         size_t before = w->out.count;
         jfrf_put_text(&w->out, said ? ", " : "");
         jfrf_say(w, next->type->kind, "%s", jfrf_short_type_name(next->type));

@@ -131,6 +131,7 @@ struct intake {
     uint64_t events;
     jfrf_amount outside_window;
     int64_t first_ns, last_ns;
+    int64_t bucket; /* the last sample's */
 };
 
 static enum jfrf_lane_states states_of(const struct jfrf_pass *pass, const jfrf_cell_list *cells)
@@ -167,7 +168,9 @@ static void add_lane(struct jfrf_pass *pass, const struct jfrf_source *source,
         .load_stack = load_stack,
         .user = &pass->resolver.stacks,
         .repeated_from = repeated_from(pass, source),
-        .may_be_wall_clock = source->kind == JFRF_PROFILE_WALL || states != JFRF_DEFAULT_STATE,
+        .may_be_wall_clock =
+            states != JFRF_DEFAULT_STATE ||
+            jfrf_source_by_settings(source, states, &pass->part.facts)->kind == JFRF_PROFILE_WALL,
     };
     jfrf_count(&pass->counter, &batch, &lane->tally);
     jfrf_tally_add(pass->chunk.context, &lane->tally, JFRF_TOTALS, 0, JFRF_UNFILTERED, 0,
@@ -210,7 +213,7 @@ JFRF_INLINE void add_to_cell(struct jfrf_pass *pass, jfrf_cell_list *cells,
         *recent = (uint32_t)cells->count - 1;
 }
 
-static void take_in(struct jfrf_pass *pass, struct intake *intake, struct sample *sample)
+JFRF_INLINE void take_in(struct jfrf_pass *pass, struct intake *intake, struct sample *sample)
 {
     intake->events += sample->amount.count;
     if (!jfrf_window_holds(pass->window, sample->time_ns)) {
@@ -219,7 +222,11 @@ static void take_in(struct jfrf_pass *pass, struct intake *intake, struct sample
     }
     intake->first_ns = JFRF_MIN(intake->first_ns, sample->time_ns);
     intake->last_ns = JFRF_MAX(intake->last_ns, sample->time_ns);
-    sample->key.bucket = jfrf_floor_divide(sample->time_ns, pass->request->interval_ns);
+    int64_t interval = pass->request->interval_ns;
+    if ((uint64_t)sample->time_ns - (uint64_t)intake->bucket * (uint64_t)interval >=
+        (uint64_t)interval)
+        intake->bucket = jfrf_floor_divide(sample->time_ns, interval); /* dividing is slow */
+    sample->key.bucket = intake->bucket;
     add_to_cell(pass, intake->cells, sample);
 }
 

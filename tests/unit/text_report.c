@@ -92,7 +92,7 @@ Test(text_report, packages_are_shortened_before_classes_and_methods)
         const char *name;
     } cases[] = {
         {160, " organisation.warehouse.logistics.Stock.reserveAll "},
-        {100, " o.w.logistics.Stock.reserveAll "},
+        {88, " o.w.logistics.Stock.reserveAll "},
         {48, " o.w.l.Stock.reserveAll "},
         {42, " Stock.reserveAll "},
     };
