@@ -7,6 +7,7 @@ declare -A debian_packages=(
     [test]="libcriterion-dev"
     [consumers]="chromium python3 lz4 zip zstd python3-jsonschema
                  g++ git groff-base golang-go golang-github-google-pprof-dev protobuf-compiler
+                 libdevel-nytprof-perl
                  gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="clang-format clang-tidy git mypy shellcheck"
     [bench]="hyperfine python3 time"
@@ -14,7 +15,7 @@ declare -A debian_packages=(
 )
 
 declare -A conda_tools=(
-    [consumers]="duckdb jdk11 jdk17 jdk21 jdk25"
+    [consumers]="duckdb jdk11 jdk17 jdk21 jdk25 spark"
     [lint]="ruff"
     [bench]="jdk25"
 )
@@ -33,4 +34,5 @@ declare -A conda_packages=(
     [jdk21]="openjdk=21"
     [jdk25]="openjdk=25"
     [ruff]="ruff"
+    [spark]="pyspark openjdk=17"
 )

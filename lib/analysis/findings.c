@@ -1,5 +1,7 @@
 #include "analysis/findings.h"
 
+#include "profile/saved.h"
+
 size_t jfrf_rule_rank(const char *code)
 {
     size_t rank = 0;
@@ -15,7 +17,7 @@ static const char *why_not_judged(const struct jfrf_profile *profile)
         return "the samples were not read";
     if (jfrf_profile_is_selected(profile))
         return "a filter other than --from and --to is set";
-    if ((request->profile || request->event) && profile->view.summary.profile != JFRF_PROFILE_CPU)
+    if (jfrf_profile_is_chosen(profile) && profile->view.summary.profile != JFRF_PROFILE_CPU)
         return "this is not a CPU profile";
     return NULL;
 }

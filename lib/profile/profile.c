@@ -163,7 +163,8 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name, struct jfr
         add_samples(p, &input, &chosen->tally, &same);
 
     if (JFRF_PUSH(&p->context, p->inputs, input) && p->request.detail == JFRF_DETAIL_ALL) {
-        JFRF_TABLE_RELEASE(&p->context, chosen->tally.entries); /* the cells give them again */
+        JFRF_TABLE_RELEASE(&p->context, chosen->tally.entries);      /* the cells give them again */
+        jfrf_index_release(&p->context, &chosen->tally.cells.index); /* they are only walked now */
         p->inputs.items[p->inputs.count - 1].whole = *part;
         *part = (struct jfrf_part){.symbols = part->symbols};
     }

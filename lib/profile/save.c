@@ -167,7 +167,8 @@ static void put_settings(struct jfrf_buffer *out, const struct jfrf_profile *p)
 {
     jfrf_put_varint(out, (p->request.raw_names ? JFRF_SAVED_RAW_NAMES : 0U) |
                              (jfrf_profile_is_selected(p) ? JFRF_SAVED_SELECTED : 0U) |
-                             (p->is_partial ? JFRF_SAVED_PARTIAL : 0U));
+                             (p->is_partial ? JFRF_SAVED_PARTIAL : 0U) |
+                             (jfrf_profile_is_chosen(p) ? JFRF_SAVED_CHOSEN : 0U));
     jfrf_put_varint(out, (uint64_t)(p->request.interval_ns / JFRF_MILLISECOND));
     put_string(out, p->view.summary.filters);
     put_string(out, p->is_partial ? p->first_problem.message : "");

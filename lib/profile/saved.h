@@ -5,12 +5,23 @@
 
 #include "profile/profile.h"
 
-enum { JFRF_SAVED_RAW_NAMES = 1, JFRF_SAVED_SELECTED = 2, JFRF_SAVED_PARTIAL = 4 };
-enum {
+enum jfrf_saved_flag {
+    JFRF_SAVED_RAW_NAMES = 1,
+    JFRF_SAVED_SELECTED = 2, /* by a filter other than time */
+    JFRF_SAVED_PARTIAL = 4,
+    JFRF_SAVED_CHOSEN = 8 /* by --profile or --event */
+};
+
+enum jfrf_saved_lane_flag {
     JFRF_SAVED_BY_PROFILER = 1,
     JFRF_SAVED_COUNTED = 2,
     JFRF_SAVED_BY_EVENT = 4
-}; /* of a lane */
+};
+
+static inline bool jfrf_profile_is_chosen(const struct jfrf_profile *p)
+{
+    return p->request.profile || p->request.event || p->saved_flags & JFRF_SAVED_CHOSEN;
+}
 
 /* Appends a profile that has JFRF_DETAIL_ALL, unpacked. */
 void jfrf_profile_save(const struct jfrf_profile *profile, struct jfrf_buffer *out);

@@ -1,5 +1,6 @@
 unit_tests = \
 	tests/unit/bad_input.c \
+	tests/unit/collapsed.c \
 	tests/unit/containers.c \
 	tests/unit/cursor.c \
 	tests/unit/cuts.c \
@@ -7,6 +8,7 @@ unit_tests = \
 	tests/unit/exports.c \
 	tests/unit/filters.c \
 	tests/unit/findings.c \
+	tests/unit/fleets.c \
 	tests/unit/folders.c \
 	tests/unit/frame_types.c \
 	tests/unit/hostile.c \
@@ -15,11 +17,12 @@ unit_tests = \
 	tests/unit/library.c \
 	tests/unit/limits.c \
 	tests/unit/names.c \
-	tests/unit/page.c \
 	tests/unit/out_of_memory.c \
+	tests/unit/page.c \
 	tests/unit/profiles.c \
 	tests/unit/salvage.c \
 	tests/unit/samples.c \
+	tests/unit/saved.c \
 	tests/unit/scenarios.c \
 	tests/unit/strings.c \
 	tests/unit/text_report.c \
