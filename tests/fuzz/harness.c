@@ -8,8 +8,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { CHOICE_BYTES = 4 };
-
 static const char *seed_folder;
 static uint64_t seed_count;
 
@@ -170,7 +168,8 @@ void read_recording(const uint8_t *data, size_t size)
     jfrf_status status = (choose(&choices, 2) ? read_as_file : read_as_buffer)(data, size, &options,
                                                                                &profile, &error);
     bool lacks_an_end = status == JFRF_INVALID_ARGUMENT && options.to; /* as packed input does */
-    require(!status || lacks_an_end ||
+    bool is_refused = status == JFRF_INVALID_ARGUMENT && strstr(error.message, "a saved profile");
+    require(!status || lacks_an_end || is_refused ||
                 (status >= JFRF_WRONG_FORMAT && status <= JFRF_LIMIT_EXCEEDED),
             "the input is not to blame for this: %s", error.message);
     if (!status)

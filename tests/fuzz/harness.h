@@ -7,6 +7,8 @@
 
 #include <stdbool.h>
 
+enum { CHOICE_BYTES = 4 }; /* at the end of an input, they choose the options */
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* Calls save_seed(). It runs at the start if $SEED_FOLDER names a folder. */
 void make_seeds(void);
