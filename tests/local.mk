@@ -32,8 +32,13 @@ tests_write_recording_SOURCES = tests/tools/write_recording.c $(builder_sources)
 tests_write_recording_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_write_recording_LDADD = $(DEPS_LIBS)
 
+check_PROGRAMS += tests/write-shape
+tests_write_shape_SOURCES = tests/bench/write_shape.c $(builder_sources)
+tests_write_shape_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_write_shape_LDADD = $(DEPS_LIBS)
+
 EXTRA_DIST += dev .ci samples tests/bench tests/consumers tests/expected tests/tools/JdkFigures.java
-EXTRA_DIST += tests/fuzz
+EXTRA_DIST += tests/saved tests/fuzz
 EXTRA_DIST += tests/scenarios tests/tools/JdkTotals.java
 EXTRA_DIST += tests/tools/check_varints.c tests/tools/varint_trials.h tests/tools/validate_json.py
 
@@ -41,4 +46,5 @@ EXTRA_DIST += tests/tools/check_varints.c tests/tools/varint_trials.h tests/tool
 bench: jfrframes$(EXEEXT)
 	$(top_srcdir)/dev install bench
 	python3 $(top_srcdir)/tests/bench/compare.py --program ./jfrframes$(EXEEXT) \
-		--jdk "$$($(top_srcdir)/dev tool jdk25)" $(RECORDINGS)
+		--jdk "$$($(top_srcdir)/dev tool jdk25)" \
+		--jfrconv "$(JFRCONV)" --jfr-parser "$(JFR_PARSER)" $(RECORDINGS)
