@@ -7,7 +7,7 @@ declare -A debian_packages=(
     [test]="libcriterion-dev"
     [consumers]="chromium python3 lz4 zip zstd python3-jsonschema
                  g++ git groff-base golang-go golang-github-google-pprof-dev protobuf-compiler
-                 libdevel-nytprof-perl
+                 libdevel-nytprof-perl libasm-java abigail-tools jq
                  gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="clang-format clang-tidy git mypy shellcheck"
     [bench]="hyperfine python3 time"

@@ -10,9 +10,11 @@
 #include "jfrframes/events.h"
 #include "jfrframes/follower.h"
 #include "jfrframes/frame_type.h"
+#include "jfrframes/method.h"
 #include "jfrframes/options.h"
 #include "jfrframes/output.h"
 #include "jfrframes/profile.h"
 #include "jfrframes/reader.h"
+#include "jfrframes/storage.h"
 
 #endif

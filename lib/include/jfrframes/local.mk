@@ -5,6 +5,7 @@ pkginclude_HEADERS = \
 	lib/include/jfrframes/events.h \
 	lib/include/jfrframes/follower.h \
 	lib/include/jfrframes/frame_type.h \
+	lib/include/jfrframes/method.h \
 	lib/include/jfrframes/options.h \
 	lib/include/jfrframes/output.h \
 	lib/include/jfrframes/profile.h \
