@@ -37,10 +37,8 @@ tests_write_shape_SOURCES = tests/bench/write_shape.c $(builder_sources)
 tests_write_shape_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_write_shape_LDADD = $(DEPS_LIBS)
 
-EXTRA_DIST += dev .ci samples tests/bench tests/consumers tests/expected tests/tools/JdkFigures.java
-EXTRA_DIST += tests/saved tests/fuzz
-EXTRA_DIST += tests/scenarios tests/tools/JdkTotals.java
-EXTRA_DIST += tests/tools/check_varints.c tests/tools/varint_trials.h tests/tools/validate_json.py
+EXTRA_DIST += dev .ci samples tests/bench tests/consumers tests/expected tests/fuzz tests/saved
+EXTRA_DIST += tests/scenarios tests/tools
 
 .PHONY: bench
 bench: jfrframes$(EXEEXT)
