@@ -21,6 +21,9 @@ enum exit_status run_events(struct arguments *a)
     if (format != JFRF_FORMAT_TEXT && format != JFRF_FORMAT_JSON && format != JFRF_FORMAT_NDJSON)
         exit_with(EXIT_USAGE, "events has no %s output; it is always ndjson",
                   jfrf_format_describe(format)->name);
+    const jfrf_options *o = &a->options;
+    if (o->profile || o->state || o->include || o->exclude || o->type)
+        exit_with(EXIT_USAGE, "events are chosen only by --event, --thread, --from and --to");
     a->options.detail = JFRF_DETAIL_FACTS;
     a->options.on_chunk = write_chunk;
     a->options.user = &a->output;

@@ -3,9 +3,11 @@ dist_pkgdata_DATA = docs/jfrframes.schema.json
 dist_doc_DATA = \
 	docs/architecture.md \
 	docs/ci.md \
+	docs/collapsed.md \
 	docs/command-line.md \
 	docs/dashboards.md \
 	docs/findings.md \
+	docs/fleets.md \
 	docs/frame-types.md \
 	docs/html.md \
 	docs/input.md \
@@ -13,4 +15,5 @@ dist_doc_DATA = \
 	docs/library.md \
 	docs/pprof.md \
 	docs/profiles.md \
-	docs/report.png
+	docs/report.png \
+	docs/saved-profiles.md

@@ -1,6 +1,7 @@
 /* Prints in what mode a JVM spent its time, and its hottest methods.
  *
- *     cc 01-summary.c -ljfrframes -o summary && ./summary orders.jfr */
+ *     cc 01-summary.c $(pkg-config --cflags --libs jfrframes) -o summary
+ *     ./summary orders.jfr */
 #include <jfrframes.h>
 
 #include <stdio.h>

@@ -22,6 +22,8 @@ static struct jfrf_value value_in(const jfrf_record *record)
 
 jfrf_status jfrf_chunk_next_event(jfrf_chunk_view *chunk, jfrf_record *event)
 {
+    if (event)
+        *event = (jfrf_record){0};
     if (!chunk || !event)
         return JFRF_INVALID_ARGUMENT;
     *event = record_of(chunk, jfrf_next_event(chunk));
@@ -57,8 +59,8 @@ static jfrf_status enter_struct(struct jfrf_chunk *chunk, struct jfrf_value *val
                                 const char *step, size_t size)
 {
     const struct jfrf_type *type = value->field->type;
-    for (const struct jfrf_field *field = type->fields; field < type->fields + type->field_count;
-         field++) {
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const struct jfrf_field *field = &type->fields[i];
         if (strncmp(field->name, step, size) == 0 && !field->name[size]) {
             *value = jfrf_member_at(chunk, *value, field);
             return JFRF_OK;
@@ -144,12 +146,18 @@ jfrf_status jfrf_record_integer(const jfrf_record *record, const char *path, int
     return status;
 }
 
+static double real_of(struct jfrf_chunk *chunk, struct jfrf_value value)
+{
+    bool is_unsigned_long = value.field->is_unsigned && value.field->type->primitive == JFRF_LONG;
+    return is_unsigned_long ? (double)value.bits : jfrf_value_real(chunk, value);
+}
+
 jfrf_status jfrf_record_real(const jfrf_record *record, const char *path, double *value)
 {
     struct jfrf_value found;
     jfrf_status status = follow_to(record, path, value, &found, JFRF_BYTE, JFRF_DOUBLE);
     if (value)
-        *value = status ? 0 : jfrf_value_real(CHUNK, found);
+        *value = status ? 0 : real_of(CHUNK, found);
     return status;
 }
 
@@ -171,7 +179,7 @@ jfrf_status jfrf_record_bytes(const jfrf_record *record, const char *path, doubl
     struct jfrf_value found;
     jfrf_status status = follow_to(record, path, value, &found, JFRF_BYTE, JFRF_DOUBLE);
     if (value)
-        *value = status ? 0 : jfrf_value_real(CHUNK, found) / (found.field->is_in_bits ? 8 : 1);
+        *value = status ? 0 : real_of(CHUNK, found) / (found.field->is_in_bits ? 8 : 1);
     return status;
 }
 

@@ -92,8 +92,11 @@ static void feed_store(struct jfrf_reader *reader, const char *name, const struc
     uint64_t read_before = reader->bytes_read;
     reader->bytes_known += store->size;
     jfrf_look_ahead(reader, store);
+    /* A running JVM may flush between our look at the file's size and at its header. */
+    struct jfrf_store growing = *store;
+    growing.size = store->bytes ? store->size : INT64_MAX;
     if (!feed_zip(reader, name, store))
-        feed_range(reader, name, store, 0, store->size);
+        feed_range(reader, name, &growing, 0, growing.size);
     reader->bytes_read = read_before + store->size; /* with what was passed over */
 }
 

@@ -28,6 +28,7 @@ struct jfrf_follower {
     JFRF_ARRAY(struct held_chunk) held;
     struct jfrf_arena paths;
     bool has_seen_process, is_over;
+    bool is_polling; /* so that a callback can't call into it */
 };
 
 static const char *keep(struct jfrf_follower *f, const char *path)
@@ -38,9 +39,10 @@ static const char *keep(struct jfrf_follower *f, const char *path)
 jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
                               jfrf_follower **follower, jfrf_error *error)
 {
+    if (follower)
+        *follower = NULL;
     if (!folder || !follower)
         return JFRF_MISUSE(error, "`folder` or `follower` is null");
-    *follower = NULL;
     struct stat status;
     int failure = stat(folder, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
     if (failure)
@@ -65,7 +67,7 @@ jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
 
 void jfrf_follower_free(jfrf_follower *f)
 {
-    if (!f)
+    if (!f || f->is_polling)
         return;
     JFRF_EACH(chunk, f->held)
         close(chunk->fd);
@@ -192,9 +194,12 @@ static bool has_died(struct jfrf_follower *f)
     if (f->has_seen_process && !is_seen)
         return true;
     f->has_seen_process = is_seen;
+    const struct held_chunk *last = f->held.count ? &f->held.items[f->held.count - 1] : NULL;
+    /* Before JDK 14 the open chunk is a .part file, which is not flushed by the clock. */
+    if (is_seen && (!last || jfrf_equal(strrchr(last->path, '.'), ".part")))
+        return false;
     struct stat status;
-    if (f->held.count ? fstat(f->held.items[f->held.count - 1].fd, &status)
-                      : is_seen || stat(f->folder, &status))
+    if (last ? fstat(last->fd, &status) : stat(f->folder, &status))
         return false;
     return time(NULL) - status.st_mtime > (is_seen ? SILENCE_WHEN_SEEN : SILENCE_WHEN_UNSEEN);
 }
@@ -207,13 +212,17 @@ static jfrf_status status_of(const struct jfrf_follower *f, jfrf_error *error)
 
 jfrf_status jfrf_follower_poll(jfrf_follower *f, jfrf_error *error)
 {
-    if (!f)
-        return JFRF_MISUSE(error, "`follower` is null");
+    if (!f || f->is_polling)
+        return JFRF_MISUSE(error, "it needs a follower that is not in a callback");
     if (!f->folder)
         find_folder(f);
     if (f->folder && !f->is_over) {
+        f->is_polling = true;
         f->is_over = !open_new_chunks(f) || has_died(f);
+        if (f->is_over) /* it may have begun one more since the listing */
+            open_new_chunks(f);
         count_finished_chunks(f);
+        f->is_polling = false;
     }
     jfrf_status status = status_of(f, error);
     return status ? status : f->is_over ? JFRF_END : JFRF_OK;
@@ -234,9 +243,10 @@ static void copy_total(struct jfrf_reader *copy, const struct jfrf_reader *total
 
 jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfrf_error *error)
 {
-    if (!f || !profile)
-        return JFRF_MISUSE(error, "`follower` or `profile` is null");
-    *profile = NULL;
+    if (profile)
+        *profile = NULL;
+    if (!f || f->is_polling || !profile)
+        return JFRF_MISUSE(error, "it needs `profile`, and a follower that is not in a callback");
     jfrf_options options = f->total->options;
     options.size = sizeof options;
     options.on_sample = NULL;

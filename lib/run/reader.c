@@ -61,6 +61,8 @@ void jfrf_reader_free(jfrf_reader *reader)
     if (!reader)
         return;
     jfrf_reader_cancel(reader);
+    if (reader->profile && reader->state == JFRF_BUSY) /* a call further up still uses it */
+        return;
     jfrf_profile_free(detach_profile(reader));
     jfrf_owner_free(reader);
 }

@@ -20,6 +20,8 @@ support_sources = \
 	tests/support/inputs.h \
 	tests/support/legacy_builder.c \
 	tests/support/legacy_builder.h \
+	tests/support/outputs.c \
+	tests/support/outputs.h \
 	tests/support/reports.c \
 	tests/support/reports.h \
 	tests/support/varied.c \

@@ -5,19 +5,24 @@ unit_tests = \
 	tests/unit/cursor.c \
 	tests/unit/cuts.c \
 	tests/unit/diff.c \
+	tests/unit/embedding.c \
+	tests/unit/events.c \
 	tests/unit/exports.c \
 	tests/unit/filters.c \
 	tests/unit/findings.c \
 	tests/unit/fleets.c \
 	tests/unit/folders.c \
+	tests/unit/follower.c \
 	tests/unit/frame_types.c \
 	tests/unit/hostile.c \
 	tests/unit/layouts.c \
 	tests/unit/legacy.c \
 	tests/unit/library.c \
 	tests/unit/limits.c \
+	tests/unit/method.c \
 	tests/unit/names.c \
 	tests/unit/out_of_memory.c \
+	tests/unit/own_samples.c \
 	tests/unit/page.c \
 	tests/unit/profiles.c \
 	tests/unit/salvage.c \
@@ -27,4 +32,5 @@ unit_tests = \
 	tests/unit/strings.c \
 	tests/unit/text_report.c \
 	tests/unit/varints.c \
+	tests/unit/wrong_calls.c \
 	tests/unit/zips.c

@@ -22,6 +22,7 @@ JFRF_API jfrf_status jfrf_follower_poll(jfrf_follower *follower, jfrf_error *err
 JFRF_API jfrf_status jfrf_follower_snapshot(jfrf_follower *follower, jfrf_profile **profile,
                                             jfrf_error *error);
 
-JFRF_API void jfrf_follower_free(jfrf_follower *follower); /**< Accepts NULL. */
+/** Accepts NULL. From one of the follower's own callbacks it does nothing. */
+JFRF_API void jfrf_follower_free(jfrf_follower *follower);
 
 #endif

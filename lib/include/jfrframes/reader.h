@@ -61,6 +61,7 @@ JFRF_API jfrf_status jfrf_reader_finish(jfrf_reader *reader, jfrf_profile **prof
  *  and from a signal handler, until jfrf_reader_free() is called. */
 JFRF_API void jfrf_reader_cancel(jfrf_reader *reader);
 
-JFRF_API void jfrf_reader_free(jfrf_reader *reader); /**< Accepts NULL. */
+/** Accepts NULL. From one of the reader's own callbacks it only cancels. */
+JFRF_API void jfrf_reader_free(jfrf_reader *reader);
 
 #endif

@@ -1,0 +1,158 @@
+/* The follower, on a repository that the test writes as a JVM would. */
+#include "support/files.h"
+#include "support/inputs.h"
+#include "support/outputs.h"
+
+#include <criterion/criterion.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum state { FINISHED, OPEN, FINAL };
+
+static char folder[64];
+static jfrf_follower *follower;
+
+static void stop(void)
+{
+    jfrf_follower_free(follower);
+}
+
+TestSuite(follower, .fini = stop);
+
+static void follow(jfrf_options options)
+{
+    options.size = sizeof options;
+    cr_assert_eq(jfrf_follower_new(scratch_path("."), &options, &follower, NULL), JFRF_OK);
+}
+
+static void start_jvm(int second, long pid)
+{
+    snprintf(folder, sizeof folder, "2026_01_31_14_03_%02d_%ld", second, pid);
+    cr_assert_eq(mkdir(scratch_path(folder), 0700), 0);
+}
+
+static const char *chunk_path(int number, const char *extension)
+{
+    char name[128];
+    snprintf(name, sizeof name, "%s/2026_01_31_14_04_%02d.%s", folder, number, extension);
+    return scratch_path(name);
+}
+
+/* In place, for the follower holds the file open. An open chunk has unflushed bytes after it. */
+static void flush_to(const char *path, int number, unsigned samples, enum state state)
+{
+    struct layout layout = {.state = state == OPEN,
+                            .start_ms = DEFAULT_START_MS + INT64_C(10000) * number};
+    struct bytes chunk =
+        JOIN(recording_with(layout, samples), text_bytes(state == OPEN ? "xx" : ""));
+    chunk.data[67] |= state == FINAL ? 2 : 0;
+    FILE *file = fopen(path, "wb");
+    cr_assert(file && fwrite(chunk.data, chunk.size, 1, file) && fclose(file) == 0);
+}
+
+static void flush(int number, unsigned samples, enum state state)
+{
+    flush_to(chunk_path(number, "jfr"), number, samples, state);
+}
+
+static void leave_untouched(const char *path, time_t seconds)
+{
+    const struct timespec then = {.tv_sec = time(NULL) - seconds}, times[] = {then, then};
+    cr_assert_eq(utimensat(AT_FDCWD, path, times, 0), 0);
+}
+
+/* -1 while there is nothing. */
+static int64_t samples_after(jfrf_status poll)
+{
+    cr_expect_eq(jfrf_follower_poll(follower, NULL), poll);
+    jfrf_profile *profile;
+    jfrf_status status = jfrf_follower_snapshot(follower, &profile, NULL);
+    if (status == JFRF_NOT_FOUND)
+        return -1;
+    cr_assert_eq(status, JFRF_OK);
+    const jfrf_summary *summary = jfrf_profile_summary(profile);
+    cr_expect(!summary->is_partial && summary->input_count == 1);
+    int64_t samples = (int64_t)summary->samples.count;
+    jfrf_profile_free(profile);
+    return samples;
+}
+
+static bool count_sample(void *count, const jfrf_sample *sample)
+{
+    *(uint64_t *)count += sample->count;
+    cr_expect_eq(jfrf_follower_poll(follower, NULL), JFRF_INVALID_ARGUMENT);
+    cr_expect_eq(jfrf_follower_snapshot(follower, &(jfrf_profile *){0}, 0), JFRF_INVALID_ARGUMENT);
+    jfrf_follower_free(follower);
+    return true;
+}
+
+Test(follower, counts_each_event_once_across_rotation_and_deletion)
+{
+    uint64_t streamed = 0;
+    follow((jfrf_options){.detail = JFRF_DETAIL_ALL, .user = &streamed, .on_sample = count_sample});
+    cr_expect_eq(samples_after(JFRF_OK), -1);
+    start_jvm(0, getpid());
+    close(creat(chunk_path(1, "jfr"), 0600));
+    cr_expect_eq(samples_after(JFRF_OK), -1);
+    flush(1, 1, OPEN);
+    cr_expect_eq(samples_after(JFRF_OK), 1);
+    flush(1, 2, OPEN);
+    cr_expect_eq(samples_after(JFRF_OK), 2);
+    flush(2, 10, OPEN);
+    cr_expect_eq(samples_after(JFRF_OK), 12);
+    cr_expect_eq(streamed, 0);
+
+    flush(1, 3, FINISHED);
+    unlink(chunk_path(1, "jfr"));
+    flush(2, 20, FINISHED);
+    flush(3, 100, OPEN);
+    cr_expect_eq(samples_after(JFRF_OK), 123);
+    cr_expect_eq(samples_after(JFRF_OK), 123);
+    flush(3, 200, FINAL);
+    cr_expect_eq(samples_after(JFRF_END), 223);
+    cr_expect_eq(samples_after(JFRF_END), 223);
+    cr_expect_eq(streamed, 223);
+}
+
+Test(follower, takes_the_newest_jvm_and_ends_when_its_folder_goes)
+{
+    start_jvm(0, getpid());
+    flush(1, 500, FINISHED);
+    start_jvm(1, getpid());
+    flush(1, 1, OPEN);
+    follow((jfrf_options){0});
+    cr_expect_eq(samples_after(JFRF_OK), 1);
+    flush(1, 4, FINISHED);
+    cr_assert(!unlink(chunk_path(1, "jfr")) && !rmdir(scratch_path(folder)));
+    cr_expect_eq(samples_after(JFRF_END), 4);
+}
+
+Test(follower, takes_silence_for_death_where_it_cannot_see_the_process)
+{
+    start_jvm(0, INT32_MAX);
+    flush(1, 7, OPEN);
+    follow((jfrf_options){0});
+    cr_expect_eq(samples_after(JFRF_OK), 7);
+    leave_untouched(chunk_path(1, "jfr"), 60);
+    cr_expect_eq(samples_after(JFRF_END), 7);
+}
+
+Test(follower, waits_for_a_jvm_that_never_flushes_and_renames_its_chunks)
+{
+    start_jvm(0, getpid());
+    close(creat(chunk_path(1, "part"), 0600));
+    leave_untouched(chunk_path(1, "part"), 3600);
+    follow((jfrf_options){0});
+    cr_expect_eq(samples_after(JFRF_OK), -1);
+    flush_to(chunk_path(1, "part"), 1, 5, FINISHED);
+    cr_assert_eq(rename(chunk_path(1, "part"), chunk_path(1, "jfr")), 0);
+    cr_expect_eq(samples_after(JFRF_OK), 5);
+}
+
+Test(follower, needs_a_folder)
+{
+    cr_expect_eq(jfrf_follower_new(scratch_path("gone"), NULL, &follower, NULL), JFRF_IO_ERROR);
+    cr_expect_eq(jfrf_follower_new(SAMPLE_PATH("orders.jfr"), NULL, &follower, 0), JFRF_IO_ERROR);
+}
