@@ -13,6 +13,7 @@ enum jfrf_control { JFRF_GOES_ON, JFRF_STOPS, JFRF_CALLS_SUBROUTINE, JFRF_LEAVES
 struct jfrf_instruction {
     uint32_t bci, size;
     uint8_t opcode; /* after any `wide` */
+    bool is_wide;
     enum jfrf_control control;
     uint32_t slot, slot_count; /* the locals that it touches */
     bool reads_reference, writes_slots;
@@ -22,6 +23,9 @@ struct jfrf_instruction {
 
 /* Moves on from `at`, which starts as zero. False after the last. */
 bool jfrf_next_instruction(const jfrf_java_method *method, struct jfrf_instruction *at);
+
+/* The `size` bytes that lie `offset` bytes into the operands. */
+int64_t jfrf_signed_operand(const struct jfrf_instruction *at, size_t offset, size_t size);
 
 /* The bytecode index that a branch or switch leads to. */
 int64_t jfrf_instruction_target(const struct jfrf_instruction *at, uint32_t which);
