@@ -57,7 +57,8 @@ static void read_variables(jfrf_class *java_class, struct jfrf_code *code, struc
         variable.name = jfrf_constant_text(&java_class->constants, jfrf_cursor_u2(c));
         jfrf_cursor_take(c, 2); /* descriptor */
         variable.slot = jfrf_cursor_u2(c);
-        (void)JFRF_PUSH(java_class->context, code->variables, variable);
+        if (variable.length) /* an empty range would hide the variable around it */
+            (void)JFRF_PUSH(java_class->context, code->variables, variable);
     }
 }
 

@@ -23,9 +23,10 @@ jfrf_status jfrf_fail_memory(jfrf_error *error)
 jfrf_status jfrf_class_read(const void *bytes, size_t size, const jfrf_class_options *options,
                             jfrf_class **result, jfrf_error *error)
 {
+    if (result)
+        *result = NULL;
     if (!result || (!bytes && size))
         return JFRF_MISUSE(error, "`bytes` or `result` is NULL");
-    *result = NULL;
     struct jfrf_context context;
     jfrf_class_options known;
     jfrf_status status = jfrf_class_context(&context, &known, options, error);
@@ -62,6 +63,8 @@ jfrf_status jfrf_class_find_method(const jfrf_class *java_class, const char *nam
                                    const char *descriptor, const jfrf_java_method **found,
                                    jfrf_error *error)
 {
+    if (found)
+        *found = NULL;
     if (!java_class || !name || !descriptor || !found)
         return JFRF_MISUSE(error, "an argument is NULL");
     for (size_t i = 0; (*found = jfrf_class_method(java_class, i)); i++)

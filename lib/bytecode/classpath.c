@@ -12,13 +12,20 @@ struct source {
     struct jfrf_jar jar;
 };
 
+/* Failures are kept too, so that a class's many methods cost one search and one reading. */
+struct lookup {
+    jfrf_class *java_class;
+    jfrf_status failure;
+    const char *message;
+};
+
 struct jfrf_classpath {
     struct jfrf_context context;
     unsigned release;
     struct jfrf_arena arena;
     JFRF_ARRAY(struct source) sources;
     struct jfrf_interned names;
-    JFRF_ARRAY(jfrf_class *) classes;       /* those that have been read, by the id of their name */
+    JFRF_ARRAY(struct lookup) lookups;      /* by the id of the name */
     struct jfrf_buffer file, origin, bytes; /* of the class that is being looked for */
 };
 
@@ -98,9 +105,10 @@ static jfrf_status add_entry(jfrf_classpath *path, const char *text, size_t size
 jfrf_status jfrf_classpath_open(const char *path, const jfrf_class_options *options,
                                 jfrf_classpath **classpath, jfrf_error *error)
 {
+    if (classpath)
+        *classpath = NULL;
     if (!path || !classpath)
         return JFRF_MISUSE(error, "`path` or `classpath` is NULL");
-    *classpath = NULL;
     struct jfrf_context context;
     jfrf_class_options known;
     jfrf_status status = jfrf_class_context(&context, &known, options, error);
@@ -211,21 +219,33 @@ static jfrf_status search(jfrf_classpath *path, const char *class_name, jfrf_cla
     return jfrf_fail(error, JFRF_NOT_FOUND, "class %s is not on the class path", class_name);
 }
 
+static void look_up(jfrf_classpath *path, const char *class_name, struct lookup *lookup)
+{
+    if (lookup->java_class || lookup->failure)
+        return;
+    jfrf_error error = {0};
+    lookup->failure = search(path, class_name, &lookup->java_class, &error);
+    if (lookup->failure)
+        lookup->message =
+            jfrf_arena_copy(&path->context, &path->arena, error.message, strlen(error.message));
+}
+
 jfrf_status jfrf_classpath_find_class(jfrf_classpath *classpath, const char *class_name,
                                       const jfrf_class **found, jfrf_error *error)
 {
+    if (found)
+        *found = NULL;
     if (!classpath || !class_name || !found)
         return JFRF_MISUSE(error, "an argument is NULL");
-    *found = NULL;
     struct jfrf_context *context = &classpath->context;
     size_t id = jfrf_intern(context, &classpath->names, class_name, strlen(class_name));
-    jfrf_status status = JFRF_OK;
-    if (JFRF_EXTEND(context, classpath->classes, id + 1) && !classpath->classes.items[id])
-        status = search(classpath, class_name, &classpath->classes.items[id], error);
+    if (JFRF_EXTEND(context, classpath->lookups, id + 1))
+        look_up(classpath, class_name, &classpath->lookups.items[id]);
     if (jfrf_stopped(context))
         return jfrf_context_status(context, error);
-    *found = classpath->classes.items[id];
-    return status;
+    const struct lookup *lookup = &classpath->lookups.items[id];
+    *found = lookup->java_class;
+    return *found ? JFRF_OK : jfrf_fail(error, lookup->failure, "%s", lookup->message);
 }
 
 jfrf_status jfrf_classpath_find_method(jfrf_classpath *classpath, const char *class_name,
@@ -245,15 +265,15 @@ void jfrf_classpath_free(jfrf_classpath *classpath)
     if (!classpath)
         return;
     struct jfrf_context *context = &classpath->context;
-    JFRF_EACH(java_class, classpath->classes) {
-        if (*java_class)
-            jfrf_class_release(*java_class);
-        jfrf_free(context, *java_class);
+    JFRF_EACH(lookup, classpath->lookups) {
+        if (lookup->java_class)
+            jfrf_class_release(lookup->java_class);
+        jfrf_free(context, lookup->java_class);
     }
     JFRF_EACH(source, classpath->sources)
         if (!source->is_folder)
             jfrf_zip_release(&source->jar.zip);
-    JFRF_RELEASE(context, classpath->classes);
+    JFRF_RELEASE(context, classpath->lookups);
     JFRF_RELEASE(context, classpath->sources);
     jfrf_interned_release(context, &classpath->names);
     jfrf_buffer_release(&classpath->file);

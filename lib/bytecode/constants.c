@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 enum tag {
@@ -108,6 +109,10 @@ static void put_escaped(struct jfrf_buffer *out, struct jfrf_span text)
 /* With digits enough to give the same number back. */
 static void put_real(struct jfrf_buffer *out, double real, bool is_float)
 {
+    if (!isfinite(real)) {
+        jfrf_put_text(out, isnan(real) ? "NaN" : real < 0 ? "-Infinity" : "Infinity");
+        return;
+    }
     char text[40];
     for (int digits = FLT_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, real);

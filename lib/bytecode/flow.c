@@ -102,7 +102,8 @@ static int by_origin(const void *a, const void *b)
     return JFRF_ORDER(((const struct jfrf_edge *)a)->from, ((const struct jfrf_edge *)b)->from);
 }
 
-/* Leads each ret to the instruction after every jsr that calls its subroutine. */
+/* Leads each ret to the instruction after every jsr that calls its subroutine, whichever of them
+ * a path came by. */
 static void link_subroutines(struct jfrf_flow_graph *graph)
 {
     size_t count = graph->nodes.count;

@@ -8,6 +8,8 @@
 
 enum { FIRST_VERSIONED_RELEASE = 9 };
 
+static const char versions[] = "META-INF/versions/";
+
 jfrf_status jfrf_open_class_store(const char *path, struct jfrf_store *store, jfrf_error *error)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -39,6 +41,14 @@ jfrf_status jfrf_jar_extract(struct jfrf_jar *jar, const struct jfrf_zip_entry *
     return status;
 }
 
+static bool has_versions(const struct jfrf_jar *jar)
+{
+    JFRF_EACH(entry, jar->zip.entries)
+        if (jfrf_starts_with(entry->name, versions))
+            return true;
+    return false;
+}
+
 static jfrf_status read_manifest(struct jfrf_jar *jar, jfrf_error *error)
 {
     const struct jfrf_zip_entry *entry = jfrf_jar_find(jar, "META-INF/MANIFEST.MF", 0);
@@ -46,7 +56,9 @@ static jfrf_status read_manifest(struct jfrf_jar *jar, jfrf_error *error)
         return JFRF_OK;
     struct jfrf_buffer text = {.context = jar->zip.context};
     jfrf_status status = jfrf_jar_extract(jar, entry, &text, error);
-    jar->is_multi_release = strcasestr(jfrf_buffer_text(&text), "Multi-Release: true") != NULL;
+    const char *manifest = jfrf_buffer_text(&text);
+    const char *line = strcasestr(manifest, "Multi-Release: true");
+    jar->is_multi_release = line && (line == manifest || line[-1] == '\n' || line[-1] == '\r');
     jfrf_buffer_release(&text);
     return status;
 }
@@ -69,7 +81,7 @@ jfrf_status jfrf_jar_open(struct jfrf_jar *jar, struct jfrf_context *context, co
     if (!status)
         status = jfrf_zip_open(&jar->zip, context, &store, error);
     close(store.fd);
-    return status ? status : read_manifest(jar, error);
+    return status || !has_versions(jar) ? status : read_manifest(jar, error);
 }
 
 bool jfrf_jar_is_library(const struct jfrf_zip_entry *entry)
@@ -86,7 +98,6 @@ static unsigned long rank_of_root(const struct jfrf_jar *jar, const char *name, 
                                   unsigned release)
 {
     static const char *const roots[] = {"WEB-INF/classes/", "BOOT-INF/classes/", "classes/", ""};
-    static const char versions[] = "META-INF/versions/";
     for (size_t i = 0; i < JFRF_COUNT(roots); i++)
         if (strlen(roots[i]) == size && jfrf_starts_with(name, roots[i]))
             return i + 1;

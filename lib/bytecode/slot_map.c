@@ -71,6 +71,8 @@ static void analyse(jfrf_slot_map *map)
 jfrf_status jfrf_slot_map_new(const jfrf_java_method *method, jfrf_slot_map **map,
                               jfrf_error *error)
 {
+    if (map)
+        *map = NULL;
     if (!method || !map)
         return JFRF_MISUSE(error, "`method` or `map` is NULL");
     if (!(*map = jfrf_owner_new(jfrf_code_of(method)->owner->context, sizeof **map)))
