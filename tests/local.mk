@@ -16,6 +16,7 @@ builder_sources = \
 include tests/unit/local.mk
 include tests/support/local.mk
 include tests/page/local.mk
+include tests/tools/local.mk
 include samples/local.mk
 
 if HAVE_CRITERION

@@ -10,6 +10,8 @@ support_sources = \
 	tests/support/builder_values.c \
 	tests/support/bytes.c \
 	tests/support/bytes.h \
+	tests/support/classes.c \
+	tests/support/classes.h \
 	tests/support/command.c \
 	tests/support/command.h \
 	tests/support/figures.c \

@@ -1,5 +1,8 @@
 unit_tests = \
 	tests/unit/bad_input.c \
+	tests/unit/class_files.c \
+	tests/unit/class_memory.c \
+	tests/unit/class_paths.c \
 	tests/unit/collapsed.c \
 	tests/unit/containers.c \
 	tests/unit/cursor.c \
@@ -29,6 +32,8 @@ unit_tests = \
 	tests/unit/samples.c \
 	tests/unit/saved.c \
 	tests/unit/scenarios.c \
+	tests/unit/slot_maps.c \
+	tests/unit/storage.c \
 	tests/unit/strings.c \
 	tests/unit/text_report.c \
 	tests/unit/varints.c \
