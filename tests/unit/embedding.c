@@ -46,7 +46,8 @@ static const char *read_whole(struct bytes input)
 /* Pieces are empty at times, and are freed at once so that a sanitizer sees any later use. */
 static const char *push_in_pieces(struct bytes input, uint64_t seed, size_t largest)
 {
-    jfrf_reader *reader = new_reader((jfrf_options){.detail = JFRF_DETAIL_ALL, .jobs = seed % 3});
+    unsigned jobs = (unsigned)(seed % 3);
+    jfrf_reader *reader = new_reader((jfrf_options){.detail = JFRF_DETAIL_ALL, .jobs = jobs});
     jfrf_status status = jfrf_reader_begin(reader, "in", NULL);
     for (size_t done = 0, size; !status && done < input.size; done += size) {
         size = random_below(&seed, largest + 1);
