@@ -79,7 +79,9 @@ uint64_t jfrf_storage_hash(jfrf_storage storage)
 {
     uint64_t numbers = (uint64_t)storage.type << 48 | (uint64_t)storage.segment_mask_or_size << 32 |
                        (uint32_t)storage.index_or_offset;
-    return XXH3_64bits_withSeed(storage.debug_name, name_size(&storage), numbers);
+    char name[sizeof storage.debug_name] = {0};
+    memcpy(name, storage.debug_name, name_size(&storage));
+    return XXH3_64bits_withSeed(name, sizeof name, numbers);
 }
 
 jfrf_storage_text jfrf_storage_to_text(jfrf_storage storage)
