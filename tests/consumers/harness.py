@@ -1,5 +1,6 @@
 """What the tests against real consumers share. `./dev test all` sets the variables read here."""
 
+import functools
 import json
 import os
 import subprocess
@@ -13,8 +14,12 @@ SAMPLES = SOURCE / "samples"
 PROGRAM = Path(os.environ["JFRFRAMES"])
 BUILD = Path(os.environ["JFRFRAMES_BUILD"])
 TOOLS = Path(os.environ["JFRFRAMES_TOOLS"])
+ASM = Path("/usr/share/java/asm-all.jar")
 
 Argument = str | int | Path
+
+# A short run spends more on the optimizing compiler and a parallel collector than they save.
+QUICK_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
 
 
 def run(*command: Argument, status: int = 0, stdin: bytes = b"") -> bytes:
@@ -37,9 +42,26 @@ def tool(prefix: str, program: str) -> Path:
     return TOOLS / prefix / "bin" / program
 
 
+@functools.cache
+def compiled(name: str, options: tuple[str, ...]) -> str:
+    folder = tempfile.TemporaryDirectory(prefix="jfrframes-")
+    unittest.addModuleCleanup(compiled.cache_clear)
+    unittest.addModuleCleanup(folder.cleanup)
+    quick = [f"-J{option}" for option in QUICK_JVM]
+    source = SOURCE / f"tests/tools/{name}.java"
+    run(tool("jdk25", "javac"), *quick, *options, "-cp", ASM, "-d", folder.name, source)
+    return folder.name
+
+
+def java_tool(name: str, *arguments: Argument, options: tuple[str, ...] = ()) -> bytes:
+    """Runs tests/tools/NAME.java, which is compiled once. `options` go to javac and java."""
+    classpath = f"{compiled(name, options)}:{ASM}"
+    return run(tool("jdk25", "java"), *QUICK_JVM, *options, "-cp", classpath, name, *arguments)
+
+
 def jdk_figures(recording: Path) -> Any:
     """What the JDK's reader counts in an uncompressed recording."""
-    return json.loads(run(tool("jdk25", "java"), SOURCE / "tests/tools/JdkFigures.java", recording))
+    return json.loads(java_tool("JdkFigures", recording))
 
 
 class ConsumerTest(unittest.TestCase):

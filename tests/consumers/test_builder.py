@@ -2,7 +2,7 @@
 
 import json
 
-from harness import BUILD, ConsumerTest, run, tool
+from harness import BUILD, QUICK_JVM, ConsumerTest, run, tool
 
 VALUES = {
     "startTime": "2023-11-14T22:13:20Z",
@@ -35,7 +35,8 @@ def frames(event):
 class BuilderTest(ConsumerTest):
     def printed_events(self, seed):
         recording = self.save("built.jfr", run(BUILD / "tests/write-recording", seed))
-        printed = run(tool("jdk25", "jfr"), "-J-Duser.timezone=UTC", "print", "--json", recording)
+        options = [f"-J{option}" for option in (*QUICK_JVM, "-Duser.timezone=UTC")]
+        printed = run(tool("jdk25", "jfr"), *options, "print", "--json", recording)
         events = {}
         for event in json.loads(printed)["recording"]["events"]:
             events.setdefault(event["type"].split(".")[-1], []).append(event["values"])

@@ -4,18 +4,11 @@ import re
 import sys
 import time
 
-from harness import BUILD, SOURCE, ConsumerTest, run, tool
-
-ASM = "/usr/share/java/asm-all.jar"
+from harness import BUILD, ConsumerTest, java_tool, run, tool
 
 
 def home(jdk):
     return tool(jdk, "java").resolve().parents[1]
-
-
-def with_asm(program, folder):
-    source = SOURCE / "tests/tools" / program
-    return run(tool("jdk17", "java"), "-XX:+UseSerialGC", "-cp", ASM, source, folder).decode()
 
 
 def ours(what, classpath, names):
@@ -25,7 +18,9 @@ def ours(what, classpath, names):
 
 def javap_instructions(text):
     """Each instruction on one line, with its constant in place of the constant's number."""
-    text = re.sub(r"\{ //.*\n([^}]*)\}", lambda m: "{ " + m[1].strip().replace("\n", ",") + " }", text)
+    text = re.sub(
+        r"\{ //.*\n([^}]*)\}", lambda m: "{ " + m[1].strip().replace("\n", ",") + " }", text
+    )
     for line in re.findall(r"^ +(\d+: [a-z].*)", text, re.MULTILINE):
         line = re.sub(r"multianewarray #\d+, +(\d+) +// class (.*)", r"multianewarray \2, \1", line)
         yield " ".join(re.sub(r"#\d+(, +\d+)? +// \w+", "", line).split())
@@ -34,7 +29,7 @@ def javap_instructions(text):
 class BytecodeTest(ConsumerTest):
     def compare_with_asm(self, folder, classpath):
         """Returns ASM's line for each method."""
-        expected = with_asm("AsmSlots.java", folder).splitlines()
+        expected = java_tool("AsmSlots", folder).decode().splitlines()
         names = dict.fromkeys(line.split()[0] for line in expected)
         started = time.monotonic()
         found = ours("slots", classpath, names)
@@ -65,7 +60,7 @@ class BytecodeTest(ConsumerTest):
         self.assertGreater(len(self.compare_with_asm(folder, folder)), 50_000)
 
     def test_nested_subroutines_and_wide_slots(self):
-        with_asm("OldClasses.java", self.scratch)
+        java_tool("OldClasses", self.scratch)
         self.compare_with_asm(self.scratch, self.scratch)
         opcodes = {line.split()[1] for line in ours("code", self.scratch, ["Old"])}
         self.assertLessEqual({"jsr", "ret_w", "aload_w", "lstore_w", "lookupswitch"}, opcodes)
@@ -73,7 +68,9 @@ class BytecodeTest(ConsumerTest):
     def test_the_disassembly_says_what_javap_does(self):
         jmod = home("jdk17") / "jmods/java.base.jmod"
         listed = run(tool("jdk17", "jmod"), "list", jmod).decode()
-        files = re.findall(r"^classes/(java/(?:lang|math|util)/[\w$]+)\.class$", listed, re.MULTILINE)
+        files = re.findall(
+            r"^classes/(java/(?:lang|math|util)/[\w$]+)\.class$", listed, re.MULTILINE
+        )
         names = [file.replace("/", ".") for file in files]
         printed = run(tool("jdk17", "javap"), "-J-Dfile.encoding=UTF-8", "-c", "-p", *names)
         expected = list(javap_instructions(printed.decode()))

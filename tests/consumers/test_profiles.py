@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from itertools import pairwise
 
-from harness import PROGRAM, SAMPLES, SOURCE, ConsumerTest, report, run, tool
+from harness import PROGRAM, SAMPLES, SOURCE, ConsumerTest, java_tool, report, run, tool
 
 BUSY = """
 import java.nio.file.*;
@@ -78,8 +78,7 @@ def thrown(*arguments):
 class ProfilesTest(ConsumerTest):
     def compare(self, recording):
         """Returns the profiles that the recording has."""
-        program = SOURCE / "tests/tools/JdkTotals.java"
-        totals = Counter(json.loads(run(tool("jdk25", "java"), program, recording)))
+        totals = Counter(json.loads(java_tool("JdkTotals", recording)))
         present = set()
         for kind, alternatives in SOURCES.items():
             count, weight = expected(totals, alternatives)

@@ -2,13 +2,13 @@
 
 import random
 
-from harness import BUILD, SOURCE, ConsumerTest, run, tool
+from harness import BUILD, ConsumerTest, java_tool, run
 
 TYPES = [*"ZBCSIJFD", "Ljava/lang/String;", "[D", "[[Ljava/lang/Object;"]
-EXPORTS = [
+EXPORTS = tuple(
     f"--add-exports=java.base/jdk.internal.foreign.abi{package}=ALL-UNNAMED"
     for package in ["", ".x64", ".x64.sysv", ".x64.windows", ".aarch64"]
-]
+)
 
 
 def random_descriptor(seed):
@@ -22,8 +22,7 @@ def random_descriptor(seed):
 class StorageTest(ConsumerTest):
     def compare(self, abi):
         descriptors = [random_descriptor(seed) for seed in range(2000)]
-        source = SOURCE / "tests/tools/JdkStorage.java"
-        expected = run(tool("jdk25", "java"), *EXPORTS, source, abi, *descriptors).splitlines()
+        expected = java_tool("JdkStorage", abi, *descriptors, options=EXPORTS).splitlines()
         found = run(BUILD / "tests/print-storage", abi, *descriptors).splitlines()
         for descriptor, line, wanted in zip(descriptors, found, expected, strict=True):
             self.assertEqual(line.split(), wanted.split(), descriptor)

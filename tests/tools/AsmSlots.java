@@ -4,47 +4,93 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LocalVariableNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
-import org.objectweb.asm.tree.analysis.Analyzer;
-import org.objectweb.asm.tree.analysis.AnalyzerException;
-import org.objectweb.asm.tree.analysis.BasicInterpreter;
-import org.objectweb.asm.tree.analysis.BasicValue;
 
 /**
- * Plain backward liveness of references, on the edges that ASM's analyzer finds. It prints a line
- * for each method under a folder: class, method, code size and reference arguments, then
+ * Plain backward liveness of references, on ASM's tree of instructions. It prints a line for each
+ * method under a folder: class, method, code size and reference arguments, then
  * INDEX@LINE:SLOT=NAME,... for each instruction.
  */
 public class AsmSlots implements Opcodes {
     record Edge(int from, int to, boolean isException) {}
 
-    static List<Edge> edges(String owner, MethodNode method) throws AnalyzerException {
-        List<Edge> edges = new ArrayList<>();
-        new Analyzer<BasicValue>(new BasicInterpreter()) {
-            @Override
-            protected void newControlFlowEdge(int from, int to) {
-                edges.add(new Edge(from, to, false));
-            }
+    static List<LabelNode> targets(AbstractInsnNode node) {
+        return switch (node) {
+            case JumpInsnNode jump -> List.of(jump.label);
+            case TableSwitchInsnNode table -> with(table.labels, table.dflt);
+            case LookupSwitchInsnNode lookup -> with(lookup.labels, lookup.dflt);
+            default -> List.of();
+        };
+    }
 
-            @Override
-            protected boolean newControlFlowExceptionEdge(int from, int to) {
-                return edges.add(new Edge(from, to, true));
+    static List<LabelNode> with(List<LabelNode> labels, LabelNode last) {
+        return Stream.concat(labels.stream(), Stream.of(last)).toList();
+    }
+
+    static boolean goesOn(int opcode) {
+        return switch (opcode) {
+            case GOTO, JSR, RET, TABLESWITCH, LOOKUPSWITCH, ATHROW -> false;
+            default -> opcode < IRETURN || opcode > RETURN;
+        };
+    }
+
+    /**
+     * In a finally block, the ret is the next one of the slot that the block first stores. ASM's
+     * Analyzer is no help here: it loses callers of a subroutine that calls another.
+     */
+    static AbstractInsnNode retOf(JumpInsnNode jsr) {
+        AbstractInsnNode node = jsr.label;
+        while (node.getOpcode() != ASTORE) {
+            node = node.getNext();
+        }
+        int slot = ((VarInsnNode) node).var;
+        while (node.getOpcode() != RET || ((VarInsnNode) node).var != slot) {
+            node = node.getNext();
+        }
+        return node;
+    }
+
+    static List<Edge> edges(MethodNode method) {
+        InsnList code = method.instructions;
+        List<Edge> edges = new ArrayList<>();
+        for (int i = 0; i + 1 < code.size(); i++) {
+            AbstractInsnNode node = code.get(i);
+            if (goesOn(node.getOpcode())) {
+                edges.add(new Edge(i, i + 1, false));
             }
-        }.analyze(owner, method);
+            for (LabelNode target : targets(node)) {
+                edges.add(new Edge(i, code.indexOf(target), false));
+            }
+            if (node.getOpcode() == JSR) {
+                edges.add(new Edge(code.indexOf(retOf((JumpInsnNode) node)), i + 1, false));
+            }
+            for (TryCatchBlockNode block : method.tryCatchBlocks) {
+                boolean covers = code.indexOf(block.start) <= i && i < code.indexOf(block.end);
+                if (covers && node.getOpcode() >= 0) {
+                    edges.add(new Edge(i, code.indexOf(block.handler), true));
+                }
+            }
+        }
         return edges;
     }
 
-    static BitSet[] liveness(String owner, MethodNode method) throws AnalyzerException {
+    static BitSet[] liveness(MethodNode method) {
         AbstractInsnNode[] code = method.instructions.toArray();
         BitSet[] live = new BitSet[code.length];
         for (int i = 0; i < code.length; i++) {
@@ -53,7 +99,7 @@ public class AsmSlots implements Opcodes {
                 live[i].set(((VarInsnNode) code[i]).var);
             }
         }
-        List<Edge> edges = edges(owner, method);
+        List<Edge> edges = edges(method);
         for (boolean changed = true; changed; ) {
             changed = false;
             for (int i = edges.size() - 1; i >= 0; i--) {
@@ -115,14 +161,14 @@ public class AsmSlots implements Opcodes {
         }
     }
 
-    static String describe(String owner, MethodNode method) throws AnalyzerException {
+    static String describe(String owner, MethodNode method) {
         AbstractInsnNode[] code = method.instructions.toArray();
         int size = code.length == 0 ? 0 : offset(code[code.length - 1]);
         StringBuilder line = new StringBuilder(owner.replace('/', '.'));
         line.append(' ').append(method.name).append(method.desc);
         line.append(' ').append(size).append(' ');
         append(line, method, 0, arguments(method));
-        BitSet[] live = liveness(owner, method);
+        BitSet[] live = liveness(method);
         int sourceLine = 0;
         for (int i = 0; i < code.length; i++) {
             if (code[i] instanceof LineNumberNode number) {
@@ -136,7 +182,7 @@ public class AsmSlots implements Opcodes {
         return line.toString();
     }
 
-    static void print(PrintWriter out, byte[] bytes) throws AnalyzerException {
+    static void print(PrintWriter out, byte[] bytes) {
         bytes[7] = (byte) Math.min(bytes[7], V17); // ASM refuses later versions by number alone
         ClassReader reader = new ClassReader(bytes);
         ClassNode node = new ClassNode();
