@@ -1,5 +1,8 @@
 /* A chunk is held open from when it appears, and joins the total once its JVM has finished it.
- * A snapshot is a copy of that total, plus the open chunk read afresh. */
+ * A snapshot is a copy of that total, plus the open chunk read afresh.
+ *
+ * Before JDK 14 a chunk is written as a .part file, which is never flushed. When it is whole, it
+ * takes the place of an empty .jfr file. So a held chunk is known by its inode, not its name. */
 #include "run/folders.h"
 #include "run/reader.h"
 
@@ -11,23 +14,25 @@
 #include <time.h>
 #include <unistd.h>
 
-/* A live JVM touches its open chunk every second. Where its process can't be seen (in a container,
- * say) silence is the only sign of its death; where it can, the number might be another's. */
-enum { SILENCE_WHEN_UNSEEN = 5, SILENCE_WHEN_SEEN = 300 };
+/* A live JVM touches its open chunk every second, so these many seconds of silence mean its death.
+ * Its process alone can't tell: in a container, the number in its folder's name is another's. */
+enum { SILENCE_WHEN_GONE = 2, SILENCE_WHEN_UNSEEN = 30, SILENCE_WHEN_SEEN = 300 };
 
 struct held_chunk {
     const char *path;
     int fd;
+    ino_t inode;
+    bool is_part;
 };
 
 struct jfrf_follower {
     struct jfrf_context context;
     struct jfrf_reader *total;
     const char *base, *folder; /* the JVM's own folder, once it is known */
-    struct jfrf_interned seen; /* chunks' paths, without their extensions */
+    struct jfrf_interned done; /* the paths of chunks that are counted, or can't be opened */
     JFRF_ARRAY(struct held_chunk) held;
     struct jfrf_arena paths;
-    bool has_seen_process, is_over;
+    bool has_seen_chunk, has_seen_process, is_over;
     bool is_polling; /* so that a callback can't call into it */
 };
 
@@ -73,7 +78,7 @@ void jfrf_follower_free(jfrf_follower *f)
         close(chunk->fd);
     jfrf_reader_free(f->total);
     JFRF_RELEASE(&f->context, f->held);
-    jfrf_interned_release(&f->context, &f->seen);
+    jfrf_interned_release(&f->context, &f->done);
     jfrf_arena_release(&f->context, &f->paths);
     jfrf_owner_free(f);
 }
@@ -94,27 +99,46 @@ static void find_folder(struct jfrf_follower *f)
     jfrf_listing_release(&f->context, &listing);
 }
 
+static struct held_chunk *find_held(struct jfrf_follower *f, ino_t inode)
+{
+    JFRF_EACH(chunk, f->held)
+        if (chunk->inode == inode)
+            return chunk;
+    return NULL;
+}
+
+static void hold(struct jfrf_follower *f, const char *path)
+{
+    struct stat status;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd >= 0 && fstat(fd, &status) == 0) {
+        bool is_part = jfrf_equal(strrchr(path, '.'), ".part");
+        struct held_chunk *old = find_held(f, status.st_ino);
+        f->has_seen_chunk = true;
+        if (!old && JFRF_PUSH(&f->context, f->held,
+                              (struct held_chunk){keep(f, path), fd, status.st_ino, is_part}))
+            return;
+        if (old && old->is_part && !is_part)
+            *old = (struct held_chunk){keep(f, path), old->fd, old->inode, false};
+    } else if (errno != ENOENT) { /* it may have been renamed just now, or deleted */
+        jfrf_error error;
+        jfrf_fail_system(&error, errno);
+        jfrf_feed_problem(&f->total->feed, path, &error);
+        jfrf_intern(&f->context, &f->done, path, strlen(path));
+    }
+    if (fd >= 0)
+        close(fd);
+}
+
 /* Tells whether the folder is still there. */
 static bool open_new_chunks(struct jfrf_follower *f)
 {
     struct jfrf_listing listing;
     int failure = jfrf_list_folder(&f->context, f->folder, &listing);
-    JFRF_EACH(path, listing.paths) {
-        size_t stem = jfrf_is_chunk_file(*path) ? (size_t)(strrchr(*path, '.') - *path) : 0;
-        if (!stem || jfrf_interned_find(&f->context, &f->seen, *path, stem))
-            continue;
-        int fd = open(*path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-        if (fd < 0 && errno == ENOENT) /* it was renamed just now, or deleted */
-            continue;
-        if (fd < 0) {
-            jfrf_error error;
-            jfrf_fail_system(&error, errno);
-            jfrf_feed_problem(&f->total->feed, *path, &error);
-        } else if (!JFRF_PUSH(&f->context, f->held, (struct held_chunk){keep(f, *path), fd})) {
-            close(fd);
-        }
-        jfrf_intern(&f->context, &f->seen, *path, stem);
-    }
+    JFRF_EACH(path, listing.paths)
+        if (jfrf_is_chunk_file(*path) &&
+            !jfrf_interned_find(&f->context, &f->done, *path, strlen(*path)))
+            hold(f, *path);
     jfrf_listing_release(&f->context, &listing);
     return failure != ENOENT;
 }
@@ -152,27 +176,34 @@ static void feed_chunk(struct jfrf_reader *reader, const struct held_chunk *chun
     jfrf_feed_end_file(&reader->feed);
 }
 
-/* Once the JVM is gone, its open chunk is as finished as it will ever be. */
+/* Tells whether the chunk is done with. Once the JVM is gone, it is as finished as it will be. */
+static bool count_if_finished(struct jfrf_follower *f, const struct held_chunk *chunk)
+{
+    struct stat status;
+    bool is_deleted = fstat(chunk->fd, &status) == 0 && !status.st_nlink;
+    uint8_t bytes[JFRF_HEADER_SIZE];
+    struct jfrf_header header;
+    if (!read_header(chunk, bytes, &header))
+        return is_deleted;
+    if (!f->is_over && (header.is_open || (chunk->is_part && !is_deleted)))
+        return false;
+    feed_chunk(f->total, chunk, bytes, header.size);
+    if (!chunk->is_part) /* that name is used again */
+        jfrf_intern(&f->context, &f->done, chunk->path, strlen(chunk->path));
+    f->is_over |= header.is_final;
+    return true;
+}
+
 static void count_finished_chunks(struct jfrf_follower *f)
 {
-    size_t done = 0;
-    for (; done < f->held.count; done++) {
-        const struct held_chunk *chunk = &f->held.items[done];
-        uint8_t bytes[JFRF_HEADER_SIZE];
-        struct jfrf_header header;
-        bool has_data = read_header(chunk, bytes, &header),
-             is_finished = has_data && !header.is_open;
-        if (!is_finished && !f->is_over &&
-            done + 2 >= f->held.count) /* only the last two can be in use */
-            break;
-        if (has_data)
-            feed_chunk(f->total, chunk, bytes, header.size);
-        f->is_over |= is_finished && header.is_final;
-        close(chunk->fd);
+    size_t left = 0;
+    JFRF_EACH(chunk, f->held) {
+        if (count_if_finished(f, chunk))
+            close(chunk->fd);
+        else
+            f->held.items[left++] = *chunk;
     }
-    f->held.count -= done;
-    if (done)
-        memmove(f->held.items, f->held.items + done, f->held.count * sizeof *f->held.items);
+    f->held.count = left;
     jfrf_pipeline_drain(&f->total->pipeline);
 }
 
@@ -190,18 +221,32 @@ static bool is_running(long pid)
 
 static bool has_died(struct jfrf_follower *f)
 {
-    bool is_seen = is_running(jfrf_repository_pid(f->folder));
-    if (f->has_seen_process && !is_seen)
-        return true;
-    f->has_seen_process = is_seen;
-    const struct held_chunk *last = f->held.count ? &f->held.items[f->held.count - 1] : NULL;
-    /* Before JDK 14 the open chunk is a .part file, which is not flushed by the clock. */
-    if (is_seen && (!last || jfrf_equal(strrchr(last->path, '.'), ".part")))
-        return false;
+    bool is_seen = is_running(jfrf_repository_pid(f->folder)), flushes = f->held.count;
+    f->has_seen_process |= is_seen;
     struct stat status;
-    if (last ? fstat(last->fd, &status) : stat(f->folder, &status))
-        return false;
-    return time(NULL) - status.st_mtime > (is_seen ? SILENCE_WHEN_SEEN : SILENCE_WHEN_UNSEEN);
+    time_t touched = stat(f->folder, &status) == 0 ? status.st_mtime : time(NULL);
+    JFRF_EACH(chunk, f->held) {
+        flushes &= !chunk->is_part;
+        if (fstat(chunk->fd, &status) == 0)
+            touched = JFRF_MAX(touched, status.st_mtime);
+    }
+    time_t silence = time(NULL) - touched;
+    if (is_seen)
+        return flushes && silence > SILENCE_WHEN_SEEN;
+    return silence > (f->has_seen_process ? SILENCE_WHEN_GONE : SILENCE_WHEN_UNSEEN);
+}
+
+static void catch_up(struct jfrf_follower *f)
+{
+    bool is_there = open_new_chunks(f);
+    if (!is_there && !f->has_seen_chunk && f->folder != f->base) {
+        f->folder = NULL; /* an old JVM tries a folder out before it makes the one that it uses */
+        return;
+    }
+    f->is_over = !is_there || has_died(f);
+    if (f->is_over) /* it may have begun one more since the listing */
+        open_new_chunks(f);
+    count_finished_chunks(f);
 }
 
 static jfrf_status status_of(const struct jfrf_follower *f, jfrf_error *error)
@@ -218,10 +263,7 @@ jfrf_status jfrf_follower_poll(jfrf_follower *f, jfrf_error *error)
         find_folder(f);
     if (f->folder && !f->is_over) {
         f->is_polling = true;
-        f->is_over = !open_new_chunks(f) || has_died(f);
-        if (f->is_over) /* it may have begun one more since the listing */
-            open_new_chunks(f);
-        count_finished_chunks(f);
+        catch_up(f);
         f->is_polling = false;
     }
     jfrf_status status = status_of(f, error);
@@ -260,7 +302,7 @@ jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfr
     JFRF_EACH(chunk, f->held) {
         uint8_t bytes[JFRF_HEADER_SIZE];
         struct jfrf_header header;
-        if (read_header(chunk, bytes, &header)) {
+        if (!chunk->is_part && read_header(chunk, bytes, &header)) {
             feed_chunk(copy, chunk, bytes, header.size);
             has_anything = true;
         }

@@ -137,19 +137,47 @@ Test(follower, takes_silence_for_death_where_it_cannot_see_the_process)
     follow((jfrf_options){0});
     cr_expect_eq(samples_after(JFRF_OK), 7);
     leave_untouched(chunk_path(1, "jfr"), 60);
+    leave_untouched(scratch_path(folder), 60);
     cr_expect_eq(samples_after(JFRF_END), 7);
+}
+
+static void begin_part(int part, int chunk)
+{
+    close(creat(chunk_path(part, "part"), 0600));
+    close(creat(chunk_path(chunk, "jfr"), 0600));
+}
+
+static void rename_part(int part, int chunk)
+{
+    cr_assert(!unlink(chunk_path(chunk, "jfr")) &&
+              !rename(chunk_path(part, "part"), chunk_path(chunk, "jfr")));
 }
 
 Test(follower, waits_for_a_jvm_that_never_flushes_and_renames_its_chunks)
 {
-    start_jvm(0, getpid());
-    close(creat(chunk_path(1, "part"), 0600));
-    leave_untouched(chunk_path(1, "part"), 3600);
     follow((jfrf_options){0});
+    start_jvm(0, getpid());
+    cr_expect_eq(samples_after(JFRF_OK), -1);
+    cr_assert(!rmdir(scratch_path(folder)));
+    cr_expect_eq(samples_after(JFRF_OK), -1);
+
+    start_jvm(1, getpid());
+    begin_part(1, 1);
+    for (const char *const *extension = ARGS("part", "jfr"); *extension; extension++)
+        leave_untouched(chunk_path(1, *extension), 3600);
+    leave_untouched(scratch_path(folder), 3600);
     cr_expect_eq(samples_after(JFRF_OK), -1);
     flush_to(chunk_path(1, "part"), 1, 5, FINISHED);
-    cr_assert_eq(rename(chunk_path(1, "part"), chunk_path(1, "jfr")), 0);
+    cr_expect_eq(samples_after(JFRF_OK), -1, "its header may be half written");
+    rename_part(1, 1);
     cr_expect_eq(samples_after(JFRF_OK), 5);
+
+    begin_part(1, 2);
+    cr_expect_eq(samples_after(JFRF_OK), 5);
+    flush_to(chunk_path(1, "part"), 2, 20, FINISHED);
+    rename_part(1, 2);
+    cr_assert(!unlink(chunk_path(2, "jfr")));
+    cr_expect_eq(samples_after(JFRF_OK), 25);
 }
 
 Test(follower, needs_a_folder)
