@@ -37,7 +37,20 @@ static bool parse_share(const char *text, struct condition *c)
     return jfrf_parse_number(&text, &c->percent) && c->percent <= 100 && !text[*text == '%'];
 }
 
-static jfrf_status parse(const char *text, bool has_base, struct condition *c, jfrf_error *error)
+/* The command's completion reads the codes from this message. */
+static jfrf_status refuse(const char *text, jfrf_error *error)
+{
+    jfrf_status status =
+        jfrf_fail(error, JFRF_INVALID_ARGUMENT,
+                  "--fail-on '%.80s' is not a condition. Valid ones are 'INTERPRETED>20', "
+                  "'INLINED<10', with diff 'INTERPRETED>+5', or one of: warning",
+                  text);
+    for (size_t rank = 0; error && rank < jfrf_rule_count; rank++)
+        jfrf_fail(error, status, "%s, %s", error->message, jfrf_rules[rank]->code);
+    return status;
+}
+
+static jfrf_status parse(const char *text, bool has_before, struct condition *c, jfrf_error *error)
 {
     *c = (struct condition){FINDINGS, .is_any_warning = jfrf_equal(text, "warning")};
     for (size_t rank = 0; rank < jfrf_rule_count; rank++)
@@ -45,12 +58,8 @@ static jfrf_status parse(const char *text, bool has_base, struct condition *c, j
                               : jfrf_equal(text, jfrf_rules[rank]->code))
             c->rules |= 1U << rank;
     if (!c->rules && !parse_share(text, c))
-        return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
-                         "--fail-on '%s' is not a condition. Valid ones are 'INTERPRETED>20', "
-                         "'INLINED<10', a finding's code such as huge-method, warning and, with "
-                         "diff, 'INTERPRETED>+5'",
-                         text);
-    if (c->form == SHARE_RISES && !has_base)
+        return refuse(text, error);
+    if (c->form == SHARE_RISES && !has_before)
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
                          "--fail-on '%s' needs diff, to have something to rise from. "
                          "A valid one here is 'INTERPRETED>20'",
@@ -58,10 +67,10 @@ static jfrf_status parse(const char *text, bool has_base, struct condition *c, j
     return JFRF_OK;
 }
 
-jfrf_status jfrf_condition_check(const char *condition, bool has_base, jfrf_error *error)
+jfrf_status jfrf_condition_check(const char *condition, bool has_before, jfrf_error *error)
 {
     struct condition parsed;
-    return condition ? parse(condition, has_base, &parsed, error)
+    return condition ? parse(condition, has_before, &parsed, error)
                      : JFRF_MISUSE(error, "`condition` is null");
 }
 
@@ -76,26 +85,26 @@ static double leaf_percent(const jfrf_profile *profile, jfrf_frame_kind kind)
 }
 
 static enum answer judge_share(const struct condition *c, const struct jfrf_input *input,
-                               const jfrf_profile *base, jfrf_error *why)
+                               const jfrf_profile *before, jfrf_error *why)
 {
     const jfrf_recording *r = &input->recording;
     if (!input->is_in_profile || !r->samples.weight ||
-        (c->form == SHARE_RISES && !base->view.recording.samples.weight)) {
+        (c->form == SHARE_RISES && !before->view.recording.samples.weight)) {
         jfrf_fail(why, JFRF_OK, "there are no samples%s",
-                  r->samples.weight && input->is_in_profile ? " in the base" : "");
+                  r->samples.weight && input->is_in_profile ? " in the earlier profile" : "");
         return UNJUDGED;
     }
     double weight = (double)input->evidence.leaves[c->kind].weight,
            percent = 100 * weight / (double)r->samples.weight;
-    double before = c->form == SHARE_RISES ? leaf_percent(base, c->kind) : 0;
-    bool holds = c->form == SHARE_BELOW ? percent < c->percent : percent - before > c->percent;
+    double start = c->form == SHARE_RISES ? leaf_percent(before, c->kind) : 0;
+    bool holds = c->form == SHARE_BELOW ? percent < c->percent : percent - start > c->percent;
     if ((!jfrf_records(r, c->kind) && !(holds && c->form == SHARE_ABOVE)) ||
-        (c->form == SHARE_RISES && !jfrf_kind_is_comparable(&base->view.recording, r, c->kind))) {
+        (c->form == SHARE_RISES && !jfrf_kind_is_comparable(&before->view.recording, r, c->kind))) {
         jfrf_fail(why, JFRF_OK, "a writer did not record that frame type");
         return UNJUDGED;
     }
     if (c->form == SHARE_RISES)
-        jfrf_fail(why, JFRF_OK, "the share went from %s%% to %s%%", jfrf_fixed(before, 1).text,
+        jfrf_fail(why, JFRF_OK, "the share went from %s%% to %s%%", jfrf_fixed(start, 1).text,
                   jfrf_fixed(percent, 1).text);
     else
         jfrf_fail(why, JFRF_OK, "the share is %s%%", jfrf_fixed(percent, 1).text);
@@ -124,13 +133,14 @@ static enum answer judge_findings(const struct condition *c, const jfrf_findings
 }
 
 jfrf_status jfrf_condition_judge(const char *condition, const jfrf_findings *findings,
-                                 const jfrf_profile *base, jfrf_verdict *verdict, jfrf_error *error)
+                                 const jfrf_profile *before, jfrf_verdict *verdict,
+                                 jfrf_error *error)
 {
     if (!condition || !findings || !verdict || verdict->size < sizeof *verdict)
         return JFRF_MISUSE(error,
                            "it needs a condition, findings, and a verdict with its `size` set");
     struct condition c;
-    jfrf_status status = parse(condition, base, &c, error);
+    jfrf_status status = parse(condition, before, &c, error);
     if (status)
         return status;
 
@@ -141,7 +151,7 @@ jfrf_status jfrf_condition_judge(const char *condition, const jfrf_findings *fin
         const struct jfrf_input *input = &findings->profile->inputs.items[i];
         enum answer answer = c.form == FINDINGS
                                  ? judge_findings(&c, findings, findings->outcomes.items[i], &why)
-                                 : judge_share(&c, input, base, &why);
+                                 : judge_share(&c, input, before, &why);
         failing += answer != PASSES;
         if (answer > worst)
             jfrf_fail(&reason, JFRF_OK, "%s %s for %s: %s", condition,

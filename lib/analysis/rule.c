@@ -58,8 +58,8 @@ bool jfrf_stays_interpreted(const struct jfrf_case *c, const struct jfrf_suspect
 
 bool jfrf_is_huge(const struct jfrf_case *c, const struct jfrf_suspect *suspect)
 {
-    return suspect->farthest_bci >= JFRF_HUGE_METHOD &&
-           jfrf_fact_or(c->facts, JFRF_FACT_SKIPS_HUGE_METHODS, true);
+    return (suspect->farthest_bci >= JFRF_HUGE_METHOD || suspect->code_size > JFRF_HUGE_METHOD) &&
+           jfrf_skips_huge_methods(c->input);
 }
 
 bool jfrf_knows_flags(const struct jfrf_case *c)

@@ -27,9 +27,7 @@ static void add_change(struct jfrf_writer *w, cJSON *parent, const char *key,
 static cJSON *named_object(struct jfrf_writer *w, const jfrf_row *row)
 {
     cJSON *object = cJSON_CreateObject();
-    jfrf_json_text(w, object, "class", row->class_name);
-    jfrf_json_text(w, object, "name", row->name);
-    jfrf_json_text(w, object, "descriptor", row->descriptor);
+    jfrf_json_method(w, object, row);
     return object;
 }
 
@@ -89,6 +87,6 @@ void jfrf_write_diff_json(struct jfrf_writer *w, const jfrf_diff *d)
         jfrf_json_item(w, NULL, object);
     }
     jfrf_json_close(w, ']');
-    jfrf_json_warnings(w, d->before, d->after);
+    jfrf_json_warnings(w, &d->before->warnings, &d->after->warnings);
     jfrf_json_end(w);
 }

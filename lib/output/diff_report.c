@@ -153,6 +153,7 @@ void jfrf_write_diff_report(struct jfrf_writer *w, const jfrf_diff *d)
 {
     say_side(w, "Before", d->before);
     say_side(w, "After", d->after);
+    jfrf_report_labels(w);
     say_headlines(w, d);
 
     bool has_incomparable = false;

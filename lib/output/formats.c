@@ -1,38 +1,49 @@
 #include "analysis/diff.h"
+#include "analysis/method.h"
 #include "output/html.h"
 #include "output/writer.h"
 
 static const struct {
     jfrf_format_info info;
+    size_t usual_top; /* all where a column's sum should be the whole */
     jfrf_profile_writer *write;
     jfrf_diff_writer *write_diff;
 } formats[] = {
-    [JFRF_FORMAT_TEXT] = {{"text", ".txt", JFRF_DETAIL_TABLES, false, true},
+    [JFRF_FORMAT_TEXT] = {{"text", ".txt", .has_diff = true, .has_labels = true},
+                          10,
                           jfrf_write_report,
                           jfrf_write_diff_report},
-    [JFRF_FORMAT_JSON] = {{"json", ".json", JFRF_DETAIL_TABLES, false, true},
+    [JFRF_FORMAT_JSON] = {{"json", ".json", .has_diff = true, .has_labels = true},
+                          100,
                           jfrf_write_json,
                           jfrf_write_diff_json},
-    [JFRF_FORMAT_PPROF] = {{"pprof", ".pb.gz", JFRF_DETAIL_THREADS, true, false},
-                           jfrf_write_pprof,
-                           NULL},
-    [JFRF_FORMAT_PROMETHEUS] = {{"prometheus", ".prom", JFRF_DETAIL_TABLES, false, false},
-                                jfrf_write_prometheus,
-                                NULL},
-    [JFRF_FORMAT_CSV] = {{"csv", ".csv", JFRF_DETAIL_TABLES, false, false}, jfrf_write_csv, NULL},
-    [JFRF_FORMAT_NDJSON] = {{"ndjson", ".ndjson", JFRF_DETAIL_TABLES, false, false},
-                            jfrf_write_ndjson,
-                            NULL},
-    [JFRF_FORMAT_COLLAPSED] = {{"collapsed", ".collapsed", JFRF_DETAIL_STACKS, false, false},
-                               jfrf_write_collapsed,
-                               NULL},
-    [JFRF_FORMAT_SAVED] = {{"saved", ".jfrp", JFRF_DETAIL_ALL, true, false},
-                           jfrf_write_saved,
-                           NULL},
-    [JFRF_FORMAT_HTML] = {{"html", ".html", JFRF_DETAIL_STACKS, false, true},
+    [JFRF_FORMAT_PPROF] = {{"pprof", ".pb.gz", JFRF_DETAIL_THREADS, .is_binary = true,
+                            .has_labels = true},
+                           .write = jfrf_write_pprof},
+    [JFRF_FORMAT_PROMETHEUS] = {{"prometheus", ".prom", .has_labels = true},
+                                20,
+                                .write = jfrf_write_prometheus},
+    [JFRF_FORMAT_CSV] = {{"csv", ".csv", .has_labels = true},
+                         JFRF_ALL_ROWS,
+                         .write = jfrf_write_csv},
+    [JFRF_FORMAT_NDJSON] = {{"ndjson", ".ndjson", .has_labels = true},
+                            JFRF_ALL_ROWS,
+                            .write = jfrf_write_ndjson},
+    [JFRF_FORMAT_COLLAPSED] = {{"collapsed", ".collapsed", .detail = JFRF_DETAIL_STACKS},
+                               .write = jfrf_write_collapsed},
+    [JFRF_FORMAT_SAVED] = {{"saved", ".jfrp", JFRF_DETAIL_ALL, .is_binary = true},
+                           .write = jfrf_write_saved},
+    [JFRF_FORMAT_HTML] = {{"html", ".html", JFRF_DETAIL_STACKS, .has_diff = true,
+                           .has_labels = true},
+                          100,
                           jfrf_write_html,
                           jfrf_write_diff_html},
 };
+
+size_t jfrf_usual_top(jfrf_format format)
+{
+    return formats[format].usual_top;
+}
 
 const jfrf_format_info *jfrf_format_describe(jfrf_format format)
 {
@@ -73,5 +84,21 @@ jfrf_status jfrf_diff_write(const jfrf_diff *diff, const jfrf_output *output, jf
     if (!formats[writer.options.format].write_diff)
         return JFRF_MISUSE(error, "this format has no form for a diff");
     formats[writer.options.format].write_diff(&writer, diff);
+    return jfrf_writer_end(&writer, error);
+}
+
+jfrf_status jfrf_inspection_write(const jfrf_inspection *inspection, const jfrf_output *output,
+                                  jfrf_error *error)
+{
+    if (!inspection)
+        return JFRF_MISUSE(error, "`inspection` is null");
+    struct jfrf_writer writer;
+    jfrf_status status = jfrf_writer_begin(&writer, &inspection->context, output, error);
+    if (status)
+        return status;
+    if (writer.options.format > JFRF_FORMAT_JSON)
+        return JFRF_MISUSE(error, "its `format` is text or JSON");
+    bool is_json = writer.options.format == JFRF_FORMAT_JSON;
+    (is_json ? jfrf_write_method_json : jfrf_write_method_report)(&writer, inspection);
     return jfrf_writer_end(&writer, error);
 }

@@ -7,6 +7,7 @@
 static void write_json(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     jfrf_json_begin(w, "jfrframes-info/1");
+    jfrf_json_labels(w);
     jfrf_json_item(w, "recording", jfrf_json_whole_recording(w, profile));
     jfrf_json_item(w, "samplers", jfrf_json_samplers(w, profile));
     jfrf_json_open(w, "chunks", '[');
@@ -26,7 +27,7 @@ static void write_json(struct jfrf_writer *w, const jfrf_profile *profile)
         jfrf_json_item(w, NULL, object);
     }
     jfrf_json_close(w, ']');
-    jfrf_json_warnings(w, profile, NULL);
+    jfrf_json_warnings(w, &profile->warnings, NULL);
     jfrf_json_end(w);
 }
 

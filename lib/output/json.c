@@ -2,13 +2,6 @@
 #include "base/quantity.h"
 #include "output/json_parts.h"
 
-static void add_self(struct jfrf_writer *w, cJSON *object, jfrf_amount self, uint64_t whole)
-{
-    jfrf_json_count(w, object, "self", self.count);
-    jfrf_json_count(w, object, "self_weight", self.weight);
-    jfrf_json_real(w, object, "self_share", jfrf_share(self.weight, whole));
-}
-
 static void write_frame_types(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     const jfrf_recording *recording = &profile->view.recording;
@@ -20,7 +13,7 @@ static void write_frame_types(struct jfrf_writer *w, const jfrf_profile *profile
         cJSON *object = cJSON_CreateObject();
         jfrf_json_frame_type(w, object, share->type);
         jfrf_json_flag(w, object, "recorded", jfrf_records(recording, share->type->kind));
-        add_self(w, object, share->self, recording->samples.weight);
+        jfrf_json_amount(w, object, &jfrf_self_keys, share->self, recording->samples.weight);
         jfrf_json_count(w, object, "frames", share->frames.count);
         jfrf_json_real(w, object, "frames_share", jfrf_share(share->frames.weight, frames));
         jfrf_json_item(w, NULL, object);
@@ -49,19 +42,15 @@ static cJSON *row_object(struct jfrf_writer *w, const jfrf_row *row, unsigned sh
 {
     cJSON *object = cJSON_CreateObject();
     if (shape & WITH_METHOD)
-        jfrf_json_text(w, object, "class", row->class_name);
-    jfrf_json_text(w, object, "name", row->name);
-    if (shape & WITH_METHOD)
-        jfrf_json_text(w, object, "descriptor", row->descriptor);
+        jfrf_json_method(w, object, row);
+    else
+        jfrf_json_text(w, object, "name", row->name);
     if (shape & WITH_LINE)
         jfrf_json_integer(w, object, "line", row->line);
-    add_self(w, object, row->self, whole);
-    if (shape & WITH_TOTAL) {
-        jfrf_json_count(w, object, "total", row->total.count);
-        jfrf_json_count(w, object, "total_weight", row->total.weight);
-        jfrf_json_real(w, object, "total_share", jfrf_share(row->total.weight, whole));
-    }
-    jfrf_json_by_type(w, object, row->self_by_type, row->type_count);
+    jfrf_json_amount(w, object, &jfrf_self_keys, row->self, whole);
+    if (shape & WITH_TOTAL)
+        jfrf_json_amount(w, object, &jfrf_total_keys, row->total, whole);
+    jfrf_json_by_type(w, object, &jfrf_self_keys, row->self_by_type, row->type_count);
     return object;
 }
 
@@ -70,8 +59,7 @@ static void write_tables(struct jfrf_writer *w, const jfrf_profile *profile)
     for (size_t t = 0; t < JFRF_COUNT(tables); t++) {
         jfrf_json_open(w, tables[t].key, '[');
         size_t shown = 0;
-        JFRF_EACH(row,
-                  profile->view.tables[tables[t].table]) { /* "rows" would only repeat "methods" */
+        JFRF_EACH(row, profile->view.tables[tables[t].table]) {
             if (jfrf_stopped(&w->context) ||
                 (shown++ == w->options.top && !(tables[t].shape & UNCUT)))
                 break;
@@ -89,8 +77,9 @@ static void write_timeline(struct jfrf_writer *w, const jfrf_profile *profile)
     JFRF_EACH(bucket, profile->view.timeline) {
         cJSON *object = cJSON_CreateObject();
         jfrf_json_integer(w, object, "start_ms", bucket->start_ms);
-        add_self(w, object, bucket->self, profile->view.recording.samples.weight);
-        jfrf_json_by_type(w, object, bucket->self_by_type, bucket->type_count);
+        jfrf_json_amount(w, object, &jfrf_self_keys, bucket->self,
+                         profile->view.recording.samples.weight);
+        jfrf_json_by_type(w, object, &jfrf_self_keys, bucket->self_by_type, bucket->type_count);
         jfrf_json_item(w, NULL, object);
     }
     jfrf_json_close(w, ']');
@@ -123,6 +112,6 @@ void jfrf_write_json(struct jfrf_writer *w, const jfrf_profile *profile)
     write_tables(w, profile);
     write_timeline(w, profile);
     write_inputs(w, profile);
-    jfrf_json_warnings(w, profile, NULL);
+    jfrf_json_warnings(w, &profile->warnings, NULL);
     jfrf_json_end(w);
 }

@@ -1,5 +1,6 @@
 #include "output/json_parts.h"
 
+#include "base/quantity.h"
 #include "output/labels.h"
 
 cJSON *jfrf_json_recording(struct jfrf_writer *w, const jfrf_recording *r)
@@ -107,11 +108,31 @@ cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding)
     return object;
 }
 
-void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const jfrf_type_share *shares,
-                       size_t count)
+void jfrf_json_method(struct jfrf_writer *w, cJSON *parent, const jfrf_row *row)
 {
-    cJSON *counts = jfrf_json_add(w, parent, "self_by_type", cJSON_CreateObject());
-    cJSON *weights = jfrf_json_add(w, parent, "self_weight_by_type", cJSON_CreateObject());
+    jfrf_json_text(w, parent, "class", row->class_name);
+    jfrf_json_text(w, parent, "name", row->name);
+    jfrf_json_text(w, parent, "descriptor", row->descriptor);
+}
+
+const struct jfrf_json_keys jfrf_self_keys = {"self", "self_weight", "self_share", "self_by_type",
+                                              "self_weight_by_type"},
+                            jfrf_total_keys = {"total", "total_weight", "total_share",
+                                               "total_by_type", "total_weight_by_type"};
+
+void jfrf_json_amount(struct jfrf_writer *w, cJSON *parent, const struct jfrf_json_keys *keys,
+                      jfrf_amount amount, uint64_t whole)
+{
+    jfrf_json_count(w, parent, keys->count, amount.count);
+    jfrf_json_count(w, parent, keys->weight, amount.weight);
+    jfrf_json_real(w, parent, keys->share, jfrf_share(amount.weight, whole));
+}
+
+void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const struct jfrf_json_keys *keys,
+                       const jfrf_type_share *shares, size_t count)
+{
+    cJSON *counts = jfrf_json_add(w, parent, keys->count_by_type, cJSON_CreateObject());
+    cJSON *weights = jfrf_json_add(w, parent, keys->weight_by_type, cJSON_CreateObject());
     for (size_t i = 0; i < count; i++) {
         jfrf_json_count(w, counts, shares[i].type->id, shares[i].self.count);
         jfrf_json_count(w, weights, shares[i].type->id, shares[i].self.weight);
@@ -128,14 +149,12 @@ void jfrf_json_labels(struct jfrf_writer *w)
     jfrf_json_item(w, "labels", object);
 }
 
-void jfrf_json_warnings(struct jfrf_writer *w, const jfrf_profile *profile,
-                        const jfrf_profile *other)
+void jfrf_json_warnings(struct jfrf_writer *w, const jfrf_texts *first, const jfrf_texts *second)
 {
     jfrf_json_open(w, "warnings", '[');
-    const char *warning;
-    for (size_t i = 0; (warning = jfrf_profile_warning(profile, i)); i++)
-        jfrf_json_item(w, NULL, cJSON_CreateStringReference(warning));
-    for (size_t i = 0; (warning = jfrf_profile_warning(other, i)); i++)
-        jfrf_json_item(w, NULL, cJSON_CreateStringReference(warning));
+    for (size_t i = 0; i < first->count; i++)
+        jfrf_json_item(w, NULL, cJSON_CreateStringReference(first->items[i]));
+    for (size_t i = 0; second && i < second->count; i++)
+        jfrf_json_item(w, NULL, cJSON_CreateStringReference(second->items[i]));
     jfrf_json_close(w, ']');
 }

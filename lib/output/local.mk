@@ -21,6 +21,11 @@ libinternal_la_SOURCES += \
 	lib/output/json_writer.h \
 	lib/output/labels.c \
 	lib/output/labels.h \
+	lib/output/method_json.c \
+	lib/output/method_listing.c \
+	lib/output/method_report.c \
+	lib/output/method_report.h \
+	lib/output/method_tables.c \
 	lib/output/ndjson.c \
 	lib/output/pprof.c \
 	lib/output/pprof_samples.c \

@@ -1,7 +1,7 @@
 /* The text report: one screen that leads with the answer. */
 #include "output/report.h"
 
-enum { BAR = 10, USUAL_TOP = 10, SIDE_ROWS = 3, MIX_COLUMNS = 24, ROOMY = 110, CRAMPED = 60 };
+enum { USUAL_TOP = 10, SIDE_ROWS = 3, FIGURES = 23 /* columns */ };
 
 struct report {
     struct jfrf_writer *w;
@@ -9,13 +9,6 @@ struct report {
     const jfrf_summary *summary;
     uint64_t whole; /* the weight of the samples that have a stack */
 };
-
-static struct jfrf_words amount_words(const struct report *r, jfrf_amount amount)
-{
-    bool is_sampled = r->summary->profile <= JFRF_PROFILE_NATIVE;
-    return is_sampled ? jfrf_grouped(amount.count)
-                      : jfrf_weight_words(amount.weight, r->summary->unit);
-}
 
 static const char *amount_title(const struct report *r)
 {
@@ -39,9 +32,8 @@ static void write_table(const struct report *r, struct table t)
     const jfrf_row *row = jfrf_profile_row(r->profile, t.table, 0), *hottest = row;
     if (!row)
         return;
-    size_t width = w->options.width, bar = width < CRAMPED ? 0 : BAR;
-    size_t mix = width >= ROOMY ? MIX_COLUMNS : width >= 80 ? MIX_COLUMNS / 2 + 3 : 0;
-    size_t name_end = width - (mix ? mix + 1 : 0) - (bar ? bar + 1 : 0) - 23;
+    struct jfrf_columns columns = jfrf_table_columns(w, FIGURES);
+    size_t name_end = columns.name_end;
     /* Unless more rows were asked for, the smaller tables spend no line on a trifle. */
     double least_share = t.table != JFRF_TABLE_ROWS && w->options.top <= USUAL_TOP ? 0.01 : 0;
     jfrf_heading(w, t.title);
@@ -55,15 +47,11 @@ static void write_table(const struct report *r, struct table t)
         jfrf_pad_to(w, 2);
         jfrf_say_row(w, row, name_end - 2);
         jfrf_pad_to(w, name_end);
-        jfrf_say(w, JFRF_DIM, " %9s", amount_words(r, row->self).text);
+        jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(r->summary, row->self).text);
         jfrf_say(w, JFRF_PLAIN_STYLE, "%6s%7s ",
                  jfrf_percent(jfrf_share(row->self.weight, t.whole)).text,
                  t.has_totals ? jfrf_percent(jfrf_share(row->total.weight, t.whole)).text : "");
-        if (bar)
-            jfrf_bar(w, row->self_by_type, row->type_count, hottest->self.weight, bar);
-        jfrf_put_char(&w->out, ' ');
-        jfrf_say_mix(w, row->self_by_type, row->type_count, mix);
-        jfrf_end_line(w);
+        jfrf_end_row(w, columns, row->self_by_type, row->type_count, hottest->self.weight);
     }
 }
 
@@ -92,7 +80,7 @@ static void write_frame_types(const struct report *r)
         jfrf_pad_to(w, 2);
         jfrf_say_row(w, &(jfrf_row){"", share->type->name, .descriptor = ""}, NAME_END - 2);
         jfrf_pad_to(w, NAME_END);
-        jfrf_say(w, JFRF_DIM, " %9s", amount_words(r, share->self).text);
+        jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(r->summary, share->self).text);
         jfrf_say(w, JFRF_BOLD, "%6s ", jfrf_percent(jfrf_share(share->self.weight, r->whole)).text);
         jfrf_bar(w, share, 1, r->whole, bar);
         jfrf_say(w, JFRF_DIM, "%7s", jfrf_percent(jfrf_share(share->frames.weight, frames)).text);

@@ -4,7 +4,9 @@
 
 #include "output/terminal.h"
 
-/* The input's name, the JVM, the writer and the time. */
+void jfrf_report_labels(struct jfrf_writer *w);
+
+/* The input's name, the labels, the JVM, the writer and the time. */
 void jfrf_report_recording(struct jfrf_writer *w, const jfrf_profile *profile);
 
 /* That, then the samples, the filters and the load. */

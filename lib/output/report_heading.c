@@ -22,6 +22,14 @@ static void end_paragraph(struct jfrf_writer *w, unsigned style, struct jfrf_buf
     jfrf_buffer_release(text);
 }
 
+void jfrf_report_labels(struct jfrf_writer *w)
+{
+    struct jfrf_buffer text = {.context = &w->context};
+    for (const char *const *label = w->options.label; label && *label; label++)
+        jfrf_putf(&text, "%s%s", text.count ? ", " : "Labels: ", *label);
+    end_paragraph(w, JFRF_PLAIN_STYLE, &text);
+}
+
 void jfrf_report_recording(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     const jfrf_recording *r = &profile->view.recording;
@@ -32,6 +40,7 @@ void jfrf_report_recording(struct jfrf_writer *w, const jfrf_profile *profile)
         jfrf_putf(&text, "%s inputs", jfrf_grouped(profile->inputs.count).text);
     jfrf_put_text(&text, profile->is_partial ? " (read in part)" : "");
     end_paragraph(w, JFRF_BOLD, &text);
+    jfrf_report_labels(w);
 
     jfrf_putf(&text, "%s",
               !*r->jvm                        ? "Unknown JVM"

@@ -86,6 +86,15 @@ size_t jfrf_column(const struct jfrf_writer *w)
     return start < w->out.count ? columns_of(w->out.items + start, w->out.count - start) : 0;
 }
 
+void jfrf_say_cut(struct jfrf_writer *w, unsigned style, const char *text)
+{
+    size_t size = strlen(text), column = jfrf_column(w);
+    size_t room = w->options.width - JFRF_MIN(column, w->options.width - 1);
+    bool is_cut = columns_of(text, size) > room;
+    put_styled(w, style, text, is_cut ? fitting(text, size, room - 1, NULL) : size);
+    jfrf_put_text(&w->out, is_cut ? "…" : "");
+}
+
 void jfrf_pad_to(struct jfrf_writer *w, size_t column)
 {
     for (size_t at = jfrf_column(w); at < column; at++)
@@ -229,8 +238,8 @@ void jfrf_say_mix(struct jfrf_writer *w, const jfrf_type_share *shares, size_t c
             if (!(said >> i & 1) && (!next || shares[i].self.weight > next->self.weight))
                 next = &shares[i];
         double share = next ? jfrf_share(next->self.weight, whole) : 0;
-if (!next || share < 0.005)
-return;
+        if (!next || share < 0.005)
+            return;
         size_t before = w->out.count;
         jfrf_put_text(&w->out, said ? ", " : "");
         jfrf_say(w, next->type->kind, "%s", jfrf_short_type_name(next->type));
@@ -244,9 +253,35 @@ return;
     }
 }
 
+struct jfrf_columns jfrf_table_columns(const struct jfrf_writer *w, size_t figures)
+{
+    enum { CRAMPED = 60, USUAL = 80, ROOMY = 110 };
+    size_t width = w->options.width, bar = width < CRAMPED ? 0 : JFRF_BAR;
+    size_t mix = width >= ROOMY ? 24 : width >= USUAL ? 15 : 0;
+    return (struct jfrf_columns){width - (mix ? mix + 1 : 0) - (bar ? bar + 1 : 0) - figures, bar,
+                                 mix};
+}
+
+void jfrf_end_row(struct jfrf_writer *w, struct jfrf_columns columns, const jfrf_type_share *shares,
+                  size_t count, uint64_t whole)
+{
+    if (columns.bar)
+        jfrf_bar(w, shares, count, whole, columns.bar);
+    jfrf_put_char(&w->out, ' ');
+    jfrf_say_mix(w, shares, count, columns.mix);
+    jfrf_end_line(w);
+}
+
 struct jfrf_words jfrf_weight_words(uint64_t weight, jfrf_unit unit)
 {
     return unit == JFRF_UNIT_NANOSECONDS ? jfrf_duration(weight)
            : unit == JFRF_UNIT_BYTES     ? jfrf_byte_size(weight)
                                          : jfrf_grouped(weight);
+}
+
+struct jfrf_words jfrf_amount_words(const jfrf_summary *summary, jfrf_amount amount)
+{
+    return summary->profile <= JFRF_PROFILE_NATIVE
+               ? jfrf_grouped(amount.count)
+               : jfrf_weight_words(amount.weight, summary->unit);
 }

@@ -17,6 +17,9 @@ void jfrf_say(struct jfrf_writer *w, unsigned style, const char *format, ...) JF
 void jfrf_paragraph(struct jfrf_writer *w, unsigned style, size_t indent, const char *format, ...)
     JFRF_PRINTF(4);
 
+/* Appends as much of a printable text as fits on the line. */
+void jfrf_say_cut(struct jfrf_writer *w, unsigned style, const char *text);
+
 /* The columns that the current line takes up. */
 size_t jfrf_column(const struct jfrf_writer *w);
 
@@ -38,9 +41,24 @@ void jfrf_bar(struct jfrf_writer *w, const jfrf_type_share *shares, size_t count
 /* Appends the largest shares in words, as many as fit: "inlined 80%, JIT 20%". */
 void jfrf_say_mix(struct jfrf_writer *w, const jfrf_type_share *shares, size_t count, size_t room);
 
+enum { JFRF_BAR = 10 };
+
+/* A table has a name, `figures` columns of numbers, and a bar and a mix if there is room. */
+struct jfrf_columns {
+    size_t name_end, bar, mix;
+};
+struct jfrf_columns jfrf_table_columns(const struct jfrf_writer *w, size_t figures);
+
+/* Appends the bar and the mix, and ends the line. */
+void jfrf_end_row(struct jfrf_writer *w, struct jfrf_columns columns, const jfrf_type_share *shares,
+                  size_t count, uint64_t whole);
+
 const char *jfrf_short_type_name(const jfrf_frame_type *type);
 
 /* 1.5 s, 20 MiB or 1,024. */
 struct jfrf_words jfrf_weight_words(uint64_t weight, jfrf_unit unit);
+
+/* A count of samples, or their weight where each has its own. */
+struct jfrf_words jfrf_amount_words(const jfrf_summary *summary, jfrf_amount amount);
 
 #endif

@@ -3,30 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-enum {
-    GATHERED = 64 << 10,
-    USUAL_WIDTH = 100,
-    NARROWEST = 40,
-    WIDEST = 160,
-    TEXT_ROWS = 10,
-    METRIC_ROWS = 20,
-    DATA_ROWS = 100
-};
-
-static size_t usual_top(jfrf_format format)
-{
-    switch (format) {
-    case JFRF_FORMAT_TEXT:
-        return TEXT_ROWS;
-    case JFRF_FORMAT_PROMETHEUS:
-        return METRIC_ROWS;
-    case JFRF_FORMAT_CSV:
-    case JFRF_FORMAT_NDJSON:
-        return JFRF_ALL_ROWS; /* so that a column's sum is the whole */
-    default:
-        return DATA_ROWS;
-    }
-}
+enum { GATHERED = 64 << 10, USUAL_WIDTH = 100, NARROWEST = 40, WIDEST = 160 };
 
 bool jfrf_write_to_stream(void *stream, const void *bytes, size_t size)
 {
@@ -48,7 +25,7 @@ jfrf_status jfrf_writer_begin(struct jfrf_writer *w, const struct jfrf_context *
     if ((status = jfrf_labels_check(options->label, error)))
         return status;
     if (!options->top)
-        options->top = usual_top(options->format);
+        options->top = jfrf_usual_top(options->format);
     options->width = options->width ? JFRF_MAX(options->width, (unsigned)NARROWEST) : USUAL_WIDTH;
     options->width = JFRF_MIN(options->width, (unsigned)WIDEST);
     jfrf_context_fork(&w->context, parent);

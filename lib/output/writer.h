@@ -40,6 +40,9 @@ static inline const jfrf_row *jfrf_top_row(const struct jfrf_writer *writer,
 /* Appends `Class.method:line`, as far as the row has them. */
 void jfrf_put_row_name(struct jfrf_buffer *out, const jfrf_row *row);
 
+/* The rows of a table, unless the caller says otherwise. */
+size_t jfrf_usual_top(jfrf_format format);
+
 /* One file for each format, and a row for it in formats.c. */
 typedef void jfrf_profile_writer(struct jfrf_writer *writer, const jfrf_profile *profile);
 jfrf_profile_writer jfrf_write_collapsed, jfrf_write_saved, jfrf_write_report, jfrf_write_json;
@@ -47,5 +50,8 @@ jfrf_profile_writer jfrf_write_pprof, jfrf_write_prometheus, jfrf_write_csv, jfr
 
 typedef void jfrf_diff_writer(struct jfrf_writer *writer, const jfrf_diff *diff);
 jfrf_diff_writer jfrf_write_diff_report, jfrf_write_diff_json;
+
+typedef void jfrf_inspection_writer(struct jfrf_writer *writer, const jfrf_inspection *inspection);
+jfrf_inspection_writer jfrf_write_method_report, jfrf_write_method_json;
 
 #endif

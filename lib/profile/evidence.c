@@ -78,11 +78,11 @@ static void gather_slices(struct jfrf_evidence *e, struct slicer *s,
     }
 }
 
-static void rank_suspect(struct jfrf_evidence *e, const struct jfrf_symbols *symbols,
+static void rank_suspect(struct jfrf_suspect *ranked, const struct jfrf_symbols *symbols,
                          struct jfrf_suspect suspect)
 {
     for (size_t i = 0; i < JFRF_SUSPECTS && suspect.interpreted; i++) {
-        struct jfrf_suspect *held = &e->suspects[i];
+        struct jfrf_suspect *held = &ranked[i];
         if (suspect.interpreted > held->interpreted ||
             (suspect.interpreted == held->interpreted &&
              jfrf_method_order(symbols, suspect.method, held->method) < 0)) {
@@ -96,12 +96,16 @@ static void rank_suspect(struct jfrf_evidence *e, const struct jfrf_symbols *sym
 static void gather_suspects(struct jfrf_evidence *e, const struct slicer *slicer,
                             const struct jfrf_symbols *symbols, const struct jfrf_tally *samples)
 {
-    JFRF_EACH(entry, samples->entries)
-        if (entry->key.book == JFRF_METHOD_SELF && entry->key.type == JFRF_INTERPRETED &&
-            entry->key.symbol)
-            rank_suspect(
-                e, symbols,
-                (struct jfrf_suspect){entry->key.symbol, .interpreted = entry->amount.count});
+    JFRF_EACH(entry, samples->entries) {
+        if (entry->key.book != JFRF_METHOD_SELF || !entry->key.symbol)
+            continue;
+        struct jfrf_suspect suspect = {entry->key.symbol, .interpreted = entry->amount.count};
+        if (entry->key.type == JFRF_INTERPRETED)
+            rank_suspect(e->suspects, symbols, suspect);
+        else if ((entry->key.type == JFRF_JIT_COMPILED || entry->key.type == JFRF_UNKNOWN) &&
+                 jfrf_method_at(symbols, suspect.method)->descriptor)
+            rank_suspect(e->tierless, symbols, suspect);
+    }
     JFRF_EACH(entry, samples->entries) {
         for (struct jfrf_suspect *s = e->suspects;
              s < e->suspects + JFRF_SUSPECTS && s->interpreted; s++) {

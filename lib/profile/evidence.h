@@ -19,6 +19,7 @@ struct jfrf_suspect {
     uint32_t slices;      /* a bit for each in which it was */
     int64_t farthest_bci; /* 0 unless past JFRF_HUGE_METHOD */
     uint64_t interpreted, self;
+    uint32_t code_size; /* 0 without a class that fits */
 };
 
 /* The commonest of some kind of event. */
@@ -38,6 +39,9 @@ struct jfrf_evidence {
     struct jfrf_slice slices[JFRF_SLICES];
     size_t slice_count;
     struct jfrf_suspect suspects[JFRF_SUSPECTS]; /* most interpreted first; the rest are zero */
+    /* The same, for a writer that passes interpreted leaves off as compiled: the hottest of those.
+     */
+    struct jfrf_suspect tierless[JFRF_SUSPECTS];
 
     uint64_t collections, code_cache_collections;
     struct jfrf_commonest gc_cause; /* by pauses; with the collector's name */

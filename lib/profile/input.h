@@ -27,4 +27,11 @@ static inline bool jfrf_records(const jfrf_recording *recording, jfrf_frame_kind
     return !(recording->unrecorded_kinds >> kind & 1);
 }
 
+/* OpenJ9 has no such limit, and a flag lifts HotSpot's. */
+static inline bool jfrf_skips_huge_methods(const struct jfrf_input *input)
+{
+    return jfrf_fact_or(&input->facts, JFRF_FACT_SKIPS_HUGE_METHODS, true) &&
+           !strstr(input->recording.jvm, "J9");
+}
+
 #endif

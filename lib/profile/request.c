@@ -70,6 +70,16 @@ static void add_words(struct builder *b, const char *option, const char *const *
     }
 }
 
+/* Paths need not be UTF-8, so they are kept as they are. */
+static void add_classpath(struct builder *b, const char *path)
+{
+    for (size_t size; *(path += strspn(path, ":")); path += size) {
+        size = strcspn(path, ":");
+        (void)JFRF_PUSH(b->context, b->request->classpath,
+                        jfrf_arena_copy(b->context, &b->request->arena, path, size));
+    }
+}
+
 static void spell_types_as_ids(struct builder *b)
 {
     struct jfrf_type_table table;
@@ -159,6 +169,8 @@ jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *conte
     r->event = o->event ? keep(&b, o->event) : NULL;
     for (const char *const *prefix = o->app; prefix && *prefix; prefix++)
         (void)JFRF_PUSH(context, r->app, keep(&b, *prefix));
+    for (const char *const *path = o->classpath; path && *path; path++)
+        add_classpath(&b, *path);
     for (const char *const *limit = o->limit; limit && *limit; limit++)
         set_limit(&b, *limit);
 
@@ -191,6 +203,7 @@ void jfrf_request_release(struct jfrf_context *context, struct jfrf_request *r)
     release_patterns(context, &r->include);
     release_patterns(context, &r->exclude);
     JFRF_RELEASE(context, r->app);
+    JFRF_RELEASE(context, r->classpath);
     JFRF_RELEASE(context, r->state);
     JFRF_RELEASE(context, r->type);
     jfrf_arena_release(context, &r->arena);

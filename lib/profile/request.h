@@ -20,6 +20,7 @@ struct jfrf_request {
     int64_t interval_ns;
     bool has_own_interval;
     jfrf_texts app;
+    jfrf_texts classpath; /* one entry each */
 
     jfrf_patterns thread, include, exclude;
     jfrf_texts state, type; /* in upper case */

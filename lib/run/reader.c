@@ -1,5 +1,7 @@
 #include "run/reader.h"
 
+#include "analysis/classes.h"
+
 #include <sched.h>
 
 jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, jfrf_error *error)
@@ -92,6 +94,7 @@ jfrf_status jfrf_reader_finish(jfrf_reader *reader, jfrf_profile **profile, jfrf
     reader->state = JFRF_BUSY;
     jfrf_pipeline_drain(&reader->pipeline);
     jfrf_own_samples_finish(&reader->own_samples, reader->profile);
+    jfrf_measure_suspects(reader->profile);
     jfrf_status status = jfrf_reader_status(reader, error);
     struct jfrf_profile *result = detach_profile(reader);
     if (status || (status = jfrf_profile_finish(result, error)))

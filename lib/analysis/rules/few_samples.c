@@ -12,9 +12,10 @@ static bool apply(struct jfrf_case *c)
             .subject = has_cpu ? "few" : "none",
             .message =
                 has_cpu ? jfrf_phrase(c,
-                                      "With %s CPU samples, shares are rough, and findings that "
+                                      "With %s CPU sample%s, shares are rough, and findings that "
                                       "need %d were not judged.",
-                                      jfrf_grouped(c->samples).text, JFRF_ENOUGH_SAMPLES)
+                                      jfrf_grouped(c->samples).text, c->samples == 1 ? "" : "s",
+                                      JFRF_ENOUGH_SAMPLES)
                         : "There are no CPU samples, so findings that need them were not judged.",
             .advice = has_cpu ? "Record for longer, or under load." : "",
         });

@@ -10,6 +10,7 @@ static bool apply(struct jfrf_case *c)
             jfrf_is_huge(c, s))
             continue;
         const char *name = jfrf_method_phrase(c, s->method);
+        bool may_be_huge = !s->code_size && jfrf_skips_huge_methods(c->input);
         jfrf_raise(
             c,
             (struct jfrf_raised){
@@ -20,10 +21,11 @@ static bool apply(struct jfrf_case *c)
                                        "%s stays interpreted, where code runs several times "
                                        "slower, and takes %s of the samples.",
                                        name, jfrf_of_samples(c, s->interpreted).text),
-                .advice =
-                    "The likely causes are over 8,000 bytes of bytecode, a CompileCommand that "
-                    "excludes it, a failed "
+                .advice = jfrf_phrase(
+                    c,
+                    "The likely causes are %sa CompileCommand that excludes it, a failed "
                     "compilation, or a debugger's breakpoint. -XX:+PrintCompilation tells which.",
+                    may_be_huge ? "over 8,000 bytes of bytecode (--classpath tells), " : ""),
             });
     }
     return true;

@@ -88,13 +88,15 @@ typedef struct jfrf_verdict {
 } jfrf_verdict;
 
 /** Checks only the spelling of a condition: "INTERPRETED>20", "huge-method", "warning" or, if
- *  `has_base`, a rise in points such as "INTERPRETED>+5". */
-JFRF_API jfrf_status jfrf_condition_check(const char *condition, bool has_base, jfrf_error *error);
+ *  `has_before`, a rise in points such as "INTERPRETED>+5". */
+JFRF_API jfrf_status jfrf_condition_check(const char *condition, bool has_before,
+                                          jfrf_error *error);
 
-/** Judges a condition on each input of `findings`' profile. `base` is NULL, or what a rise is from.
+/** Judges a condition on each input of `findings`' profile. `before` is NULL, or what a rise is
+ * from.
  */
 JFRF_API jfrf_status jfrf_condition_judge(const char *condition, const jfrf_findings *findings,
-                                          const jfrf_profile *base, jfrf_verdict *verdict,
+                                          const jfrf_profile *before, jfrf_verdict *verdict,
                                           jfrf_error *error);
 
 #endif

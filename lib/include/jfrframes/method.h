@@ -11,14 +11,7 @@
 
 typedef struct jfrf_inspection jfrf_inspection;
 
-/** Zero is the default of every member. */
-typedef struct jfrf_inspection_options {
-    size_t size;               /**< sizeof this struct, so that it can grow. */
-    jfrf_classpath *classpath; /**< Borrowed until the inspection is freed. */
-    jfrf_abi abi;              /**< By default the recorded machine's. */
-} jfrf_inspection_options;
-
-/** Samples by frame type. Each counts once, under the frame that is nearest its leaf. */
+/** Samples by frame type, in each share's `self`. In a recursion, the innermost frame counts. */
 typedef struct jfrf_mix {
     jfrf_amount amount;
     const jfrf_type_share *by_type;
@@ -45,7 +38,9 @@ typedef struct jfrf_place {
     int32_t line;                               /**< Of a call, in its caller. 0 if unknown. */
     int32_t bci;                                /**< Of a site; otherwise -1. */
     jfrf_mix self, total;                       /**< Of a call, those of the called frame. */
-    jfrf_slot_list live_references;             /**< Of a site, given a class that fits. */
+    /* Of a site, given a class that fits. */
+    jfrf_slot_list live_references;
+    const char *instruction; /**< Such as "iinc 2, 1", or "". */
 } jfrf_place;
 
 typedef enum jfrf_jit_event_kind {
@@ -64,7 +59,7 @@ typedef struct jfrf_jit_events {
 
 typedef struct jfrf_method {
     const char *class_name, *name, *descriptor;
-    int32_t modifiers; /**< The class file's access flags, or -1 if they are unknown. */
+    int32_t flags;     /**< The class file's access flags, or -1 if they are unknown. */
     int32_t code_size; /**< In bytes, or -1 without code from a class that fits. */
     jfrf_mix self, total;
     jfrf_slot_list argument_references;
@@ -72,11 +67,12 @@ typedef struct jfrf_method {
 } jfrf_method;
 
 /** Finds the methods whose `Class.method` ends in `name`, which may go on with the start of a
- *  descriptor. The profile needs JFRF_DETAIL_STACKS. `options` may be NULL. A name that matches
- *  nothing is no failure, nor is a bad class: see the warnings. The caller frees `*inspection`. */
+ *  descriptor. The profile needs JFRF_DETAIL_STACKS, and classes come from its `classpath`. An
+ * `abi` of JFRF_ABI_UNKNOWN is the recorded machine's. A name that matches nothing is no failure,
+ * nor is a bad class: see the warnings. The caller frees `*inspection`. */
 JFRF_API jfrf_status jfrf_inspection_new(const jfrf_profile *profile, const char *name,
-                                         const jfrf_inspection_options *options,
-                                         jfrf_inspection **inspection, jfrf_error *error);
+                                         jfrf_abi abi, jfrf_inspection **inspection,
+                                         jfrf_error *error);
 
 /** Hottest first: by self, then total, then class, name and descriptor. */
 JFRF_API const jfrf_method *jfrf_inspection_method(const jfrf_inspection *inspection, size_t index);
@@ -91,7 +87,8 @@ JFRF_API const jfrf_jit_events *jfrf_method_jit_events(const jfrf_method *method
 /** What is left out and why, such as a class that was not found. */
 JFRF_API const char *jfrf_method_note(const jfrf_method *method, size_t index);
 
-/** A name that matches nothing, or a class that is damaged or doesn't fit. Safe to print. */
+/** A name that matches nothing, or a class that is damaged or doesn't fit, unless the profile's own
+ *  warnings say so. Safe to print. */
 JFRF_API const char *jfrf_inspection_warning(const jfrf_inspection *inspection, size_t index);
 
 /** Whether a class was damaged, or an index lay past its method's code. */

@@ -87,6 +87,9 @@ typedef struct jfrf_options {
     bool raw_names;         /**< Keep the run-specific suffixes of lambdas and hidden classes. */
     const char *const *app; /**< Class prefixes of the application; by default, all but runtimes. */
     const char *interval;   /**< The base width of the timeline's buckets; "1s" by default. */
+    /** Folders, jars and jmods, as for jfrf_classpath_open(). They prove that a method is huge, and
+     *  give an inspection its bytecode. One that can't be read becomes a warning. */
+    const char *const *classpath;
 
     /* A sample must pass every filter that is set, and passes a list if it matches any item.
      * Patterns are POSIX extended expressions, and match anywhere in a name. */

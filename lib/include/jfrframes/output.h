@@ -3,6 +3,7 @@
 #define JFRFRAMES_OUTPUT_H
 
 #include "analysis.h"
+#include "method.h"
 
 typedef enum jfrf_format {
     JFRF_FORMAT_TEXT,
@@ -21,7 +22,8 @@ typedef struct jfrf_format_info {
     const char *extension; /**< With its dot. */
     jfrf_detail detail;    /**< What the profile must have been read with. */
     bool is_binary;
-    bool has_diff; /**< Whether jfrf_diff_write() takes it. */
+    bool has_diff;   /**< Whether jfrf_diff_write() takes it. */
+    bool has_labels; /**< Whether it shows an output's `label`. */
 } jfrf_format_info;
 
 /** Static, or NULL past the last format. */
@@ -44,7 +46,7 @@ typedef struct jfrf_output {
     size_t top;     /**< Rows in each table; 0 suits the format. */
     unsigned width; /**< Of text, in columns; 0 is 100. */
     bool color;     /**< In text, with ANSI escapes. */
-    /** Tags such as "host=web1", for JSON, pprof, Prometheus, CSV and NDJSON. Ends in NULL. */
+    /** Tags such as "host=web1", for the formats with `has_labels`. Ends in NULL. */
     const char *const *label;
     bool lines;         /**< In collapsed stacks, with `:LINE` after each frame that has one. */
     bool weights;       /**< In collapsed stacks, in place of the counts of samples. */
@@ -69,5 +71,9 @@ JFRF_API jfrf_status jfrf_chunk_write_events(jfrf_chunk_view *chunk, const jfrf_
 
 JFRF_API jfrf_status jfrf_diff_write(const jfrf_diff *diff, const jfrf_output *output,
                                      jfrf_error *error);
+
+/** As text or JSON. */
+JFRF_API jfrf_status jfrf_inspection_write(const jfrf_inspection *inspection,
+                                           const jfrf_output *output, jfrf_error *error);
 
 #endif
