@@ -3,150 +3,67 @@
 #include "commands.h"
 #include "help.h"
 #include "messages.h"
+#include "options.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum option_id {
-    FORMAT = 'f',
-    HELP = 'h',
-    JOBS = 'j',
-    OUTPUT = 'o',
-    VERSION = 'V',
-    APP = UCHAR_MAX + 1,
-    BY,
-    EVENT,
-    EXCLUDE,
-    FAIL_ON,
-    FOLLOW,
-    FROM,
-    INCLUDE,
-    INTERVAL,
-    JSON,
-    LABEL,
-    LIMIT,
-    LINES,
-    PROFILE,
-    RAW_NAMES,
-    REFRESH,
-    STACK_DEPTH,
-    STATE,
-    THREAD,
-    TO,
-    TOP,
-    TYPE,
-    WEIGHTS,
-};
+typedef uint64_t option_set; /* a bit for each row */
 
-static const struct option options[] = {
-    {"app", required_argument, NULL, APP},
-    {"by", required_argument, NULL, BY},
-    {"event", required_argument, NULL, EVENT},
-    {"exclude", required_argument, NULL, EXCLUDE},
-    {"fail-on", required_argument, NULL, FAIL_ON},
-    {"follow", required_argument, NULL, FOLLOW},
-    {"format", required_argument, NULL, FORMAT},
-    {"from", required_argument, NULL, FROM},
-    {"help", no_argument, NULL, HELP},
-    {"include", required_argument, NULL, INCLUDE},
-    {"interval", required_argument, NULL, INTERVAL},
-    {"jobs", required_argument, NULL, JOBS},
-    {"json", no_argument, NULL, JSON},
-    {"label", required_argument, NULL, LABEL},
-    {"limit", required_argument, NULL, LIMIT},
-    {"lines", no_argument, NULL, LINES},
-    {"output", required_argument, NULL, OUTPUT},
-    {"profile", required_argument, NULL, PROFILE},
-    {"raw-names", no_argument, NULL, RAW_NAMES},
-    {"refresh", required_argument, NULL, REFRESH},
-    {"stack-depth", required_argument, NULL, STACK_DEPTH},
-    {"state", required_argument, NULL, STATE},
-    {"thread", required_argument, NULL, THREAD},
-    {"to", required_argument, NULL, TO},
-    {"top", required_argument, NULL, TOP},
-    {"type", required_argument, NULL, TYPE},
-    {"version", no_argument, NULL, VERSION},
-    {"weights", no_argument, NULL, WEIGHTS},
-    {0},
-};
-
-/* Adds to a list that ends in NULL. */
-static void append(const char *const **list, const char *item)
+static int getopt_id(size_t row)
 {
-    size_t count = 0;
-    while (*list && (*list)[count])
-        count++;
-    const char **longer = realloc((void *)*list, (count + 2) * sizeof *longer);
-    if (!longer)
-        exit_with(EXIT_UNREADABLE, "%s", strerror(errno));
-    longer[count] = item;
-    longer[count + 1] = NULL;
-    *list = longer;
+    return option_rows[row].letter ? option_rows[row].letter : UCHAR_MAX + 1 + (int)row;
 }
 
-static unsigned parse_count(const char *option, const char *text)
+static option_set read_options(struct arguments *a, int argc, char **argv)
 {
-    char *end;
-    unsigned long count = strtoul(text, &end, 10);
-    if (*text < '0' || *text > '9' || *end || count > INT_MAX)
-        exit_with(EXIT_USAGE, "--%s takes a whole number, such as 5, not '%s'", option, text);
-    return (unsigned)count;
-}
-
-/* On the command line, 0 is all. */
-static size_t parse_size(const char *option, const char *text)
-{
-    size_t size = parse_count(option, text);
-    return size ? size : JFRF_ALL_ROWS;
-}
-
-/* Returns milliseconds. */
-static int64_t parse_seconds(const char *option, const char *text)
-{
-    char *end;
-    double seconds = strtod(text, &end);
-    if (end[*end == 's'] || !(seconds >= 0.01 && seconds <= INT_MAX))
-        exit_with(EXIT_USAGE, "--%s takes a number of seconds, such as 0.5 or 10, not '%s'", option,
-                  text);
-    return (int64_t)(seconds * 1000);
-}
-
-/* `name_of` gives the choices from `first` on, and then NULL. */
-static int parse_choice(const char *option, const char *text, int first,
-                        const char *(*name_of)(int))
-{
-    char choices[160] = "";
-    for (int i = first; name_of(i); i++) {
-        if (strcasecmp(text, name_of(i)) == 0)
-            return i;
-        size_t used = strlen(choices);
-        snprintf(choices + used, sizeof choices - used, "%s%s", used ? ", " : "", name_of(i));
+    struct option names[MOST_OPTIONS + 1] = {0};
+    char letters[2 * MOST_OPTIONS + 1] = "", *letter = letters;
+    for (size_t row = 0; row < option_count; row++) {
+        const struct option_row *option = &option_rows[row];
+        names[row] = (struct option){option->name, option->value ? required_argument : no_argument,
+                                     NULL, getopt_id(row)};
+        if (option->letter)
+            letter += sprintf(letter, "%c%s", option->letter, option->value ? ":" : "");
     }
-    exit_with(EXIT_USAGE, "--%s takes one of %s, not '%s'", option, choices, text);
+    option_set given = 0;
+    argv[0] = "jfrframes";
+    for (int id; (id = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
+        size_t row = 0;
+        while (row < option_count && getopt_id(row) != id)
+            row++;
+        if (row == option_count) /* getopt has said what is wrong */
+            exit_with(EXIT_USAGE, "see 'jfrframes --help'");
+        const struct option_row *option = &option_rows[row];
+        option->set(option, (char *)a + option->offset, optarg);
+        given |= (option_set)1 << row;
+    }
+    return given;
 }
 
-static const char *profile_name(int kind)
+static void refuse_foreign_options(const struct command *command, option_set given)
 {
-    return kind < JFRF_PROFILE_EVENT ? jfrf_profile_kind_name((jfrf_profile_kind)kind) : NULL;
+    for (size_t row = 0; row < option_count; row++) {
+        const struct option_row *option = &option_rows[row];
+        if (given >> row & 1 && !(option->commands & command->bit))
+            exit_with(EXIT_USAGE, "%s takes no --%s, which is for %s", command->title, option->name,
+                      list_commands(option->commands).text);
+    }
 }
 
-static const char *grouping_name(int by)
+static bool names_format(option_set given)
 {
-    return jfrf_grouping_name((jfrf_grouping)by);
+    for (size_t row = 0; row < option_count; row++)
+        if (given >> row & 1 &&
+            option_rows[row].offset == offsetof(struct arguments, output.format))
+            return true;
+    return false;
 }
 
-static const char *format_name(int format)
-{
-    const jfrf_format_info *info = jfrf_format_describe((jfrf_format)format);
-    return info ? info->name : NULL;
-}
-
-static jfrf_format format_of_path(const char *path)
+static jfrf_format format_of_path(const char *path, jfrf_format otherwise)
 {
     const jfrf_format_info *info;
     size_t length = strlen(path);
@@ -158,126 +75,62 @@ static jfrf_format format_of_path(const char *path)
     const char *dot = strrchr(path, '.');
     if (dot && !strchr(dot, '/'))
         exit_with(EXIT_USAGE, "no format has the extension of '%s'; name one with --format", path);
-    return JFRF_FORMAT_TEXT;
+    return otherwise;
 }
 
-static void apply_option(struct arguments *a, int id, const char *value)
+static void settle_format(struct arguments *a, bool is_named)
 {
-    jfrf_options *o = &a->options;
-    switch (id) {
-    case APP:
-        append(&o->app, value);
-        break;
-    case BY:
-        o->by = (jfrf_grouping)parse_choice("by", value, 0, grouping_name);
-        break;
-    case EVENT:
-        o->event = value;
-        break;
-    case EXCLUDE:
-        append(&o->exclude, value);
-        break;
-    case FAIL_ON:
-        append(&a->conditions, value);
-        break;
-    case FORMAT:
-        a->output.format = (jfrf_format)parse_choice("format", value, 0, format_name);
-        break;
-    case FROM:
-        o->from = value;
-        break;
-    case INCLUDE:
-        append(&o->include, value);
-        break;
-    case INTERVAL:
-        o->interval = value;
-        break;
-    case JOBS:
-        o->jobs = parse_count("jobs", value);
-        break;
-    case JSON:
-        a->output.format = JFRF_FORMAT_JSON;
-        break;
-    case LABEL:
-        append(&a->output.label, value);
-        break;
-    case LIMIT:
-        append(&o->limit, value);
-        break;
-    case LINES:
-        a->output.lines = true;
-        break;
-    case WEIGHTS:
-        a->output.weights = true;
-        break;
-    case OUTPUT:
-        a->output_path = strcmp(value, "-") == 0 ? NULL : value;
-        break;
-    case PROFILE:
-        o->profile =
-            (jfrf_profile_kind)parse_choice("profile", value, JFRF_PROFILE_CPU, profile_name);
-        break;
-    case RAW_NAMES:
-        o->raw_names = true;
-        break;
-    case STATE:
-        append(&o->state, value);
-        break;
-    case THREAD:
-        append(&o->thread, value);
-        break;
-    case TO:
-        o->to = value;
-        break;
-    case TOP:
-        a->output.top = parse_size("top", value);
-        break;
-    case STACK_DEPTH:
-        a->output.stack_depth = parse_size("stack-depth", value);
-        break;
-    case FOLLOW:
-        a->followed = value;
-        break;
-    case REFRESH:
-        a->refresh_ms = parse_seconds("refresh", value);
-        break;
-    case TYPE:
-        append(&o->type, value);
-        break;
-    case HELP:
-        exit_after_printing(help_text);
-    case VERSION:
-        exit_after_printing("jfrframes " PACKAGE_VERSION "\n");
-    default: /* getopt has said what is wrong */
-        exit_with(EXIT_USAGE, "see 'jfrframes --help'");
-    }
+    const struct command *command = a->command;
+    jfrf_output *output = &a->output;
+    if (a->output_path && strcmp(a->output_path, "-") == 0)
+        a->output_path = NULL;
+    if (!is_named)
+        output->format =
+            format_of_path(a->output_path ? a->output_path : "", command->usual_format);
+    const jfrf_format_info *format = jfrf_format_describe(output->format);
+    if (!command->format_name((int)output->format))
+        exit_with(EXIT_USAGE, "%s has no %s output; it has %s", command->title, format->name,
+                  list_choices(command->format_name).text);
+    if ((output->lines || output->weights) && output->format != JFRF_FORMAT_COLLAPSED)
+        exit_with(EXIT_USAGE, "%s output takes no --%s, which is for collapsed", format->name,
+                  output->lines ? "lines" : "weights");
+    if (output->label && !format->has_labels)
+        exit_with(EXIT_USAGE, "%s output has no place for --label", format->name);
+    a->options.detail = format->detail;
+}
+
+/* What is mistyped is refused before any time is spent on reading. */
+static void check_spelling(const struct arguments *a)
+{
+    jfrf_error error;
+    if (jfrf_labels_check(a->output.label, &error))
+        exit_with_error(&error);
+    for (const char *const *condition = a->conditions; condition && *condition; condition++)
+        if (jfrf_condition_check(*condition, a->command->bit == DIFF, &error))
+            exit_with_error(&error);
 }
 
 struct arguments parse_arguments(int argc, char **argv)
 {
     static struct arguments a = {
         .options.size = sizeof a.options, .output.size = sizeof a.output, .refresh_ms = 2000};
-    bool has_format = false;
-    argv[0] = "jfrframes";
-    for (int id; (id = getopt_long(argc, argv, "f:hj:o:V", options, NULL)) != -1;) {
-        apply_option(&a, id, optarg);
-        has_format |= id == FORMAT || id == JSON;
-    }
+    option_set given = read_options(&a, argc, argv);
+    a.command = find_command(optind < argc ? argv[optind] : "", a.followed);
+    optind += a.command->word != NULL;
     a.operands = argv + optind;
     a.operand_count = (size_t)(argc - optind);
-    a.command = a.followed ? &follow_command : find_command(a.operand_count ? a.operands[0] : "");
-    if (a.command->name) {
-        a.operands++;
-        a.operand_count--;
-    }
+    if (a.wants_help)
+        print_help(a.command);
+    else if (a.wants_version)
+        puts("jfrframes " PACKAGE_VERSION);
+    if (a.wants_help || a.wants_version)
+        exit_after_printing();
+
+    refuse_foreign_options(a.command, given);
     if (a.operand_count < a.command->fewest_operands || a.operand_count > a.command->most_operands)
         exit_with(EXIT_USAGE, "%susage: jfrframes %s; see 'jfrframes --help'",
                   a.operand_count ? "" : "name a recording; ", a.command->usage);
-    jfrf_error error;
-    if (jfrf_labels_check(a.output.label, &error))
-        exit_with_error(&error);
-    if (a.output_path && !has_format)
-        a.output.format = format_of_path(a.output_path);
-    a.options.detail = jfrf_format_describe(a.output.format)->detail;
+    settle_format(&a, names_format(given));
+    check_spelling(&a);
     return a;
 }

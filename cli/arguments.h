@@ -16,6 +16,8 @@ struct arguments {
     const char *const *conditions; /* of --fail-on; ends in NULL */
     const char *followed;          /* the folder of --follow */
     int64_t refresh_ms;
+    jfrf_abi abi;
+    bool wants_help, wants_version;
     char **operands;
     size_t operand_count;
 };

@@ -1,84 +1,70 @@
 #include "commands.h"
 
-#include "messages.h"
-
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-static const struct command commands[] = {
-    {"diff", "diff [OPTION]... BASE NEW", 2, 2, run_diff},
-    {"info", "info [OPTION]... RECORDING...", 1, SIZE_MAX, run_info},
-    {"events", "events [OPTION]... RECORDING...", 1, SIZE_MAX, run_events},
-    {NULL, "[OPTION]... RECORDING...", 1, SIZE_MAX, run_report},
+const char *format_name(int format)
+{
+    const jfrf_format_info *info = jfrf_format_describe((jfrf_format)format);
+    return info ? info->name : NULL;
+}
+
+static const char *with_diff(int format)
+{
+    const jfrf_format_info *info = jfrf_format_describe((jfrf_format)format);
+    return info && info->has_diff ? info->name : NULL;
+}
+
+static const char *text_or_json(int format)
+{
+    return format == JFRF_FORMAT_TEXT || format == JFRF_FORMAT_JSON ? format_name(format) : NULL;
+}
+
+/* Both give one object a line. */
+static const char *json_or_ndjson(int format)
+{
+    return format == JFRF_FORMAT_JSON || format == JFRF_FORMAT_NDJSON ? format_name(format) : NULL;
+}
+
+const struct command commands[] = {
+    {REPORT, NULL, "the report", "[OPTION]... RECORDING...", NULL, 1, SIZE_MAX, format_name,
+     JFRF_FORMAT_TEXT, run_report},
+    {FOLLOW, NULL, "--follow", "[OPTION]... --follow FOLDER", NULL, 0, 0, format_name,
+     JFRF_FORMAT_TEXT, run_follow},
+    {DIFF, "diff", "diff", "diff [OPTION]... BEFORE AFTER",
+     "says what changed between two recordings", 2, 2, with_diff, JFRF_FORMAT_TEXT, run_diff},
+    {METHOD, "method", "method", "method [OPTION]... NAME RECORDING...",
+     "shows the tiers, callers, lines and bytecode of the methods whose name ends in NAME, such as "
+     "HashMap.put",
+     2, SIZE_MAX, text_or_json, JFRF_FORMAT_TEXT, run_method},
+    {INFO, "info", "info", "info [OPTION]... RECORDING...",
+     "lists chunks, writers and event counts", 1, SIZE_MAX, text_or_json, JFRF_FORMAT_TEXT,
+     run_info},
+    {EVENTS, "events", "events", "events [OPTION]... RECORDING...",
+     "prints any events, one JSON object a line", 1, SIZE_MAX, json_or_ndjson, JFRF_FORMAT_NDJSON,
+     run_events},
 };
 
-const struct command follow_command = {NULL, "[OPTION]... --follow FOLDER", 0, 0, run_follow};
+const size_t command_count = sizeof commands / sizeof *commands;
 
-const struct command *find_command(const char *word)
+const struct command *find_command(const char *word, bool follows)
 {
-    const struct command *command = commands;
-    while (command->name && strcmp(command->name, word) != 0)
-        command++;
-    return command;
+    for (size_t i = 0; i < command_count; i++)
+        if (commands[i].word && strcmp(commands[i].word, word) == 0)
+            return &commands[i];
+    return &commands[follows];
 }
 
-jfrf_profile *read_recordings(struct arguments *a, char **paths, size_t count)
+struct choices list_commands(unsigned bits)
 {
-    jfrf_reader *reader;
-    jfrf_profile *profile = NULL;
-    jfrf_error error;
-    a->options.on_progress =
-        a->options.on_chunk && !a->output_path && isatty(STDOUT_FILENO) ? NULL : show_progress;
-    jfrf_status status = jfrf_reader_new(&a->options, &reader, &error);
-    for (size_t i = 0; i < count && !status; i++)
-        status = strcmp(paths[i], "-") == 0
-                     ? jfrf_reader_add_fd(reader, "standard input", STDIN_FILENO, &error)
-                     : jfrf_reader_add_path(reader, paths[i], &error);
-    if (!status)
-        status = jfrf_reader_finish(reader, &profile, &error);
-    jfrf_reader_free(reader);
-    clear_progress();
-    if (status)
-        exit_with_error(&error);
-    return profile;
-}
-
-void check_conditions(const struct arguments *a, bool has_base)
-{
-    jfrf_error error;
-    for (const char *const *condition = a->conditions; condition && *condition; condition++)
-        if (jfrf_condition_check(*condition, has_base, &error))
-            exit_with_error(&error);
-}
-
-static bool any_condition_fails(const struct arguments *a, const jfrf_profile *profile,
-                                const jfrf_profile *base)
-{
-    jfrf_findings *findings;
-    jfrf_error error;
-    if (jfrf_findings_new(profile, &findings, &error))
-        exit_with_error(&error);
-    bool fails = false;
-    for (const char *const *condition = a->conditions; *condition; condition++) {
-        jfrf_verdict verdict = {.size = sizeof verdict};
-        if (jfrf_condition_judge(*condition, findings, base, &verdict, &error))
-            exit_with_error(&error);
-        if (verdict.fails)
-            say("--fail-on %s", verdict.reason);
-        fails |= verdict.fails;
+    struct choices list = {""};
+    if (bits & REPORT) /* --follow is then only one way to it */
+        bits &= ~(unsigned)FOLLOW;
+    for (size_t i = 0; i < command_count; i++) {
+        size_t used = strlen(list.text);
+        if (bits & commands[i].bit)
+            snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? ", " : "",
+                     commands[i].title);
     }
-    jfrf_findings_free(findings);
-    return fails;
-}
-
-enum exit_status conclude(const struct arguments *a, jfrf_profile *profile, jfrf_profile *base)
-{
-    say_warnings(base);
-    say_warnings(profile);
-    bool is_partial = jfrf_profile_summary(profile)->is_partial ||
-                      (base && jfrf_profile_summary(base)->is_partial);
-    bool fails = a->conditions && any_condition_fails(a, profile, base);
-    jfrf_profile_free(profile);
-    jfrf_profile_free(base);
-    return fails ? EXIT_CONDITION : is_partial ? EXIT_PARTIAL : EXIT_WHOLE;
+    return list;
 }

@@ -1,35 +1,39 @@
-/* The commands, and the steps that they share. Each returns the exit status. */
+/* The table of commands. Each runs from a file of its own, and returns the exit status. */
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "arguments.h"
+#include "options.h"
+
+enum command_bit { REPORT = 1, DIFF = 2, METHOD = 4, INFO = 8, EVENTS = 16, FOLLOW = 32 };
 
 struct command {
-    const char *name; /* NULL for the report */
-    const char *usage;
+    enum command_bit bit;
+    const char *word;  /* that names it; NULL for the report and --follow */
+    const char *title; /* in a message */
+    const char *usage, *help;
     size_t fewest_operands, most_operands;
+    const char *(*format_name)(int format); /* NULL for one that it can't write */
+    jfrf_format usual_format;
     enum exit_status (*run)(struct arguments *arguments);
 };
 
-extern const struct command follow_command;
+extern const struct command commands[];
+extern const size_t command_count;
 
-/* The report, if `word` names no other. */
-const struct command *find_command(const char *word);
+/* If `word` names no command, the report or --follow. */
+const struct command *find_command(const char *word, bool follows);
+
+/* "the report, diff, method" */
+struct choices list_commands(unsigned bits);
+
+/* Of any format. */
+const char *format_name(int format);
 
 enum exit_status run_report(struct arguments *arguments);
 enum exit_status run_diff(struct arguments *arguments);
+enum exit_status run_method(struct arguments *arguments);
 enum exit_status run_info(struct arguments *arguments);
 enum exit_status run_events(struct arguments *arguments);
 enum exit_status run_follow(struct arguments *arguments);
-
-/* Exits if nothing can be read. */
-jfrf_profile *read_recordings(struct arguments *arguments, char **paths, size_t count);
-
-/* Exits if a --fail-on condition is mistyped, before any time is spent on reading. */
-void check_conditions(const struct arguments *arguments, bool has_base);
-
-/* Says the warnings and the conditions that fail, and frees both profiles. `base` may be NULL. */
-enum exit_status conclude(const struct arguments *arguments, jfrf_profile *profile,
-                          jfrf_profile *base);
 
 #endif

@@ -1,34 +1,33 @@
 # shellcheck shell=bash
-# Bash completion for jfrframes.
+# Bash completion for jfrframes. It asks the command itself for its options and their choices.
 
 _jfrframes() {
-    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices
+    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} choices='' each
+    local program=${COMP_WORDS[0]/#\~/$HOME} commands="diff events info method" command=()
     if [[ $word == = ]]; then
         word=
     elif [[ $before == = ]]; then
         before=${COMP_WORDS[COMP_CWORD - 2]}
     fi
+    for each in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+        [[ " $commands " == *" $each "* ]] && command=("$each") && break
+    done
     case $before in
-    --abi) choices="sysv win64 aapcs64" ;;
-    --by) choices="method line class package thread pool input" ;;
-    -f | --format) choices="text json html collapsed pprof prometheus csv ndjson saved" ;;
-    --profile) choices="cpu wall native alloc live malloc lock io exceptions" ;;
+    --abi | --by | --fail-on | -f | --format | --limit | --profile)
+        choices=$("$program" "$before" '?' /dev/null 2>&1 | sed -n 's/.*one of: //p' | tr -d ,)
+        ;;
     --state) choices="running waiting" ;;
     --type) choices="JIT_COMPILED INTERPRETED INLINED NATIVE CPP KERNEL UNKNOWN" ;;
-    --fail-on)
-        choices="warning jit-disabled c1-only code-cache recompilation huge-method warm-up
-            interpreted-hot-method gc-pauses cpu-throttled unsampled-cpu truncated-stacks"
-        ;;
     *)
         if [[ $word == -* ]]; then
-            choices=$("${COMP_WORDS[0]}" --help | grep -oE -- '--[a-z-]+' | sort -u)
+            choices=$("$program" "${command[@]}" --help | sed -nE 's/^  (-.,|   ) (--[a-z-]+).*/\2/p')
         elif ((COMP_CWORD == 1)); then
-            mapfile -t COMPREPLY < <(compgen -f -W "diff events info method" -- "$word")
+            mapfile -t COMPREPLY < <(compgen -f -W "$commands" -- "$word")
             return
         fi
         ;;
     esac
-    mapfile -t COMPREPLY < <(compgen -W "${choices:-}" -- "$word")
+    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
 
 complete -o default -o filenames -F _jfrframes jfrframes

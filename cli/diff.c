@@ -1,13 +1,10 @@
 #include "commands.h"
 #include "destination.h"
 #include "messages.h"
+#include "steps.h"
 
 enum exit_status run_diff(struct arguments *a)
 {
-    const jfrf_format_info *format = jfrf_format_describe(a->output.format);
-    if (!format->has_diff)
-        exit_with(EXIT_USAGE, "diff has no %s output; try text, json or html", format->name);
-    check_conditions(a, true);
     open_destination(a);
     jfrf_profile *before = read_recordings(a, &a->operands[0], 1);
     jfrf_profile *after = read_recordings(a, &a->operands[1], 1);

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "destination.h"
 #include "messages.h"
+#include "steps.h"
 
 #include <stdlib.h>
 
@@ -17,13 +18,6 @@ static bool write_chunk(void *output, jfrf_chunk_view *chunk)
 
 enum exit_status run_events(struct arguments *a)
 {
-    jfrf_format format = a->output.format;
-    if (format != JFRF_FORMAT_TEXT && format != JFRF_FORMAT_JSON && format != JFRF_FORMAT_NDJSON)
-        exit_with(EXIT_USAGE, "events has no %s output; it is always ndjson",
-                  jfrf_format_describe(format)->name);
-    const jfrf_options *o = &a->options;
-    if (o->profile || o->state || o->include || o->exclude || o->type)
-        exit_with(EXIT_USAGE, "events are chosen only by --event, --thread, --from and --to");
     a->options.detail = JFRF_DETAIL_FACTS;
     a->options.on_chunk = write_chunk;
     a->options.user = &a->output;

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "destination.h"
 #include "messages.h"
+#include "steps.h"
 
 #include <signal.h>
 #include <time.h>
@@ -34,7 +35,6 @@ static jfrf_profile *refresh(struct arguments *a, jfrf_follower *follower, bool 
 
 enum exit_status run_follow(struct arguments *a)
 {
-    check_conditions(a, false);
     jfrf_follower *follower;
     jfrf_error error;
     if (jfrf_follower_new(a->followed, &a->options, &follower, &error))

@@ -1,55 +1,75 @@
 #include "help.h"
 
-const char help_text[] =
-    "Usage: jfrframes [OPTION]... RECORDING...\n"
-    "       jfrframes diff [OPTION]... BASE NEW\n"
-    "       jfrframes info [OPTION]... RECORDING...\n"
-    "       jfrframes events [OPTION]... RECORDING...\n"
-    "       jfrframes [OPTION]... --follow FOLDER\n"
-    "\n"
-    "Says in what mode a JVM spent its time, in which methods, and why. A RECORDING\n"
-    "is a Java Flight Recorder file, packed or not, a folder of them, or - for\n"
-    "standard input.\n"
-    "\n"
-    "What to count:\n"
-    "      --profile KIND    cpu, wall, native, alloc, live, malloc, lock, io or\n"
-    "                        exceptions; by default the first that was recorded\n"
-    "      --event TYPE      exactly this event type, such as jdk.ThreadSleep; for\n"
-    "                        events, a list with globs: 'jdk.GC*,ThreadPark'\n"
-    "      --by ROWS         method, line, class, package, thread, pool or input\n"
-    "      --app PREFIX      classes that are your code; by default, all but runtimes\n"
-    "      --interval TIME   the base width of the timeline's buckets (1s)\n"
-    "      --raw-names       keep the suffixes of lambdas and hidden classes\n"
-    "\n"
-    "Filters (a PATTERN is an extended regular expression; repeat one for \"or\"):\n"
-    "      --thread PATTERN  threads whose name matches\n"
-    "      --state STATE     running, waiting, or a recorded state such as PARKED\n"
-    "      --include PATTERN stacks in which some Class.method matches\n"
-    "      --exclude PATTERN stacks in which none does\n"
-    "      --type TYPE       samples whose leaf has this type, such as INTERPRETED\n"
-    "      --from TIME       2026-01-31T14:03:00Z, 14:03, 30s from the start,\n"
-    "      --to TIME         or -1m from the end\n"
-    "\n"
-    "Output:\n"
-    "  -f, --format NAME     text, json, html, collapsed, pprof, prometheus, csv,\n"
-    "                        ndjson or saved\n"
-    "      --json            the same as --format json\n"
-    "  -o, --output FILE     replace FILE, in the format of its extension\n"
-    "      --top N           rows in each table; 0 is all\n"
-    "      --stack-depth N   frames of each stack in events (5); 0 is all\n"
-    "      --lines           in collapsed stacks, add each frame's line\n"
-    "      --weights         in collapsed stacks, give weights, not counts\n"
-    "      --label KEY=VALUE tag json, pprof, prometheus, csv and ndjson\n"
-    "\n"
-    "Other:\n"
-    "      --follow FOLDER   read a running JVM's repository until the JVM ends\n"
-    "      --refresh SECONDS how often --follow writes its output again (2)\n"
-    "      --fail-on COND    exit with 4 if it holds or can't be judged: 'INTERPRETED>20',\n"
-    "                        a finding's code, warning, or with diff 'INTERPRETED>+5'\n"
-    "  -j, --jobs N          threads; by default one for each core, up to 8\n"
-    "      --limit NAME=N    raise a limit on input, as in chunk-size=2G\n"
-    "  -h, --help\n"
-    "  -V, --version\n"
-    "\n"
-    "Exit status: 0 read whole, 1 nothing read or written, 2 wrong usage,\n"
-    "3 read in part, 4 a --fail-on condition holds.\n";
+#include "options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { WIDTH = 80, OPTION_INDENT = 27, COMMAND_INDENT = 10 };
+
+/* Goes on from `column`, wraps at spaces, and ends the line. */
+static void print_wrapped(int column, int indent, const char *text)
+{
+    for (int length; *(text += strspn(text, " ")); text += length) {
+        length = (int)strcspn(text, " ");
+        if (column + 1 + length >= WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        int gap = column < indent ? indent - column : column > 0;
+        printf("%*s%.*s", gap, "", length, text);
+        column += gap + length;
+    }
+    putchar('\n');
+}
+
+static void print_option(const struct option_row *option, const struct command *command)
+{
+    bool is_format = option->offset == offsetof(struct arguments, output.format);
+    const char *(*choice)(int) =
+        is_format && option->choice ? command->format_name : option->choice;
+    char text[512];
+    snprintf(text, sizeof text, "%s%s%s", option->help, choice ? ": " : "",
+             choice ? list_choices(choice).text : "");
+    int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+    column += printf("--%s %s", option->name, option->value ? option->value : "");
+    print_wrapped(column, OPTION_INDENT, text);
+}
+
+static void print_options(const struct command *command)
+{
+    const char *heading = NULL;
+    for (const struct option_row *option = option_rows; option < option_rows + option_count;
+         option++) {
+        heading = option->heading ? option->heading : heading;
+        if (command->word && !(option->commands & command->bit))
+            continue;
+        if (heading)
+            printf("\n%s:\n", heading);
+        heading = NULL;
+        print_option(option, command);
+    }
+}
+
+void print_help(const struct command *command)
+{
+    const struct command *first = command->word ? command : commands,
+                         *end = command->word ? command + 1 : commands + command_count;
+    for (const struct command *each = first; each < end; each++)
+        printf("%s jfrframes %s\n", each == first ? "Usage:" : "      ", each->usage);
+    putchar('\n');
+    if (!command->word)
+        print_wrapped(0, 0, "Says in what mode a JVM spent its time, in which methods, and why.");
+    for (const struct command *each = first; each < end; each++)
+        if (each->word)
+            print_wrapped(printf("  %s", each->word), COMMAND_INDENT, each->help);
+    putchar('\n');
+    print_wrapped(0, 0,
+                  "A recording is a Java Flight Recorder file, packed or not, a saved profile, a "
+                  "folder of them, or - for standard input.");
+    print_options(command);
+    putchar('\n');
+    print_wrapped(0, 0,
+                  "Exit status: 0 read whole, 1 nothing read or written, 2 wrong usage, 3 read in "
+                  "part, 4 a condition holds or can't be judged.");
+}

@@ -1,6 +1,9 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-extern const char help_text[];
+#include "commands.h"
+
+/* Of one command if a word names it, and otherwise of all. */
+void print_help(const struct command *command);
 
 #endif

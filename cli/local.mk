@@ -14,4 +14,9 @@ jfrframes_SOURCES = \
 	cli/main.c \
 	cli/messages.c \
 	cli/messages.h \
-	cli/report.c
+	cli/method.c \
+	cli/options.c \
+	cli/options.h \
+	cli/report.c \
+	cli/steps.c \
+	cli/steps.h

@@ -74,9 +74,9 @@ void exit_with_error(const jfrf_error *error)
               error->message);
 }
 
-void exit_after_printing(const char *text)
+void exit_after_printing(void)
 {
-    if (fputs(text, stdout) == EOF || fflush(stdout) == EOF)
+    if (fflush(stdout) == EOF || ferror(stdout))
         exit_with(EXIT_UNREADABLE, "standard output: %s", strerror(errno));
     exit(EXIT_WHOLE);
 }

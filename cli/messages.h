@@ -11,8 +11,8 @@ __attribute__((format(printf, 2, 3))) _Noreturn void exit_with(enum exit_status 
 /* Exits with the status that suits a library's error. */
 _Noreturn void exit_with_error(const jfrf_error *error);
 
-/* Prints to standard output, and exits with whether that worked. */
-_Noreturn void exit_after_printing(const char *text);
+/* Exits with whether standard output took all that was printed. */
+_Noreturn void exit_after_printing(void);
 
 void say_warnings(const jfrf_profile *profile);
 

@@ -1,9 +1,9 @@
 #include "commands.h"
 #include "destination.h"
+#include "steps.h"
 
 enum exit_status run_report(struct arguments *a)
 {
-    check_conditions(a, false);
     open_destination(a);
     jfrf_profile *profile = read_recordings(a, a->operands, a->operand_count);
     jfrf_error error;

@@ -127,7 +127,8 @@ Test(gate, it_fails_for_want_of_evidence)
     add_setting(blind, "jdk.ActiveRecording", "cstack", "fp");
     const char *no_tiers = run_of("blind.jfr", blind, COMPILED, 50, 50);
     expect_exit(4, "no samples", "--fail-on", "INTERPRETED>20", well, empty);
-    expect_exit(4, "no samples in the base", "diff", "--fail-on", "INTERPRETED>+5", empty, well);
+    expect_exit(4, "no samples in the earlier profile", "diff", "--fail-on", "INTERPRETED>+5",
+                empty, well);
     expect_exit(4, "fewer than 200", "--fail-on", "warning", empty);
     expect_exit(4, "did not record", "--fail-on", "INTERPRETED>20", no_tiers);
     expect_exit(4, "did not record", "--fail-on", "huge-method", no_tiers);

@@ -177,8 +177,8 @@ Test(events, are_chosen_by_type_thread_and_time)
     cr_expect_eq(count_in_events("\n", path, "--thread", "^work"), 6);
     cr_expect_eq(count_in_events("\n", path, "--from", "1s", "--to", "-5s"), 2);
     expect_exit(0, "no.Such", "events", path, "--event", "no.Such");
-    expect_exit(2, "chosen only by", "events", path, "--include", "A");
-    expect_exit(2, "always ndjson", "events", path, "-f", "csv");
+    expect_exit(2, "events takes no --include", "events", path, "--include", "A");
+    expect_exit(2, "it has json, ndjson", "events", path, "-f", "csv");
 }
 
 Test(events, stacks_have_five_frames_unless_asked)
@@ -278,7 +278,7 @@ Test(info, lists_chunks_writers_and_events)
         expect_exit(0, *words, "info", path);
     cr_expect_eq(count_in_output("\033", ARGS("info", path)), 0);
     expect_exit(0, "--top 0 lists them all", "info", "--top", "1", path);
-    expect_exit(2, "try text or json", "info", "-f", "pprof", path);
+    expect_exit(2, "it has text, json", "info", "-f", "pprof", path);
 }
 
 Test(examples, a_pushed_stream_gives_the_report)

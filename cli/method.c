@@ -1,0 +1,23 @@
+#include "commands.h"
+#include "destination.h"
+#include "messages.h"
+#include "steps.h"
+
+enum exit_status run_method(struct arguments *a)
+{
+    a->options.detail = JFRF_DETAIL_STACKS;
+    open_destination(a);
+    jfrf_profile *profile = read_recordings(a, a->operands + 1, a->operand_count - 1);
+    jfrf_inspection *inspection;
+    jfrf_error error;
+    if (jfrf_inspection_new(profile, a->operands[0], a->abi, &inspection, &error))
+        exit_with_error(&error);
+    close_destination(jfrf_inspection_write(inspection, &a->output, &error), &error);
+    const char *warning;
+    for (size_t i = 0; (warning = jfrf_inspection_warning(inspection, i)); i++)
+        say("warning: %s", warning);
+    bool is_partial = jfrf_inspection_is_partial(inspection);
+    jfrf_inspection_free(inspection);
+    enum exit_status status = conclude(a, profile, NULL);
+    return status == EXIT_WHOLE && is_partial ? EXIT_PARTIAL : status;
+}

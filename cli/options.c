@@ -1,0 +1,201 @@
+#include "options.h"
+
+#include "commands.h"
+#include "messages.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_CHOICES = 32 };
+
+static void set_flag(const struct option_row *option, void *member, const char *text)
+{
+    (void)option;
+    (void)text;
+    *(bool *)member = true;
+}
+
+static void set_text(const struct option_row *option, void *member, const char *text)
+{
+    (void)option;
+    *(const char **)member = text;
+}
+
+/* Adds to a list that ends in NULL. */
+static void append(const struct option_row *option, void *member, const char *text)
+{
+    (void)option;
+    const char *const **list = member;
+    size_t count = 0;
+    while (*list && (*list)[count])
+        count++;
+    const char **longer = realloc((void *)*list, (count + 2) * sizeof *longer);
+    if (!longer)
+        exit_with(EXIT_UNREADABLE, "%s", strerror(errno));
+    longer[count] = text;
+    longer[count + 1] = NULL;
+    *list = longer;
+}
+
+static void set_count(const struct option_row *option, void *member, const char *text)
+{
+    char *end;
+    unsigned long count = strtoul(text, &end, 10);
+    if (*text < '0' || *text > '9' || *end || count > INT_MAX)
+        exit_with(EXIT_USAGE, "--%s takes a whole number, such as 5, not '%s'", option->name, text);
+    *(unsigned *)member = (unsigned)count;
+}
+
+/* On the command line, 0 is all. */
+static void set_size(const struct option_row *option, void *member, const char *text)
+{
+    unsigned count;
+    set_count(option, &count, text);
+    *(size_t *)member = count ? count : JFRF_ALL_ROWS;
+}
+
+static void set_milliseconds(const struct option_row *option, void *member, const char *text)
+{
+    static const struct {
+        const char *name;
+        double ms;
+    } units[] = {{"", 1e3}, {"ms", 1}, {"s", 1e3}, {"m", 60e3}, {"h", 3600e3}};
+    char *unit;
+    double number = strtod(text, &unit), ms = 0;
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++)
+        ms = strcmp(unit, units[i].name) == 0 ? number * units[i].ms : ms;
+    if (!(ms >= 10 && ms <= INT_MAX))
+        exit_with(EXIT_USAGE, "--%s takes a duration from 10ms up, such as 500ms or 10s, not '%s'",
+                  option->name, text);
+    *(int64_t *)member = (int64_t)ms;
+}
+
+struct choices list_choices(const char *(*choice)(int value))
+{
+    struct choices list = {""};
+    for (int value = 0; value < MOST_CHOICES; value++) {
+        size_t used = strlen(list.text);
+        if (choice(value))
+            snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? ", " : "",
+                     choice(value));
+    }
+    return list;
+}
+
+/* The member is an enum. Completion reads the choices from this message. */
+static void set_choice(const struct option_row *option, void *member, const char *text)
+{
+    for (int value = 0; value < MOST_CHOICES; value++) {
+        if (option->choice(value) && strcasecmp(text, option->choice(value)) == 0) {
+            memcpy(member, &value, sizeof value);
+            return;
+        }
+    }
+    exit_with(EXIT_USAGE, "--%s '%s' is not one of: %s", option->name, text,
+              list_choices(option->choice).text);
+}
+
+static void set_json(const struct option_row *option, void *member, const char *text)
+{
+    (void)option;
+    (void)text;
+    *(jfrf_format *)member = JFRF_FORMAT_JSON;
+}
+
+static const char *profile_name(int kind)
+{
+    bool is_choice = kind != JFRF_PROFILE_AUTO && kind != JFRF_PROFILE_EVENT;
+    return is_choice ? jfrf_profile_kind_name((jfrf_profile_kind)kind) : NULL;
+}
+
+static const char *grouping_name(int by)
+{
+    return jfrf_grouping_name((jfrf_grouping)by);
+}
+
+static const char *abi_name(int abi)
+{
+    return jfrf_abi_name((jfrf_abi)abi);
+}
+
+enum {
+    REPORTS = REPORT | FOLLOW,
+    COUNTERS = REPORTS | DIFF | METHOD, /* those that count samples */
+    ANY = COUNTERS | INFO | EVENTS
+};
+
+#define AT(member) offsetof(struct arguments, member)
+
+const struct option_row option_rows[] = {
+    {"profile", "KIND", COUNTERS, set_choice, AT(options.profile),
+     "what to measure; by default the first recorded", profile_name, .heading = "What to count"},
+    {"event", "TYPE", COUNTERS | EVENTS, set_text, AT(options.event),
+     .help = "exactly this event type, such as jdk.ThreadSleep; events takes a list with globs: "
+             "'jdk.GC*,ThreadPark'"},
+    {"by", "ROWS", REPORTS | DIFF, set_choice, AT(options.by), "what the main table lists",
+     .choice = grouping_name},
+    {"app", "PREFIX", REPORTS, append, AT(options.app),
+     .help = "classes that are your code; by default, all but runtimes"},
+    {"interval", "DURATION", COUNTERS | INFO, set_text, AT(options.interval),
+     .help = "the base width of the timeline's buckets (1s)"},
+    {"raw-names", NULL, COUNTERS, set_flag, AT(options.raw_names),
+     .help = "keep the suffixes of lambdas and hidden classes"},
+    {"classpath", "PATH", COUNTERS, append, AT(options.classpath),
+     .help = "folders, jars and jmods, with colons between: they prove huge-method, and give "
+             "method its bytecode"},
+
+    {"thread", "PATTERN", COUNTERS | EVENTS, append, AT(options.thread),
+     "threads whose name matches",
+     .heading = "Filters (a PATTERN is an extended regular expression; repeat one for \"or\")"},
+    {"state", "STATE", COUNTERS, append, AT(options.state),
+     .help = "running, waiting, or a recorded state such as PARKED"},
+    {"include", "PATTERN", COUNTERS, append, AT(options.include),
+     .help = "stacks in which some Class.method matches"},
+    {"exclude", "PATTERN", COUNTERS, append, AT(options.exclude),
+     .help = "stacks in which no Class.method matches"},
+    {"type", "TYPE", COUNTERS, append, AT(options.type),
+     .help = "samples whose leaf has this frame type, such as INTERPRETED"},
+    {"from", "TIME", COUNTERS | EVENTS, set_text, AT(options.from),
+     .help = "2026-01-31T14:03:00Z, 14:03, 30s from the start, or -1m from the end"},
+    {"to", "TIME", COUNTERS | EVENTS, set_text, AT(options.to), .help = "likewise"},
+
+    {"format", "NAME", ANY, set_choice, AT(output.format), "what to write", format_name, "Output",
+     'f'},
+    {"json", NULL, ANY, set_json, AT(output.format), .help = "the same as --format json"},
+    {"output", "FILE", ANY, set_text, AT(output_path),
+     "replace FILE, in the format of its extension", .letter = 'o'},
+    {"top", "N", COUNTERS | INFO, set_size, AT(output.top), .help = "rows in each table; 0 is all"},
+    {"label", "KEY=VALUE", COUNTERS | INFO, append, AT(output.label),
+     .help = "tag the output, as with host=web1"},
+    {"lines", NULL, REPORTS, set_flag, AT(output.lines),
+     .help = "in collapsed stacks, add each frame's line"},
+    {"weights", NULL, REPORTS, set_flag, AT(output.weights),
+     .help = "in collapsed stacks, give weights, not counts"},
+    {"stack-depth", "N", EVENTS, set_size, AT(output.stack_depth),
+     .help = "frames of each event's stack (5); 0 is all"},
+    {"abi", "NAME", METHOD, set_choice, AT(abi),
+     "the calling convention of native methods, if not the recorded machine's", .choice = abi_name},
+
+    {"follow", "FOLDER", FOLLOW, set_text, AT(followed),
+     "read a running JVM's repository until the JVM ends", .heading = "Other"},
+    {"refresh", "DURATION", FOLLOW, set_milliseconds, AT(refresh_ms),
+     .help = "how often --follow writes its output again (2s)"},
+    {"fail-on", "CONDITION", COUNTERS, append, AT(conditions),
+     .help = "exit with 4 if it holds or can't be judged: 'INTERPRETED>20', a finding's code, "
+             "warning, or with diff 'INTERPRETED>+5'"},
+    {"jobs", "N", ANY, set_count, AT(options.jobs),
+     "threads; by default one for each core, up to 8", .letter = 'j'},
+    {"limit", "NAME=N", ANY, append, AT(options.limit),
+     .help = "change a limit on input, as in chunk-size=2G"},
+    {"help", NULL, ANY, set_flag, AT(wants_help), "after a command, list only its options",
+     .letter = 'h'},
+    {"version", NULL, ANY, set_flag, AT(wants_version), "print the version", .letter = 'V'},
+};
+
+const size_t option_count = sizeof option_rows / sizeof *option_rows;
+
+_Static_assert(sizeof option_rows / sizeof *option_rows <= MOST_OPTIONS, "a bit for each option");
