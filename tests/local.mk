@@ -41,6 +41,16 @@ tests_write_shape_LDADD = $(DEPS_LIBS)
 EXTRA_DIST += dev .ci samples tests/bench tests/consumers tests/expected tests/fuzz tests/saved
 EXTRA_DIST += tests/scenarios tests/tools
 
+EXTRA_DIST += tests/installcheck
+installcheck-local:
+	PATH='$(bindir)':$$PATH PKG_CONFIG_PATH='$(pkgconfigdir)':$$PKG_CONFIG_PATH \
+		LD_LIBRARY_PATH='$(libdir)':$$LD_LIBRARY_PATH CC='$(CC)' $(top_srcdir)/tests/installcheck
+
+# Whole folders are distributed, and a build in the source tree leaves files in them.
+dist-hook:
+	cd '$(distdir)' && chmod -R u+w . && rm -f $(check_PROGRAMS) && find . -depth \( -name '*.o' \
+		-o -name .deps -o -name .dirstamp -o -name .libs -o -name __pycache__ \) -exec rm -r {} +
+
 .PHONY: bench
 bench: jfrframes$(EXEEXT)
 	$(top_srcdir)/dev install bench

@@ -1,4 +1,7 @@
-"""The package as its users get it: from the tarball and from git, installed outside the checkout."""
+"""The package as its users get it: from git and from the tarball, outside the checkout.
+
+It tests the last commit, not the working tree.
+"""
 
 import json
 import os
@@ -8,10 +11,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import BUILD, PROGRAM, SAMPLES, SOURCE, report, run
+from harness import PROGRAM, SAMPLES, SOURCE, run
 
 JOBS = f"-j{os.cpu_count()}"
-QUICK = "CFLAGS=-O0"
+QUICK = "CFLAGS=-O0 --disable-dependency-tracking"
 ORDERS = SAMPLES / "orders.jfr"
 NOT_NEEDED = "aclocal aclocal-1.16 autoconf autoheader automake automake-1.16 autoreconf m4"
 NOT_NEEDED += " libtoolize node npm python python3"
@@ -25,49 +28,43 @@ def files_under(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
 
 
-def check_installation(test, prefix):
-    """Runs the installed command, and each example built against the installed library."""
-    installed = json.loads(run(prefix / "bin/jfrframes", "--json", "--top", 0, ORDERS))
-    test.assertEqual(installed, report(ORDERS))
+class Package(unittest.TestCase):
+    """There are two builds: of a clone, and of its tarball within `make distcheck`."""
 
-    setup = f"export PKG_CONFIG_PATH={prefix}/lib/pkgconfig LD_LIBRARY_PATH={prefix}/lib;"
-    examples = sorted(SAMPLES.glob("0*.c"))
-    test.assertGreaterEqual(len(examples), 4)
-    for example in examples:
-        with test.subTest(example.name):
-            build = f"cc {example} $(pkg-config --cflags --libs jfrframes) -o ../example"
-            test.assertTrue(shell(prefix, f"{setup} {build}; ../example {arguments(example)}"))
-    (python,) = SAMPLES.glob("0*.py")
-    test.assertTrue(shell(prefix, f"{setup} python3 {python} {arguments(python)}"))
-
-
-def arguments(example):
-    """What a reader of the example's first comment would run it on."""
-    return "" if "own-samples" in example.name else f"{ORDERS} <{ORDERS}"
-
-
-class Tarball(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory(prefix="jfrframes-")
-        cls.addClassCleanup(folder.cleanup)
-        cls.scratch = Path(folder.name)
-        cls.prefix = cls.scratch / "prefix"
-        run("make", "-C", BUILD, JOBS, "distcheck", f"DISTCHECK_CONFIGURE_FLAGS={QUICK}")
-        version = run(PROGRAM, "--version").decode().split()[1]
-        run("tar", "xf", BUILD / f"jfrframes-{version}.tar.gz", "-C", cls.scratch)
-        cls.tree = cls.scratch / f"jfrframes-{version}"
+        cls.scratch = Path(cls.enterClassContext(tempfile.TemporaryDirectory(prefix="jfrframes-")))
+        cls.tree, cls.prefix = cls.scratch / "clone", cls.scratch / "prefix"
+        run("git", "clone", SOURCE.as_uri(), cls.tree)
+        shell(cls.tree, f"autoreconf -i; ./configure --prefix={cls.prefix} {QUICK}")
+        shell(cls.tree, f"make {JOBS} install")
 
-        traps = cls.scratch / "traps"
+    def test_the_tarball_builds_passes_and_installs_with_no_autotools_python_or_node(self):
+        traps = self.scratch / "traps"
         traps.mkdir()
         for name in NOT_NEEDED.split():
             (traps / name).write_text(f"#!/bin/sh\necho {name} was needed >&2\nexit 1\n")
             (traps / name).chmod(0o755)
-        steps = f"./configure --prefix={cls.prefix} {QUICK}; make {JOBS}; make install"
-        shell(cls.tree, f"PATH={traps}:$PATH; {steps}")
+        flags = f"VERBOSE=1 DISTCHECK_CONFIGURE_FLAGS='{QUICK}'"
+        log = shell(self.tree, f"PATH={traps}:$PATH make {JOBS} distcheck {flags} 2>&1")
+        self.assertIn("PASS: tests/unit-tests", log)
+        self.assertIn("deflate 75", log)
 
-    def test_runs_where_it_is_installed(self):
-        check_installation(self, self.prefix)
+    def test_the_tarball_has_all_that_git_has_and_nothing_built(self):
+        shell(self.tree, "make samples/01-summary dist")
+        packed = set(shell(self.tree, "tar tf *.tar.gz | grep -v /$ | cut -d/ -f2-").split())
+        tracked = set(shell(self.tree, "git ls-files").split())
+        self.assertEqual(tracked - packed, {".gitignore"})
+        generated = {name for name in packed - tracked if not name.startswith(".build-aux/")}
+        self.assertEqual(generated, {"Makefile.in", "aclocal.m4", "configure", "lib/config.h.in"})
+
+    def test_the_command_and_the_examples_run_where_they_are_installed(self):
+        self.assertIn("deflate 75", shell(self.tree, "make installcheck"))
+        hottest = json.loads(run(self.prefix / "bin/jfrframes", "--json", ORDERS))["methods"][0]
+        listed = shell(self.prefix, f"LD_LIBRARY_PATH=lib python3 {SAMPLES}/05-python.py {ORDERS}")
+        self.assertEqual(
+            listed.split()[:2], [str(hottest["self"]), "com.example.shop.Inventory.reserve"]
+        )
 
     def test_installs_every_part_and_uninstalls_them(self):
         stage = self.scratch / "stage"
@@ -104,14 +101,11 @@ class Tarball(unittest.TestCase):
             run("cc", "-std=c99", *strict, "-x", "c", header)
             run("c++", "-std=c++11", *strict, "-x", "c++", header)
 
-
-class Git(unittest.TestCase):
-    def test_a_clone_installs(self):
-        with tempfile.TemporaryDirectory(prefix="jfrframes-") as folder:
-            run("git", "clone", SOURCE.as_uri(), f"{folder}/clone")
-            configure = f"./configure --prefix={folder}/prefix {QUICK}"
-            shell(f"{folder}/clone", f"autoreconf -i; {configure}; make {JOBS} install")
-            check_installation(self, Path(folder, "prefix"))
+    def test_a_cpp_program_links(self):
+        source = self.scratch / "version.cpp"
+        source.write_text("#include <jfrframes.h>\nint main() { return !jfrf_version(); }\n")
+        script = f"c++ {source} -Iinclude -Llib -ljfrframes -o ../version; ../version"
+        shell(self.prefix, f"export LD_LIBRARY_PATH=lib; {script}")
 
 
 class Interfaces(unittest.TestCase):
