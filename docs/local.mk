@@ -7,6 +7,7 @@ dist_doc_DATA = \
 	docs/collapsed.md \
 	docs/command-line.md \
 	docs/dashboards.md \
+	docs/events.md \
 	docs/findings.md \
 	docs/fleets.md \
 	docs/frame-types.md \
@@ -14,6 +15,7 @@ dist_doc_DATA = \
 	docs/input.md \
 	docs/json.md \
 	docs/library.md \
+	docs/live.md \
 	docs/pprof.md \
 	docs/profiles.md \
 	docs/report.png \

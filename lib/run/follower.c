@@ -56,6 +56,13 @@ jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
     jfrf_status result = jfrf_reader_new(options, &total, error);
     if (result)
         return result;
+    const struct jfrf_request *request = &total->profile->request;
+    if (request->from.form == JFRF_BEFORE_END || request->to.form == JFRF_BEFORE_END) {
+        jfrf_reader_free(total);
+        return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
+                         "a followed JVM has no end to count back from; for its last minute, read "
+                         "the folder with --from -1m and without --follow");
+    }
     struct jfrf_follower *f = jfrf_owner_new(&total->profile->context, sizeof *f);
     if (!f) {
         jfrf_reader_free(total);

@@ -185,3 +185,9 @@ Test(follower, needs_a_folder)
     cr_expect_eq(jfrf_follower_new(scratch_path("gone"), NULL, &follower, NULL), JFRF_IO_ERROR);
     cr_expect_eq(jfrf_follower_new(SAMPLE_PATH("orders.jfr"), NULL, &follower, 0), JFRF_IO_ERROR);
 }
+
+Test(follower, refuses_a_time_before_the_end_at_once)
+{
+    jfrf_options options = {sizeof options, .from = "-1m"};
+    cr_expect_eq(jfrf_follower_new(".", &options, &follower, NULL), JFRF_INVALID_ARGUMENT);
+}
