@@ -4,7 +4,7 @@
 declare -A debian_packages=(
     [build]="autoconf automake libtool pkg-config make gcc libc6-dev
              libzstd-dev zlib1g-dev liblz4-dev libcjson-dev libxxhash-dev"
-    [test]="libcriterion-dev"
+    [test]="libcriterion-dev locales"
     [consumers]="chromium python3 lz4 zip zstd python3-jsonschema
                  g++ git groff-base golang-go golang-github-google-pprof-dev protobuf-compiler
                  libdevel-nytprof-perl libasm-java abigail-tools jq

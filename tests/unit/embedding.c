@@ -292,8 +292,12 @@ static struct bytes all_text_of_orders(void)
 Test(embedding, the_hosts_locale_changes_no_output)
 {
     struct bytes expected = all_text_of_orders();
-    if (!setlocale(LC_ALL, "tr_TR.UTF-8") && !setlocale(LC_ALL, "de_DE.UTF-8"))
-        cr_skip_test("no locale with a decimal comma is installed");
+    /* Turkish has a decimal comma, and its capital of i is not I. */
+    setenv("LOCPATH", scratch_path("."), true);
+    /* NOLINTNEXTLINE(cert-env33-c): the command is a constant */
+    if (system("localedef -i tr_TR -f ISO-8859-9 \"$LOCPATH/tr_TR\"") != 0)
+        cr_skip_test("localedef or its sources are missing");
+    cr_assert(setlocale(LC_ALL, "tr_TR"));
     struct bytes local = all_text_of_orders();
     size_t same = 0;
     while (same < expected.size && local.data[same] == expected.data[same])
