@@ -41,7 +41,7 @@ static bool applies(const struct jfrf_pass *pass, const struct jfrf_source *sour
 const struct jfrf_type *jfrf_pass_type_of(const struct jfrf_pass *pass,
                                           const struct jfrf_source *source)
 {
-    const char *event = *source->event ? source->event : pass->request->event;
+    const char *event = source->kind == JFRF_PROFILE_EVENT ? pass->request->event : source->event;
     const struct jfrf_type *type = event ? jfrf_type_named(&pass->chunk.types, event) : NULL;
     if (!type || !jfrf_contents_of(&pass->chunk, type)->events.count)
         return NULL;

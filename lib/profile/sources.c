@@ -70,6 +70,11 @@ const struct jfrf_source jfrf_sources[] = {
     {"datadog.ExceptionSample", JFRF_PROFILE_EXCEPTIONS, EVENTS, 1, .class_field = "type"},
     {"jdk.JavaErrorThrow", JFRF_PROFILE_EXCEPTIONS, EVENTS, 2, .class_field = "thrownClass"},
 
+    /* These count only when they are asked for by name. */
+    {"jdk.ThreadSleep", JFRF_PROFILE_EVENT, NS, 0, .weight_field = "duration"},
+    {"jdk.JavaMonitorWait", JFRF_PROFILE_EVENT, NS, 0, .weight_field = "duration",
+     .class_field = "monitorClass"},
+    {"jdk.VirtualThreadPinned", JFRF_PROFILE_EVENT, NS, 0, .weight_field = "duration"},
     {.event = "", .kind = JFRF_PROFILE_EVENT, .unit = EVENTS},
 };
 

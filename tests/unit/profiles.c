@@ -190,6 +190,23 @@ Test(profiles, locks_and_io_weigh_their_durations_and_waiting_is_no_contention)
     expect_rows("classes", "a.P=1, a.M=1", "--profile", "lock", path);
 }
 
+Test(profiles, sleeping_and_waiting_weigh_their_durations_but_only_when_asked_for)
+{
+    const char *const waits[] = {"jdk.ThreadSleep", "jdk.JavaMonitorWait",
+                                 "jdk.VirtualThreadPinned"};
+    for (size_t i = 0; i < COUNT_OF(waits); i++) {
+        struct chunk *c = jvm_chunk();
+        declare_event(c, waits[i], TIMED);
+        add(c, waits[i], {"duration", v_span(c, 30)});
+        add(c, waits[i], {"duration", v_span(c, 5000)});
+        const char *path = save_chunks("a.jfr", c), *saved = scratch_path("a.jfrp");
+        expect_total(0, 0, path);
+        expect_total(2, 5030 * MS, "--event", waits[i], path);
+        expect_exit(0, "", "--event", waits[i], "-o", saved, path);
+        expect_total(2, 5030 * MS, saved);
+    }
+}
+
 Test(profiles, inputs_with_different_periods_add_up_by_time)
 {
     struct chunk *often = jvm_chunk(), *seldom = chunk_begin(PLAIN_LAYOUT);
