@@ -11,6 +11,7 @@ dist_doc_DATA = \
 	docs/findings.md \
 	docs/fleets.md \
 	docs/frame-types.md \
+	docs/guide.md \
 	docs/html.md \
 	docs/input.md \
 	docs/json.md \
