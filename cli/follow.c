@@ -22,8 +22,13 @@ static jfrf_profile *refresh(struct arguments *a, jfrf_follower *follower, bool 
     jfrf_profile *profile;
     jfrf_error error;
     jfrf_status status = jfrf_follower_snapshot(follower, &profile, &error);
-    if (status == JFRF_NOT_FOUND && !is_last)
+    if (status == JFRF_NOT_FOUND && !is_last) {
+        static bool has_said_so;
+        if (!has_said_so)
+            say("%s; waiting", error.message);
+        has_said_so = true;
         return NULL;
+    }
     if (status)
         exit_with_error(&error);
     open_destination(a);

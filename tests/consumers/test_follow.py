@@ -105,7 +105,8 @@ class Follow(ConsumerTest):
 
     def check_against_the_dump(self, jdk):
         dump = self.scratch / "dump.jfr"
-        self.start_follower("-o", self.output)
+        self.start_follower("-o", self.output, stderr=subprocess.PIPE)
+        self.assertIn(b"waiting", self.follower.stderr.readline())
         self.start_jvm(f"filename={dump}", jdk)
         for ticks in (1000, 200):
             self.order(ticks)
@@ -117,7 +118,7 @@ class Follow(ConsumerTest):
         self.assertEqual(self.jvm.wait(PATIENCE), 0)
 
         last = self.last_report()
-        self.assertEqual(self.chunks(), [])
+        self.assertEqual((self.chunks(), self.follower.stderr.read()), ([], b""))
         self.assertEqual((last["profile"]["samples"], last["warnings"]), (1234, []))
         self.assertGreater(last["recording"]["chunks"], 2)
         events = {e["type"]: e["count"] for e in last["recording"]["events"] if e["count"]}
