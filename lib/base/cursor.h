@@ -41,6 +41,7 @@ JFRF_INLINE const uint8_t *jfrf_cursor_take(struct jfrf_cursor *c, uint64_t size
 
 JFRF_INLINE uint8_t jfrf_cursor_byte(struct jfrf_cursor *c)
 {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only an empty cursor can be at NULL
     return c->pos < c->end ? *c->pos++ : jfrf_cursor_fail(c, c->pos);
 }
 

@@ -108,6 +108,7 @@ JFRF_INLINE uint32_t jfrf_table_find_or_add(struct jfrf_context *context, struct
     struct jfrf_index_slot *slot = jfrf_index_probe(index, hash, items, item_size, key, key_size);
     if (!slot->position) {
         char *item = (char *)items + *count * item_size;
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the caller has made room
         memset(item, 0, item_size);
         memcpy(item, key, key_size);
         *slot = (struct jfrf_index_slot){hash, (uint32_t)++ * count};

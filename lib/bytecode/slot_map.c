@@ -16,8 +16,7 @@ typedef jfrf_ids slot_bits;
 static void choose_bits(jfrf_slot_map *map, slot_bits *bits)
 {
     JFRF_EACH(node, map->graph.nodes) {
-        size_t end = (size_t)node->slot + 2;
-        if (JFRF_EXTEND(&map->context, *bits, end) && node->reads_reference &&
+        if (node->reads_reference && JFRF_EXTEND(&map->context, *bits, (size_t)node->slot + 1) &&
             !bits->items[node->slot] && JFRF_PUSH(&map->context, map->slots, node->slot))
             bits->items[node->slot] = (uint32_t)map->slots.count;
     }
@@ -25,7 +24,7 @@ static void choose_bits(jfrf_slot_map *map, slot_bits *bits)
 
 static uint64_t mask_of(const slot_bits *bits, size_t slot, size_t word)
 {
-    uint32_t bit = bits->items[slot];
+    uint32_t bit = slot < bits->count ? bits->items[slot] : 0;
     return bit && (bit - 1) / 64 == word ? UINT64_C(1) << (bit - 1) % 64 : 0;
 }
 

@@ -5,8 +5,8 @@
 #include "base/cursor.h"
 
 #define JFRF_MAGIC "FLR"
-#define JFRF_SAVED_MAGIC "JFRP" /* a saved profile travels like a chunk, with a header of its own  \
-                                 */
+/* A saved profile travels like a chunk, with a header of its own. */
+#define JFRF_SAVED_MAGIC "JFRP"
 
 enum {
     JFRF_MAGIC_SIZE = sizeof JFRF_MAGIC,

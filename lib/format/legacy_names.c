@@ -187,6 +187,7 @@ static void add_renamed(struct jfrf_legacy_chunk *chunk, struct jfrf_legacy_stru
                         const char *renames, bool is_outermost)
 {
     for (uint32_t i = 0; i < old.field_count && goes_on(chunk); i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `old` has fields, so the chunk does
         struct jfrf_legacy_field field = chunk->fields.items[old.first_field + i];
         uint32_t name = renamed(chunk, field.name, renames);
         if (!is(chunk, name, "*")) {

@@ -186,7 +186,7 @@ static void print_value(struct printer *p, struct jfrf_value value, uint64_t dep
     char unit[4];
     if (!is_within_limits(p, depth))
         return;
-    if (value.is_key) {
+    if (value.field && value.is_key) {
         print_constant(p, value, depth);
     } else if (value.field && value.is_array) {
         print_array(p, value, depth);

@@ -119,8 +119,9 @@ jfrf_status jfrf_record_length(const jfrf_record *record, const char *path, size
 {
     struct jfrf_value found;
     jfrf_status status = follow(record, path, length, &found);
-    if (length)
-        *length = 0;
+    if (!length)
+        return status;
+    *length = 0;
     if (status || !found.is_array)
         return status ? status : JFRF_INVALID_ARGUMENT;
     struct jfrf_cursor c = jfrf_value_cursor(CHUNK, found);

@@ -55,8 +55,8 @@ static void put_fact_books(struct saver *s, const struct jfrf_tally *books)
     JFRF_EACH(entry, books->entries) {
         const struct jfrf_book_layout *layout = &jfrf_book_layouts[entry->key.book];
         jfrf_put_varint(s->out, entry->key.book);
-        put_signed(s->out,
-                   jfrf_translate_column(&s->translation, layout->symbol, entry->key.symbol, 0));
+        put_signed(s->out, jfrf_translate_column(&s->translation, layout->symbol,
+                                                 (uint32_t)entry->key.symbol, 0));
         put_signed(s->out,
                    jfrf_translate_column(&s->translation, layout->number, entry->key.number, 0));
         put_amount(s->out, entry->amount);

@@ -92,11 +92,12 @@ static void add_all(struct jfrf_tally *to, const struct jfrf_tally *from,
     unsigned shift = to->shift - from->shift;
     JFRF_EACH(entry, from->entries) {
         const struct jfrf_book_layout *layout = &jfrf_book_layouts[entry->key.book];
-        jfrf_tally_add(context, to, entry->key.book,
-                       (uint32_t)jfrf_translate_column(t, layout->symbol, entry->key.symbol, 0),
-                       jfrf_translate_column(t, layout->number, entry->key.number, shift),
-                       layout->has_type ? jfrf_translate_type(t, entry->key.type) : entry->key.type,
-                       (jfrf_amount){entry->amount.count, entry->amount.weight * scale});
+        jfrf_tally_add(
+            context, to, entry->key.book,
+            (uint32_t)jfrf_translate_column(t, layout->symbol, (uint32_t)entry->key.symbol, 0),
+            jfrf_translate_column(t, layout->number, entry->key.number, shift),
+            layout->has_type ? jfrf_translate_type(t, entry->key.type) : entry->key.type,
+            (jfrf_amount){entry->amount.count, entry->amount.weight * scale});
     }
     JFRF_EACH(cell, from->cells) {
         struct jfrf_cell_key key =

@@ -49,7 +49,7 @@ typedef JFRF_TABLE(struct group) groups;
 
 static struct group *group_of(struct jfrf_profile *p, groups *all, const struct jfrf_entry *entry)
 {
-    struct group_key key = {entry->key.symbol, entry->key.number};
+    struct group_key key = {(uint32_t)entry->key.symbol, entry->key.number};
     uint32_t id = JFRF_FIND_OR_ADD(&p->context, *all, &key);
     return id == JFRF_NONE ? NULL : &all->items[id];
 }

@@ -9,9 +9,9 @@ void make_seeds(void)
 {
     struct bytes bytes = example_class();
     save_seed(&bytes);
-    for (uint8_t constant = 1; constant < FIXED_CONSTANTS; constant++) {
+    for (unsigned constant = 1; constant < FIXED_CONSTANTS; constant++) {
         const struct class_method methods[] = {
-            {CODE(OP_LDC, constant, OP_LSTORE, 0, OP_ALOAD_1, OP_IFEQ, U2(-5), OP_RETURN),
+            {CODE(OP_LDC, (uint8_t)constant, OP_LSTORE, 0, OP_ALOAD_1, OP_IFEQ, U2(-5), OP_RETURN),
              .descriptor = "(J[La/B;F)D"},
             {.name = "outside", .flags = JFRF_METHOD_NATIVE},
         };

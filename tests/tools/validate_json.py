@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from jsonschema import Draft202012Validator
+from jsonschema import Draft202012Validator  # type: ignore[import]
 
 SCHEMA = Path(__file__).resolve().parents[2] / "docs/jfrframes.schema.json"
 
