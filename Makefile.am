@@ -4,6 +4,10 @@ AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir)/lib -I$(top_srcdir
 	$(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_CFLAGS)
 
+# Libtool would compile each file twice, though the static library takes the shared one's objects.
+AM_LIBTOOLFLAGS = --tag=disable-static
+libjfrframes_la_LIBTOOLFLAGS =
+
 check_PROGRAMS =
 noinst_PROGRAMS =
 TESTS =

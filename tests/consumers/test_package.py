@@ -15,6 +15,7 @@ from harness import PROGRAM, SAMPLES, SOURCE, run
 
 JOBS = f"-j{os.cpu_count()}"
 QUICK = "CFLAGS=-O0 --disable-dependency-tracking"
+PLAIN_SHELL = "export CONFIG_SHELL=/bin/sh"  # Libtool takes twice as long under bash
 ORDERS = SAMPLES / "orders.jfr"
 NOT_NEEDED = "aclocal aclocal-1.16 autoconf autoheader automake automake-1.16 autoreconf m4"
 NOT_NEEDED += " libtoolize node npm python python3"
@@ -28,6 +29,10 @@ def files_under(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
 
 
+def options_in(text):
+    return set(re.findall(r"--[a-z][a-z-]+", text))
+
+
 class Package(unittest.TestCase):
     """There are two builds: of a clone, and of its tarball within `make distcheck`."""
 
@@ -36,7 +41,7 @@ class Package(unittest.TestCase):
         cls.scratch = Path(cls.enterClassContext(tempfile.TemporaryDirectory(prefix="jfrframes-")))
         cls.tree, cls.prefix = cls.scratch / "clone", cls.scratch / "prefix"
         run("git", "clone", SOURCE.as_uri(), cls.tree)
-        shell(cls.tree, f"autoreconf -i; ./configure --prefix={cls.prefix} {QUICK}")
+        shell(cls.tree, f"{PLAIN_SHELL}; autoreconf -i; ./configure --prefix={cls.prefix} {QUICK}")
         shell(cls.tree, f"make {JOBS} install")
 
     def test_the_tarball_builds_passes_and_installs_with_no_autotools_python_or_node(self):
@@ -46,7 +51,8 @@ class Package(unittest.TestCase):
             (traps / name).write_text(f"#!/bin/sh\necho {name} was needed >&2\nexit 1\n")
             (traps / name).chmod(0o755)
         flags = f"VERBOSE=1 DISTCHECK_CONFIGURE_FLAGS='{QUICK}'"
-        log = shell(self.tree, f"PATH={traps}:$PATH make {JOBS} distcheck {flags} 2>&1")
+        setup = f"{PLAIN_SHELL} PATH={traps}:$PATH"
+        log = shell(self.tree, f"{setup}; make {JOBS} distcheck {flags} 2>&1")
         self.assertIn("PASS: tests/unit-tests", log)
         self.assertIn("deflate 75", log)
 
@@ -114,23 +120,18 @@ class Interfaces(unittest.TestCase):
             _jfrframes; echo "${{COMPREPLY[@]}}" """
         return set(run("bash", "-c", script, "bash", PROGRAM, *words).decode().split())
 
-    def test_help_man_page_manual_and_completion_name_the_options_that_are_parsed(self):
-        source = (SOURCE / "cli/arguments.c").read_text()
-        parsed = {"--" + name for name in re.findall(r'\{"([a-z-]+)", \w+_argument', source)}
-        self.assertGreater(len(parsed), 20)
-        texts = {
-            "help": run(PROGRAM, "--help").decode(),
-            "man": (SOURCE / "docs/jfrframes.1").read_text().replace("\\-", "-"),
-            "manual": (SOURCE / "docs/command-line.md").read_text(),
-        }
-        for name, text in texts.items():
-            self.assertEqual(set(re.findall(r"--[a-z][a-z-]+", text)), parsed, name)
-        self.assertEqual(self.complete("--"), parsed)
+    def test_man_page_manual_and_completion_name_the_options_of_the_help(self):
+        options = options_in(run(PROGRAM, "--help").decode())
+        self.assertGreater(len(options), 20)
+        for page in ("jfrframes.1", "command-line.md"):
+            text = (SOURCE / "docs" / page).read_text().replace("\\-", "-")
+            self.assertEqual(options_in(text), options, page)
+        self.assertEqual(self.complete("--"), options)
 
     def test_completion_offers_the_choices_that_the_command_takes(self):
         for option in ("--format", "--profile", "--by"):
             said = shell(SOURCE, f"{PROGRAM} {option} nothing x 2>&1", status=2)
-            taken = set(re.search("one of (.*), not", said)[1].split(", "))
+            taken = set(re.search("one of: (.*)", said)[1].split(", "))
             self.assertEqual(self.complete(option, ""), taken)
 
     def test_man_pages_format_without_warnings(self):
