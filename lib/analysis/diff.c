@@ -124,7 +124,7 @@ static double kind_share(const jfrf_row *row, jfrf_frame_kind kind)
 {
     uint64_t weight = 0;
     for (size_t i = 0; i < row->type_count; i++)
-        weight += row->self_by_type[i].type->kind == kind ? row->self_by_type[i].self.weight : 0;
+        weight += row->self_by_type[i].type->kind == kind ? row->self_by_type[i].amount.weight : 0;
     return jfrf_share(weight, row->self.weight);
 }
 

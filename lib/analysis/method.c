@@ -123,7 +123,7 @@ static void remark_on_tiers(struct jfrf_inspection *in, struct jfrf_inspected *m
             in, m, "The writer did not mark inlined frames, so they pass for compiled ones.");
     for (size_t i = 0; i < self->type_count; i++)
         if (self->by_type[i].type->kind == JFRF_INTERPRETED &&
-            jfrf_share(self->by_type[i].self.count, self->amount.count) > 0.5 &&
+            jfrf_share(self->by_type[i].amount.count, self->amount.count) > 0.5 &&
             in->profile->view.summary.profile <= JFRF_PROFILE_WALL &&
             !sees_interpreter_position(in->profile))
             jfrf_method_remark(

@@ -29,7 +29,7 @@ struct jfrf_inspection {
     jfrf_texts warnings; /* those of `classes` that the profile lacks */
     bool is_partial;
     JFRF_ARRAY(struct jfrf_inspected) methods;
-    jfrf_type_share *shares; /* that the mixes point into */
+    jfrf_type_amount *shares; /* that the mixes point into */
     struct jfrf_arena arena;
 };
 

@@ -18,7 +18,7 @@ struct share {
     struct share_key {
         uint32_t place, is_total, type;
     } key;
-    jfrf_type_share value;
+    jfrf_type_amount value;
 };
 
 struct counter {
@@ -36,7 +36,7 @@ static void add_share(struct counter *c, struct share_key key)
     if (id == JFRF_NONE)
         return;
     c->shares.items[id].value.type = jfrf_type_table_at(&c->symbols->types, key.type);
-    jfrf_amount_add(&c->shares.items[id].value.self, c->cell->amount);
+    jfrf_amount_add(&c->shares.items[id].value.amount, c->cell->amount);
 }
 
 static void count(struct counter *c, struct place_key key, int32_t line, uint32_t type,
@@ -89,14 +89,14 @@ static int by_place_and_type(const void *a, const void *b)
 /* Takes the run of sorted shares at `*next` that belongs to one mix. */
 static jfrf_mix take_mix(struct counter *c, size_t *next, uint32_t place, uint32_t is_total)
 {
-    jfrf_type_share *kept = c->inspection->shares;
+    jfrf_type_amount *kept = c->inspection->shares;
     jfrf_mix mix = {.by_type = kept + *next};
     for (; *next < c->shares.count; ++*next, mix.type_count++) {
         const struct share *share = &c->shares.items[*next];
         if (share->key.place != place || share->key.is_total != is_total)
             break;
         kept[*next] = share->value;
-        jfrf_amount_add(&mix.amount, share->value.self);
+        jfrf_amount_add(&mix.amount, share->value.amount);
     }
     return mix;
 }
@@ -138,7 +138,8 @@ static int ascending(const void *a, const void *b)
 static void keep_places(struct counter *c)
 {
     JFRF_SORT(c->shares, by_place_and_type);
-    c->inspection->shares = jfrf_allocate(c->context, c->shares.count + 1, sizeof(jfrf_type_share));
+    c->inspection->shares =
+        jfrf_allocate(c->context, c->shares.count + 1, sizeof(jfrf_type_amount));
     size_t next = 0;
     for (uint32_t id = 0; id < c->places.count && !jfrf_stopped(c->context); id++) {
         jfrf_mix self = take_mix(c, &next, id, false);

@@ -29,6 +29,11 @@ bool jfrf_parse_duration(const char *text, int64_t bare_unit, int64_t *ns);
 /* Reads digits with an optional fraction, and moves `*text` past them. */
 bool jfrf_parse_number(const char **text, double *value);
 
+static inline const char *jfrf_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 static inline double jfrf_share(uint64_t part, uint64_t whole)
 {
     return whole ? (double)part / (double)whole : 0;

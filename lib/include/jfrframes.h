@@ -1,6 +1,13 @@
 /* libjfrframes reads Java Flight Recorder files and says in what mode the JVM spent its time.
  *
- * It has no mutable globals, and never prints, exits or aborts. Start with jfrf_read_path(). */
+ * It has no mutable globals, and never prints, exits or aborts. Start with jfrf_read_path().
+ *
+ * Later releases keep the ABI, since a struct is of one of three sorts:
+ *  - One that the caller fills in opens with its `size`, and grows at its end. Zero is the default
+ *    of each new member. A jfrf_frame's size is in its jfrf_sample.
+ *  - One that the library returns a pointer to grows at its end, so never allocate or index those.
+ *  - A fixed value never changes. What is new about it goes into the struct that holds it.
+ * Enums gain values at their end. */
 #ifndef JFRFRAMES_H
 #define JFRFRAMES_H
 

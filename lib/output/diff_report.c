@@ -18,10 +18,11 @@ static void say_side(struct jfrf_writer *w, const char *label, const jfrf_profil
 {
     const jfrf_summary *s = &profile->view.summary;
     jfrf_say(w, JFRF_BOLD, "%-8s", label);
-    jfrf_paragraph(w, JFRF_PLAIN_STYLE, 8, "%s%s: %s %s samples in %s, recorded by %s",
+    jfrf_paragraph(w, JFRF_PLAIN_STYLE, 8, "%s%s: %s %s sample%s in %s, recorded by %s",
                    s->input_count > 1 ? jfrf_grouped(s->input_count).text : s->recording->name,
                    s->input_count > 1 ? " inputs" : "", jfrf_grouped(s->samples.count).text,
-                   jfrf_profile_kind_name(s->profile),
+                   s->profile == JFRF_PROFILE_CPU ? "CPU" : jfrf_profile_kind_name(s->profile),
+                   jfrf_plural(s->samples.count),
                    jfrf_duration((uint64_t)s->recording->duration_ms * JFRF_MILLISECOND).text,
                    s->recording->writer);
     if (*s->filters) {

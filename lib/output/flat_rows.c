@@ -90,7 +90,7 @@ static void write_row(struct line line, const jfrf_summary *summary, const jfrf_
 
     jfrf_amount by_kind[JFRF_FRAME_KINDS] = {0};
     for (size_t i = 0; i < row->type_count; i++)
-        jfrf_amount_add(&by_kind[row->self_by_type[i].type->kind], row->self_by_type[i].self);
+        jfrf_amount_add(&by_kind[row->self_by_type[i].type->kind], row->self_by_type[i].amount);
     for (size_t kind = 0; kind < JFRF_FRAME_KINDS; kind++)
         add_count(&line, by_kind[kind].weight);
 

@@ -129,13 +129,13 @@ void jfrf_json_amount(struct jfrf_writer *w, cJSON *parent, const struct jfrf_js
 }
 
 void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const struct jfrf_json_keys *keys,
-                       const jfrf_type_share *shares, size_t count)
+                       const jfrf_type_amount *shares, size_t count)
 {
     cJSON *counts = jfrf_json_add(w, parent, keys->count_by_type, cJSON_CreateObject());
     cJSON *weights = jfrf_json_add(w, parent, keys->weight_by_type, cJSON_CreateObject());
     for (size_t i = 0; i < count; i++) {
-        jfrf_json_count(w, counts, shares[i].type->id, shares[i].self.count);
-        jfrf_json_count(w, weights, shares[i].type->id, shares[i].self.weight);
+        jfrf_json_count(w, counts, shares[i].type->id, shares[i].amount.count);
+        jfrf_json_count(w, weights, shares[i].type->id, shares[i].amount.weight);
     }
 }
 

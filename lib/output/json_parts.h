@@ -28,7 +28,7 @@ extern const struct jfrf_json_keys {
 void jfrf_json_amount(struct jfrf_writer *w, cJSON *parent, const struct jfrf_json_keys *keys,
                       jfrf_amount amount, uint64_t whole);
 void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const struct jfrf_json_keys *keys,
-                       const jfrf_type_share *shares, size_t count);
+                       const jfrf_type_amount *shares, size_t count);
 
 /* Streams the caller's "labels". */
 void jfrf_json_labels(struct jfrf_writer *w);

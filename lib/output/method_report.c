@@ -47,7 +47,7 @@ static void say_size(const struct jfrf_method_page *p)
     jfrf_pad_to(p->w, 2);
     jfrf_paragraph(p->w, size > JFRF_HUGE_METHOD ? JFRF_ALARM : JFRF_PLAIN_STYLE, 2,
                    "%s%s byte%s of bytecode: %s.", is_exact ? "" : "At least ",
-                   jfrf_grouped(size).text, size == 1 ? "" : "s", size_verdict(p, size));
+                   jfrf_grouped(size).text, jfrf_plural(size), size_verdict(p, size));
 }
 
 static void put_jit_events(struct jfrf_buffer *text, const struct jfrf_inspected *m)
@@ -55,7 +55,7 @@ static void put_jit_events(struct jfrf_buffer *text, const struct jfrf_inspected
     JFRF_EACH(events, m->jit_events) {
         static const char *const nouns[] = {"compilation", "failure", "deoptimization"};
         jfrf_putf(text, "%s%s %s%s", text->count ? "; " : "", jfrf_grouped(events->count).text,
-                  nouns[events->kind], events->count == 1 ? "" : "s");
+                  nouns[events->kind], jfrf_plural(events->count));
         if (events->kind != JFRF_JIT_COMPILATION)
             jfrf_putf(text, " (%s)", events->reason);
         else

@@ -113,7 +113,7 @@ static void say_places(const struct jfrf_method_page *p, jfrf_place_kind kind, c
 
 struct range {
     jfrf_amount self, total;
-    jfrf_type_share by_kind[JFRF_FRAME_KINDS];
+    jfrf_type_amount by_kind[JFRF_FRAME_KINDS];
 };
 
 static void add_to_range(struct range *range, const jfrf_place *line)
@@ -123,8 +123,8 @@ static void add_to_range(struct range *range, const jfrf_place *line)
     for (jfrf_frame_kind kind = 0; kind < JFRF_FRAME_KINDS; kind++)
         range->by_kind[kind].type = jfrf_frame_type_of_kind(kind);
     for (size_t i = 0; i < line->total.type_count; i++) {
-        const jfrf_type_share *share = &line->total.by_type[i];
-        jfrf_amount_add(&range->by_kind[share->type->kind].self, share->self);
+        const jfrf_type_amount *share = &line->total.by_type[i];
+        jfrf_amount_add(&range->by_kind[share->type->kind].amount, share->amount);
     }
 }
 

@@ -1,6 +1,7 @@
 /* The text report: one screen that leads with the answer. */
 #include "output/report.h"
 
+enum { SCREEN = 50 /* lines */, MOST_CUT = 5 };
 enum { USUAL_TOP = 10, SIDE_ROWS = 3, FIGURES = 23 /* columns */ };
 
 struct report {
@@ -8,6 +9,7 @@ struct report {
     const jfrf_profile *profile;
     const jfrf_summary *summary;
     uint64_t whole; /* the weight of the samples that have a stack */
+    size_t cut;     /* rows that each table gives up, so that all fit on a screen */
 };
 
 static const char *amount_title(const struct report *r)
@@ -59,7 +61,7 @@ static void write_table(const struct report *r, struct table t)
 static size_t side_rows(const struct report *r, size_t usual)
 {
     size_t top = r->w->options.top;
-    return top > USUAL_TOP ? top : JFRF_MIN(top, usual);
+    return top > USUAL_TOP ? top : JFRF_MIN(top, usual - JFRF_MIN(r->cut, usual - 2));
 }
 
 static void write_frame_types(const struct report *r)
@@ -82,7 +84,7 @@ static void write_frame_types(const struct report *r)
         jfrf_pad_to(w, NAME_END);
         jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(r->summary, share->self).text);
         jfrf_say(w, JFRF_BOLD, "%6s ", jfrf_percent(jfrf_share(share->self.weight, r->whole)).text);
-        jfrf_bar(w, share, 1, r->whole, bar);
+        jfrf_bar(w, &(jfrf_type_amount){share->type, share->self}, 1, r->whole, bar);
         jfrf_say(w, JFRF_DIM, "%7s", jfrf_percent(jfrf_share(share->frames.weight, frames)).text);
         jfrf_end_line(w);
     }
@@ -139,17 +141,18 @@ static void write_tables(const struct report *r)
         write_work(r);
     write_frame_types(r);
     jfrf_report_findings(r->w, r->profile, jfrf_writer_findings(r->w, r->profile), true);
-    write_table(r, (struct table){JFRF_TABLE_ROWS, titles[s->by], r->w->options.top, r->whole,
-                                  s->by < JFRF_BY_THREAD});
+    write_table(r, (struct table){JFRF_TABLE_ROWS, titles[s->by], r->w->options.top - r->cut,
+                                  r->whole, s->by < JFRF_BY_THREAD});
 }
 
-void jfrf_write_report(struct jfrf_writer *w, const jfrf_profile *profile)
+static void write_sections(const struct report *r)
 {
-    struct report r = {w, profile, &profile->view.summary, profile->view.recording.samples.weight};
+    struct jfrf_writer *w = r->w;
+    const jfrf_profile *profile = r->profile;
     jfrf_report_heading(w, profile);
     jfrf_report_findings(w, profile, jfrf_writer_findings(w, profile), false);
     if (profile->view.recording.samples.count) {
-        write_tables(&r);
+        write_tables(r);
         jfrf_report_timeline(w, profile);
     } else if (!profile->view.samplers.count) {
         jfrf_end_line(w);
@@ -157,4 +160,26 @@ void jfrf_write_report(struct jfrf_writer *w, const jfrf_profile *profile)
                        jfrf_recording_advice(JFRF_PROFILE_AUTO));
     }
     jfrf_report_alternatives(w, profile);
+}
+
+static size_t count_lines(const struct jfrf_buffer *text)
+{
+    size_t lines = 0;
+    JFRF_EACH(c, *text)
+        lines += *c == '\n';
+    return lines;
+}
+
+/* Findings take the room that they need, and the tables yield it unless the caller set `top`. */
+void jfrf_write_report(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    struct report r = {w, profile, &profile->view.summary, profile->view.recording.samples.weight,
+                       0};
+    write_sections(&r);
+    while (!w->has_own_top && !w->has_emitted && count_lines(&w->out) > SCREEN &&
+           r.cut < MOST_CUT) {
+        jfrf_buffer_reset(&w->out);
+        r.cut++;
+        write_sections(&r);
+    }
 }

@@ -1,11 +1,6 @@
 /* What was recorded: the lines above and below the report's tables. */
 #include "output/report.h"
 
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static void put_zone(struct jfrf_buffer *out, int64_t zone_ms)
 {
     int minutes = (int)(zone_ms / 60000);
@@ -78,7 +73,7 @@ static void report_samples(struct jfrf_writer *w, const jfrf_profile *profile)
     struct jfrf_buffer text = {.context = &w->context};
     const char *kind = s->profile == JFRF_PROFILE_CPU ? "CPU" : jfrf_profile_kind_name(s->profile);
     jfrf_putf(&text, "%s %s sample%s", jfrf_grouped(s->samples.count).text, kind,
-              plural(s->samples.count));
+              jfrf_plural(s->samples.count));
     if (s->samples.count && s->unit != JFRF_UNIT_EVENTS)
         jfrf_putf(&text, ", worth %s", jfrf_weight_words(s->samples.weight, s->unit).text);
     put_samplers(&text, profile);

@@ -20,10 +20,10 @@ static void fill_chart(struct chart *chart, const jfrf_profile *profile, size_t 
     JFRF_EACH(bucket, profile->view.timeline) {
         uint64_t *column = chart->weights[((uint64_t)bucket->start_ms - (uint64_t)first->start_ms) /
                                           bucket_ms / each];
-        for (const jfrf_type_share *share = bucket->self_by_type;
+        for (const jfrf_type_amount *share = bucket->self_by_type;
              share < bucket->self_by_type + bucket->type_count; share++) {
-            column[share->type->kind] += share->self.weight;
-            chart->by_kind[share->type->kind] += share->self.weight;
+            column[share->type->kind] += share->amount.weight;
+            chart->by_kind[share->type->kind] += share->amount.weight;
             chart->tallest = JFRF_MAX(chart->tallest, column[share->type->kind]);
         }
     }

@@ -197,14 +197,14 @@ void jfrf_say_row(struct jfrf_writer *w, const jfrf_row *row, size_t room)
     jfrf_buffer_release(&full);
 }
 
-void jfrf_bar(struct jfrf_writer *w, const jfrf_type_share *shares, size_t count, uint64_t whole,
+void jfrf_bar(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, uint64_t whole,
               size_t width)
 {
     size_t drawn = 0, largest = 0;
     double reached = 0;
     for (size_t i = 0; i < count; i++) {
-        reached += jfrf_share(shares[i].self.weight, whole) * (double)width;
-        largest = shares[i].self.weight > shares[largest].self.weight ? i : largest;
+        reached += jfrf_share(shares[i].amount.weight, whole) * (double)width;
+        largest = shares[i].amount.weight > shares[largest].amount.weight ? i : largest;
         for (jfrf_buffer_reset(&w->scratch); drawn < width && (double)drawn + 0.5 <= reached;
              drawn++)
             jfrf_put_text(&w->scratch, shades[shares[i].type->kind]);
@@ -226,18 +226,18 @@ const char *jfrf_short_type_name(const jfrf_frame_type *type)
     return jfrf_equal(type->id, "C1 COMPILED") ? "C1" : type->name;
 }
 
-void jfrf_say_mix(struct jfrf_writer *w, const jfrf_type_share *shares, size_t count, size_t room)
+void jfrf_say_mix(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, size_t room)
 {
     enum { MOST = 64 };
     uint64_t whole = 0, said = 0; /* a bit for each share */
     for (size_t i = 0; i < count; i++)
-        whole += shares[i].self.weight;
+        whole += shares[i].amount.weight;
     for (size_t end = jfrf_column(w) + room;;) {
-        const jfrf_type_share *next = NULL;
+        const jfrf_type_amount *next = NULL;
         for (size_t i = 0; i < count && i < MOST; i++)
-            if (!(said >> i & 1) && (!next || shares[i].self.weight > next->self.weight))
+            if (!(said >> i & 1) && (!next || shares[i].amount.weight > next->amount.weight))
                 next = &shares[i];
-        double share = next ? jfrf_share(next->self.weight, whole) : 0;
+        double share = next ? jfrf_share(next->amount.weight, whole) : 0;
         if (!next || share < 0.005)
             return;
         size_t before = w->out.count;
@@ -262,8 +262,8 @@ struct jfrf_columns jfrf_table_columns(const struct jfrf_writer *w, size_t figur
                                  mix};
 }
 
-void jfrf_end_row(struct jfrf_writer *w, struct jfrf_columns columns, const jfrf_type_share *shares,
-                  size_t count, uint64_t whole)
+void jfrf_end_row(struct jfrf_writer *w, struct jfrf_columns columns,
+                  const jfrf_type_amount *shares, size_t count, uint64_t whole)
 {
     if (columns.bar)
         jfrf_bar(w, shares, count, whole, columns.bar);

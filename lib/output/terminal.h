@@ -35,11 +35,11 @@ void jfrf_say_row(struct jfrf_writer *w, const jfrf_row *row, size_t room);
 
 /* A bar of `width` columns, of which the shares fill their part of `whole`. Each kind has its own
  * shade as well as its own colour, so that a pasted report keeps its meaning. */
-void jfrf_bar(struct jfrf_writer *w, const jfrf_type_share *shares, size_t count, uint64_t whole,
+void jfrf_bar(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, uint64_t whole,
               size_t width);
 
 /* Appends the largest shares in words, as many as fit: "inlined 80%, JIT 20%". */
-void jfrf_say_mix(struct jfrf_writer *w, const jfrf_type_share *shares, size_t count, size_t room);
+void jfrf_say_mix(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, size_t room);
 
 enum { JFRF_BAR = 10 };
 
@@ -50,8 +50,8 @@ struct jfrf_columns {
 struct jfrf_columns jfrf_table_columns(const struct jfrf_writer *w, size_t figures);
 
 /* Appends the bar and the mix, and ends the line. */
-void jfrf_end_row(struct jfrf_writer *w, struct jfrf_columns columns, const jfrf_type_share *shares,
-                  size_t count, uint64_t whole);
+void jfrf_end_row(struct jfrf_writer *w, struct jfrf_columns columns,
+                  const jfrf_type_amount *shares, size_t count, uint64_t whole);
 
 const char *jfrf_short_type_name(const jfrf_frame_type *type);
 

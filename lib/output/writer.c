@@ -24,6 +24,7 @@ jfrf_status jfrf_writer_begin(struct jfrf_writer *w, const struct jfrf_context *
                          "an output needs `write` and a known `format`");
     if ((status = jfrf_labels_check(options->label, error)))
         return status;
+    w->has_own_top = options->top;
     if (!options->top)
         options->top = jfrf_usual_top(options->format);
     options->width = options->width ? JFRF_MAX(options->width, (unsigned)NARROWEST) : USUAL_WIDTH;
@@ -36,6 +37,7 @@ void jfrf_writer_emit(struct jfrf_writer *w, const void *bytes, size_t size)
 {
     if (!size || jfrf_stopped(&w->context))
         return;
+    w->has_emitted = true;
     errno = EIO;
     if (!w->options.write(w->options.user, bytes, size)) {
         w->write_errno = errno;

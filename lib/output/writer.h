@@ -12,6 +12,7 @@ struct jfrf_writer {
     struct jfrf_buffer out, scratch;
     jfrf_findings *findings;
     int write_errno;
+    bool has_own_top, has_emitted;
     bool has_json_item; /* so the next one needs a comma */
 };
 

@@ -64,7 +64,7 @@ static void add_cell(struct jfrf_own_samples *own, struct jfrf_profile *p,
     struct jfrf_symbols *symbols = &p->symbols;
     own->frames.count = 0;
     for (size_t i = 0; i < sample->frame_count; i++)
-        (void)JFRF_PUSH(&p->context, own->frames, add_frame(own, p, &sample->frames[i]));
+        (void)JFRF_PUSH(&p->context, own->frames, add_frame(own, p, jfrf_sample_frame(sample, i)));
     struct jfrf_cell cell = {
         {jfrf_floor_divide(sample->time_ns, p->request.interval_ns),
          .stack = jfrf_intern_stack(&p->context, &own->stacks, &own->frames, sample->is_truncated)},
@@ -88,6 +88,9 @@ static jfrf_status check(const struct jfrf_profile *p, const jfrf_sample *sample
         return jfrf_fail(
             error, JFRF_INVALID_ARGUMENT,
             "the sample's `profile` or `time_ns` is out of range, or its `frames` are null");
+    if ((sample->frame_size && sample->frame_size < sizeof(jfrf_frame)) ||
+        sample->frame_size % _Alignof(jfrf_frame))
+        return jfrf_fail(error, JFRF_INVALID_ARGUMENT, "set `frame_size` to sizeof(jfrf_frame)");
     if (p->request.from.form == JFRF_BEFORE_END || p->request.to.form == JFRF_BEFORE_END)
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT, "a time before the end needs a plain file");
     if (sample->frame_count > p->context.limits[JFRF_LIMIT_STACK_DEPTH])

@@ -29,10 +29,11 @@ static void derive_from_threads(struct jfrf_profile *p)
     jfrf_buffer_release(&text);
 }
 
+/* Of a jfrf_type_amount or a jfrf_type_share, which both open with their type. */
 static int by_type(const void *a, const void *b)
 {
-    return jfrf_frame_type_order(((const jfrf_type_share *)a)->type,
-                                 ((const jfrf_type_share *)b)->type);
+    return jfrf_frame_type_order(*(const jfrf_frame_type *const *)a,
+                                 *(const jfrf_frame_type *const *)b);
 }
 
 /* The entries of a book that differ only in their type. */
@@ -41,7 +42,7 @@ struct group {
         int64_t symbol, number;
     } key;
     jfrf_amount self, total;
-    jfrf_type_share *types;
+    jfrf_type_amount *types;
     size_t type_count;
 };
 
@@ -72,7 +73,7 @@ static groups group_entries(struct jfrf_profile *p, enum jfrf_book self_book,
             shares++;
         }
     }
-    jfrf_type_share *next = jfrf_arena_take(&p->context, &p->view.arena, shares * sizeof *next);
+    jfrf_type_amount *next = jfrf_arena_take(&p->context, &p->view.arena, shares * sizeof *next);
     if (jfrf_stopped(&p->context))
         all.count = 0;
     JFRF_EACH(group, all) {
@@ -84,8 +85,8 @@ static groups group_entries(struct jfrf_profile *p, enum jfrf_book self_book,
         struct group *group =
             entry->key.book == self_book && all.count ? group_of(p, &all, entry) : NULL;
         if (group)
-            group->types[group->type_count++] = (jfrf_type_share){
-                jfrf_type_table_at(&p->symbols.types, entry->key.type), .self = entry->amount};
+            group->types[group->type_count++] = (jfrf_type_amount){
+                jfrf_type_table_at(&p->symbols.types, entry->key.type), entry->amount};
     }
     JFRF_EACH(group, all)
         if (group->type_count > 1)

@@ -56,7 +56,7 @@ static bool visit_sample(void *user, const jfrf_sample *sample)
     *length += strlen(sample->event) + strlen(sample->thread) + strlen(sample->state) +
                strlen(sample->class_name);
     for (size_t i = 0; i < sample->frame_count; i++) {
-        const jfrf_frame *frame = &sample->frames[i];
+        const jfrf_frame *frame = jfrf_sample_frame(sample, i);
         *length += strlen(frame->class_name) + strlen(frame->name) + strlen(frame->descriptor) +
                    strlen(frame->type_id);
     }

@@ -37,8 +37,9 @@ static bool collect(void *out, const void *bytes, size_t size)
 static bool collect_sample(void *out, const jfrf_sample *sample)
 {
     put_bytes(out, sample->thread, strlen(sample->thread));
-    for (size_t i = 0; i < sample->frame_count; i++)
-        put_bytes(out, sample->frames[i].name, strlen(sample->frames[i].name));
+    const jfrf_frame *frame;
+    for (size_t i = 0; (frame = jfrf_sample_frame(sample, i)); i++)
+        put_bytes(out, frame->name, strlen(frame->name));
     return true;
 }
 

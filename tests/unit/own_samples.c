@@ -124,8 +124,10 @@ Test(own_samples, may_be_empty_or_hold_bad_text_and_a_refusal_loses_no_others)
 {
     jfrf_reader *reader = new_reader((jfrf_options){0});
     add(reader, (jfrf_sample){0});
-    const jfrf_sample bad[] = {
-        {.size = 0}, {sizeof *bad, .frame_count = 1}, {sizeof *bad, .time_ns = -1}};
+    const jfrf_sample bad[] = {{.size = 0},
+                               {sizeof *bad, .frame_count = 1},
+                               {sizeof *bad, .time_ns = -1},
+                               {sizeof *bad, .frame_size = 8}};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         cr_expect_eq(jfrf_reader_add_sample(reader, &bad[i], NULL), JFRF_INVALID_ARGUMENT);
     add(reader, (jfrf_sample){.frames = (jfrf_frame[]){{.name = "a\xFF"}, {0}}, .frame_count = 2});
@@ -135,5 +137,19 @@ Test(own_samples, may_be_empty_or_hold_bad_text_and_a_refusal_loses_no_others)
     cr_expect_str_eq(jfrf_profile_row(profile, JFRF_TABLE_METHODS, 0)->name, "a\uFFFD");
     cr_expect_str_eq(jfrf_profile_row(profile, JFRF_TABLE_METHODS, 1)->name, "[unknown]");
     cr_expect_eq(jfrf_profile_frame_type(profile, JFRF_UNKNOWN)->frames.count, 2);
+    jfrf_profile_free(profile);
+}
+
+Test(own_samples, may_have_the_larger_frames_of_a_later_release)
+{
+    const struct {
+        jfrf_frame frame;
+        uint64_t more[2];
+    } larger[] = {{.frame = frames[1]}, {.frame = frames[2]}};
+    jfrf_reader *reader = new_reader((jfrf_options){.detail = JFRF_DETAIL_STACKS});
+    add(reader,
+        (jfrf_sample){.frames = &larger->frame, .frame_count = 2, .frame_size = sizeof *larger});
+    jfrf_profile *profile = finish_reader(reader);
+    cr_expect_str_eq(output_text(profile, JFRF_FORMAT_COLLAPSED), "a.B.main_[0];a.B.leaf_[1] 1\n");
     jfrf_profile_free(profile);
 }

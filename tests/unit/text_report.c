@@ -1,7 +1,5 @@
 /* The text report on terminals of any width, and with any bytes in names. */
-#include "support/builder.h"
-#include "support/command.h"
-#include "support/files.h"
+#include "support/reports.h"
 
 #include <criterion/criterion.h>
 #include <fcntl.h>
@@ -164,4 +162,45 @@ Test(text_report, says_which_types_the_writer_cannot_record)
     char *report = report_at(100, ARGS(SAMPLE_PATH("orders-jdk11.jfr.zst")));
     cr_expect(strcasestr(report, "inlined"), "nothing says that JDK 11 marks no frame as inlined");
     free(report);
+}
+
+static size_t occurrences(const char *text, const char *word)
+{
+    size_t count = 0;
+    for (; (text = strstr(text, word)); text++)
+        count++;
+    return count;
+}
+
+Test(text_report, tables_yield_rows_to_findings_so_that_it_fits_one_screen)
+{
+    struct chunk *c = jvm_chunk();
+    static const char *const types[] = {"Interpreted", "JIT compiled", "Inlined", "Native",
+                                        "C++",         "Kernel",       ""};
+    for (int i = 0; i < 20; i++) {
+        char frame[64], thread[] = {(char)('a' + i), '\0'};
+        snprintf(frame, sizeof frame, "a/App.work%d()V:1[%s]", i, types[i % 7]);
+        for (int64_t ms = 0; ms < 10000; ms += 1000)
+            add_sample(
+                c, (struct sample){FRAMES(frame), true, .thread = thread, .at_ms = ms, .times = 2});
+    }
+    add_event(c, "jdk.CodeCacheFull", FIELDS({"fullCount", v_int(1)}));
+    const char *path = save_chunks("a.jfr", c);
+    struct outcome fitted = run_command(path), asked = run_command("--top", "10", path);
+    cr_expect_gt(occurrences(asked.out, "\n"), 50, "%s", asked.out);
+    cr_expect_leq(occurrences(fitted.out, "\n"), 50);
+    cr_expect_eq(occurrences(asked.out, "App.work"), 14);
+    cr_expect_eq(occurrences(fitted.out, "Warning"), 2);
+    outcome_free(&fitted);
+    outcome_free(&asked);
+}
+
+Test(text_report, shows_labels_and_speaks_of_one_sample_in_the_singular)
+{
+    struct chunk *c = jvm_chunk();
+    add_leaves(c, "a/App.work()V", 1, 0);
+    const char *path = save_chunks("a.jfr", c);
+    expect_exit(0, "With 1 CPU sample,", path);
+    expect_exit(0, "Labels: app=shop, host=web1\n", "--label", "app=shop", "--label", "host=web1",
+                path);
 }

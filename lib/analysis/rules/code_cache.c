@@ -33,26 +33,27 @@ static bool apply(struct jfrf_case *c)
 
     uint64_t collections = c->evidence->code_cache_collections;
     return jfrf_raise(
-        c, (struct jfrf_raised){
-               .cost = jfrf_interpreted_share(c),
-               .message = jfrf_phrase(
-                   c,
-                   "The code cache%s %s%s%s, so hot methods are not compiled or are thrown out "
-                   "again%s.",
-                   size > 0 ? jfrf_phrase(c, " of %s", jfrf_byte_size((uint64_t)size).text) : "",
-                   has_filled ? "has been full" : "is too small",
-                   free_share < 1 && !has_filled
-                       ? jfrf_phrase(c, " (%s free)", jfrf_percent(free_share).text)
-                       : "",
-                   collections ? jfrf_phrase(c, " and caused %s collections",
-                                             jfrf_grouped(collections).text)
-                               : "",
-                   has_tiers ? jfrf_phrase(c, ": %s of the samples are interpreted",
-                                           jfrf_percent(jfrf_interpreted_share(c)).text)
-                             : ""),
-               .advice = "Raise -XX:ReservedCodeCacheSize (240m by default), and leave "
-                         "-XX:+UseCodeCacheFlushing on.",
-           });
+        c,
+        (struct jfrf_raised){
+            .cost = jfrf_interpreted_share(c),
+            .message = jfrf_phrase(
+                c,
+                "The code cache%s %s%s%s, so hot methods are not compiled or are thrown out "
+                "again%s.",
+                size > 0 ? jfrf_phrase(c, " of %s", jfrf_byte_size((uint64_t)size).text) : "",
+                has_filled ? "has been full" : "is too small",
+                free_share < 1 && !has_filled
+                    ? jfrf_phrase(c, " (%s free)", jfrf_percent(free_share).text)
+                    : "",
+                collections ? jfrf_phrase(c, " and caused %s collection%s",
+                                          jfrf_grouped(collections).text, jfrf_plural(collections))
+                            : "",
+                has_tiers ? jfrf_phrase(c, ": %s of the samples are interpreted",
+                                        jfrf_percent(jfrf_interpreted_share(c)).text)
+                          : ""),
+            .advice = "Raise -XX:ReservedCodeCacheSize (240m by default), and leave "
+                      "-XX:+UseCodeCacheFlushing on.",
+        });
 }
 
 const struct jfrf_rule jfrf_code_cache_rule = {

@@ -27,7 +27,9 @@ static bool apply(struct jfrf_case *c)
                    c,
                    "The container is throttled: its quota%s stopped all of the JVM's threads in %s "
                    "of %s periods (%s).",
-                   allowed > 0 ? jfrf_phrase(c, " of %s cores", jfrf_trimmed(allowed).text) : "",
+                   allowed > 0 ? jfrf_phrase(c, " of %s core%s", jfrf_trimmed(allowed).text,
+                                             allowed == 1 ? "" : "s")
+                               : "",
                    jfrf_grouped((uint64_t)throttled).text, jfrf_grouped((uint64_t)periods).text,
                    jfrf_percent(share).text),
                .advice =

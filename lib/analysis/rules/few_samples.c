@@ -14,7 +14,7 @@ static bool apply(struct jfrf_case *c)
                 has_cpu ? jfrf_phrase(c,
                                       "With %s CPU sample%s, shares are rough, and findings that "
                                       "need %d were not judged.",
-                                      jfrf_grouped(c->samples).text, c->samples == 1 ? "" : "s",
+                                      jfrf_grouped(c->samples).text, jfrf_plural(c->samples),
                                       JFRF_ENOUGH_SAMPLES)
                         : "There are no CPU samples, so findings that need them were not judged.",
             .advice = has_cpu ? "Record for longer, or under load." : "",

@@ -34,10 +34,11 @@ static bool apply(struct jfrf_case *c)
                              .message = jfrf_phrase(
                                  c,
                                  "GC pauses stop the application for %s of the time: %s in %s "
-                                 "collections, most of it in %s, "
+                                 "collection%s, most of it in %s, "
                                  "caused by \"%s\".",
                                  jfrf_percent(share).text, jfrf_duration((uint64_t)pauses).text,
                                  jfrf_grouped(c->evidence->collections).text,
+                                 jfrf_plural(c->evidence->collections),
                                  jfrf_name_at(symbols, most->detail), cause),
                              .advice = advice_for(cause),
                          });

@@ -31,7 +31,7 @@ JFRF_API void jfrf_findings_free(jfrf_findings *findings); /**< Accepts NULL. */
 
 typedef struct jfrf_diff jfrf_diff;
 
-/** How a share of the samples moved. Shares run from 0 to 1. */
+/** How a share of the samples moved. Shares run from 0 to 1. A fixed value. */
 typedef struct jfrf_change {
     jfrf_amount before, after;
     double share_before, share_after;
@@ -42,8 +42,7 @@ typedef struct jfrf_change {
 typedef struct jfrf_type_change {
     const jfrf_frame_type *type;
     jfrf_change self;
-    bool is_comparable; /**< False if only one of the writers can record it; then it never matters.
-                         */
+    bool is_comparable; /**< False if only one writer can record it; then it never matters. */
 } jfrf_type_change;
 
 typedef struct jfrf_row_change {

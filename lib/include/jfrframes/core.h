@@ -28,13 +28,15 @@ typedef enum jfrf_status {
     JFRF_CANCELLED         /**< The caller asked to stop. */
 } jfrf_status;
 
-/** Filled in by a call that fails. The caller owns it, and may always pass NULL instead. */
+/** Filled in by a call that fails. The caller owns it, and may always pass NULL instead.
+ *  A fixed value. */
 typedef struct jfrf_error {
     jfrf_status status;
     char message[508]; /**< One line of UTF-8, safe to print. */
 } jfrf_error;
 
-/** A caller's allocator. With more than one job it is called from several threads at once. */
+/** A caller's allocator. With more than one job it is called from several threads at once.
+ *  A fixed value. */
 typedef struct jfrf_allocator {
     /** As realloc(), but told the old size. `new_size` 0 frees, and the result is ignored. */
     void *(*resize)(void *user, void *block, size_t old_size, size_t new_size);

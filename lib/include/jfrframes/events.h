@@ -22,7 +22,7 @@ JFRF_API const char *jfrf_type_field_name(const jfrf_type *type, size_t index);
 JFRF_API const jfrf_type *jfrf_type_field_type(const jfrf_type *type, size_t index);
 JFRF_API bool jfrf_type_field_is_array(const jfrf_type *type, size_t index);
 
-/** An event, or any value inside one. Copy it freely; its members are private. */
+/** An event, or any value inside one. A fixed value: copy it freely. Its members are private. */
 typedef struct jfrf_record {
     jfrf_chunk_view *chunk;
     uint64_t place[3];

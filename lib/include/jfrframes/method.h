@@ -1,7 +1,7 @@
 /* Inside one method: where its samples fell, who called it, and what its class file adds.
  *
  * An inspection borrows its profile, and must be freed before it. What its accessors return is
- * borrowed until then. Structs may grow at their end. Lists give NULL past their last item. */
+ * borrowed until then.  Lists give NULL past their last item. */
 #ifndef JFRFRAMES_METHOD_H
 #define JFRFRAMES_METHOD_H
 
@@ -11,14 +11,14 @@
 
 typedef struct jfrf_inspection jfrf_inspection;
 
-/** Samples by frame type, in each share's `self`. In a recursion, the innermost frame counts. */
+/** Samples by frame type. In a recursion, the innermost frame counts. A fixed value. */
 typedef struct jfrf_mix {
     jfrf_amount amount;
-    const jfrf_type_share *by_type;
+    const jfrf_type_amount *by_type;
     size_t type_count;
 } jfrf_mix;
 
-/** Local slots, in ascending order. */
+/** Local slots, in ascending order. A fixed value. */
 typedef struct jfrf_slot_list {
     bool is_known;
     size_t count;

@@ -43,8 +43,7 @@ typedef struct jfrf_frame {
     const char *class_name; /**< With dots. For code that is not Java, its library or "". */
     const char *name;       /**< "[unknown]" for a method that the recording does not define. */
     const char *descriptor; /**< "" for code that is not Java. */
-    const char
-        *type_id; /**< The id of `type`. A caller may set either, and this in any spelling. */
+    const char *type_id;    /**< Of `type`. A caller may set either, and this in any spelling. */
     const jfrf_frame_type *type;
     int32_t line; /**< 0 if unknown. */
     int32_t bci;  /**< The bytecode index, or -1 if unknown. */
@@ -59,10 +58,21 @@ typedef struct jfrf_sample {
     uint64_t count;                          /**< 1, except for batched wall-clock events. */
     uint64_t weight;                         /**< In the profile's unit. */
     const char *thread, *state, *class_name; /**< "" where the event has none. */
-    const jfrf_frame *frames;                /**< Leaf first. */
+    const jfrf_frame *frames;                /**< Leaf first; see jfrf_sample_frame(). */
     size_t frame_count;
     bool is_truncated;
+    size_t frame_size; /**< From one of `frames` to the next, so that they can grow; 0 is 1.0's. */
 } jfrf_sample;
+
+/** NULL past the root. Unlike `frames[index]`, this holds when a later release's frames are larger.
+ */
+static inline const jfrf_frame *jfrf_sample_frame(const jfrf_sample *sample, size_t index)
+{
+    size_t size = sample->frame_size ? sample->frame_size : sizeof(jfrf_frame);
+    const void *frame =
+        index < sample->frame_count ? (const char *)sample->frames + index * size : NULL;
+    return (const jfrf_frame *)frame;
+}
 
 /* Callbacks run on the thread that called the reader, in input order. What they are given is
  * borrowed until they return. Returning false cancels the read. */

@@ -2,7 +2,7 @@
  *
  * A profile never changes, so any number of threads may use it. All that these functions return is
  * borrowed until jfrf_profile_free(). Strings are valid UTF-8 and never NULL, but may hold control
- * characters. Structs may grow at their end. Each list gives NULL past its last item. */
+ * characters.  Each list gives NULL past its last item. */
 #ifndef JFRFRAMES_PROFILE_H
 #define JFRFRAMES_PROFILE_H
 
@@ -12,7 +12,7 @@ typedef struct jfrf_profile jfrf_profile;
 
 typedef enum jfrf_unit { JFRF_UNIT_NANOSECONDS, JFRF_UNIT_BYTES, JFRF_UNIT_EVENTS } jfrf_unit;
 
-/** Samples, and what they stand for in the profile's unit. Shares go by weight. */
+/** Samples, and what they stand for in the profile's unit. Shares go by weight. A fixed value. */
 typedef struct jfrf_amount {
     uint64_t count, weight;
 } jfrf_amount;
@@ -55,8 +55,14 @@ typedef struct jfrf_summary {
 typedef struct jfrf_type_share {
     const jfrf_frame_type *type;
     jfrf_amount self;   /**< Samples whose leaf frame has the type. */
-    jfrf_amount frames; /**< All frames of the type. Only in jfrf_profile_frame_type(). */
+    jfrf_amount frames; /**< All frames of the type. */
 } jfrf_type_share;
+
+/** The part of an amount that has one frame type. A fixed value, so its arrays can be indexed. */
+typedef struct jfrf_type_amount {
+    const jfrf_frame_type *type;
+    jfrf_amount amount;
+} jfrf_type_amount;
 
 typedef enum jfrf_table {
     JFRF_TABLE_METHODS,
@@ -75,14 +81,14 @@ typedef struct jfrf_row {
     int32_t line;      /**< 0 if there is none. */
     jfrf_amount self;  /**< Samples that end here. */
     jfrf_amount total; /**< Samples that have it anywhere in the stack, once each. */
-    const jfrf_type_share *self_by_type;
+    const jfrf_type_amount *self_by_type;
     size_t type_count;
 } jfrf_row;
 
 typedef struct jfrf_bucket {
     int64_t start_ms;
     jfrf_amount self;
-    const jfrf_type_share *self_by_type;
+    const jfrf_type_amount *self_by_type;
     size_t type_count;
 } jfrf_bucket;
 
