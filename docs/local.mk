@@ -17,6 +17,7 @@ dist_doc_DATA = \
 	docs/json.md \
 	docs/library.md \
 	docs/live.md \
+	docs/method.md \
 	docs/pprof.md \
 	docs/profiles.md \
 	docs/report.png \

@@ -39,7 +39,6 @@ struct jfrf_rule {
     const char *explains; /* the codes, with spaces between, of findings that are its symptoms */
 };
 
-/* Causes come before their symptoms. There are at most 32. */
 extern const struct jfrf_rule *const jfrf_rules[];
 extern const size_t jfrf_rule_count;
 

@@ -1,28 +1,33 @@
 #include "analysis/rule.h"
 
-extern const struct jfrf_rule jfrf_jit_disabled_rule, jfrf_c1_only_rule, jfrf_code_cache_rule,
-    jfrf_recompilation_rule, jfrf_huge_method_rule, jfrf_warm_up_rule,
-    jfrf_interpreted_hot_method_rule, jfrf_gc_pauses_rule, jfrf_cpu_throttled_rule,
-    jfrf_unsampled_cpu_rule, jfrf_truncated_stacks_rule, jfrf_idle_rule, jfrf_few_samples_rule,
-    jfrf_lost_samples_rule, jfrf_failed_walks_rule, jfrf_unrecorded_types_rule;
+/* Each names a file in rules/. Warnings come first, and causes before their symptoms. */
+#define RULES(X)                                                                                   \
+    X(jit_disabled)                                                                                \
+    X(c1_only)                                                                                     \
+    X(code_cache)                                                                                  \
+    X(recompilation)                                                                               \
+    X(huge_method)                                                                                 \
+    X(warm_up)                                                                                     \
+    X(interpreted_hot_method)                                                                      \
+    X(gc_pauses)                                                                                   \
+    X(cpu_throttled)                                                                               \
+    X(unsampled_cpu)                                                                               \
+    X(truncated_stacks)                                                                            \
+    X(idle)                                                                                        \
+    X(few_samples)                                                                                 \
+    X(lost_samples)                                                                                \
+    X(failed_walks)                                                                                \
+    X(unrecorded_types)
 
-const struct jfrf_rule *const jfrf_rules[] = {
-    &jfrf_jit_disabled_rule,
-    &jfrf_c1_only_rule,
-    &jfrf_code_cache_rule,
-    &jfrf_recompilation_rule,
-    &jfrf_huge_method_rule,
-    &jfrf_warm_up_rule,
-    &jfrf_interpreted_hot_method_rule,
-    &jfrf_gc_pauses_rule,
-    &jfrf_cpu_throttled_rule,
-    &jfrf_unsampled_cpu_rule,
-    &jfrf_truncated_stacks_rule,
-    &jfrf_idle_rule,
-    &jfrf_few_samples_rule,
-    &jfrf_lost_samples_rule,
-    &jfrf_failed_walks_rule,
-    &jfrf_unrecorded_types_rule,
-};
+#define DECLARATION(name) extern const struct jfrf_rule jfrf_##name##_rule;
+#define ADDRESS(name) &jfrf_##name##_rule,
 
-const size_t jfrf_rule_count = JFRF_COUNT(jfrf_rules); // NOLINT(bugprone-sizeof-expression)
+RULES(DECLARATION)
+
+const struct jfrf_rule *const jfrf_rules[] = {RULES(ADDRESS)};
+
+// NOLINTBEGIN(bugprone-sizeof-expression)
+const size_t jfrf_rule_count = JFRF_COUNT(jfrf_rules);
+
+_Static_assert(JFRF_COUNT(jfrf_rules) < 32, "each has a bit, and so has not-judged");
+// NOLINTEND(bugprone-sizeof-expression)

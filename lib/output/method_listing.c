@@ -6,7 +6,8 @@ enum {
     SHORT_CODE = 64 /* bytes */,
     CONTEXT = 3 /* bytes around a site */,
     FEW_SITES = 3,
-    TIERS = 14
+    TIERS = 14,
+    NARROW = 80
 };
 
 struct listing {
@@ -40,8 +41,9 @@ static void say_live_references(struct listing *l, const jfrf_slot_list *live)
         return;
     l->live = live;
     jfrf_put_slots(jfrf_buffer_reset(&l->text), live);
-    jfrf_pad_to(l->page->w, l->margin + 14);
-    jfrf_paragraph(l->page->w, JFRF_DIM, l->margin + 14, "; live references: %s",
+    size_t indent = l->page->w->options.width < NARROW ? 2 : l->margin + 14;
+    jfrf_pad_to(l->page->w, indent);
+    jfrf_paragraph(l->page->w, JFRF_DIM, indent + 2, "; live references: %s",
                    jfrf_buffer_text(&l->text));
 }
 
@@ -54,7 +56,8 @@ static void drop_packages(struct jfrf_buffer *text)
     JFRF_EACH(c, *text) {
         if (*c != '/')
             text->items[kept++] = *c;
-        while (*c == '/' && kept && strchr("abcdefghijklmnopqrstuvwxyz0123456789_", text->items[kept - 1]))
+        while (*c == '/' && kept &&
+               strchr("abcdefghijklmnopqrstuvwxyz0123456789_", text->items[kept - 1]))
             kept--;
     }
     text->count = kept;
@@ -96,15 +99,15 @@ void jfrf_report_listing(const struct jfrf_method_page *page)
 {
     struct jfrf_writer *w = page->w;
     const jfrf_places *sites = &page->m->places[JFRF_PLACE_SITE];
-    struct listing l = {page, 20 + (w->options.width >= 80 ? TIERS + 1 : 0),
+    struct listing l = {page, 20 + (w->options.width >= NARROW ? TIERS + 1 : 0),
                         .text.context = &w->context};
     bool is_whole = w->options.top == JFRF_ALL_ROWS || page->m->code->code_size <= SHORT_CODE;
     jfrf_chosen_places hot = jfrf_largest_places(
         w, sites, jfrf_is_diffuse(page, JFRF_PLACE_SITE) ? FEW_SITES : w->options.top);
     if (is_whole || hot.count) {
         jfrf_heading(w, "Bytecode");
-        jfrf_say(w, JFRF_DIM, "%s", is_whole ? "" : " at the hottest sites; --top 0 lists it all");
-        jfrf_end_line(w);
+        jfrf_paragraph(w, JFRF_DIM, 2, "%s",
+                       is_whole ? "" : " at the hottest sites; --top 0 lists it all");
         jfrf_say(w, JFRF_DIM, "%9s %9s%*s", "self", "total", (int)l.margin - 7, "line   bci");
         jfrf_end_line(w);
     }

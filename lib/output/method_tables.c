@@ -170,5 +170,5 @@ void jfrf_report_places(const struct jfrf_method_page *p)
     /* Sites are left to the listing, if there is one. One site a line would repeat the lines. */
     if (p->m->method.code_size < 0 && !p->m->method.native_call && !is_diffuse &&
         places[JFRF_PLACE_SITE].count > places[JFRF_PLACE_LINE].count)
-        say_places(p, JFRF_PLACE_SITE, "Bytecode indexes");
+        say_places(p, JFRF_PLACE_SITE, "Sites");
 }

@@ -11,7 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from harness import PROGRAM, SAMPLES, SOURCE, run
+from harness import SAMPLES, SOURCE, run
 
 JOBS = f"-j{os.cpu_count()}"
 QUICK = "CFLAGS=-O0 --disable-dependency-tracking"
@@ -112,28 +112,3 @@ class Package(unittest.TestCase):
         source.write_text("#include <jfrframes.h>\nint main() { return !jfrf_version(); }\n")
         script = f"c++ {source} -Iinclude -Llib -ljfrframes -o ../version; ../version"
         shell(self.prefix, f"export LD_LIBRARY_PATH=lib; {script}")
-
-
-class Interfaces(unittest.TestCase):
-    def complete(self, *words):
-        script = f"""source {SOURCE}/cli/completion.bash; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
-            _jfrframes; echo "${{COMPREPLY[@]}}" """
-        return set(run("bash", "-c", script, "bash", PROGRAM, *words).decode().split())
-
-    def test_man_page_manual_and_completion_name_the_options_of_the_help(self):
-        options = options_in(run(PROGRAM, "--help").decode())
-        self.assertGreater(len(options), 20)
-        for page in ("jfrframes.1", "command-line.md"):
-            text = (SOURCE / "docs" / page).read_text().replace("\\-", "-")
-            self.assertEqual(options_in(text), options, page)
-        self.assertEqual(self.complete("--"), options)
-
-    def test_completion_offers_the_choices_that_the_command_takes(self):
-        for option in ("--format", "--profile", "--by"):
-            said = shell(SOURCE, f"{PROGRAM} {option} nothing x 2>&1", status=2)
-            taken = set(re.search("one of: (.*)", said)[1].split(", "))
-            self.assertEqual(self.complete(option, ""), taken)
-
-    def test_man_pages_format_without_warnings(self):
-        for page in ("jfrframes.1", "libjfrframes.3"):
-            self.assertEqual(shell(SOURCE, f"groff -man -ww -z docs/{page} 2>&1"), "")

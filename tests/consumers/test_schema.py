@@ -42,6 +42,16 @@ class SchemaTest(ConsumerTest):
         several = self.written("several", "--top", 0, *SAMPLES.glob("*.jfr*"))
         run(*VALIDATE, several, self.written("damaged", cut, status=3))
 
+    def test_info_and_method_are_valid(self):
+        commands = ["info", "info --label a=b", "method run", "method nothing", "method main"]
+        commands += ["method --profile native read0", "method --profile lock park --abi win64"]
+        documents = [
+            self.written(f"{sample.name} {command}", *command.split(), sample)
+            for sample in SAMPLES.glob("*.jfr*")
+            for command in commands
+        ]
+        run(*VALIDATE, *documents)
+
     def test_the_schema_refuses_extra_missing_and_mistyped_keys(self):
         for word, spoil in {
             "surplus": lambda method: method.update(surplus=1),

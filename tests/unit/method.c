@@ -191,6 +191,24 @@ Test(method, a_class_adds_size_instructions_and_live_references)
     outcome_free(&text);
 }
 
+Test(method, text_fits_any_width)
+{
+    const char *path = app_recording(), *jar = app_jar();
+    for (const char *const *width = ARGS("40", "60", "80"); *width; width++) {
+        setenv("COLUMNS", *width, true);
+        for (const char *const *classpath = ARGS(jar, ""); *classpath; classpath++) {
+            struct outcome text = run_command("method", "run", "--classpath", *classpath, path);
+            long column = 0, widest = 0;
+            for (const char *c = text.out; *c; c++) {
+                column = *c == '\n' ? 0 : column + ((*c & 0xC0) != 0x80);
+                widest = column > widest ? column : widest;
+            }
+            cr_expect(widest > 30 && widest <= strtol(*width, NULL, 10), "%s", text.out);
+            outcome_free(&text);
+        }
+    }
+}
+
 Test(method, a_saved_profile_gives_the_same_answer)
 {
     const char *path = app_recording(), *saved = scratch_path("a.jfrp"), *jar = app_jar();
