@@ -29,10 +29,6 @@ def files_under(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
 
 
-def options_in(text):
-    return set(re.findall(r"--[a-z][a-z-]+", text))
-
-
 class Package(unittest.TestCase):
     """There are two builds: of a clone, and of its tarball within `make distcheck`."""
 

@@ -65,6 +65,19 @@ Test(wrong_calls, a_null_profile_or_what_comes_of_one)
     jfrf_profile_free(NULL);
 }
 
+static void expect_nothing_in(const jfrf_record *record)
+{
+    cr_expect_null(jfrf_record_type(record));
+    refused(jfrf_record_get(record, "", &(jfrf_record){0}));
+    refused(jfrf_record_length(record, "", &(size_t){0}));
+    refused(jfrf_record_boolean(record, "", &(bool){0}));
+    refused(jfrf_record_integer(record, "", &(int64_t){0}));
+    refused(jfrf_record_nanoseconds(record, "", &(int64_t){0}));
+    refused(jfrf_record_real(record, "", &(double){0}));
+    refused(jfrf_record_bytes(record, "", &(double){0}));
+    refused(jfrf_record_text(record, "", &(const char *){0}, NULL));
+}
+
 Test(wrong_calls, a_null_chunk_record_or_type)
 {
     jfrf_record record;
@@ -72,18 +85,8 @@ Test(wrong_calls, a_null_chunk_record_or_type)
     cr_expect(!jfrf_chunk_describe(NULL) && !jfrf_chunk_type(NULL, 0));
     cr_expect(!jfrf_type_name(NULL) && !jfrf_type_is_event(NULL) && !jfrf_type_field_name(NULL, 0));
     cr_expect(!jfrf_type_field_type(NULL, 0) && !jfrf_type_field_is_array(NULL, 0));
-    const jfrf_record *const records[] = {NULL, &record};
-    for (size_t i = 0; i < COUNT_OF(records); i++) {
-        cr_expect_null(jfrf_record_type(records[i]));
-        refused(jfrf_record_get(records[i], "", &record));
-        refused(jfrf_record_length(records[i], "", &(size_t){0}));
-        refused(jfrf_record_boolean(records[i], "", &(bool){0}));
-        refused(jfrf_record_integer(records[i], "", &(int64_t){0}));
-        refused(jfrf_record_nanoseconds(records[i], "", &(int64_t){0}));
-        refused(jfrf_record_real(records[i], "", &(double){0}));
-        refused(jfrf_record_bytes(records[i], "", &(double){0}));
-        refused(jfrf_record_text(records[i], "", &(const char *){0}, NULL));
-    }
+    expect_nothing_in(NULL);
+    expect_nothing_in(&record);
 
     const jfrf_frame_type *type;
     refused(jfrf_frame_types_new(0, NULL, NULL));
