@@ -15,6 +15,8 @@ libinternal_la_SOURCES += \
 	lib/base/limits.h \
 	lib/base/quantity.c \
 	lib/base/quantity.h \
+	lib/base/sort.c \
+	lib/base/sort.h \
 	lib/base/table.c \
 	lib/base/table.h \
 	lib/base/unicode.c \

@@ -30,6 +30,14 @@ JFRF_INLINE uint64_t jfrf_load_word(const uint8_t *bytes)
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
 }
 
+/* The low seven bits of each byte, side by side. */
+JFRF_INLINE uint64_t jfrf_pack_word(uint64_t word)
+{
+    word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
+    word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
+    return (word & 0x0FFFFFFF) | word >> 32 << 28;
+}
+
 /* As jfrf_cursor_varint(), for a cursor whose bytes can be read up to `readable`. The lengths of an
  * event's varints vary too much for a loop's branches, so this takes none on them. */
 JFRF_INLINE uint64_t jfrf_varint_within(struct jfrf_cursor *c, const uint8_t *readable)
@@ -40,10 +48,32 @@ JFRF_INLINE uint64_t jfrf_varint_within(struct jfrf_cursor *c, const uint8_t *re
     if (!JFRF_LIKELY(ends && after <= c->end))
         return jfrf_cursor_varint(c);
     c->pos = after;
-    word &= ends ^ (ends - 1);
-    word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
-    word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
-    return (word & 0x0FFFFFFF) | word >> 32 << 28;
+    return jfrf_pack_word(word & (ends ^ (ends - 1)));
+}
+
+/* Reads four varints, at one stroke if they fit a word. */
+JFRF_INLINE void jfrf_four_varints(struct jfrf_cursor *c, const uint8_t *readable, uint64_t *values)
+{
+    uint64_t word = JFRF_LIKELY(readable - c->pos >= 8) ? jfrf_load_word(c->pos) : UINT64_MAX;
+    uint64_t ends[4] = {~word & 0x8080808080808080};
+    ends[1] = ends[0] & (ends[0] - 1);
+    ends[2] = ends[1] & (ends[1] - 1);
+    ends[3] = ends[2] & (ends[2] - 1);
+    const uint8_t *after = c->pos + (ends[3] ? (unsigned)__builtin_ctzll(ends[3]) / 8 + 1 : 0);
+    if (!JFRF_LIKELY(ends[3] && after <= c->end)) {
+        for (size_t i = 0; i < 4; i++)
+            values[i] = jfrf_varint_within(c, readable);
+        return;
+    }
+    c->pos = after;
+    uint64_t packed = jfrf_pack_word(word);
+    unsigned start = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        unsigned last = (unsigned)__builtin_ctzll(ends[i]), end = last - last / 8;
+        values[i] = (packed & ~(UINT64_MAX << end)) >> start;
+        start = end;
+    }
 }
 
 /* A bit for each of 64 bytes that is below 0x80. */

@@ -4,24 +4,43 @@
 
 #include "format/chunk.h"
 
+/* What it takes to look keys up in one pool, in a form that a loop can keep in registers. */
+struct jfrf_pool {
+    const uint32_t *by_key;
+    uint64_t least_key, key_count;
+    const struct jfrf_contents *hashed; /* where `key_count` is 0 */
+    uint64_t seed;
+};
+
 void jfrf_pools_add_checkpoint(struct jfrf_chunk *chunk, struct jfrf_cursor payload);
 
 void jfrf_pool_build_index(struct jfrf_chunk *chunk, struct jfrf_contents *contents);
 
-/* The position of a key's earliest definition in the pool of `type`, or JFRF_NONE. An absent key
- * is JFR's null, and common in healthy files. */
-JFRF_INLINE uint32_t jfrf_pool_find(struct jfrf_chunk *chunk, const struct jfrf_type *type,
-                                    uint64_t key)
+JFRF_INLINE struct jfrf_pool jfrf_pool_of(struct jfrf_chunk *chunk, const struct jfrf_type *type)
 {
     if (type->index == JFRF_NONE)
-        return JFRF_NONE;
+        return (struct jfrf_pool){.hashed = jfrf_contents_of(chunk, NULL)};
     struct jfrf_contents *contents = &chunk->contents.items[type->index];
     if (!contents->is_indexed)
         jfrf_pool_build_index(chunk, contents);
-    if (!contents->by_key.count)
-        return JFRF_FIND(chunk->context, contents->pool, &key);
-    key -= contents->least_key;
-    return key < contents->by_key.count ? contents->by_key.items[key] - 1 : JFRF_NONE;
+    return (struct jfrf_pool){contents->by_key.items, contents->least_key, contents->by_key.count,
+                              contents, chunk->context->seed};
+}
+
+/* The position of a key's earliest definition, or JFRF_NONE. An absent key is JFR's null, and
+ * common in healthy files. */
+JFRF_INLINE uint32_t jfrf_pool_position(const struct jfrf_pool *pool, uint64_t key)
+{
+    if (JFRF_LIKELY(key - pool->least_key < pool->key_count))
+        return pool->by_key[key - pool->least_key] - 1;
+    return pool->key_count ? JFRF_NONE : JFRF_FIND(pool, pool->hashed->pool, &key);
+}
+
+JFRF_INLINE uint32_t jfrf_pool_find(struct jfrf_chunk *chunk, const struct jfrf_type *type,
+                                    uint64_t key)
+{
+    struct jfrf_pool pool = jfrf_pool_of(chunk, type);
+    return jfrf_pool_position(&pool, key);
 }
 
 #endif

@@ -1,36 +1,36 @@
 #include "format/stacks.h"
 
 enum {
-    FRAME_VARINTS = 4, /* as every JVM and profiler writes them, in whatever order */
-    CACHED_BYTES = 12,
-    BLOCK = 64,
-    KEY_LOAD = 16, /* bytes that are loaded to make a key */
-    PROBES = 8,
-    BATCH = 64,
-    LARGEST_CACHE = 1 << 16,
+    FRAME_VARINTS = 4,
+    AHEAD = 4, /* stacks, for prefetching */
+    CACHE_LINE = 64,
+    BLOCK = 32, /* bytes that give one digit of a sort key */
+    DIGIT_BITS = 4,
+    KEY_BYTES = 32 / DIGIT_BITS * BLOCK,
+    MOST_SORTED_BYTES = 16 * KEY_BYTES,
 };
 
-static void size_cache(struct jfrf_stack_decoder *d)
+static bool is_key(const struct jfrf_field *field)
 {
-    d->cache.count = 0;
-    if (!d->frames || d->frames->is_constant || jfrf_type_varints(d->frames->type) != FRAME_VARINTS)
-        return;
-    size_t size = 64;
-    while (size < LARGEST_CACHE && size < 8 * jfrf_stack_count(d))
-        size *= 2;
-    if (!JFRF_RESERVE(d->chunk->context, d->cache, size + PROBES))
-        return;
-    d->cache.count = size;
-    memset(d->cache.items, 0xFF,
-           (size + PROBES) * sizeof *d->cache.items); /* the bytes of no frame */
+    return field && field->is_constant && !field->is_array;
 }
 
-void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *chunk,
-                              jfrf_frame_namer *name_frame, void *user)
+static bool is_plain(const struct jfrf_field *field, enum jfrf_primitive primitive)
+{
+    return field && !field->is_constant && !field->is_array && field->type->primitive == primitive;
+}
+
+static bool has_usual_shape(const struct jfrf_stack_decoder *d)
+{
+    return d->frames && d->type->field_count == 2 && is_plain(d->truncated, JFRF_BOOLEAN) &&
+           d->truncated < d->frames && !d->frames->is_constant &&
+           d->frames->type->field_count == FRAME_VARINTS && is_key(d->method) &&
+           is_key(d->frame_type) && is_plain(d->line, JFRF_INT) && is_plain(d->bci, JFRF_INT);
+}
+
+void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *chunk)
 {
     d->chunk = chunk;
-    d->name_frame = name_frame;
-    d->user = user;
     d->type = jfrf_type_named(&chunk->types, "jdk.types.StackTrace");
     d->frames = jfrf_field_named(d->type, "frames");
     d->truncated = jfrf_field_named(d->type, "truncated");
@@ -42,17 +42,171 @@ void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *c
     d->frame_type = jfrf_field_named(frame, "type");
     d->line = jfrf_field_named(frame, "lineNumber");
     d->bci = jfrf_field_named(frame, "bytecodeIndex");
-    size_cache(d);
+    d->is_usual = has_usual_shape(d);
+    d->order.count = d->last_starts.count = 0;
 }
 
 void jfrf_stack_decoder_release(struct jfrf_context *context, struct jfrf_stack_decoder *d)
 {
     JFRF_RELEASE(context, d->bits);
-    JFRF_RELEASE(context, d->cache);
+    JFRF_RELEASE(context, d->last_starts);
+    JFRF_RELEASE(context, d->fresh);
+    JFRF_RELEASE(context, d->order);
 }
 
-/* Reads the frame whose fields are at the cursor. */
-static uint32_t decode_fields(struct jfrf_stack_decoder *d, struct jfrf_cursor *c)
+/* A digit for each block of a stack's bytes, from `skipped` before its end backwards. */
+static uint32_t sort_key(const uint8_t *bytes, struct jfrf_constant stack, size_t skipped)
+{
+    size_t size = stack.end - stack.offset;
+    size_t blocks = JFRF_MIN(size - JFRF_MIN(skipped, size), (size_t)KEY_BYTES) / BLOCK;
+    uint32_t key = 0;
+    for (size_t i = 1; i <= blocks; i++) {
+        const uint8_t *block = bytes + stack.end - skipped - i * BLOCK;
+        uint64_t sum = jfrf_load_word(block) + 3 * jfrf_load_word(block + 8) +
+                       5 * jfrf_load_word(block + 16) + 9 * jfrf_load_word(block + 24);
+        key |= (uint32_t)(sum * 0x9E3779B97F4A7C15 >> (64 - DIGIT_BITS)) << (32 - DIGIT_BITS * i);
+    }
+    return key;
+}
+
+/* Stacks that end alike come together, or nearly: a digit that collides only costs time. */
+static void sort_stacks(struct jfrf_stack_decoder *d, struct jfrf_keyed *items, size_t count,
+                        size_t skipped)
+{
+    const struct jfrf_constant *pool = jfrf_stack_pool(d)->pool.items;
+    for (size_t i = 0; i < count; i++) {
+        struct jfrf_constant soon = pool[items[JFRF_MIN(i + 2 * (size_t)AHEAD, count - 1)].value];
+        for (size_t back = skipped + 1; back <= skipped + KEY_BYTES; back += CACHE_LINE)
+            __builtin_prefetch(d->chunk->bytes + soon.end - JFRF_MIN(back, soon.end));
+        items[i].key = sort_key(d->chunk->bytes, pool[items[i].value], skipped);
+    }
+    jfrf_sort_keyed(items, d->order.items + d->order.count, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && items[end].key == items[first].key)
+            end++;
+        if (end - first > 2 && items[first].key && skipped + KEY_BYTES < MOST_SORTED_BYTES)
+            sort_stacks(d, items + first, end - first, skipped + KEY_BYTES);
+    }
+}
+
+void jfrf_stacks_arrange(struct jfrf_stack_decoder *d, jfrf_ids *handles)
+{
+    jfrf_stack_forget(d);
+    d->order.count = d->visited = 0;
+    if (!d->is_usual || !JFRF_RESERVE(d->chunk->context, d->order, 2 * handles->count))
+        return;
+    JFRF_EACH(handle, *handles)
+        d->order.items[d->order.count++].value = *handle;
+    sort_stacks(d, d->order.items, d->order.count, 0);
+    for (size_t i = 0; i < handles->count; i++)
+        handles->items[i] = d->order.items[i].value;
+}
+
+static void prefetch_coming(struct jfrf_stack_decoder *d, const struct jfrf_constant *pool)
+{
+    if (++d->visited + 2 * (size_t)AHEAD >= d->order.count)
+        return;
+    const struct jfrf_keyed *coming = &d->order.items[d->visited + AHEAD];
+    __builtin_prefetch(&pool[coming[AHEAD].value]);
+    for (size_t at = pool[coming->value].offset & -(size_t)CACHE_LINE; at < pool[coming->value].end;
+         at += CACHE_LINE)
+        __builtin_prefetch(d->chunk->bytes + at);
+}
+
+/* How many of the last stack's frames are at the end of these, which a varint precedes. */
+static size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_cursor frames)
+{
+    const uint32_t *starts = d->last_starts.items;
+    size_t shared = d->last_starts.count, equal = 0;
+    size_t most = shared ? JFRF_MIN(starts[shared - 1], jfrf_cursor_left(&frames)) : 0;
+    for (; equal < most; equal += 8) { /* the chunk's header makes it safe to read before a stack */
+        uint64_t difference =
+            jfrf_load_word(frames.end - equal - 8) ^ jfrf_load_word(d->last_end - equal - 8);
+        if (difference) {
+            equal += (unsigned)__builtin_clzll(difference) / 8;
+            break;
+        }
+    }
+    equal = JFRF_MIN(equal, most);
+    /* Equal bytes are equal frames only if a varint starts with them here too. */
+    while (shared && (starts[shared - 1] > equal || *(frames.end - starts[shared - 1] - 1) >= 0x80))
+        shared--;
+    return shared;
+}
+
+static void read_usual_frames(struct jfrf_stack_decoder *d, struct jfrf_recorded_stack stack)
+{
+    struct jfrf_chunk *chunk = d->chunk;
+    const uint8_t *readable = chunk->bytes + chunk->size;
+    const struct jfrf_field *fields = d->frames->type->fields;
+    const ptrdiff_t method = d->method - fields, type = d->frame_type - fields,
+                    line = d->line - fields, bci = d->bci - fields;
+    const struct jfrf_pool methods = jfrf_pool_of(chunk, d->method->type),
+                           types = jfrf_pool_of(chunk, d->frame_type->type);
+    uint32_t *start = d->last_starts.items + stack.shared + stack.fresh;
+    struct jfrf_usual_frame *frame = d->fresh.items;
+    for (size_t left = stack.fresh; left; left--) {
+        uint64_t bits[FRAME_VARINTS];
+        *--start = (uint32_t)jfrf_cursor_left(&stack.frames);
+        jfrf_four_varints(&stack.frames, readable, bits);
+        *frame++ = (struct jfrf_usual_frame){jfrf_pool_position(&methods, bits[method]),
+                                             jfrf_pool_position(&types, bits[type]),
+                                             (int32_t)bits[line], (int32_t)bits[bci]};
+    }
+}
+
+static size_t read_depth(struct jfrf_chunk *chunk, struct jfrf_cursor *frames)
+{
+    size_t depth = jfrf_cursor_count(frames);
+    if (depth <= chunk->context->limits[JFRF_LIMIT_STACK_DEPTH])
+        return depth;
+    jfrf_chunk_exceeds(chunk, frames->pos, JFRF_LIMIT_STACK_DEPTH);
+    return 0;
+}
+
+/* The pools were walked when the chunk was opened, so a stack's frames are known to be whole. */
+static struct jfrf_recorded_stack open_usual(struct jfrf_stack_decoder *d, uint32_t handle)
+{
+    struct jfrf_chunk *chunk = d->chunk;
+    const struct jfrf_constant *pool = jfrf_stack_pool(d)->pool.items;
+    prefetch_coming(d, pool);
+    struct jfrf_recorded_stack stack = {
+        .frames = {chunk->bytes + pool[handle].offset, chunk->bytes + pool[handle].end, NULL}};
+    stack.is_truncated = jfrf_cursor_byte(&stack.frames);
+    size_t depth = read_depth(chunk, &stack.frames);
+    if (!depth || !JFRF_RESERVE(chunk->context, d->last_starts, depth) ||
+        !JFRF_RESERVE(chunk->context, d->fresh, depth)) {
+        jfrf_stack_forget(d);
+        return (struct jfrf_recorded_stack){0};
+    }
+    stack.shared = count_shared(d, stack.frames);
+    stack.fresh = depth - stack.shared;
+    read_usual_frames(d, stack);
+    d->last_starts.count = depth;
+    d->last_end = stack.frames.end;
+    return stack;
+}
+
+struct jfrf_recorded_stack jfrf_stack_open(struct jfrf_stack_decoder *d, uint32_t handle)
+{
+    if (d->is_usual && handle != JFRF_NONE)
+        return open_usual(d, handle);
+    struct jfrf_chunk *chunk = d->chunk;
+    struct jfrf_recorded_stack stack = {0};
+    jfrf_stack_forget(d);
+    if (!d->frames)
+        return stack;
+    struct jfrf_value value = jfrf_constant_value(chunk, &d->type->itself, handle);
+    struct jfrf_value frames = jfrf_member_at(chunk, value, d->frames);
+    if (!frames.field)
+        return stack;
+    stack.is_truncated = jfrf_value_integer(chunk, jfrf_member_at(chunk, value, d->truncated));
+    stack.frames = jfrf_value_cursor(chunk, frames);
+    stack.fresh = read_depth(chunk, &stack.frames);
+    return stack;
+}
+
+static struct jfrf_recorded_frame read_fields(struct jfrf_stack_decoder *d, struct jfrf_cursor *c)
 {
     const struct jfrf_type *type = d->frames->type;
     uint32_t end = (uint32_t)(c->end - d->chunk->bytes);
@@ -60,136 +214,27 @@ static uint32_t decode_fields(struct jfrf_stack_decoder *d, struct jfrf_cursor *
     struct jfrf_recorded_frame frame = {.bci = -1};
     if (d->chunk->reference_budget)
         jfrf_read_fields(d->chunk, c, type, type->field_count, d->bits.items);
-    if (jfrf_chunk_spend(d->chunk, start, (uint64_t)(c->pos - start) + type->field_count) &&
-        !c->failed_at) {
-        frame.method = jfrf_field_value(type, d->method, d->bits.items, end);
-        frame.type = jfrf_field_value(type, d->frame_type, d->bits.items, end);
-        frame.line = (int32_t)jfrf_value_integer(
-            d->chunk, jfrf_field_value(type, d->line, d->bits.items, end));
-        if (d->bci)
-            frame.bci = (int32_t)jfrf_value_integer(
-                d->chunk, jfrf_field_value(type, d->bci, d->bits.items, end));
-    }
-    return d->name_frame(d->user, &frame);
+    if (!jfrf_chunk_spend(d->chunk, start, (uint64_t)(c->pos - start) + type->field_count) ||
+        c->failed_at)
+        return frame;
+    frame.method = jfrf_field_value(type, d->method, d->bits.items, end);
+    frame.type = jfrf_field_value(type, d->frame_type, d->bits.items, end);
+    frame.line =
+        (int32_t)jfrf_value_integer(d->chunk, jfrf_field_value(type, d->line, d->bits.items, end));
+    if (d->bci)
+        frame.bci = (int32_t)jfrf_value_integer(d->chunk,
+                                                jfrf_field_value(type, d->bci, d->bits.items, end));
+    return frame;
 }
 
-static uint32_t decode_frame(struct jfrf_stack_decoder *d, struct jfrf_cursor *c)
+struct jfrf_recorded_frame jfrf_stack_read_frame(struct jfrf_stack_decoder *d,
+                                                 struct jfrf_cursor *frames)
 {
     if (!d->frames->is_constant)
-        return decode_fields(d, c);
-    struct jfrf_value frame = jfrf_resolve(d->chunk, jfrf_read_element(d->chunk, c, d->frames));
+        return read_fields(d, frames);
+    struct jfrf_value frame = jfrf_resolve(d->chunk, jfrf_read_element(d->chunk, frames, d->frames));
     if (!frame.field)
-        return d->name_frame(d->user, &(struct jfrf_recorded_frame){.bci = -1});
+        return (struct jfrf_recorded_frame){.bci = -1};
     struct jfrf_cursor fields = jfrf_value_cursor(d->chunk, frame);
-    return decode_fields(d, &fields);
-}
-
-/* Keeps every second set bit, counting on from block to block in `*parity`. */
-JFRF_INLINE uint64_t every_second(uint64_t bits, uint64_t *parity)
-{
-    uint64_t odd = bits ^ bits << 1; /* becomes, at each bit, the parity of those up to it */
-    odd ^= odd << 2;
-    odd ^= odd << 4;
-    odd ^= odd << 8;
-    odd ^= odd << 16;
-    odd ^= odd << 32;
-    odd ^= *parity;
-    *parity = -(odd >> 63);
-    return bits & ~odd;
-}
-
-/* For a frame that is not in its first place in the cache. */
-__attribute__((noinline)) static uint32_t find_or_decode(struct jfrf_stack_decoder *d,
-                                                         struct jfrf_cached_frame *first,
-                                                         struct jfrf_cached_frame wanted,
-                                                         const uint8_t *frame)
-{
-    struct jfrf_cached_frame *slot = first;
-    for (; slot->id != JFRF_NONE && slot < first + PROBES; slot++)
-        if (slot->head == wanted.head && slot->tail == wanted.tail)
-            return slot->id;
-    if (slot->head != wanted.head || slot->tail != wanted.tail) {
-        struct jfrf_cursor c = jfrf_cursor_over(frame, CACHED_BYTES);
-        wanted.id = decode_fields(d, &c);
-        *slot = wanted;
-    }
-    return slot->id;
-}
-
-/* Finds where up to `count` frames end, as offsets from `start`, short of the chunk's last bytes.
- * Taking a whole block's frames at once keeps each from waiting on the one before. */
-JFRF_INLINE size_t find_frames(const struct jfrf_chunk *chunk, const uint8_t *start, uint32_t *ends,
-                               size_t count)
-{
-    size_t room = (size_t)(chunk->bytes + chunk->size - start), found = 0;
-    uint64_t parities[2] = {0};
-    for (uint32_t at = 0;
-         found < count && at + BLOCK + KEY_LOAD <= room && at <= (found + 1) * CACHED_BYTES;
-         at += BLOCK) {
-        __builtin_prefetch(start + at + (size_t)16 * BLOCK, 0, 0); /* read once: spare the tables */
-        uint64_t bits =
-            every_second(every_second(jfrf_varint_ends(start + at), &parities[0]), &parities[1]);
-        for (; bits; bits &= bits - 1)
-            ends[found++] = at + 1 + (uint32_t)__builtin_ctzll(bits);
-    }
-    return JFRF_MIN(found, count);
-}
-
-/* Fills in some of `ids` through the cache, up to a frame that is too long for it, and returns how
- * many. A ninth byte can hide an end, but only in such a frame. */
-static size_t decode_cached(struct jfrf_stack_decoder *d, const uint8_t **position,
-                            uint32_t *restrict ids, size_t count)
-{
-    static const uint8_t masks[2 * KEY_LOAD] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF,
-                                                0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
-    const uint8_t *start = *position;
-    struct jfrf_cached_frame *cache = d->cache.items;
-    const size_t last_place = d->cache.count - 1;
-    uint32_t ends[BATCH + BLOCK / FRAME_VARINTS];
-    count = find_frames(d->chunk, start, ends, JFRF_MIN(count, (size_t)BATCH));
-    size_t i = 0, at = 0;
-    for (; i < count && ends[i] - at <= CACHED_BYTES; at = ends[i++]) {
-        const uint8_t *mask = masks + KEY_LOAD - (ends[i] - at);
-        uint64_t head = jfrf_load_word(start + at) & jfrf_load_word(mask);
-        uint32_t tail = (uint32_t)(jfrf_load_word(start + at + 8) & jfrf_load_word(mask + 8));
-        struct jfrf_cached_frame *slot =
-            &cache[(head + tail) * 0x9E3779B97F4A7C15 >> 48 & last_place];
-        ids[i] =
-            JFRF_LIKELY(slot->head == head && slot->tail == tail)
-                ? slot->id
-                : find_or_decode(d, slot, (struct jfrf_cached_frame){head, tail, 0}, start + at);
-    }
-    *position = start + at;
-    return i;
-}
-
-bool jfrf_stack_decode(struct jfrf_stack_decoder *d, uint32_t handle, jfrf_ids *ids)
-{
-    struct jfrf_chunk *chunk = d->chunk;
-    ids->count = 0;
-    if (!d->frames || handle == JFRF_NONE)
-        return false;
-    struct jfrf_value stack = jfrf_constant_value(chunk, &d->type->itself, handle);
-    struct jfrf_value frames = jfrf_member_at(chunk, stack, d->frames);
-    if (!frames.field)
-        return false;
-    bool is_truncated = jfrf_value_integer(chunk, jfrf_member_at(chunk, stack, d->truncated));
-
-    /* The pools were walked when the chunk was opened, so these frames are known to be whole. */
-    struct jfrf_cursor c = jfrf_value_cursor(chunk, frames);
-    size_t depth = jfrf_cursor_count(&c);
-    if (depth > chunk->context->limits[JFRF_LIMIT_STACK_DEPTH]) {
-        jfrf_chunk_exceeds(chunk, c.pos, JFRF_LIMIT_STACK_DEPTH);
-        return false;
-    }
-    if (!JFRF_RESERVE(chunk->context, *ids, depth))
-        return false;
-    for (size_t i = 0; i < depth;) {
-        size_t cached = d->cache.count ? decode_cached(d, &c.pos, ids->items + i, depth - i) : 0;
-        i += cached;
-        if (cached < BATCH && i < depth)
-            ids->items[i++] = decode_frame(d, &c);
-    }
-    ids->count = depth;
-    return is_truncated;
+    return read_fields(d, &fields);
 }

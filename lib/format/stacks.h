@@ -1,45 +1,55 @@
-/* Decodes stack traces into the caller's frame ids.
+/* Decodes stack traces.
  *
- * A chunk repeats a few thousand frames millions of times, and equal bytes are equal frames. So a
- * frame's bytes are looked up in a cache as they stand, and decoded only when they miss. */
+ * Most of a stack's frames, from the root up, are those of some other stack too, and equal bytes
+ * are equal frames. So stacks are visited in an order that puts like ones together, and only the
+ * frames in which one differs from the last are decoded. */
 #ifndef JFRF_FORMAT_STACKS_H
 #define JFRF_FORMAT_STACKS_H
 
+#include "base/sort.h"
 #include "format/value.h"
 
+/* A frame of any shape. */
 struct jfrf_recorded_frame {
     struct jfrf_value method, type;
     int32_t line, bci;
 };
 
-/* Gives a frame its id. It may be asked about the same frame again. */
-typedef uint32_t jfrf_frame_namer(void *user, const struct jfrf_recorded_frame *frame);
+/* A frame as every JVM and profiler writes it: four varints, in whatever order. */
+struct jfrf_usual_frame {
+    uint32_t method, type; /* positions in their pools, or JFRF_NONE */
+    int32_t line, bci;
+};
 
-struct jfrf_cached_frame {
-    uint64_t head; /* the frame's first eight bytes, padded with zeros */
-    uint32_t tail; /* its next four */
-    uint32_t id;
+struct jfrf_recorded_stack {
+    size_t shared; /* frames at the root that the last stack had too */
+    size_t fresh;  /* the others, which `frames` starts with, leaf first */
+    struct jfrf_cursor frames;
+    bool is_truncated;
 };
 
 struct jfrf_stack_decoder {
     struct jfrf_chunk *chunk;
-    jfrf_frame_namer *name_frame;
-    void *user;
     const struct jfrf_type *type; /* of stack traces; NULL if the chunk declares none */
     const struct jfrf_field *frames, *truncated, *method, *frame_type, *line, *bci;
+    bool is_usual; /* stacks are a flag and usual frames; others share nothing */
     JFRF_ARRAY(uint64_t) bits;
-    JFRF_ARRAY(struct jfrf_cached_frame) cache; /* empty for frames of another shape */
+
+    const uint8_t *last_end;
+    jfrf_ids last_starts; /* of the last stack's frames, root first, in bytes before its end */
+    JFRF_ARRAY(struct jfrf_usual_frame) fresh;
+    JFRF_ARRAY(struct jfrf_keyed) order; /* the handles to come, for prefetching */
+    size_t visited;
 };
 
 /* Prepares for a chunk that has just been opened. */
-void jfrf_stack_decoder_start(struct jfrf_stack_decoder *decoder, struct jfrf_chunk *chunk,
-                              jfrf_frame_namer *name_frame, void *user);
+void jfrf_stack_decoder_start(struct jfrf_stack_decoder *decoder, struct jfrf_chunk *chunk);
 void jfrf_stack_decoder_release(struct jfrf_context *context, struct jfrf_stack_decoder *decoder);
 
-/* How many stacks the chunk defines. Their handles count from 0, in file order. */
-static inline size_t jfrf_stack_count(const struct jfrf_stack_decoder *decoder)
+/* The chunk's stacks. Their handles count from 0, in file order. */
+static inline const struct jfrf_contents *jfrf_stack_pool(const struct jfrf_stack_decoder *decoder)
 {
-    return jfrf_contents_of(decoder->chunk, decoder->type)->pool.count;
+    return jfrf_contents_of(decoder->chunk, decoder->type);
 }
 
 /* The handle of the stack that an event's field names, or JFRF_NONE. */
@@ -51,7 +61,19 @@ JFRF_INLINE uint32_t jfrf_stack_handle(const struct jfrf_stack_decoder *decoder,
     return jfrf_pool_find(decoder->chunk, decoder->type, value.bits);
 }
 
-/* Replaces `ids` with a stack's frames, leaf first, and tells whether the writer truncated it. */
-bool jfrf_stack_decode(struct jfrf_stack_decoder *decoder, uint32_t handle, jfrf_ids *ids);
+/* Makes the next stack share nothing with the last. */
+static inline void jfrf_stack_forget(struct jfrf_stack_decoder *decoder)
+{
+    decoder->last_starts.count = 0;
+}
+
+/* Rearranges handles into the order in which to open them. */
+void jfrf_stacks_arrange(struct jfrf_stack_decoder *decoder, jfrf_ids *handles);
+
+/* `handle` may be JFRF_NONE. If the decoder `is_usual`, its `fresh` then has the fresh frames, leaf
+ * first; otherwise jfrf_stack_read_frame() gives them one by one. */
+struct jfrf_recorded_stack jfrf_stack_open(struct jfrf_stack_decoder *decoder, uint32_t handle);
+struct jfrf_recorded_frame jfrf_stack_read_frame(struct jfrf_stack_decoder *decoder,
+                                                 struct jfrf_cursor *frames);
 
 #endif

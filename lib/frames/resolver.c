@@ -1,5 +1,7 @@
 #include "frames/resolver.h"
 
+enum { LONG_NAMES = 1024 }; /* shorter ones cannot make the work outgrow the input by much */
+
 /* Valid until the next text is read. */
 static struct jfrf_span text_of(struct jfrf_resolver *r, struct jfrf_value value)
 {
@@ -111,18 +113,46 @@ static uint32_t resolve(struct jfrf_resolver *r, struct jfrf_value value, enum j
     }
 }
 
+static struct jfrf_resolved resolve_fully(struct jfrf_resolver *r, struct jfrf_value value,
+                                          enum jfrf_role role)
+{
+    struct jfrf_resolved resolved = {.id = resolve(r, value, role), .role = (uint8_t)role};
+    if (role == JFRF_AS_METHOD) {
+        const struct jfrf_method_key *method = jfrf_method_at(r->symbols, resolved.id);
+        resolved.has_lines = method->descriptor;
+        resolved.has_long_names = size_of_names(r, method) > LONG_NAMES;
+    }
+    return resolved;
+}
+
+/* The constant at `position` in the pool of `field`'s type, whose handles start at `pool`. */
+JFRF_INLINE struct jfrf_resolved resolve_at(struct jfrf_resolver *r, struct jfrf_resolved *pool,
+                                            const struct jfrf_field *field, uint32_t position,
+                                            enum jfrf_role role)
+{
+    struct jfrf_resolved *known = position == JFRF_NONE ? &r->absent[role] : &pool[position];
+    if (!JFRF_LIKELY(known->role == role))
+        *known = resolve_fully(r, jfrf_constant_value(r->chunk, field, position), role);
+    return *known;
+}
+
+static struct jfrf_resolved *pool_of(struct jfrf_resolver *r, const struct jfrf_field *field)
+{
+    return r->resolved.items + jfrf_contents_of(r->chunk, field->type)->first_handle;
+}
+
+JFRF_INLINE struct jfrf_resolved resolve_once(struct jfrf_resolver *r, struct jfrf_value value,
+                                              enum jfrf_role role)
+{
+    if (!value.is_key)
+        return resolve_fully(r, value, role);
+    return resolve_at(r, pool_of(r, value.field), value.field,
+                      jfrf_pool_find(r->chunk, value.field->type, value.bits), role);
+}
+
 uint32_t jfrf_resolve_as(struct jfrf_resolver *r, struct jfrf_value value, enum jfrf_role role)
 {
-    uint32_t handle = jfrf_value_handle(r->chunk, value);
-    if (handle == JFRF_NONE)
-        return resolve(r, value.is_key ? JFRF_ABSENT : value, role);
-    struct jfrf_resolved *known = &r->resolved.items[handle];
-    if (known->role != role) {
-        uint32_t position = handle - jfrf_contents_of(r->chunk, value.field->type)->first_handle;
-        value = jfrf_constant_value(r->chunk, value.field, position);
-        *known = (struct jfrf_resolved){resolve(r, value, role), role};
-    }
-    return known->id;
+    return resolve_once(r, value, role).id;
 }
 
 void jfrf_resolve_all_methods(struct jfrf_resolver *r)
@@ -135,23 +165,54 @@ void jfrf_resolve_all_methods(struct jfrf_resolver *r)
                         JFRF_AS_METHOD);
 }
 
-static uint32_t name_frame(void *user, const struct jfrf_recorded_frame *recorded)
+/* A new line can be a new row. It pays only a share, as an honest frame takes so few bytes. */
+static void pay_for_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame)
 {
-    struct jfrf_resolver *r = user;
-    struct jfrf_frame_key frame = {.bci = -1};
-    frame.method = jfrf_resolve_as(r, recorded->method, JFRF_AS_METHOD);
-    frame.type = jfrf_resolve_as(r, recorded->type, JFRF_AS_FRAME_TYPE);
-    const struct jfrf_method_key *method = jfrf_method_at(r->symbols, frame.method);
-    if (method->descriptor) { /* writers differ on "unknown" */
-        frame.line = JFRF_MAX(recorded->line, 0);
-        frame.bci = JFRF_MAX(recorded->bci, -1);
-    }
     size_t known = r->symbols->frames.count;
-    uint32_t id = jfrf_add_frame(r->symbols, frame);
-    /* A new line can be a new row. It pays only a share, as an honest frame takes so few bytes. */
-    if (id == known)
-        jfrf_chunk_spend(r->chunk, r->chunk->bytes, size_of_names(r, method) / 8);
-    return id;
+    size_t cost = size_of_names(r, jfrf_method_at(r->symbols, frame->method)) / 8;
+    if (jfrf_add_frame(r->symbols, *frame) == known &&
+        !jfrf_chunk_spend(r->chunk, r->chunk->bytes, cost))
+        *frame = *jfrf_frame_at(r->symbols, 0);
+}
+
+JFRF_INLINE void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame,
+                            struct jfrf_resolved method, uint32_t type, int32_t line, int32_t bci)
+{
+    int32_t mask = -(int32_t)method.has_lines; /* writers differ on "unknown" */
+    *frame = (struct jfrf_frame_key){method.id, type, JFRF_MAX(line, 0) & mask,
+                                     JFRF_MAX(bci, -1) | ~mask};
+    if (!JFRF_LIKELY(!method.has_long_names))
+        pay_for_frame(r, frame);
+}
+
+static void resolve_usual_frames(struct jfrf_resolver *r, struct jfrf_frame_key *frames,
+                                 size_t count)
+{
+    const struct jfrf_stack_decoder *d = &r->stacks;
+    struct jfrf_resolved *methods = pool_of(r, d->method), *types = pool_of(r, d->frame_type);
+    for (const struct jfrf_usual_frame *f = d->fresh.items; count; count--, f++) {
+        struct jfrf_resolved method = resolve_at(r, methods, d->method, f->method, JFRF_AS_METHOD);
+        uint32_t type = resolve_at(r, types, d->frame_type, f->type, JFRF_AS_FRAME_TYPE).id;
+        make_frame(r, frames++, method, type, f->line, f->bci);
+    }
+}
+
+void jfrf_resolve_stack(struct jfrf_resolver *r, uint32_t handle, struct jfrf_stack_change *change)
+{
+    struct jfrf_recorded_stack stack = jfrf_stack_open(&r->stacks, handle);
+    change->kept = stack.shared;
+    change->is_truncated = stack.is_truncated;
+    change->frames.count =
+        JFRF_RESERVE(r->chunk->context, change->frames, stack.fresh) ? stack.fresh : 0;
+    if (r->stacks.is_usual) {
+        resolve_usual_frames(r, change->frames.items, change->frames.count);
+        return;
+    }
+    JFRF_EACH(frame, change->frames) {
+        struct jfrf_recorded_frame f = jfrf_stack_read_frame(&r->stacks, &stack.frames);
+        struct jfrf_resolved method = resolve_once(r, f.method, JFRF_AS_METHOD);
+        make_frame(r, frame, method, jfrf_resolve_as(r, f.type, JFRF_AS_FRAME_TYPE), f.line, f.bci);
+    }
 }
 
 bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
@@ -162,8 +223,9 @@ bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
     r->keeps_raw_names = keeps_raw_names;
     r->text.context = chunk->context;
     r->resolved.count = 0;
-    jfrf_stack_decoder_start(&r->stacks, chunk, name_frame, r);
-    return JFRF_EXTEND(chunk->context, r->resolved, chunk->handle_count);
+    memset(r->absent, 0, sizeof r->absent);
+    jfrf_stack_decoder_start(&r->stacks, chunk);
+    return JFRF_EXTEND(chunk->context, r->resolved, (size_t)chunk->handle_count + 1);
 }
 
 void jfrf_resolver_release(struct jfrf_context *context, struct jfrf_resolver *r)

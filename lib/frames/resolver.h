@@ -13,19 +13,23 @@ enum jfrf_role {
     JFRF_AS_THREAD,   /* gives a name */
     JFRF_AS_METHOD,
     JFRF_AS_FRAME_TYPE,
+    JFRF_ROLES
 };
 
 struct jfrf_resolved {
     uint32_t id;
-    enum jfrf_role role;
+    uint8_t role;
+    bool has_lines;      /* a method that is Java */
+    bool has_long_names; /* a method whose every line is paid for */
 };
 
 struct jfrf_resolver {
     struct jfrf_chunk *chunk;
     struct jfrf_symbols *symbols;
     bool keeps_raw_names;
-    struct jfrf_stack_decoder stacks;          /* yields frame ids */
+    struct jfrf_stack_decoder stacks;
     JFRF_ARRAY(struct jfrf_resolved) resolved; /* by handle */
+    struct jfrf_resolved absent[JFRF_ROLES];
     struct jfrf_buffer text;
 };
 
@@ -36,6 +40,10 @@ void jfrf_resolver_release(struct jfrf_context *context, struct jfrf_resolver *r
 
 uint32_t jfrf_resolve_as(struct jfrf_resolver *resolver, struct jfrf_value value,
                          enum jfrf_role role);
+
+/* Tells how a stack, which may be JFRF_NONE, differs from the last that was resolved. */
+void jfrf_resolve_stack(struct jfrf_resolver *resolver, uint32_t handle,
+                        struct jfrf_stack_change *change);
 
 /* When most will be needed, resolving them in one go is faster than between stacks, whose bytes
  * push the pools out of the processor's cache. */

@@ -30,6 +30,13 @@ struct jfrf_stack {
     bool is_truncated;
 };
 
+/* How a stack differs from the one before. */
+struct jfrf_stack_change {
+    size_t kept;                              /* frames at the root */
+    JFRF_ARRAY(struct jfrf_frame_key) frames; /* that replace the others, leaf first */
+    bool is_truncated;
+};
+
 struct jfrf_symbols {
     struct jfrf_context *context;
     struct jfrf_type_table types;

@@ -181,19 +181,18 @@ static void read_symbols(struct loader *l)
         pass_stack(l, skip);
 }
 
-static bool load_stack(void *loader, uint32_t handle, jfrf_ids *frames)
+static void load_stack(void *loader, uint32_t handle, struct jfrf_stack_change *change)
 {
     struct loader *l = loader;
     struct jfrf_cursor c = {l->stacks.items[l->input_stacks.items[handle]], l->c.end, NULL};
-    bool is_truncated = jfrf_cursor_byte(&c);
+    change->is_truncated = jfrf_cursor_byte(&c);
     size_t depth = jfrf_cursor_count(&c);
     spend(l, depth);
-    if (!is_going_well(l) || !JFRF_RESERVE(l->context, *frames, depth))
-        return false;
-    for (size_t i = 0; i < depth; i++)
-        frames->items[i] = mapped(l, &l->frames, jfrf_cursor_varint(&c));
-    frames->count = depth;
-    return is_truncated;
+    if (!is_going_well(l) || !JFRF_RESERVE(l->context, change->frames, depth))
+        return;
+    change->frames.count = depth;
+    JFRF_EACH(frame, change->frames)
+        *frame = *jfrf_frame_at(&l->profile->symbols, mapped(l, &l->frames, jfrf_cursor_varint(&c)));
 }
 
 /* Facts go by name, and those of a later release are passed over. */
@@ -321,7 +320,7 @@ static void count_cells(struct loader *l, struct jfrf_lane *lane, struct jfrf_ta
 {
     struct jfrf_batch batch = {&l->cells, l->input_stacks.count, load_stack, l,
                                .may_be_wall_clock = lane->source->kind == JFRF_PROFILE_WALL};
-    spend(l, l->counter.methods.count / 16);
+    spend(l, l->counter.walk.methods.count / 16);
     jfrf_count(&l->counter, &batch, counted);
     jfrf_tally_add(l->context, counted, JFRF_TOTALS, 0, JFRF_UNFILTERED, 0, filtered_out);
     struct jfrf_translation same;

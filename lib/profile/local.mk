@@ -37,5 +37,7 @@ libinternal_la_SOURCES += \
 	lib/profile/traits.c \
 	lib/profile/traits.h \
 	lib/profile/view.c \
+	lib/profile/walk.c \
+	lib/profile/walk.h \
 	lib/profile/window.c \
 	lib/profile/window.h

@@ -7,8 +7,8 @@ enum { BATCH = 1 << 20 };
 /* A caller's text may be NULL, or not UTF-8. */
 static struct jfrf_span valid(struct jfrf_own_samples *own, const char *text)
 {
-    jfrf_put_utf8(jfrf_buffer_reset(&own->counter.scratch), text, jfrf_span_of(text).size);
-    return jfrf_buffer_span(&own->counter.scratch);
+    jfrf_put_utf8(jfrf_buffer_reset(&own->counter.walk.scratch), text, jfrf_span_of(text).size);
+    return jfrf_buffer_span(&own->counter.walk.scratch);
 }
 
 static uint32_t add_frame(struct jfrf_own_samples *own, struct jfrf_profile *p,
@@ -31,13 +31,14 @@ static uint32_t add_frame(struct jfrf_own_samples *own, struct jfrf_profile *p,
     return jfrf_add_frame(symbols, frame);
 }
 
-static bool load_stack(void *user, uint32_t id, jfrf_ids *frames)
+static void load_stack(void *user, uint32_t id, struct jfrf_stack_change *change)
 {
     struct jfrf_own_samples *own = user;
+    const struct jfrf_symbols *symbols = own->part.symbols;
     struct jfrf_stack stack = jfrf_stack_in(&own->stacks, id);
     for (size_t i = 0; i < stack.depth; i++)
-        (void)JFRF_PUSH(own->part.symbols->context, *frames, stack.frames[i]);
-    return stack.is_truncated;
+        (void)JFRF_PUSH(symbols->context, change->frames, *jfrf_frame_at(symbols, stack.frames[i]));
+    change->is_truncated = stack.is_truncated;
 }
 
 static void count_batch(struct jfrf_own_samples *own, struct jfrf_profile *p)

@@ -120,9 +120,14 @@ uint64_t jfrf_sum_weights(struct jfrf_pass *pass, const struct jfrf_source *sour
     return sum;
 }
 
-static bool load_stack(void *decoder, uint32_t handle, jfrf_ids *frames)
+static void load_stack(void *resolver, uint32_t handle, struct jfrf_stack_change *change)
 {
-    return jfrf_stack_decode(decoder, handle, frames);
+    jfrf_resolve_stack(resolver, handle, change);
+}
+
+static void arrange_stacks(void *resolver, jfrf_ids *handles)
+{
+    jfrf_stacks_arrange(&((struct jfrf_resolver *)resolver)->stacks, handles);
 }
 
 /* What is gathered for one lane while its events are read. */
@@ -164,9 +169,10 @@ static void add_lane(struct jfrf_pass *pass, const struct jfrf_source *source,
         lane->covered_ns = jfrf_clamp((double)intake->last_ns - (double)intake->first_ns + 1e9);
     struct jfrf_batch batch = {
         .cells = intake->cells,
-        .stack_count = jfrf_stack_count(&pass->resolver.stacks),
+        .stack_count = jfrf_stack_pool(&pass->resolver.stacks)->pool.count,
         .load_stack = load_stack,
-        .user = &pass->resolver.stacks,
+        .user = &pass->resolver,
+        .arrange_stacks = arrange_stacks,
         .repeated_from = repeated_from(pass, source),
         .may_be_wall_clock =
             states != JFRF_DEFAULT_STATE ||
@@ -253,7 +259,7 @@ void jfrf_count_samples(struct jfrf_pass *pass, const struct jfrf_source *source
             take_in(pass, &intakes[first_state != JFRF_NONE && s->key.state != first_state], s);
     }
     if (2 * (pass->cells[0].count + pass->cells[1].count) >
-        jfrf_stack_count(&pass->resolver.stacks))
+        jfrf_stack_pool(&pass->resolver.stacks)->pool.count)
         jfrf_resolve_all_methods(&pass->resolver);
     if (intakes[0].events)
         add_lane(pass, source, &intakes[0], JFRF_DEFAULT_STATE);
@@ -273,6 +279,7 @@ static bool describe_frames(struct stream *s)
 {
     const struct jfrf_symbols *symbols = &s->pass->symbols;
     struct jfrf_context *context = symbols->context;
+    jfrf_walk_frames(&s->pass->counter.walk, &s->ids);
     while (s->described.count < symbols->frames.count) {
         const struct jfrf_frame_key *frame = jfrf_frame_at(symbols, (uint32_t)s->described.count);
         const struct jfrf_method_key *method = jfrf_method_at(symbols, frame->method);
@@ -303,6 +310,7 @@ static bool stream_lane(struct stream *s, const struct jfrf_lane *lane,
     struct sample sample;
     jfrf_ids events = start_reader(&r, pass, lane->source);
     uint32_t first_state = first_lane_state(pass, lane->source);
+    struct jfrf_walk *walk = &pass->counter.walk;
     JFRF_EACH(offset, events) {
         jfrf_chunk_renew_budget(
             &pass->chunk); /* the caller asked for every stack, again and again */
@@ -313,11 +321,11 @@ static bool stream_lane(struct stream *s, const struct jfrf_lane *lane,
         if (is_in_first_lane != (lane->states == JFRF_DEFAULT_STATE) ||
             !jfrf_counter_wants_cell(&pass->counter, &sample.key))
             continue;
-        bool is_truncated =
-            jfrf_stack_decode(&pass->resolver.stacks,
-                              jfrf_stack_handle(&pass->resolver.stacks, sample.stack), &s->ids);
-        if (jfrf_stack_repeats(&pass->symbols, &s->ids, repeated_from(pass, source)) ||
-            !jfrf_counter_wants_stack(&pass->counter, &s->ids) || !describe_frames(s))
+        jfrf_resolve_stack(&pass->resolver, jfrf_stack_handle(&pass->resolver.stacks, sample.stack),
+                           &pass->counter.change);
+        jfrf_walk_on(walk, &pass->counter.change);
+        if (jfrf_walk_repeats(walk, repeated_from(pass, source)) || !jfrf_walk_is_wanted(walk) ||
+            !describe_frames(s))
             continue;
         jfrf_sample given = {
             .size = sizeof given,
@@ -331,7 +339,7 @@ static bool stream_lane(struct stream *s, const struct jfrf_lane *lane,
             .class_name = jfrf_name_at(&pass->symbols, sample.key.class_name),
             .frames = s->frames.items,
             .frame_count = s->frames.count,
-            .is_truncated = is_truncated && s->frames.count,
+            .is_truncated = walk->is_truncated,
         };
         if (!callback(user, &given))
             return false;
@@ -344,6 +352,7 @@ bool jfrf_stream_samples(struct jfrf_pass *pass, const struct jfrf_facts *facts,
 {
     struct stream s = {.pass = pass, .types = types};
     bool goes_on = true;
+    jfrf_stack_forget(&pass->resolver.stacks);
     JFRF_EACH(lane, pass->part.lanes)
         goes_on = goes_on && stream_lane(&s, lane, facts, callback, user);
     JFRF_RELEASE(pass->chunk.context, s.described);

@@ -1,0 +1,70 @@
+/* Walks from stack to stack, adding up each method's, type's and row's total. A frame that many
+ * stacks share is entered and left once, and gets what was counted in between. */
+#ifndef JFRF_PROFILE_WALK_H
+#define JFRF_PROFILE_WALK_H
+
+#include "profile/tally.h"
+#include "profile/traits.h"
+
+/* A frame of the current stack. */
+struct jfrf_level {
+    jfrf_amount before; /* what had been counted when it was entered */
+    struct jfrf_frame_key frame;
+    uint32_t id;        /* the frame's, or JFRF_NONE while nobody has needed it */
+    uint32_t app_level; /* of the application's frame nearest the leaf, or 0 */
+    uint32_t row;
+    uint16_t traits;              /* of the stack up to here */
+    bool opens_method, opens_row; /* no level below has the same */
+};
+
+/* Working memory, used again from batch to batch. */
+struct jfrf_walk {
+    struct jfrf_symbols *symbols;
+    const struct jfrf_request *request;
+    struct jfrf_tally *tally; /* may be NULL while nothing is counted */
+    bool has_own_rows;
+
+    JFRF_ARRAY(struct jfrf_level) levels; /* root first, above a level 0 that is no frame */
+    size_t depth;
+    bool is_truncated;
+    jfrf_amount counted;
+
+    JFRF_ARRAY(struct jfrf_walked_method) methods;
+    JFRF_ARRAY(jfrf_amount) types;
+    JFRF_ARRAY(jfrf_amount) depths; /* two for each: whole and truncated */
+    size_t depths_used;
+    JFRF_TABLE(struct jfrf_walked_row) rows;
+    jfrf_ids frame_rows; /* plus one */
+    struct jfrf_entry app_line; /* the last stack's, not yet in the tally */
+    struct jfrf_buffer scratch;
+};
+
+/* Call this whenever the symbols have been reset. */
+void jfrf_walk_start(struct jfrf_walk *walk, struct jfrf_symbols *symbols,
+                     const struct jfrf_request *request);
+void jfrf_walk_release(struct jfrf_context *context, struct jfrf_walk *walk);
+
+/* Moves to the next stack. If memory runs out, that is an empty one. */
+void jfrf_walk_on(struct jfrf_walk *walk, const struct jfrf_stack_change *change);
+
+/* Counts samples of the current stack, which is not empty. */
+void jfrf_walk_count(struct jfrf_walk *walk, jfrf_amount amount);
+
+/* Leaves every frame, and moves all that was counted into the tally. */
+void jfrf_walk_finish(struct jfrf_walk *walk);
+
+static inline const struct jfrf_level *jfrf_walk_leaf(const struct jfrf_walk *walk)
+{
+    return &walk->levels.items[walk->depth];
+}
+
+/* Replaces `ids` with the current stack's frames, leaf first. */
+void jfrf_walk_frames(struct jfrf_walk *walk, jfrf_ids *ids);
+
+/* Whether the current stack passes the filters on frames. */
+bool jfrf_walk_is_wanted(const struct jfrf_walk *walk);
+
+/* Whether its leaf is of the class `repeated_from`, which may be NULL; see struct jfrf_source. */
+bool jfrf_walk_repeats(const struct jfrf_walk *walk, const char *repeated_from);
+
+#endif
