@@ -63,21 +63,20 @@ const uint8_t *jfrf_skip_varints_portable(const uint8_t *pos, const uint8_t *end
 }
 
 #if defined(__x86_64__)
-#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 
-AVX2 JFRF_INLINE uint64_t find_ends_avx2(const uint8_t *block)
+JFRF_AVX2 JFRF_INLINE uint64_t find_ends_avx2(const uint8_t *block)
 {
     uint32_t low = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)block));
     uint32_t high = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)(block + 32)));
     return ~((uint64_t)high << 32 | low);
 }
 
-AVX2 JFRF_INLINE unsigned nth_bit_bmi2(uint64_t bits, unsigned n)
+JFRF_AVX2 JFRF_INLINE unsigned nth_bit_bmi2(uint64_t bits, unsigned n)
 {
     return (unsigned)_tzcnt_u64(_pdep_u64(UINT64_C(1) << (n - 1), bits));
 }
 
-AVX2 static const uint8_t *skip_avx2(const uint8_t *pos, const uint8_t *end, uint64_t count)
+JFRF_AVX2 static const uint8_t *skip_avx2(const uint8_t *pos, const uint8_t *end, uint64_t count)
 {
     return skip_blocks(pos, end, count, find_ends_avx2, nth_bit_bmi2);
 }

@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+#if defined(__x86_64__)
+#define JFRF_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#endif
+
 #if defined(__SSE2__)
 #include <emmintrin.h>
 #elif defined(__aarch64__) && !defined(__AARCH64EB__)
@@ -30,50 +34,72 @@ JFRF_INLINE uint64_t jfrf_load_word(const uint8_t *bytes)
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
 }
 
-/* The low seven bits of each byte, side by side. */
-JFRF_INLINE uint64_t jfrf_pack_word(uint64_t word)
+/* The varint in those bytes of a word that `mask` covers. */
+typedef uint64_t jfrf_varint_extractor(uint64_t word, uint64_t mask);
+
+JFRF_INLINE uint64_t jfrf_extract_portable(uint64_t word, uint64_t mask)
 {
+    word = (word & mask) >> __builtin_ctzll(mask);
     word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
     word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
     return (word & 0x0FFFFFFF) | word >> 32 << 28;
 }
 
+#ifdef JFRF_AVX2
+JFRF_AVX2 JFRF_INLINE uint64_t jfrf_extract_pext(uint64_t word, uint64_t mask)
+{
+    return __builtin_ia32_pext_di(word, mask & 0x7F7F7F7F7F7F7F7F);
+}
+
+/* Whether to call JFRF_AVX2 functions that use the above. AMD's first Zens only emulate it. */
+static inline bool jfrf_has_fast_pext(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+           !__builtin_cpu_is("amdfam17h");
+}
+#endif
+
 /* As jfrf_cursor_varint(), for a cursor whose bytes can be read up to `readable`. The lengths of an
  * event's varints vary too much for a loop's branches, so this takes none on them. */
+JFRF_INLINE uint64_t jfrf_varint_by(jfrf_varint_extractor *extract, struct jfrf_cursor *c,
+                                    const uint8_t *readable)
+{
+    if (JFRF_LIKELY(readable - c->pos >= 8)) {
+        uint64_t word = jfrf_load_word(c->pos), ends = ~word & 0x8080808080808080;
+        if (JFRF_LIKELY(ends && c->pos + (unsigned)__builtin_ctzll(ends) / 8 < c->end)) {
+            c->pos += (unsigned)__builtin_ctzll(ends) / 8 + 1;
+            return extract(word, (ends ^ (ends - 1)) | 1); /* the 1 spares the portable shift */
+        }
+    }
+    return jfrf_cursor_varint(c);
+}
+
 JFRF_INLINE uint64_t jfrf_varint_within(struct jfrf_cursor *c, const uint8_t *readable)
 {
-    uint64_t word = JFRF_LIKELY(readable - c->pos >= 8) ? jfrf_load_word(c->pos) : UINT64_MAX;
-    uint64_t ends = ~word & 0x8080808080808080;
-    const uint8_t *after = c->pos + (ends ? (unsigned)__builtin_ctzll(ends) / 8 + 1 : 0);
-    if (!JFRF_LIKELY(ends && after <= c->end))
-        return jfrf_cursor_varint(c);
-    c->pos = after;
-    return jfrf_pack_word(word & (ends ^ (ends - 1)));
+    return jfrf_varint_by(jfrf_extract_portable, c, readable);
 }
 
 /* Reads four varints, at one stroke if they fit a word. */
-JFRF_INLINE void jfrf_four_varints(struct jfrf_cursor *c, const uint8_t *readable, uint64_t *values)
+JFRF_INLINE void jfrf_four_varints(jfrf_varint_extractor *extract, struct jfrf_cursor *c,
+                                   const uint8_t *readable, uint64_t *values)
 {
-    uint64_t word = JFRF_LIKELY(readable - c->pos >= 8) ? jfrf_load_word(c->pos) : UINT64_MAX;
-    uint64_t ends[4] = {~word & 0x8080808080808080};
-    ends[1] = ends[0] & (ends[0] - 1);
-    ends[2] = ends[1] & (ends[1] - 1);
-    ends[3] = ends[2] & (ends[2] - 1);
-    const uint8_t *after = c->pos + (ends[3] ? (unsigned)__builtin_ctzll(ends[3]) / 8 + 1 : 0);
-    if (!JFRF_LIKELY(ends[3] && after <= c->end)) {
-        for (size_t i = 0; i < 4; i++)
-            values[i] = jfrf_varint_within(c, readable);
-        return;
+    if (JFRF_LIKELY(readable - c->pos >= 8)) {
+        uint64_t word = jfrf_load_word(c->pos), first = ~word & 0x8080808080808080;
+        uint64_t second = first & (first - 1), third = second & (second - 1),
+                 last = third & (third - 1);
+        if (JFRF_LIKELY(last && c->pos + (unsigned)__builtin_ctzll(last) / 8 < c->end)) {
+            c->pos += (unsigned)__builtin_ctzll(last) / 8 + 1;
+            first ^= first - 1, second ^= second - 1, third ^= third - 1, last ^= last - 1;
+            values[0] = extract(word, first);
+            values[1] = extract(word, second ^ first);
+            values[2] = extract(word, third ^ second);
+            values[3] = extract(word, last ^ third);
+            return;
+        }
     }
-    c->pos = after;
-    uint64_t packed = jfrf_pack_word(word);
-    unsigned start = 0;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++) {
-        unsigned last = (unsigned)__builtin_ctzll(ends[i]), end = last - last / 8;
-        values[i] = (packed & ~(UINT64_MAX << end)) >> start;
-        start = end;
-    }
+    for (size_t i = 0; i < 4; i++)
+        values[i] = jfrf_varint_by(extract, c, readable);
 }
 
 /* A bit for each of 64 bytes that is below 0x80. */

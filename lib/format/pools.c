@@ -86,3 +86,11 @@ void jfrf_pool_build_index(struct jfrf_chunk *chunk, struct jfrf_contents *conte
             *slot = (struct jfrf_index_slot){hash, i + 1};
     }
 }
+
+void jfrf_pool_find_all(struct jfrf_chunk *chunk, const struct jfrf_type *type,
+                        const uint64_t *keys, size_t stride, size_t count, uint32_t *positions)
+{
+    const struct jfrf_pool pool = jfrf_pool_of(chunk, type);
+    for (size_t i = 0; i < count; i++)
+        positions[i] = jfrf_pool_position(&pool, keys[i * stride]);
+}

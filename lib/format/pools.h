@@ -43,4 +43,8 @@ JFRF_INLINE uint32_t jfrf_pool_find(struct jfrf_chunk *chunk, const struct jfrf_
     return jfrf_pool_position(&pool, key);
 }
 
+/* The same for `count` keys, which lie `stride` apart. */
+void jfrf_pool_find_all(struct jfrf_chunk *chunk, const struct jfrf_type *type,
+                        const uint64_t *keys, size_t stride, size_t count, uint32_t *positions);
+
 #endif

@@ -1,7 +1,6 @@
 #include "format/stacks.h"
 
 enum {
-    FRAME_VARINTS = 4,
     AHEAD = 4, /* stacks, for prefetching */
     CACHE_LINE = 64,
     BLOCK = 32, /* bytes that give one digit of a sort key */
@@ -10,22 +9,15 @@ enum {
     MOST_SORTED_BYTES = 16 * KEY_BYTES,
 };
 
-static bool is_key(const struct jfrf_field *field)
-{
-    return field && field->is_constant && !field->is_array;
-}
-
-static bool is_plain(const struct jfrf_field *field, enum jfrf_primitive primitive)
-{
-    return field && !field->is_constant && !field->is_array && field->type->primitive == primitive;
-}
-
 static bool has_usual_shape(const struct jfrf_stack_decoder *d)
 {
-    return d->frames && d->type->field_count == 2 && is_plain(d->truncated, JFRF_BOOLEAN) &&
-           d->truncated < d->frames && !d->frames->is_constant &&
-           d->frames->type->field_count == FRAME_VARINTS && is_key(d->method) &&
-           is_key(d->frame_type) && is_plain(d->line, JFRF_INT) && is_plain(d->bci, JFRF_INT);
+    if (!d->frames || d->frames->is_constant || d->type->field_count != 2 ||
+        d->truncated != d->type->fields || d->frames->type->field_count != 4)
+        return false;
+    const struct jfrf_field *fields = d->frames->type->fields;
+    return jfrf_field_is_plain(d->truncated, JFRF_BOOLEAN) && d->method == fields && jfrf_field_is_key(d->method) &&
+           d->line == fields + 1 && jfrf_field_is_plain(d->line, JFRF_INT) && d->bci == fields + 2 &&
+           jfrf_field_is_plain(d->bci, JFRF_INT) && jfrf_field_is_key(d->frame_type);
 }
 
 void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *chunk)
@@ -43,6 +35,7 @@ void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *c
     d->line = jfrf_field_named(frame, "lineNumber");
     d->bci = jfrf_field_named(frame, "bytecodeIndex");
     d->is_usual = has_usual_shape(d);
+    d->methods.hashed = NULL; /* until a stack is opened, which many chunks never need */
     d->order.count = d->last_starts.count = 0;
 }
 
@@ -50,7 +43,6 @@ void jfrf_stack_decoder_release(struct jfrf_context *context, struct jfrf_stack_
 {
     JFRF_RELEASE(context, d->bits);
     JFRF_RELEASE(context, d->last_starts);
-    JFRF_RELEASE(context, d->fresh);
     JFRF_RELEASE(context, d->order);
 }
 
@@ -75,9 +67,11 @@ static void sort_stacks(struct jfrf_stack_decoder *d, struct jfrf_keyed *items, 
 {
     const struct jfrf_constant *pool = jfrf_stack_pool(d)->pool.items;
     for (size_t i = 0; i < count; i++) {
-        struct jfrf_constant soon = pool[items[JFRF_MIN(i + 2 * (size_t)AHEAD, count - 1)].value];
-        for (size_t back = skipped + 1; back <= skipped + KEY_BYTES; back += CACHE_LINE)
-            __builtin_prefetch(d->chunk->bytes + soon.end - JFRF_MIN(back, soon.end));
+        size_t soon = pool[items[JFRF_MIN(i + 2 * (size_t)AHEAD, count - 1)].value].end;
+        soon -= JFRF_MIN(soon, skipped + KEY_BYTES);
+#pragma GCC unroll 4
+        for (size_t at = CACHE_LINE; at <= KEY_BYTES; at += CACHE_LINE)
+            __builtin_prefetch(d->chunk->bytes + soon + at);
         items[i].key = sort_key(d->chunk->bytes, pool[items[i].value], skipped);
     }
     jfrf_sort_keyed(items, d->order.items + d->order.count, count);
@@ -113,12 +107,24 @@ static void prefetch_coming(struct jfrf_stack_decoder *d, const struct jfrf_cons
         __builtin_prefetch(d->chunk->bytes + at);
 }
 
+JFRF_INLINE bool blocks_are_equal(const uint8_t *a, const uint8_t *b)
+{
+    uint64_t difference = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < BLOCK; i += 8)
+        difference |= jfrf_load_word(a + i) ^ jfrf_load_word(b + i);
+    return !difference;
+}
+
 /* How many of the last stack's frames are at the end of these, which a varint precedes. */
 static size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_cursor frames)
 {
     const uint32_t *starts = d->last_starts.items;
     size_t shared = d->last_starts.count, equal = 0;
     size_t most = shared ? JFRF_MIN(starts[shared - 1], jfrf_cursor_left(&frames)) : 0;
+    while (equal + BLOCK <= most &&
+           blocks_are_equal(frames.end - equal - BLOCK, d->last_end - equal - BLOCK))
+        equal += BLOCK;
     for (; equal < most; equal += 8) { /* the chunk's header makes it safe to read before a stack */
         uint64_t difference =
             jfrf_load_word(frames.end - equal - 8) ^ jfrf_load_word(d->last_end - equal - 8);
@@ -128,31 +134,16 @@ static size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_curso
         }
     }
     equal = JFRF_MIN(equal, most);
+    if (!shared || starts[0] > equal)
+        return 0;
+    const uint32_t *last = starts; /* a search without branches, for the last that is equal */
+    for (size_t span = shared; span > 1; span -= span / 2)
+        last += last[span / 2] <= equal ? span / 2 : 0;
     /* Equal bytes are equal frames only if a varint starts with them here too. */
-    while (shared && (starts[shared - 1] > equal || *(frames.end - starts[shared - 1] - 1) >= 0x80))
-        shared--;
+    for (shared = (size_t)(last - starts) + 1; shared; shared--)
+        if (*(frames.end - starts[shared - 1] - 1) < 0x80)
+            break;
     return shared;
-}
-
-static void read_usual_frames(struct jfrf_stack_decoder *d, struct jfrf_recorded_stack stack)
-{
-    struct jfrf_chunk *chunk = d->chunk;
-    const uint8_t *readable = chunk->bytes + chunk->size;
-    const struct jfrf_field *fields = d->frames->type->fields;
-    const ptrdiff_t method = d->method - fields, type = d->frame_type - fields,
-                    line = d->line - fields, bci = d->bci - fields;
-    const struct jfrf_pool methods = jfrf_pool_of(chunk, d->method->type),
-                           types = jfrf_pool_of(chunk, d->frame_type->type);
-    uint32_t *start = d->last_starts.items + stack.shared + stack.fresh;
-    struct jfrf_usual_frame *frame = d->fresh.items;
-    for (size_t left = stack.fresh; left; left--) {
-        uint64_t bits[FRAME_VARINTS];
-        *--start = (uint32_t)jfrf_cursor_left(&stack.frames);
-        jfrf_four_varints(&stack.frames, readable, bits);
-        *frame++ = (struct jfrf_usual_frame){jfrf_pool_position(&methods, bits[method]),
-                                             jfrf_pool_position(&types, bits[type]),
-                                             (int32_t)bits[line], (int32_t)bits[bci]};
-    }
 }
 
 static size_t read_depth(struct jfrf_chunk *chunk, struct jfrf_cursor *frames)
@@ -174,14 +165,18 @@ static struct jfrf_recorded_stack open_usual(struct jfrf_stack_decoder *d, uint3
         .frames = {chunk->bytes + pool[handle].offset, chunk->bytes + pool[handle].end, NULL}};
     stack.is_truncated = jfrf_cursor_byte(&stack.frames);
     size_t depth = read_depth(chunk, &stack.frames);
-    if (!depth || !JFRF_RESERVE(chunk->context, d->last_starts, depth) ||
-        !JFRF_RESERVE(chunk->context, d->fresh, depth)) {
+    if (!depth || !JFRF_RESERVE(chunk->context, d->last_starts, depth)) {
         jfrf_stack_forget(d);
         return (struct jfrf_recorded_stack){0};
     }
+    if (!d->methods.hashed) {
+        d->methods = jfrf_pool_of(chunk, d->method->type);
+        d->frame_types = jfrf_pool_of(chunk, d->frame_type->type);
+    }
     stack.shared = count_shared(d, stack.frames);
     stack.fresh = depth - stack.shared;
-    read_usual_frames(d, stack);
+    stack.readable = chunk->bytes + chunk->size;
+    stack.start = d->last_starts.items + depth;
     d->last_starts.count = depth;
     d->last_end = stack.frames.end;
     return stack;

@@ -15,7 +15,7 @@ struct jfrf_recorded_frame {
     int32_t line, bci;
 };
 
-/* A frame as every JVM and profiler writes it: four varints, in whatever order. */
+/* A frame as every JVM and profiler writes it: a method, a line, an index and a type. */
 struct jfrf_usual_frame {
     uint32_t method, type; /* positions in their pools, or JFRF_NONE */
     int32_t line, bci;
@@ -25,6 +25,8 @@ struct jfrf_recorded_stack {
     size_t shared; /* frames at the root that the last stack had too */
     size_t fresh;  /* the others, which `frames` starts with, leaf first */
     struct jfrf_cursor frames;
+    const uint8_t *readable;
+    uint32_t *start; /* among `last_starts`, of the frame that was read last */
     bool is_truncated;
 };
 
@@ -37,7 +39,7 @@ struct jfrf_stack_decoder {
 
     const uint8_t *last_end;
     jfrf_ids last_starts; /* of the last stack's frames, root first, in bytes before its end */
-    JFRF_ARRAY(struct jfrf_usual_frame) fresh;
+    struct jfrf_pool methods, frame_types;
     JFRF_ARRAY(struct jfrf_keyed) order; /* the handles to come, for prefetching */
     size_t visited;
 };
@@ -52,15 +54,6 @@ static inline const struct jfrf_contents *jfrf_stack_pool(const struct jfrf_stac
     return jfrf_contents_of(decoder->chunk, decoder->type);
 }
 
-/* The handle of the stack that an event's field names, or JFRF_NONE. */
-JFRF_INLINE uint32_t jfrf_stack_handle(const struct jfrf_stack_decoder *decoder,
-                                       struct jfrf_value value)
-{
-    if (!value.is_key || value.field->type != decoder->type)
-        return JFRF_NONE;
-    return jfrf_pool_find(decoder->chunk, decoder->type, value.bits);
-}
-
 /* Makes the next stack share nothing with the last. */
 static inline void jfrf_stack_forget(struct jfrf_stack_decoder *decoder)
 {
@@ -70,10 +63,23 @@ static inline void jfrf_stack_forget(struct jfrf_stack_decoder *decoder)
 /* Rearranges handles into the order in which to open them. */
 void jfrf_stacks_arrange(struct jfrf_stack_decoder *decoder, jfrf_ids *handles);
 
-/* `handle` may be JFRF_NONE. If the decoder `is_usual`, its `fresh` then has the fresh frames, leaf
- * first; otherwise jfrf_stack_read_frame() gives them one by one. */
+/* `handle` may be JFRF_NONE. All the fresh frames must be read before the next stack is opened. */
 struct jfrf_recorded_stack jfrf_stack_open(struct jfrf_stack_decoder *decoder, uint32_t handle);
+
 struct jfrf_recorded_frame jfrf_stack_read_frame(struct jfrf_stack_decoder *decoder,
                                                  struct jfrf_cursor *frames);
+
+/* Takes the place of the above if the decoder `is_usual`. */
+JFRF_INLINE struct jfrf_usual_frame jfrf_stack_read_usual(const struct jfrf_stack_decoder *decoder,
+                                                          struct jfrf_recorded_stack *stack,
+                                                          jfrf_varint_extractor *extract)
+{
+    uint64_t bits[4];
+    *--stack->start = (uint32_t)jfrf_cursor_left(&stack->frames);
+    jfrf_four_varints(extract, &stack->frames, stack->readable, bits);
+    return (struct jfrf_usual_frame){jfrf_pool_position(&decoder->methods, bits[0]),
+                                     jfrf_pool_position(&decoder->frame_types, bits[3]),
+                                     (int32_t)bits[1], (int32_t)bits[2]};
+}
 
 #endif

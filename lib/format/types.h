@@ -99,6 +99,17 @@ JFRF_INLINE bool jfrf_field_is_varint(const struct jfrf_field *field)
     return !field->is_array && (field->is_constant || jfrf_is_varint(field->type->primitive));
 }
 
+/* In these two, `field` may be NULL. */
+JFRF_INLINE bool jfrf_field_is_key(const struct jfrf_field *field)
+{
+    return field && field->is_constant && !field->is_array;
+}
+
+JFRF_INLINE bool jfrf_field_is_plain(const struct jfrf_field *field, enum jfrf_primitive primitive)
+{
+    return field && !field->is_constant && !field->is_array && field->type->primitive == primitive;
+}
+
 /* How many varints make up a value of this type, or 0 if it holds anything else. */
 JFRF_INLINE uint32_t jfrf_type_varints(const struct jfrf_type *type)
 {

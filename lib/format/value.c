@@ -205,9 +205,7 @@ int64_t jfrf_to_ns(const struct jfrf_chunk *chunk, int64_t number, enum jfrf_tim
 {
     switch (unit) {
     case JFRF_AT_TICKS:
-        /* Dividing in doubles, as the JDK does, gives its times to the nanosecond. */
-        number = (int64_t)((uint64_t)number - (uint64_t)chunk->header.start_ticks);
-        return chunk->header.start_ns + jfrf_clamp((double)number / chunk->ticks_per_ns);
+        return jfrf_ticks_to_epoch_ns(chunk, (uint64_t)number);
     case JFRF_FOR_TICKS:
         return jfrf_clamp((double)number / chunk->ticks_per_ns);
     case JFRF_FOR_S:

@@ -3,6 +3,7 @@
 #ifndef JFRF_FORMAT_VALUE_H
 #define JFRF_FORMAT_VALUE_H
 
+#include "base/quantity.h"
 #include "format/pools.h"
 #include "format/skip.h"
 
@@ -37,13 +38,13 @@ struct jfrf_value jfrf_read_element(struct jfrf_chunk *chunk, struct jfrf_cursor
                                     const struct jfrf_field *array);
 
 /* The `bits` of a struct's first `count` fields: the fast way through many events of one type. */
-JFRF_INLINE void jfrf_read_fields(struct jfrf_chunk *chunk, struct jfrf_cursor *c,
+JFRF_INLINE void jfrf_read_fields_by(jfrf_varint_extractor *extract, struct jfrf_chunk *chunk, struct jfrf_cursor *c,
                                   const struct jfrf_type *type, size_t count, uint64_t *bits)
 {
     const uint8_t *readable = chunk->bytes + chunk->size;
     size_t i = 0;
     for (size_t leading = JFRF_MIN(count, type->leading_varints); i < leading; i++)
-        bits[i] = jfrf_varint_within(c, readable);
+        bits[i] = jfrf_varint_by(extract, c, readable);
     for (; i < count; i++) {
         if (JFRF_LIKELY(jfrf_field_is_varint(&type->fields[i]))) {
             bits[i] = jfrf_cursor_varint(c);
@@ -53,6 +54,12 @@ JFRF_INLINE void jfrf_read_fields(struct jfrf_chunk *chunk, struct jfrf_cursor *
             *c = copy;
         }
     }
+}
+
+JFRF_INLINE void jfrf_read_fields(struct jfrf_chunk *chunk, struct jfrf_cursor *c,
+                                  const struct jfrf_type *type, size_t count, uint64_t *bits)
+{
+    jfrf_read_fields_by(jfrf_extract_portable, chunk, c, type, count, bits);
 }
 
 /* Makes a value of what jfrf_read_fields() gave for `field`, which may be NULL. */
@@ -111,6 +118,13 @@ JFRF_INLINE int64_t jfrf_value_integer(struct jfrf_chunk *chunk, struct jfrf_val
 }
 
 double jfrf_value_real(struct jfrf_chunk *chunk, struct jfrf_value value);
+
+/* Dividing in doubles, as the JDK does, gives its times to the nanosecond. */
+JFRF_INLINE int64_t jfrf_ticks_to_epoch_ns(const struct jfrf_chunk *chunk, uint64_t ticks)
+{
+    int64_t since_start = (int64_t)(ticks - (uint64_t)chunk->header.start_ticks);
+    return chunk->header.start_ns + jfrf_clamp((double)since_start / chunk->ticks_per_ns);
+}
 
 int64_t jfrf_to_ns(const struct jfrf_chunk *chunk, int64_t number, enum jfrf_time_unit unit);
 

@@ -125,15 +125,25 @@ static struct jfrf_resolved resolve_fully(struct jfrf_resolver *r, struct jfrf_v
     return resolved;
 }
 
-/* The constant at `position` in the pool of `field`'s type, whose handles start at `pool`. */
-JFRF_INLINE struct jfrf_resolved resolve_at(struct jfrf_resolver *r, struct jfrf_resolved *pool,
-                                            const struct jfrf_field *field, uint32_t position,
-                                            enum jfrf_role role)
+__attribute__((noinline)) static const struct jfrf_resolved *
+resolve_new(struct jfrf_resolver *r, struct jfrf_resolved *pool, const struct jfrf_field *field,
+            uint32_t position, enum jfrf_role role)
 {
     struct jfrf_resolved *known = position == JFRF_NONE ? &r->absent[role] : &pool[position];
-    if (!JFRF_LIKELY(known->role == role))
+    if (known->role != role)
         *known = resolve_fully(r, jfrf_constant_value(r->chunk, field, position), role);
-    return *known;
+    return known;
+}
+
+/* The constant at `position` in the pool of `field`'s type, whose handles start at `pool`. */
+JFRF_INLINE const struct jfrf_resolved *resolve_at(struct jfrf_resolver *r,
+                                                   struct jfrf_resolved *pool,
+                                                   const struct jfrf_field *field,
+                                                   uint32_t position, enum jfrf_role role)
+{
+    if (JFRF_LIKELY(position != JFRF_NONE && pool[position].role == role))
+        return &pool[position];
+    return resolve_new(r, pool, field, position, role);
 }
 
 static struct jfrf_resolved *pool_of(struct jfrf_resolver *r, const struct jfrf_field *field)
@@ -146,7 +156,7 @@ JFRF_INLINE struct jfrf_resolved resolve_once(struct jfrf_resolver *r, struct jf
 {
     if (!value.is_key)
         return resolve_fully(r, value, role);
-    return resolve_at(r, pool_of(r, value.field), value.field,
+    return *resolve_at(r, pool_of(r, value.field), value.field,
                       jfrf_pool_find(r->chunk, value.field->type, value.bits), role);
 }
 
@@ -155,10 +165,18 @@ uint32_t jfrf_resolve_as(struct jfrf_resolver *r, struct jfrf_value value, enum 
     return resolve_once(r, value, role).id;
 }
 
+void jfrf_resolve_all(struct jfrf_resolver *r, const struct jfrf_field *field, enum jfrf_role role,
+                      uint32_t *positions, size_t count)
+{
+    struct jfrf_resolved *pool = pool_of(r, field);
+    for (size_t i = 0; i < count; i++)
+        positions[i] = resolve_at(r, pool, field, positions[i], role)->id;
+}
+
 void jfrf_resolve_all_methods(struct jfrf_resolver *r)
 {
     const struct jfrf_field *field = r->stacks.method;
-    if (!field || !field->is_constant || field->is_array)
+    if (!jfrf_field_is_key(field))
         return;
     JFRF_EACH(constant, jfrf_contents_of(r->chunk, field->type)->pool)
         jfrf_resolve_as(r, (struct jfrf_value){field, constant->key, .is_key = true},
@@ -176,42 +194,66 @@ static void pay_for_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame)
 }
 
 JFRF_INLINE void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame,
-                            struct jfrf_resolved method, uint32_t type, int32_t line, int32_t bci)
+                            const struct jfrf_resolved *method, uint32_t type, int32_t line,
+                            int32_t bci)
 {
-    int32_t mask = -(int32_t)method.has_lines; /* writers differ on "unknown" */
-    *frame = (struct jfrf_frame_key){method.id, type, JFRF_MAX(line, 0) & mask,
+    int32_t mask = -(int32_t)method->has_lines; /* writers differ on "unknown" */
+    *frame = (struct jfrf_frame_key){method->id, type, JFRF_MAX(line, 0) & mask,
                                      JFRF_MAX(bci, -1) | ~mask};
-    if (!JFRF_LIKELY(!method.has_long_names))
+    if (!JFRF_LIKELY(!method->has_long_names))
         pay_for_frame(r, frame);
 }
 
-static void resolve_usual_frames(struct jfrf_resolver *r, struct jfrf_frame_key *frames,
-                                 size_t count)
+/* The hot loop. */
+JFRF_INLINE void resolve_usual(struct jfrf_resolver *r, struct jfrf_recorded_stack stack,
+                               struct jfrf_frame_key *frame, jfrf_varint_extractor *extract)
 {
     const struct jfrf_stack_decoder *d = &r->stacks;
     struct jfrf_resolved *methods = pool_of(r, d->method), *types = pool_of(r, d->frame_type);
-    for (const struct jfrf_usual_frame *f = d->fresh.items; count; count--, f++) {
-        struct jfrf_resolved method = resolve_at(r, methods, d->method, f->method, JFRF_AS_METHOD);
-        uint32_t type = resolve_at(r, types, d->frame_type, f->type, JFRF_AS_FRAME_TYPE).id;
-        make_frame(r, frames++, method, type, f->line, f->bci);
+    for (const struct jfrf_frame_key *end = frame + stack.fresh; frame < end; frame++) {
+        struct jfrf_usual_frame f = jfrf_stack_read_usual(d, &stack, extract);
+        uint32_t type = resolve_at(r, types, d->frame_type, f.type, JFRF_AS_FRAME_TYPE)->id;
+        make_frame(r, frame, resolve_at(r, methods, d->method, f.method, JFRF_AS_METHOD), type,
+                   f.line, f.bci);
     }
 }
+
+#ifdef JFRF_AVX2
+JFRF_AVX2 static void resolve_usual_by_pext(struct jfrf_resolver *r,
+                                            const struct jfrf_recorded_stack *stack,
+                                            struct jfrf_frame_key *frames)
+{
+    resolve_usual(r, *stack, frames, jfrf_extract_pext);
+}
+#endif
 
 void jfrf_resolve_stack(struct jfrf_resolver *r, uint32_t handle, struct jfrf_stack_change *change)
 {
     struct jfrf_recorded_stack stack = jfrf_stack_open(&r->stacks, handle);
     change->kept = stack.shared;
     change->is_truncated = stack.is_truncated;
-    change->frames.count =
-        JFRF_RESERVE(r->chunk->context, change->frames, stack.fresh) ? stack.fresh : 0;
+    change->frames.count = stack.fresh;
+    if (!stack.fresh)
+        return;
+    if (!JFRF_RESERVE(r->chunk->context, change->frames, stack.fresh)) {
+        change->frames.count = 0;
+        jfrf_stack_forget(&r->stacks);
+        return;
+    }
+#ifdef JFRF_AVX2
+    if (r->stacks.is_usual && jfrf_has_fast_pext()) {
+        resolve_usual_by_pext(r, &stack, change->frames.items);
+        return;
+    }
+#endif
     if (r->stacks.is_usual) {
-        resolve_usual_frames(r, change->frames.items, change->frames.count);
+        resolve_usual(r, stack, change->frames.items, jfrf_extract_portable);
         return;
     }
     JFRF_EACH(frame, change->frames) {
         struct jfrf_recorded_frame f = jfrf_stack_read_frame(&r->stacks, &stack.frames);
         struct jfrf_resolved method = resolve_once(r, f.method, JFRF_AS_METHOD);
-        make_frame(r, frame, method, jfrf_resolve_as(r, f.type, JFRF_AS_FRAME_TYPE), f.line, f.bci);
+        make_frame(r, frame, &method, jfrf_resolve_as(r, f.type, JFRF_AS_FRAME_TYPE), f.line, f.bci);
     }
 }
 

@@ -41,6 +41,10 @@ void jfrf_resolver_release(struct jfrf_context *context, struct jfrf_resolver *r
 uint32_t jfrf_resolve_as(struct jfrf_resolver *resolver, struct jfrf_value value,
                          enum jfrf_role role);
 
+/* Replaces positions in the pool of a field's type, or JFRF_NONE, with what they resolve as. */
+void jfrf_resolve_all(struct jfrf_resolver *resolver, const struct jfrf_field *field,
+                      enum jfrf_role role, uint32_t *positions, size_t count);
+
 /* Tells how a stack, which may be JFRF_NONE, differs from the last that was resolved. */
 void jfrf_resolve_stack(struct jfrf_resolver *resolver, uint32_t handle,
                         struct jfrf_stack_change *change);

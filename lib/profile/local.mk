@@ -26,12 +26,16 @@ libinternal_la_SOURCES += \
 	lib/profile/request.c \
 	lib/profile/request.h \
 	lib/profile/review.c \
+	lib/profile/sample_reader.c \
+	lib/profile/sample_reader.h \
 	lib/profile/samples.c \
 	lib/profile/samples.h \
 	lib/profile/save.c \
 	lib/profile/saved.h \
 	lib/profile/sources.c \
 	lib/profile/sources.h \
+	lib/profile/stream.c \
+	lib/profile/stream.h \
 	lib/profile/tally.c \
 	lib/profile/tally.h \
 	lib/profile/traits.c \

@@ -1,4 +1,4 @@
-/* Reads a chunk's events of one source as samples. */
+/* Counts a chunk's samples of one source. */
 #ifndef JFRF_PROFILE_SAMPLES_H
 #define JFRF_PROFILE_SAMPLES_H
 
@@ -10,9 +10,10 @@ void jfrf_count_samples(struct jfrf_pass *pass, const struct jfrf_source *source
 /* The weight of all the source's events within the time filter. */
 uint64_t jfrf_sum_weights(struct jfrf_pass *pass, const struct jfrf_source *source);
 
-/* Hands over the samples that the pass counted, weighed by the settings in `facts`. The frames'
- * types come from `types`. Tells whether the callback wants more. */
-bool jfrf_stream_samples(struct jfrf_pass *pass, const struct jfrf_facts *facts,
-                         struct jfrf_type_table *types, jfrf_sample_callback *callback, void *user);
+/* Samples in any other state go in a second lane. JFRF_NONE if there is only one. */
+uint32_t jfrf_first_lane_state(struct jfrf_pass *pass, const struct jfrf_source *source);
+
+/* The source's `repeated_from`, where the request lets it apply. */
+const char *jfrf_repeated_from(const struct jfrf_pass *pass, const struct jfrf_source *source);
 
 #endif

@@ -16,6 +16,15 @@ struct jfrf_walked_row {
     bool is_open;
 };
 
+struct jfrf_row_level {
+    uint32_t row;
+    bool opens; /* no level below has the same */
+};
+
+/* An amount, in a form that compilers keep in one register. */
+typedef uint64_t amount_pair __attribute__((vector_size(sizeof(jfrf_amount)), aligned(8), may_alias));
+#define PAIR(amount) (*(amount_pair *)&(amount))
+
 void jfrf_walk_start(struct jfrf_walk *w, struct jfrf_symbols *symbols,
                      const struct jfrf_request *request)
 {
@@ -24,13 +33,15 @@ void jfrf_walk_start(struct jfrf_walk *w, struct jfrf_symbols *symbols,
     w->has_own_rows = request->by == JFRF_BY_LINE || request->by == JFRF_BY_CLASS ||
                       request->by == JFRF_BY_PACKAGE;
     w->scratch.context = symbols->context;
-    w->depth = w->methods.count = w->types.count = w->frame_rows.count = 0;
+    w->depth = w->ids.count = w->row_levels.count = w->methods.count = w->types.count = w->frame_rows.count = 0;
     JFRF_TABLE_CLEAR(symbols->context, w->rows);
 }
 
 void jfrf_walk_release(struct jfrf_context *context, struct jfrf_walk *w)
 {
     JFRF_RELEASE(context, w->levels);
+    JFRF_RELEASE(context, w->ids);
+    JFRF_RELEASE(context, w->row_levels);
     JFRF_RELEASE(context, w->methods);
     JFRF_RELEASE(context, w->types);
     JFRF_RELEASE(context, w->depths);
@@ -48,11 +59,14 @@ static void book(struct jfrf_walk *w, enum jfrf_book book, uint32_t symbol, int6
     *amount = (jfrf_amount){0};
 }
 
-static uint32_t id_of(struct jfrf_walk *w, struct jfrf_level *level)
+static bool intern_frames(struct jfrf_walk *w)
 {
-    if (level->id == JFRF_NONE)
-        level->id = jfrf_add_frame(w->symbols, level->frame);
-    return level->id;
+    if (!JFRF_RESERVE(w->symbols->context, w->ids, w->depth))
+        return false;
+    for (; w->ids.count < w->depth; w->ids.count++)
+        w->ids.items[w->ids.count] =
+            jfrf_add_frame(w->symbols, w->levels.items[w->ids.count + 1].frame);
+    return true;
 }
 
 static struct row_key row_of(struct jfrf_walk *w, const struct jfrf_frame_key *frame)
@@ -77,69 +91,75 @@ static struct row_key row_of(struct jfrf_walk *w, const struct jfrf_frame_key *f
     return (struct row_key){jfrf_add_method(w->symbols, method), 0};
 }
 
-static void enter_row(struct jfrf_walk *w, struct jfrf_level *level)
+static bool enter_row(struct jfrf_walk *w, uint32_t frame)
 {
     struct jfrf_context *context = w->symbols->context;
-    size_t id = id_of(w, level);
-    if (!JFRF_EXTEND(context, w->frame_rows, id + 1))
-        return;
-    if (!w->frame_rows.items[id]) {
-        struct row_key key = row_of(w, &level->frame);
-        w->frame_rows.items[id] = JFRF_FIND_OR_ADD(context, w->rows, &key) + 1;
+    if (!JFRF_EXTEND(context, w->frame_rows, (size_t)frame + 1))
+        return false;
+    if (!w->frame_rows.items[frame]) {
+        struct row_key key = row_of(w, jfrf_frame_at(w->symbols, frame));
+        w->frame_rows.items[frame] = JFRF_FIND_OR_ADD(context, w->rows, &key) + 1;
     }
-    level->row = w->frame_rows.items[id] - 1;
-    if (level->row == JFRF_NONE)
-        return;
-    level->opens_row = !w->rows.items[level->row].is_open;
-    w->rows.items[level->row].is_open = true;
+    uint32_t row = w->frame_rows.items[frame] - 1;
+    if (row == JFRF_NONE || !JFRF_PUSH(context, w->row_levels,
+                                       (struct jfrf_row_level){row, !w->rows.items[row].is_open}))
+        return false;
+    w->rows.items[row].is_open = true;
+    return true;
 }
 
-static void leave_rare(struct jfrf_walk *w, const struct jfrf_level *level, jfrf_amount amount)
+static void leave_rows(struct jfrf_walk *w, size_t kept)
 {
-    if (level->opens_row) {
-        jfrf_amount_add(&w->rows.items[level->row].total, amount);
-        w->rows.items[level->row].is_open = false;
+    for (; w->row_levels.count > kept; w->row_levels.count--) {
+        struct jfrf_row_level level = w->row_levels.items[w->row_levels.count - 1];
+        if (!level.opens)
+            continue;
+        struct jfrf_walked_row *row = &w->rows.items[level.row];
+        PAIR(row->total) += PAIR(w->counted) - PAIR(w->levels.items[w->row_levels.count].before);
+        row->is_open = false;
     }
-    if (level->frame.bci >= JFRF_HUGE_METHOD)
-        book(w, JFRF_FAR_BYTECODES, level->frame.method, level->frame.bci, 0, &amount);
 }
 
 /* This and enter_levels() are the hot loops. Recursion is too irregular to branch on. */
 static void leave_levels(struct jfrf_walk *w, size_t kept)
 {
+    if (kept >= w->depth)
+        return;
+    leave_rows(w, kept);
     struct jfrf_walked_method *methods = w->methods.items;
     jfrf_amount *types = w->types.items;
-    const jfrf_amount counted = w->counted;
-    for (size_t depth = w->depth; depth > kept; depth--) {
-        const struct jfrf_level *level = &w->levels.items[depth];
-        struct jfrf_walked_method *method = &methods[level->frame.method];
-        jfrf_amount amount = {counted.count - level->before.count,
-                              counted.weight - level->before.weight};
-        uint64_t once = -(uint64_t)level->opens_method;
-        jfrf_amount_add(&types[level->frame.type], amount);
-        jfrf_amount_add(&method->total, (jfrf_amount){amount.count & once, amount.weight & once});
-        method->is_open = !once;
-        if (!JFRF_LIKELY(!level->opens_row && level->frame.bci < JFRF_HUGE_METHOD))
-            leave_rare(w, level, amount);
+    const amount_pair counted = PAIR(w->counted);
+    for (struct jfrf_level *level = &w->levels.items[w->depth], *last = &w->levels.items[kept];
+         level > last; level--) {
+        amount_pair amount = counted - PAIR(level->before);
+        struct jfrf_walked_method *method = &methods[level->sum];
+        PAIR(types[level->frame.type]) += amount;
+        PAIR(method->total) += amount;
+        method->is_open = false;
+        if (!JFRF_LIKELY(level->frame.bci < JFRF_HUGE_METHOD))
+            book(w, JFRF_FAR_BYTECODES, level->frame.method, level->frame.bci, 0,
+                 &(jfrf_amount){amount[0], amount[1]});
     }
-    w->depth = JFRF_MIN(w->depth, kept);
+    w->depth = kept;
+    w->ids.count = JFRF_MIN(w->ids.count, kept);
 }
 
 static void enter_levels(struct jfrf_walk *w, const struct jfrf_frame_key *frames, size_t count)
 {
     struct jfrf_walked_method *methods = w->methods.items;
     struct jfrf_level *level = &w->levels.items[w->depth];
-    const jfrf_amount counted = w->counted;
-    uint32_t depth = (uint32_t)w->depth, app_level = level->app_level;
-    uint16_t traits = level->traits;
+    const amount_pair counted = PAIR(w->counted);
+    uint32_t depth = (uint32_t)w->depth, app_level = level->app_level, traits = level->traits;
     while (count--) {
-        struct jfrf_walked_method *method = &methods[frames[count].method];
-        depth++;
-        app_level = method->traits & JFRF_IS_APP ? depth : app_level;
-        traits |= method->traits;
-        *++level = (struct jfrf_level){counted,   frames[count], JFRF_NONE,        app_level,
-                                       JFRF_NONE, traits,        !method->is_open, false};
+        uint32_t sum = frames[count].method + 1;
+        struct jfrf_walked_method *method = &methods[sum];
+        depth++, level++;
+        level->sum = sum & (method->is_open - 1U);
+        level->app_level = app_level = method->traits & JFRF_IS_APP ? depth : app_level;
+        level->traits = traits |= method->traits;
         method->is_open = true;
+        level->frame = frames[count];
+        PAIR(level->before) = counted;
     }
     w->depth = depth;
 }
@@ -148,9 +168,11 @@ static void enter_levels(struct jfrf_walk *w, const struct jfrf_frame_key *frame
 static bool make_room(struct jfrf_walk *w, size_t depth)
 {
     struct jfrf_context *context = w->symbols->context;
-    while (w->methods.count < w->symbols->methods.count) {
+    if (!JFRF_EXTEND(context, w->methods, 1))
+        return false;
+    while (w->methods.count <= w->symbols->methods.count) {
         unsigned traits =
-            jfrf_method_traits(w->symbols, (uint32_t)w->methods.count, w->request, &w->scratch);
+            jfrf_method_traits(w->symbols, (uint32_t)w->methods.count - 1, w->request, &w->scratch);
         if (!JFRF_PUSH(context, w->methods, (struct jfrf_walked_method){.traits = traits & 0xFFFF}))
             return false;
     }
@@ -159,16 +181,22 @@ static bool make_room(struct jfrf_walk *w, size_t depth)
            JFRF_EXTEND(context, w->depths, 2 * depth + 2);
 }
 
+static bool enter_rows(struct jfrf_walk *w)
+{
+    bool has_room = intern_frames(w);
+    while (has_room && w->row_levels.count < w->depth)
+        has_room = enter_row(w, w->ids.items[w->row_levels.count]);
+    return has_room;
+}
+
 void jfrf_walk_on(struct jfrf_walk *w, const struct jfrf_stack_change *change)
 {
-    if (!make_room(w, change->kept + change->frames.count)) {
-        leave_levels(w, 0);
-        return;
-    }
     leave_levels(w, change->kept);
-    enter_levels(w, change->frames.items, change->frames.count);
-    for (size_t depth = change->kept + 1; w->has_own_rows && depth <= w->depth; depth++)
-        enter_row(w, &w->levels.items[depth]);
+    bool has_room = make_room(w, w->depth + change->frames.count);
+    if (has_room)
+        enter_levels(w, change->frames.items, change->frames.count);
+    if (!has_room || (w->has_own_rows && !enter_rows(w)))
+        leave_levels(w, 0);
     w->is_truncated = change->is_truncated && w->depth;
 }
 
@@ -186,7 +214,7 @@ void jfrf_walk_count(struct jfrf_walk *w, jfrf_amount amount)
     jfrf_amount_add(&w->depths.items[2 * w->depth + w->is_truncated], amount);
     w->depths_used = JFRF_MAX(w->depths_used, 2 * w->depth + 2);
 
-    struct jfrf_walked_method *method = &w->methods.items[leaf->frame.method];
+    struct jfrf_walked_method *method = &w->methods.items[leaf->frame.method + 1];
     if (method->self_type != type)
         book(w, JFRF_METHOD_SELF, leaf->frame.method, 0, method->self_type, &method->self);
     method->self_type = type;
@@ -200,8 +228,8 @@ void jfrf_walk_count(struct jfrf_walk *w, jfrf_amount amount)
         w->app_line.key = key;
         jfrf_amount_add(&w->app_line.amount, amount);
     }
-    if (leaf->row != JFRF_NONE) {
-        struct row_key row = w->rows.items[leaf->row].key;
+    if (w->has_own_rows) {
+        struct row_key row = w->rows.items[w->row_levels.items[w->depth - 1].row].key;
         book(w, JFRF_ROW_SELF, row.method, row.line, type, &amount);
     }
 }
@@ -219,8 +247,8 @@ void jfrf_walk_finish(struct jfrf_walk *w)
     w->depths_used = 0;
     for (uint32_t i = 0; i < w->types.count; i++)
         book(w, JFRF_TYPE_FRAMES, 0, 0, i, &w->types.items[i]);
-    for (uint32_t i = 0; i < w->methods.count; i++) {
-        struct jfrf_walked_method *method = &w->methods.items[i];
+    for (uint32_t i = 0; i + 1 < w->methods.count; i++) {
+        struct jfrf_walked_method *method = &w->methods.items[i + 1];
         book(w, JFRF_METHOD_SELF, i, 0, method->self_type, &method->self);
         book(w, JFRF_METHOD_TOTAL, i, 0, 0, &method->total);
     }
@@ -230,9 +258,10 @@ void jfrf_walk_finish(struct jfrf_walk *w)
 
 void jfrf_walk_frames(struct jfrf_walk *w, jfrf_ids *ids)
 {
-    ids->count = JFRF_RESERVE(w->symbols->context, *ids, w->depth) ? w->depth : 0;
+    bool has_room = intern_frames(w) && JFRF_RESERVE(w->symbols->context, *ids, w->depth);
+    ids->count = has_room ? w->depth : 0;
     for (size_t i = 0; i < ids->count; i++)
-        ids->items[i] = id_of(w, &w->levels.items[w->depth - i]);
+        ids->items[i] = w->ids.items[w->depth - 1 - i];
 }
 
 static bool wants_type(const struct jfrf_walk *w, uint32_t number)

@@ -10,11 +10,9 @@
 struct jfrf_level {
     jfrf_amount before; /* what had been counted when it was entered */
     struct jfrf_frame_key frame;
-    uint32_t id;        /* the frame's, or JFRF_NONE while nobody has needed it */
-    uint32_t app_level; /* of the application's frame nearest the leaf, or 0 */
-    uint32_t row;
-    uint16_t traits;              /* of the stack up to here */
-    bool opens_method, opens_row; /* no level below has the same */
+    uint32_t sum; /* among `methods`: its own, unless a level below has the same */
+    uint32_t app_level;             /* of the application's frame nearest the leaf, or 0 */
+    uint32_t traits;                /* of the stack up to here */
 };
 
 /* Working memory, used again from batch to batch. */
@@ -26,10 +24,12 @@ struct jfrf_walk {
 
     JFRF_ARRAY(struct jfrf_level) levels; /* root first, above a level 0 that is no frame */
     size_t depth;
+    jfrf_ids ids; /* of the first levels' frames: only as many as were asked for */
+    JFRF_ARRAY(struct jfrf_row_level) row_levels; /* root first, if it has its own rows */
     bool is_truncated;
     jfrf_amount counted;
 
-    JFRF_ARRAY(struct jfrf_walked_method) methods;
+    JFRF_ARRAY(struct jfrf_walked_method) methods; /* by id plus one, after one that is ignored */
     JFRF_ARRAY(jfrf_amount) types;
     JFRF_ARRAY(jfrf_amount) depths; /* two for each: whole and truncated */
     size_t depths_used;

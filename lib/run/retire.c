@@ -1,8 +1,8 @@
 /* The retiring side of a reader: results join the profile, and problems become its warnings. */
 #include "base/quantity.h"
 #include "profile/chunk_view.h"
-#include "profile/samples.h"
 #include "profile/saved.h"
+#include "profile/stream.h"
 #include "run/reader.h"
 
 #include <inttypes.h>

@@ -1,0 +1,203 @@
+/* The events' fields are decoded into a table, which is then converted a column at a time, so that
+ * what a column's type calls for is decided once and not for each event. */
+#include "profile/sample_reader.h"
+
+#include "base/quantity.h"
+
+struct table {
+    const uint64_t *bits; /* `field_count` to a row */
+    uint32_t ends[JFRF_SAMPLES_AT_ONCE];
+    size_t rows;
+};
+
+static const struct jfrf_field *need(struct jfrf_sample_reader *r, const char *name)
+{
+    const struct jfrf_field *field = jfrf_field_named(r->type, name);
+    if (field)
+        r->field_count = JFRF_MAX(r->field_count, (size_t)(field - r->type->fields) + 1);
+    return field;
+}
+
+void jfrf_sample_reader_start(struct jfrf_sample_reader *r, struct jfrf_pass *pass,
+                              const struct jfrf_source *source, bool wants_keys)
+{
+    *r = (struct jfrf_sample_reader){
+        .pass = pass, .type = jfrf_pass_type_of(pass, source), .wants_keys = wants_keys};
+    r->time = need(r, "startTime");
+    r->count = need(r, source->count_field);
+    r->weight = need(r, source->weight_field);
+    r->factor = need(r, source->factor_field);
+    if (wants_keys) {
+        r->stack = need(r, "stackTrace");
+        r->state = need(r, "state");
+        r->class_name = need(r, source->class_field);
+        r->thread = need(r, jfrf_thread_field(r->type));
+        r->fixed_state = jfrf_add_name(&pass->symbols, jfrf_span_of(source->state));
+    }
+    jfrf_ids events = jfrf_contents_of(&pass->chunk, r->type)->events;
+    size_t most_rows = JFRF_MIN(events.count, (size_t)JFRF_SAMPLES_AT_ONCE);
+    if (events.count &&
+        jfrf_chunk_spend(&pass->chunk, pass->chunk.bytes, events.count * r->field_count) &&
+        JFRF_RESERVE(pass->chunk.context, pass->bits, most_rows * r->field_count + 1)) {
+        r->next = events.items;
+        r->end = events.items + events.count;
+    }
+}
+
+JFRF_INLINE void decode_events(struct jfrf_sample_reader *r, struct table *table,
+                               jfrf_varint_extractor *extract)
+{
+    struct jfrf_chunk *chunk = &r->pass->chunk;
+    uint64_t *bits = r->pass->bits.items;
+    const uint32_t *next = r->next;
+    size_t rows = 0;
+    for (; next < r->end && rows < JFRF_SAMPLES_AT_ONCE; next++) {
+        struct jfrf_cursor c = jfrf_event_payload(chunk, *next);
+        table->ends[rows] = (uint32_t)(c.end - chunk->bytes);
+        jfrf_read_fields_by(extract, chunk, &c, r->type, r->field_count, bits);
+        if (JFRF_LIKELY(!c.failed_at)) {
+            bits += r->field_count;
+            rows++;
+        } else {
+            jfrf_chunk_damaged(chunk, chunk->bytes + *next, "a %s runs past its size",
+                               r->type->name);
+            chunk->lost_bytes += table->ends[rows] - *next;
+        }
+    }
+    r->next = next;
+    table->bits = r->pass->bits.items;
+    table->rows = rows;
+}
+
+#ifdef JFRF_AVX2
+JFRF_AVX2 static void decode_events_by_pext(struct jfrf_sample_reader *r, struct table *table)
+{
+    decode_events(r, table, jfrf_extract_pext);
+}
+#endif
+
+static void fill_table(struct jfrf_sample_reader *r, struct table *table)
+{
+#ifdef JFRF_AVX2
+    if (jfrf_has_fast_pext()) {
+        decode_events_by_pext(r, table);
+        return;
+    }
+#endif
+    decode_events(r, table, jfrf_extract_portable);
+}
+
+JFRF_INLINE struct jfrf_value value_at(const struct jfrf_sample_reader *r, const struct table *table,
+                                       size_t row, const struct jfrf_field *field)
+{
+    return jfrf_field_value(r->type, field, table->bits + row * r->field_count, table->ends[row]);
+}
+
+static const uint64_t *column_of(const struct jfrf_sample_reader *r, const struct table *table,
+                                 const struct jfrf_field *field)
+{
+    return table->bits + (field - r->type->fields);
+}
+
+static void convert_times(struct jfrf_sample_reader *r, const struct table *table)
+{
+    struct jfrf_chunk *chunk = &r->pass->chunk;
+    const size_t rows = table->rows, width = r->field_count;
+    if (jfrf_field_is_plain(r->time, JFRF_LONG) && r->time->time_unit == JFRF_AT_TICKS) {
+        const uint64_t *ticks = column_of(r, table, r->time);
+        for (size_t i = 0; i < rows; i++)
+            r->samples[i].time_ns = jfrf_ticks_to_epoch_ns(chunk, ticks[i * width]);
+        return;
+    }
+    for (size_t i = 0; i < rows; i++)
+        r->samples[i].time_ns =
+            r->time ? jfrf_value_ns(chunk, value_at(r, table, i, r->time)) : chunk->header.start_ns;
+}
+
+/* Tells whether every event stands for some samples. */
+static bool convert_amounts(struct jfrf_sample_reader *r, const struct table *table)
+{
+    struct jfrf_chunk *chunk = &r->pass->chunk;
+    if (!r->count && !r->weight && !r->factor) {
+        for (size_t i = 0, rows = table->rows; i < rows; i++)
+            r->samples[i].amount = (jfrf_amount){1, 1};
+        return true;
+    }
+    bool all_count = true;
+    for (size_t i = 0; i < table->rows; i++) {
+        int64_t count = r->count ? jfrf_value_integer(chunk, value_at(r, table, i, r->count)) : 1;
+        int64_t weight = r->weight ? jfrf_value_ns(chunk, value_at(r, table, i, r->weight)) : count;
+        if (r->factor)
+            weight = jfrf_clamp((double)weight *
+                                jfrf_value_real(chunk, value_at(r, table, i, r->factor)));
+        r->samples[i].amount =
+            (jfrf_amount){(uint64_t)JFRF_MAX(count, 0), (uint64_t)JFRF_MAX(weight, 0)};
+        all_count &= count > 0;
+    }
+    return all_count;
+}
+
+static void convert_stacks(struct jfrf_sample_reader *r, const struct table *table, uint32_t *ids)
+{
+    const struct jfrf_type *type = r->pass->resolver.stacks.type;
+    if (!jfrf_field_is_key(r->stack) || r->stack->type != type) {
+        memset(ids, 0xFF, table->rows * sizeof *ids);
+        return;
+    }
+    jfrf_pool_find_all(&r->pass->chunk, type, column_of(r, table, r->stack), r->field_count,
+                       table->rows, ids);
+}
+
+static void convert_names(struct jfrf_sample_reader *r, const struct table *table,
+                          const struct jfrf_field *field, enum jfrf_role role, uint32_t *ids)
+{
+    struct jfrf_resolver *resolver = &r->pass->resolver;
+    bool is_object = role == JFRF_AS_CLASS && jfrf_equal(field->type->name, "jdk.types.OldObject");
+    if (jfrf_field_is_key(field) && !is_object) {
+        jfrf_pool_find_all(&r->pass->chunk, field->type, column_of(r, table, field), r->field_count,
+                           table->rows, ids);
+        jfrf_resolve_all(resolver, field, role, ids, table->rows);
+        return;
+    }
+    for (size_t i = 0; i < table->rows; i++) {
+        struct jfrf_value value = value_at(r, table, i, field);
+        ids[i] = jfrf_resolve_as(
+            resolver, is_object ? jfrf_member(&r->pass->chunk, value, "type") : value, role);
+    }
+}
+
+static void convert_keys(struct jfrf_sample_reader *r, const struct table *table)
+{
+    uint32_t stacks[JFRF_SAMPLES_AT_ONCE], threads[JFRF_SAMPLES_AT_ONCE];
+    uint32_t states[JFRF_SAMPLES_AT_ONCE], classes[JFRF_SAMPLES_AT_ONCE];
+    convert_stacks(r, table, stacks);
+    convert_names(r, table, r->thread, JFRF_AS_THREAD, threads);
+    if (r->state)
+        convert_names(r, table, r->state, JFRF_AS_NAME, states);
+    if (r->class_name)
+        convert_names(r, table, r->class_name, JFRF_AS_CLASS, classes);
+    for (size_t i = 0, rows = table->rows; i < rows; i++)
+        r->samples[i].key = (struct jfrf_cell_key){.stack = stacks[i],
+                                                   .thread = threads[i],
+                                                   .state = r->state ? states[i] : r->fixed_state,
+                                                   .class_name = r->class_name ? classes[i] : 0};
+}
+
+size_t jfrf_read_samples(struct jfrf_sample_reader *r)
+{
+    size_t count = 0;
+    while (!count && r->next != r->end) {
+        struct table table;
+        fill_table(r, &table);
+        convert_times(r, &table);
+        if (r->wants_keys)
+            convert_keys(r, &table);
+        if (convert_amounts(r, &table))
+            count = table.rows;
+        else
+            for (size_t i = 0; i < table.rows; i++)
+                if (r->samples[i].amount.count)
+                    r->samples[count++] = r->samples[i];
+    }
+    return count;
+}

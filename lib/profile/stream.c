@@ -1,0 +1,105 @@
+#include "profile/stream.h"
+
+#include "profile/sample_reader.h"
+#include "profile/samples.h"
+
+struct stream {
+    struct jfrf_pass *pass;
+    const struct jfrf_facts *facts;
+    struct jfrf_type_table *types;
+    jfrf_sample_callback *callback;
+    void *user;
+    JFRF_ARRAY(jfrf_frame) described; /* by frame id */
+    JFRF_ARRAY(jfrf_frame) frames;
+    jfrf_ids ids;
+};
+
+static bool describe_frames(struct stream *s)
+{
+    const struct jfrf_symbols *symbols = &s->pass->symbols;
+    struct jfrf_context *context = symbols->context;
+    jfrf_walk_frames(&s->pass->counter.walk, &s->ids);
+    while (s->described.count < symbols->frames.count) {
+        const struct jfrf_frame_key *frame = jfrf_frame_at(symbols, (uint32_t)s->described.count);
+        const struct jfrf_method_key *method = jfrf_method_at(symbols, frame->method);
+        const char *type_id = jfrf_type_table_at(&symbols->types, frame->type)->id;
+        const jfrf_frame_type *type =
+            jfrf_type_table_at(s->types, jfrf_type_table_number(s->types, type_id));
+        if (!JFRF_PUSH(context, s->described,
+                       (jfrf_frame){jfrf_name_at(symbols, method->class_name),
+                                    jfrf_name_at(symbols, method->name),
+                                    jfrf_name_at(symbols, method->descriptor), type->id, type,
+                                    frame->line, frame->bci}))
+            return false;
+    }
+    s->frames.count = 0;
+    JFRF_EACH(id, s->ids)
+        (void)JFRF_PUSH(context, s->frames, s->described.items[*id]);
+    return !jfrf_stopped(context);
+}
+
+/* Tells whether the callback wants more. */
+static bool stream_sample(struct stream *s, const struct jfrf_source *source, const char *event,
+                          const struct jfrf_read_sample *sample)
+{
+    struct jfrf_pass *pass = s->pass;
+    struct jfrf_walk *walk = &pass->counter.walk;
+    if (!jfrf_window_holds(pass->window, sample->time_ns) ||
+        !jfrf_counter_wants_cell(&pass->counter, &sample->key))
+        return true;
+    jfrf_chunk_renew_budget(&pass->chunk); /* the caller asked for every stack, again and again */
+    jfrf_resolve_stack(&pass->resolver, sample->key.stack, &pass->counter.change);
+    jfrf_walk_on(walk, &pass->counter.change);
+    if (jfrf_walk_repeats(walk, jfrf_repeated_from(pass, source)) || !jfrf_walk_is_wanted(walk) ||
+        !describe_frames(s))
+        return true;
+    jfrf_sample given = {
+        .size = sizeof given,
+        .event = event,
+        .profile = source->kind,
+        .time_ns = sample->time_ns,
+        .count = sample->amount.count,
+        .weight = sample->amount.weight * (uint64_t)jfrf_source_period(source, s->facts),
+        .thread = jfrf_name_at(&pass->symbols, sample->key.thread),
+        .state = jfrf_name_at(&pass->symbols, sample->key.state),
+        .class_name = jfrf_name_at(&pass->symbols, sample->key.class_name),
+        .frames = s->frames.items,
+        .frame_count = s->frames.count,
+        .is_truncated = walk->is_truncated,
+    };
+    return s->callback(s->user, &given);
+}
+
+static bool stream_lane(struct stream *s, const struct jfrf_lane *lane)
+{
+    struct jfrf_pass *pass = s->pass;
+    const struct jfrf_source *source = jfrf_source_by_settings(lane->source, lane->states, s->facts);
+    if (!lane->is_counted || (pass->request->profile && pass->request->profile != source->kind))
+        return true;
+    struct jfrf_sample_reader r;
+    jfrf_sample_reader_start(&r, pass, lane->source, true);
+    uint32_t first_state = jfrf_first_lane_state(pass, lane->source);
+    for (size_t count; (count = jfrf_read_samples(&r));) {
+        for (const struct jfrf_read_sample *at = r.samples; at < r.samples + count; at++) {
+            bool is_in_first_lane = first_state == JFRF_NONE || at->key.state == first_state;
+            if (is_in_first_lane == (lane->states == JFRF_DEFAULT_STATE) &&
+                !stream_sample(s, source, r.type->name, at))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool jfrf_stream_samples(struct jfrf_pass *pass, const struct jfrf_facts *facts,
+                         struct jfrf_type_table *types, jfrf_sample_callback *callback, void *user)
+{
+    struct stream s = {pass, facts, types, callback, .user = user};
+    bool goes_on = true;
+    jfrf_stack_forget(&pass->resolver.stacks);
+    JFRF_EACH(lane, pass->part.lanes)
+        goes_on = goes_on && stream_lane(&s, lane);
+    JFRF_RELEASE(pass->chunk.context, s.described);
+    JFRF_RELEASE(pass->chunk.context, s.frames);
+    JFRF_RELEASE(pass->chunk.context, s.ids);
+    return goes_on;
+}
