@@ -17,6 +17,8 @@
 #define JFRF_INLINE static inline __attribute__((always_inline))
 #define JFRF_LIKELY(condition) __builtin_expect(!!(condition), 1)
 
+enum { JFRF_CACHE_LINE = 64 };
+
 struct jfrf_context {
     jfrf_allocator allocator;
     size_t memory_limit;

@@ -23,6 +23,9 @@ libinternal_la_SOURCES += \
 	lib/format/skip.h \
 	lib/format/splitter.c \
 	lib/format/splitter.h \
+	lib/format/stack_change.h \
+	lib/format/stack_order.c \
+	lib/format/stack_order.h \
 	lib/format/stacks.c \
 	lib/format/stacks.h \
 	lib/format/text.c \

@@ -1,12 +1,9 @@
 #include "format/stacks.h"
 
 enum {
-    AHEAD = 4, /* stacks, for prefetching */
-    CACHE_LINE = 64,
-    BLOCK = 32, /* bytes that give one digit of a sort key */
-    DIGIT_BITS = 4,
-    KEY_BYTES = 32 / DIGIT_BITS * BLOCK,
-    MOST_SORTED_BYTES = 16 * KEY_BYTES,
+    AHEAD = 4,            /* stacks, for prefetching */
+    BLOCK = 32,           /* bytes that are compared at once */
+    FRAMES_AT_ONCE = 256, /* enough for their cache misses to overlap */
 };
 
 static bool has_usual_shape(const struct jfrf_stack_decoder *d)
@@ -35,76 +32,15 @@ void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *c
     d->line = jfrf_field_named(frame, "lineNumber");
     d->bci = jfrf_field_named(frame, "bytecodeIndex");
     d->is_usual = has_usual_shape(d);
-    d->methods.hashed = NULL; /* until a stack is opened, which many chunks never need */
-    d->order.count = d->last_starts.count = 0;
+    jfrf_stack_forget(d);
 }
 
 void jfrf_stack_decoder_release(struct jfrf_context *context, struct jfrf_stack_decoder *d)
 {
     JFRF_RELEASE(context, d->bits);
     JFRF_RELEASE(context, d->last_starts);
-    JFRF_RELEASE(context, d->order);
-}
-
-/* A digit for each block of a stack's bytes, from `skipped` before its end backwards. */
-static uint32_t sort_key(const uint8_t *bytes, struct jfrf_constant stack, size_t skipped)
-{
-    size_t size = stack.end - stack.offset;
-    size_t blocks = JFRF_MIN(size - JFRF_MIN(skipped, size), (size_t)KEY_BYTES) / BLOCK;
-    uint32_t key = 0;
-    for (size_t i = 1; i <= blocks; i++) {
-        const uint8_t *block = bytes + stack.end - skipped - i * BLOCK;
-        uint64_t sum = jfrf_load_word(block) + 3 * jfrf_load_word(block + 8) +
-                       5 * jfrf_load_word(block + 16) + 9 * jfrf_load_word(block + 24);
-        key |= (uint32_t)(sum * 0x9E3779B97F4A7C15 >> (64 - DIGIT_BITS)) << (32 - DIGIT_BITS * i);
-    }
-    return key;
-}
-
-/* Stacks that end alike come together, or nearly: a digit that collides only costs time. */
-static void sort_stacks(struct jfrf_stack_decoder *d, struct jfrf_keyed *items, size_t count,
-                        size_t skipped)
-{
-    const struct jfrf_constant *pool = jfrf_stack_pool(d)->pool.items;
-    for (size_t i = 0; i < count; i++) {
-        size_t soon = pool[items[JFRF_MIN(i + 2 * (size_t)AHEAD, count - 1)].value].end;
-        soon -= JFRF_MIN(soon, skipped + KEY_BYTES);
-#pragma GCC unroll 4
-        for (size_t at = CACHE_LINE; at <= KEY_BYTES; at += CACHE_LINE)
-            __builtin_prefetch(d->chunk->bytes + soon + at);
-        items[i].key = sort_key(d->chunk->bytes, pool[items[i].value], skipped);
-    }
-    jfrf_sort_keyed(items, d->order.items + d->order.count, count);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && items[end].key == items[first].key)
-            end++;
-        if (end - first > 2 && items[first].key && skipped + KEY_BYTES < MOST_SORTED_BYTES)
-            sort_stacks(d, items + first, end - first, skipped + KEY_BYTES);
-    }
-}
-
-void jfrf_stacks_arrange(struct jfrf_stack_decoder *d, jfrf_ids *handles)
-{
-    jfrf_stack_forget(d);
-    d->order.count = d->visited = 0;
-    if (!d->is_usual || !JFRF_RESERVE(d->chunk->context, d->order, 2 * handles->count))
-        return;
-    JFRF_EACH(handle, *handles)
-        d->order.items[d->order.count++].value = *handle;
-    sort_stacks(d, d->order.items, d->order.count, 0);
-    for (size_t i = 0; i < handles->count; i++)
-        handles->items[i] = d->order.items[i].value;
-}
-
-static void prefetch_coming(struct jfrf_stack_decoder *d, const struct jfrf_constant *pool)
-{
-    if (++d->visited + 2 * (size_t)AHEAD >= d->order.count)
-        return;
-    const struct jfrf_keyed *coming = &d->order.items[d->visited + AHEAD];
-    __builtin_prefetch(&pool[coming[AHEAD].value]);
-    for (size_t at = pool[coming->value].offset & -(size_t)CACHE_LINE; at < pool[coming->value].end;
-         at += CACHE_LINE)
-        __builtin_prefetch(d->chunk->bytes + at);
+    JFRF_RELEASE(context, d->fresh);
+    JFRF_RELEASE(context, d->method_keys);
 }
 
 JFRF_INLINE bool blocks_are_equal(const uint8_t *a, const uint8_t *b)
@@ -117,7 +53,7 @@ JFRF_INLINE bool blocks_are_equal(const uint8_t *a, const uint8_t *b)
 }
 
 /* How many of the last stack's frames are at the end of these, which a varint precedes. */
-static size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_cursor frames)
+JFRF_INLINE size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_cursor frames)
 {
     const uint32_t *starts = d->last_starts.items;
     size_t shared = d->last_starts.count, equal = 0;
@@ -146,59 +82,115 @@ static size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_curso
     return shared;
 }
 
-static size_t read_depth(struct jfrf_chunk *chunk, struct jfrf_cursor *frames)
+JFRF_INLINE uint32_t read_depth(struct jfrf_chunk *chunk, struct jfrf_cursor *frames)
 {
     size_t depth = jfrf_cursor_count(frames);
     if (depth <= chunk->context->limits[JFRF_LIMIT_STACK_DEPTH])
-        return depth;
+        return (uint32_t)depth;
     jfrf_chunk_exceeds(chunk, frames->pos, JFRF_LIMIT_STACK_DEPTH);
     return 0;
 }
 
-/* The pools were walked when the chunk was opened, so a stack's frames are known to be whole. */
-static struct jfrf_recorded_stack open_usual(struct jfrf_stack_decoder *d, uint32_t handle)
+/* The hot loop. The pools were walked when the chunk was opened, so the frames are whole. */
+JFRF_INLINE void decode_frames(struct jfrf_stack_decoder *d, struct jfrf_cursor c, size_t count,
+                               const struct jfrf_pool *types, jfrf_varint_extractor *extract)
 {
-    struct jfrf_chunk *chunk = d->chunk;
-    const struct jfrf_constant *pool = jfrf_stack_pool(d)->pool.items;
-    prefetch_coming(d, pool);
-    struct jfrf_recorded_stack stack = {
-        .frames = {chunk->bytes + pool[handle].offset, chunk->bytes + pool[handle].end, NULL}};
-    stack.is_truncated = jfrf_cursor_byte(&stack.frames);
-    size_t depth = read_depth(chunk, &stack.frames);
-    if (!depth || !JFRF_RESERVE(chunk->context, d->last_starts, depth)) {
-        jfrf_stack_forget(d);
-        return (struct jfrf_recorded_stack){0};
+    const uint8_t *readable = d->chunk->bytes + d->chunk->size;
+    uint32_t *start = d->last_starts.items + d->last_starts.count;
+    for (size_t i = d->fresh.count, end = i + count; i < end; i++) {
+        uint64_t bits[4];
+        *--start = (uint32_t)jfrf_cursor_left(&c);
+        jfrf_four_varints(extract, &c, readable, bits);
+        d->method_keys.items[i] = bits[0];
+        d->fresh.items[i].line = (int32_t)bits[1];
+        d->fresh.items[i].bci = (int32_t)bits[2];
+        d->fresh.items[i].type = jfrf_pool_position(types, bits[3]);
     }
-    if (!d->methods.hashed) {
-        d->methods = jfrf_pool_of(chunk, d->method->type);
-        d->frame_types = jfrf_pool_of(chunk, d->frame_type->type);
-    }
-    stack.shared = count_shared(d, stack.frames);
-    stack.fresh = depth - stack.shared;
-    stack.readable = chunk->bytes + chunk->size;
-    stack.start = d->last_starts.items + depth;
-    d->last_starts.count = depth;
-    d->last_end = stack.frames.end;
-    return stack;
+    d->fresh.count += count;
 }
 
-struct jfrf_recorded_stack jfrf_stack_open(struct jfrf_stack_decoder *d, uint32_t handle)
+JFRF_INLINE struct jfrf_stack_change decode_stack(struct jfrf_stack_decoder *d,
+                                                  struct jfrf_constant stack,
+                                                  const struct jfrf_pool *types,
+                                                  jfrf_varint_extractor *extract)
 {
-    if (d->is_usual && handle != JFRF_NONE)
-        return open_usual(d, handle);
     struct jfrf_chunk *chunk = d->chunk;
-    struct jfrf_recorded_stack stack = {0};
+    struct jfrf_cursor c = {chunk->bytes + stack.offset, chunk->bytes + stack.end, NULL};
+    bool is_truncated = jfrf_cursor_byte(&c);
+    uint32_t depth = read_depth(chunk, &c);
+    if (!depth || !JFRF_RESERVE(chunk->context, d->last_starts, depth) ||
+        !JFRF_RESERVE(chunk->context, d->fresh, d->fresh.count + depth) ||
+        !JFRF_RESERVE(chunk->context, d->method_keys, d->fresh.count + depth)) {
+        jfrf_stack_forget(d);
+        return (struct jfrf_stack_change){0};
+    }
+    uint32_t kept = (uint32_t)count_shared(d, c);
+    d->last_starts.count = depth;
+    d->last_end = c.end;
+    decode_frames(d, c, depth - kept, types, extract);
+    return (struct jfrf_stack_change){kept, depth - kept, is_truncated};
+}
+
+JFRF_INLINE void prefetch_stack(const uint8_t *bytes, struct jfrf_constant stack)
+{
+    for (size_t at = stack.offset & -(size_t)JFRF_CACHE_LINE; at < stack.end; at += JFRF_CACHE_LINE)
+        __builtin_prefetch(bytes + at);
+}
+
+JFRF_INLINE void decode_stacks(struct jfrf_stack_decoder *d, const uint32_t *handles, size_t count,
+                               jfrf_stack_changes *changes, jfrf_varint_extractor *extract)
+{
+    const struct jfrf_constant *pool = jfrf_stack_pool(d)->pool.items;
+    const struct jfrf_pool types = jfrf_pool_of(d->chunk, d->frame_type->type);
+    for (size_t i = 0; i < count && d->fresh.count + i < FRAMES_AT_ONCE; i++) {
+        if (i + 2 * (size_t)AHEAD < count) {
+            __builtin_prefetch(&pool[handles[i + 2 * (size_t)AHEAD]]);
+            prefetch_stack(d->chunk->bytes, pool[handles[i + AHEAD]]);
+        }
+        if (!JFRF_PUSH(d->chunk->context, *changes,
+                       decode_stack(d, pool[handles[i]], &types, extract)))
+            return;
+    }
+}
+
+#ifdef JFRF_AVX2
+JFRF_AVX2 static void decode_stacks_by_pext(struct jfrf_stack_decoder *d, const uint32_t *handles,
+                                            size_t count, jfrf_stack_changes *changes)
+{
+    decode_stacks(d, handles, count, changes, jfrf_extract_pext);
+}
+#endif
+
+void jfrf_stacks_decode(struct jfrf_stack_decoder *d, const uint32_t *handles, size_t count,
+                        jfrf_stack_changes *changes)
+{
+    d->fresh.count = 0;
+#ifdef JFRF_AVX2
+    if (jfrf_has_fast_pext())
+        decode_stacks_by_pext(d, handles, count, changes);
+    else
+#endif
+        decode_stacks(d, handles, count, changes, jfrf_extract_portable);
+
+    const struct jfrf_pool methods = jfrf_pool_of(d->chunk, d->method->type);
+    for (size_t i = 0; i < d->fresh.count; i++)
+        d->fresh.items[i].method = jfrf_pool_position(&methods, d->method_keys.items[i]);
+}
+
+struct jfrf_stack_change jfrf_stack_open(struct jfrf_stack_decoder *d, uint32_t handle,
+                                         struct jfrf_cursor *frames)
+{
+    struct jfrf_chunk *chunk = d->chunk;
     jfrf_stack_forget(d);
     if (!d->frames)
-        return stack;
-    struct jfrf_value value = jfrf_constant_value(chunk, &d->type->itself, handle);
-    struct jfrf_value frames = jfrf_member_at(chunk, value, d->frames);
-    if (!frames.field)
-        return stack;
-    stack.is_truncated = jfrf_value_integer(chunk, jfrf_member_at(chunk, value, d->truncated));
-    stack.frames = jfrf_value_cursor(chunk, frames);
-    stack.fresh = read_depth(chunk, &stack.frames);
-    return stack;
+        return (struct jfrf_stack_change){0};
+    struct jfrf_value stack = jfrf_constant_value(chunk, &d->type->itself, handle);
+    struct jfrf_value array = jfrf_member_at(chunk, stack, d->frames);
+    if (!array.field)
+        return (struct jfrf_stack_change){0};
+    bool is_truncated = jfrf_value_integer(chunk, jfrf_member_at(chunk, stack, d->truncated));
+    *frames = jfrf_value_cursor(chunk, array);
+    return (struct jfrf_stack_change){0, read_depth(chunk, frames), is_truncated};
 }
 
 static struct jfrf_recorded_frame read_fields(struct jfrf_stack_decoder *d, struct jfrf_cursor *c)

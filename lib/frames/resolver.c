@@ -204,57 +204,44 @@ JFRF_INLINE void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *fram
         pay_for_frame(r, frame);
 }
 
-/* The hot loop. */
-JFRF_INLINE void resolve_usual(struct jfrf_resolver *r, struct jfrf_recorded_stack stack,
-                               struct jfrf_frame_key *frame, jfrf_varint_extractor *extract)
+static void resolve_usual_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,
+                                 struct jfrf_stack_run *run)
 {
-    const struct jfrf_stack_decoder *d = &r->stacks;
+    struct jfrf_stack_decoder *d = &r->stacks;
+    jfrf_stacks_decode(d, handles, count, &run->changes);
+    if (!JFRF_RESERVE(r->chunk->context, run->frames, d->fresh.count))
+        return;
     struct jfrf_resolved *methods = pool_of(r, d->method), *types = pool_of(r, d->frame_type);
-    for (const struct jfrf_frame_key *end = frame + stack.fresh; frame < end; frame++) {
-        struct jfrf_usual_frame f = jfrf_stack_read_usual(d, &stack, extract);
-        uint32_t type = resolve_at(r, types, d->frame_type, f.type, JFRF_AS_FRAME_TYPE)->id;
-        make_frame(r, frame, resolve_at(r, methods, d->method, f.method, JFRF_AS_METHOD), type,
-                   f.line, f.bci);
+    const struct jfrf_usual_frame *f = d->fresh.items;
+    struct jfrf_frame_key *frame = run->frames.items;
+    for (size_t left = run->frames.count = d->fresh.count; left; left--, f++) {
+        uint32_t type = resolve_at(r, types, d->frame_type, f->type, JFRF_AS_FRAME_TYPE)->id;
+        make_frame(r, frame++, resolve_at(r, methods, d->method, f->method, JFRF_AS_METHOD), type,
+                   f->line, f->bci);
     }
 }
 
-#ifdef JFRF_AVX2
-JFRF_AVX2 static void resolve_usual_by_pext(struct jfrf_resolver *r,
-                                            const struct jfrf_recorded_stack *stack,
-                                            struct jfrf_frame_key *frames)
+static void resolve_any_stack(struct jfrf_resolver *r, uint32_t handle, struct jfrf_stack_run *run)
 {
-    resolve_usual(r, *stack, frames, jfrf_extract_pext);
-}
-#endif
-
-void jfrf_resolve_stack(struct jfrf_resolver *r, uint32_t handle, struct jfrf_stack_change *change)
-{
-    struct jfrf_recorded_stack stack = jfrf_stack_open(&r->stacks, handle);
-    change->kept = stack.shared;
-    change->is_truncated = stack.is_truncated;
-    change->frames.count = stack.fresh;
-    if (!stack.fresh)
+    struct jfrf_cursor c;
+    struct jfrf_stack_change change = jfrf_stack_open(&r->stacks, handle, &c);
+    if (!JFRF_EXTEND(r->chunk->context, run->frames, change.fresh) ||
+        !JFRF_PUSH(r->chunk->context, run->changes, change))
         return;
-    if (!JFRF_RESERVE(r->chunk->context, change->frames, stack.fresh)) {
-        change->frames.count = 0;
-        jfrf_stack_forget(&r->stacks);
-        return;
-    }
-#ifdef JFRF_AVX2
-    if (r->stacks.is_usual && jfrf_has_fast_pext()) {
-        resolve_usual_by_pext(r, &stack, change->frames.items);
-        return;
-    }
-#endif
-    if (r->stacks.is_usual) {
-        resolve_usual(r, stack, change->frames.items, jfrf_extract_portable);
-        return;
-    }
-    JFRF_EACH(frame, change->frames) {
-        struct jfrf_recorded_frame f = jfrf_stack_read_frame(&r->stacks, &stack.frames);
+    JFRF_EACH(frame, run->frames) {
+        struct jfrf_recorded_frame f = jfrf_stack_read_frame(&r->stacks, &c);
         struct jfrf_resolved method = resolve_once(r, f.method, JFRF_AS_METHOD);
         make_frame(r, frame, &method, jfrf_resolve_as(r, f.type, JFRF_AS_FRAME_TYPE), f.line, f.bci);
     }
+}
+
+void jfrf_resolve_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,
+                         struct jfrf_stack_run *run)
+{
+    if (r->stacks.is_usual && *handles != JFRF_NONE)
+        resolve_usual_stacks(r, handles, count, run);
+    else
+        resolve_any_stack(r, *handles, run);
 }
 
 bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,

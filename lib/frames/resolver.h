@@ -45,9 +45,10 @@ uint32_t jfrf_resolve_as(struct jfrf_resolver *resolver, struct jfrf_value value
 void jfrf_resolve_all(struct jfrf_resolver *resolver, const struct jfrf_field *field,
                       enum jfrf_role role, uint32_t *positions, size_t count);
 
-/* Tells how a stack, which may be JFRF_NONE, differs from the last that was resolved. */
-void jfrf_resolve_stack(struct jfrf_resolver *resolver, uint32_t handle,
-                        struct jfrf_stack_change *change);
+/* Fills an empty run with the first of `handles`, which may be JFRF_NONE if it is the only one, and
+ * perhaps with more. The run goes on from the last stack that was resolved. */
+void jfrf_resolve_stacks(struct jfrf_resolver *resolver, const uint32_t *handles, size_t count,
+                         struct jfrf_stack_run *run);
 
 /* When most will be needed, resolving them in one go is faster than between stacks, whose bytes
  * push the pools out of the processor's cache. */

@@ -4,6 +4,7 @@
 #ifndef JFRF_FRAMES_SYMBOLS_H
 #define JFRF_FRAMES_SYMBOLS_H
 
+#include "format/stack_change.h"
 #include "frames/frame_types.h"
 
 #define JFRF_UNKNOWN_NAME "[unknown]"
@@ -30,11 +31,10 @@ struct jfrf_stack {
     bool is_truncated;
 };
 
-/* How a stack differs from the one before. */
-struct jfrf_stack_change {
-    size_t kept;                              /* frames at the root */
-    JFRF_ARRAY(struct jfrf_frame_key) frames; /* that replace the others, leaf first */
-    bool is_truncated;
+/* Some stacks in a row, each as a change to the one before. */
+struct jfrf_stack_run {
+    jfrf_stack_changes changes;
+    JFRF_ARRAY(struct jfrf_frame_key) frames; /* the fresh ones of each, leaf first */
 };
 
 struct jfrf_symbols {

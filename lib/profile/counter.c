@@ -47,7 +47,8 @@ void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *c)
     JFRF_RELEASE(context, c->names);
     JFRF_RELEASE(context, c->order);
     JFRF_RELEASE(context, c->frames);
-    JFRF_RELEASE(context, c->change.frames);
+    JFRF_RELEASE(context, c->run.changes);
+    JFRF_RELEASE(context, c->run.frames);
 }
 
 /* Each name is judged once, as a thread or as a state. */
@@ -103,7 +104,6 @@ static void gather_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch
     }
     if (batch->arrange_stacks)
         batch->arrange_stacks(batch->user, &c->order);
-    c->order.items[c->order.count++] = (uint32_t)batch->stack_count;
 }
 
 static struct jfrf_counted_stack count_stack(struct jfrf_counter *c, const struct jfrf_batch *batch,
@@ -130,18 +130,27 @@ static struct jfrf_counted_stack count_stack(struct jfrf_counter *c, const struc
 
 static void count_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch)
 {
-    for (size_t i = 0; i < c->order.count && !jfrf_stopped(c->symbols->context); i++) {
-        uint32_t stack = c->order.items[i];
-        uint32_t soon = c->order.items[JFRF_MIN(i + AHEAD, c->order.count - 1)];
-        __builtin_prefetch(&c->amounts.items[soon]);
-        __builtin_prefetch(&c->stacks.items[soon]);
-        c->change.kept = c->change.frames.count = 0;
-        if (stack < batch->stack_count)
-            batch->load_stack(batch->user, stack, &c->change);
-        jfrf_walk_on(&c->walk, &c->change);
-        c->stacks.items[stack] = count_stack(c, batch, c->amounts.items[stack]);
+    struct jfrf_stack_run *run = &c->run;
+    for (const uint32_t *next = c->order.items, *end = next + c->order.count; next < end;) {
+        run->changes.count = run->frames.count = 0;
+        batch->load_stacks(batch->user, next, (size_t)(end - next), run);
+        for (size_t i = 0; i < run->changes.count; i++) {
+            __builtin_prefetch(&c->amounts.items[next[i]]);
+            __builtin_prefetch(&c->stacks.items[next[i]]);
+        }
+        if (!run->changes.count || !jfrf_walk_prepare(&c->walk, run))
+            break;
+        size_t frame = 0;
+        JFRF_EACH(change, run->changes) {
+            jfrf_walk_on(&c->walk, *change, change->fresh ? &run->frames.items[frame] : NULL);
+            frame += change->fresh;
+            c->stacks.items[*next] = count_stack(c, batch, c->amounts.items[*next]);
+            next++;
+        }
     }
     jfrf_walk_finish(&c->walk);
+    c->stacks.items[batch->stack_count] =
+        count_stack(c, batch, c->amounts.items[batch->stack_count]);
 }
 
 static void group_cell(struct jfrf_counter *c, const struct jfrf_batch *batch,

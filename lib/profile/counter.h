@@ -12,8 +12,9 @@ typedef JFRF_ARRAY(struct jfrf_cell) jfrf_cell_list; /* in which a key may repea
 struct jfrf_batch {
     const jfrf_cell_list *cells; /* whose `stack` is below `stack_count`, or JFRF_NONE */
     size_t stack_count;
-    /* Fills in `change`, which comes empty. The batch's first stack keeps nothing. */
-    void (*load_stack)(void *user, uint32_t stack, struct jfrf_stack_change *change);
+    /* Fills an empty run with the first of `stacks`, and with as many more as it likes. */
+    void (*load_stacks)(void *user, const uint32_t *stacks, size_t count,
+                        struct jfrf_stack_run *run);
     void *user;
     /* May be NULL. It is told which stacks will be loaded, and may choose their order. */
     void (*arrange_stacks)(void *user, jfrf_ids *stacks);
@@ -31,7 +32,7 @@ struct jfrf_counter {
     JFRF_TABLE(struct jfrf_counted_group) groups;
     JFRF_ARRAY(uint8_t) names; /* verdicts on threads and states */
     jfrf_ids order, frames;
-    struct jfrf_stack_change change;
+    struct jfrf_stack_run run;
 };
 
 /* Call this whenever the symbols have been reset. */

@@ -181,17 +181,18 @@ static void read_symbols(struct loader *l)
         pass_stack(l, skip);
 }
 
-static void load_stack(void *loader, uint32_t handle, struct jfrf_stack_change *change)
+static void load_stack(void *loader, const uint32_t *handles, size_t count, struct jfrf_stack_run *run)
 {
+    (void)count;
     struct loader *l = loader;
-    struct jfrf_cursor c = {l->stacks.items[l->input_stacks.items[handle]], l->c.end, NULL};
-    change->is_truncated = jfrf_cursor_byte(&c);
+    struct jfrf_cursor c = {l->stacks.items[l->input_stacks.items[*handles]], l->c.end, NULL};
+    bool is_truncated = jfrf_cursor_byte(&c);
     size_t depth = jfrf_cursor_count(&c);
     spend(l, depth);
-    if (!is_going_well(l) || !JFRF_RESERVE(l->context, change->frames, depth))
+    if (!is_going_well(l) || !JFRF_RESERVE(l->context, run->frames, depth) || !JFRF_PUSH(l->context, run->changes, (struct jfrf_stack_change){0, (uint32_t)depth, is_truncated}))
         return;
-    change->frames.count = depth;
-    JFRF_EACH(frame, change->frames)
+    run->frames.count = depth;
+    JFRF_EACH(frame, run->frames)
         *frame = *jfrf_frame_at(&l->profile->symbols, mapped(l, &l->frames, jfrf_cursor_varint(&c)));
 }
 

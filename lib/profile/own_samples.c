@@ -31,14 +31,16 @@ static uint32_t add_frame(struct jfrf_own_samples *own, struct jfrf_profile *p,
     return jfrf_add_frame(symbols, frame);
 }
 
-static void load_stack(void *user, uint32_t id, struct jfrf_stack_change *change)
+static void load_stack(void *user, const uint32_t *ids, size_t count, struct jfrf_stack_run *run)
 {
+    (void)count;
     struct jfrf_own_samples *own = user;
     const struct jfrf_symbols *symbols = own->part.symbols;
-    struct jfrf_stack stack = jfrf_stack_in(&own->stacks, id);
+    struct jfrf_stack stack = jfrf_stack_in(&own->stacks, *ids);
     for (size_t i = 0; i < stack.depth; i++)
-        (void)JFRF_PUSH(symbols->context, change->frames, *jfrf_frame_at(symbols, stack.frames[i]));
-    change->is_truncated = stack.is_truncated;
+        (void)JFRF_PUSH(symbols->context, run->frames, *jfrf_frame_at(symbols, stack.frames[i]));
+    (void)JFRF_PUSH(symbols->context, run->changes,
+ (struct jfrf_stack_change){0, (uint32_t)stack.depth, stack.is_truncated});
 }
 
 static void count_batch(struct jfrf_own_samples *own, struct jfrf_profile *p)

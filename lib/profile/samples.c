@@ -1,6 +1,7 @@
 #include "profile/samples.h"
 
 #include "base/quantity.h"
+#include "format/stack_order.h"
 #include "profile/sample_reader.h"
 
 uint64_t jfrf_sum_weights(struct jfrf_pass *pass, const struct jfrf_source *source)
@@ -14,9 +15,10 @@ uint64_t jfrf_sum_weights(struct jfrf_pass *pass, const struct jfrf_source *sour
     return sum;
 }
 
-static void load_stack(void *resolver, uint32_t handle, struct jfrf_stack_change *change)
+static void load_stacks(void *resolver, const uint32_t *handles, size_t count,
+                        struct jfrf_stack_run *run)
 {
-    jfrf_resolve_stack(resolver, handle, change);
+    jfrf_resolve_stacks(resolver, handles, count, run);
 }
 
 static void arrange_stacks(void *resolver, jfrf_ids *handles)
@@ -64,7 +66,7 @@ static void add_lane(struct jfrf_pass *pass, const struct jfrf_source *source,
     struct jfrf_batch batch = {
         .cells = intake->cells,
         .stack_count = jfrf_stack_pool(&pass->resolver.stacks)->pool.count,
-        .load_stack = load_stack,
+        .load_stacks = load_stacks,
         .user = &pass->resolver,
         .arrange_stacks = arrange_stacks,
         .repeated_from = jfrf_repeated_from(pass, source),
@@ -72,6 +74,7 @@ static void add_lane(struct jfrf_pass *pass, const struct jfrf_source *source,
             states != JFRF_DEFAULT_STATE ||
             jfrf_source_by_settings(source, states, &pass->part.facts)->kind == JFRF_PROFILE_WALL,
     };
+    jfrf_stack_forget(&pass->resolver.stacks);
     jfrf_count(&pass->counter, &batch, &lane->tally);
     jfrf_tally_add(pass->chunk.context, &lane->tally, JFRF_TOTALS, 0, JFRF_UNFILTERED, 0,
                    intake->outside_window);

@@ -48,8 +48,12 @@ static bool stream_sample(struct stream *s, const struct jfrf_source *source, co
         !jfrf_counter_wants_cell(&pass->counter, &sample->key))
         return true;
     jfrf_chunk_renew_budget(&pass->chunk); /* the caller asked for every stack, again and again */
-    jfrf_resolve_stack(&pass->resolver, sample->key.stack, &pass->counter.change);
-    jfrf_walk_on(walk, &pass->counter.change);
+    struct jfrf_stack_run *run = &pass->counter.run;
+    run->changes.count = run->frames.count = 0;
+    jfrf_resolve_stacks(&pass->resolver, &sample->key.stack, 1, run);
+    if (!jfrf_walk_prepare(walk, run))
+        return true;
+    jfrf_walk_on(walk, *run->changes.items, run->frames.items);
     if (jfrf_walk_repeats(walk, jfrf_repeated_from(pass, source)) || !jfrf_walk_is_wanted(walk) ||
         !describe_frames(s))
         return true;

@@ -2,9 +2,10 @@
 
 struct jfrf_walked_method {
     jfrf_amount total;
-    jfrf_amount self; /* as a leaf of `self_type`; that of other types is already in the tally */
-    uint16_t self_type, traits;
+    uint16_t traits;
     bool is_open; /* it is in the current stack */
+    uint16_t self_type;
+    jfrf_amount self; /* as a leaf of `self_type`; that of other types is already in the tally */
 };
 
 struct jfrf_walked_row {
@@ -164,8 +165,7 @@ static void enter_levels(struct jfrf_walk *w, const struct jfrf_frame_key *frame
     w->depth = depth;
 }
 
-/* Catches up with what loading a stack has interned. */
-static bool make_room(struct jfrf_walk *w, size_t depth)
+bool jfrf_walk_prepare(struct jfrf_walk *w, const struct jfrf_stack_run *run)
 {
     struct jfrf_context *context = w->symbols->context;
     if (!JFRF_EXTEND(context, w->methods, 1))
@@ -176,7 +176,12 @@ static bool make_room(struct jfrf_walk *w, size_t depth)
         if (!JFRF_PUSH(context, w->methods, (struct jfrf_walked_method){.traits = traits & 0xFFFF}))
             return false;
     }
-    return JFRF_EXTEND(context, w->types, jfrf_type_table_count(&w->symbols->types)) &&
+    size_t depth = 0;
+    JFRF_EACH(change, run->changes)
+        depth = JFRF_MAX(depth, (size_t)change->kept + change->fresh);
+    for (size_t i = 0; i < run->frames.count; i++)
+        __builtin_prefetch(&w->methods.items[run->frames.items[i].method + 1].is_open);
+    return !jfrf_stopped(context) && JFRF_EXTEND(context, w->types, jfrf_type_table_count(&w->symbols->types)) &&
            JFRF_EXTEND(context, w->levels, depth + 1) &&
            JFRF_EXTEND(context, w->depths, 2 * depth + 2);
 }
@@ -189,15 +194,14 @@ static bool enter_rows(struct jfrf_walk *w)
     return has_room;
 }
 
-void jfrf_walk_on(struct jfrf_walk *w, const struct jfrf_stack_change *change)
+void jfrf_walk_on(struct jfrf_walk *w, struct jfrf_stack_change change,
+                  const struct jfrf_frame_key *frames)
 {
-    leave_levels(w, change->kept);
-    bool has_room = make_room(w, w->depth + change->frames.count);
-    if (has_room)
-        enter_levels(w, change->frames.items, change->frames.count);
-    if (!has_room || (w->has_own_rows && !enter_rows(w)))
+    leave_levels(w, change.kept);
+    enter_levels(w, frames, change.fresh);
+    if (w->has_own_rows && !enter_rows(w))
         leave_levels(w, 0);
-    w->is_truncated = change->is_truncated && w->depth;
+    w->is_truncated = change.is_truncated && w->depth;
 }
 
 static void book_app_line(struct jfrf_walk *w)

@@ -44,8 +44,12 @@ void jfrf_walk_start(struct jfrf_walk *walk, struct jfrf_symbols *symbols,
                      const struct jfrf_request *request);
 void jfrf_walk_release(struct jfrf_context *context, struct jfrf_walk *walk);
 
-/* Moves to the next stack. If memory runs out, that is an empty one. */
-void jfrf_walk_on(struct jfrf_walk *walk, const struct jfrf_stack_change *change);
+/* Readies the walk for a run's stacks, and tells whether it may go on to them. */
+bool jfrf_walk_prepare(struct jfrf_walk *walk, const struct jfrf_stack_run *run);
+
+/* Moves to the run's next stack, whose fresh frames start at `frames`. */
+void jfrf_walk_on(struct jfrf_walk *walk, struct jfrf_stack_change change,
+                  const struct jfrf_frame_key *frames);
 
 /* Counts samples of the current stack, which is not empty. */
 void jfrf_walk_count(struct jfrf_walk *walk, jfrf_amount amount);
