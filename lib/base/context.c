@@ -11,7 +11,7 @@ union header {
     max_align_t alignment;
 };
 
-enum { HUGE_PAGE = 2 << 20, PAGE = 4096 };
+enum { HUGE_PAGE = 2 << 20, PAGE = 4096, MALLOC_OVERHEAD = 64 };
 
 /* Faulting a chunk's buffer in by small pages costs more than reading the chunk. */
 static void prefer_huge_pages(char *block, size_t size)
@@ -29,8 +29,13 @@ static void *resize_with_libc(void *user, void *block, size_t old_size, size_t n
         free(block);
         return NULL;
     }
+    bool is_huge = new_size >= HUGE_PAGE;
+    /* Linux aligns a mapping of whole huge pages, which it needs to keep them when it moves one. */
+    if (is_huge)
+        new_size =
+            (new_size + MALLOC_OVERHEAD + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - MALLOC_OVERHEAD;
     block = realloc(block, new_size);
-    if (block && new_size >= HUGE_PAGE)
+    if (block && is_huge)
         prefer_huge_pages(block, new_size);
     return block;
 }

@@ -44,6 +44,13 @@ struct jfrf_index {
                                   sizeof *(table).items, wanted, sizeof(table).items->key)         \
          : JFRF_NONE)
 
+/* Says that these `records` will be looked up next, so that their cache misses overlap. */
+#define JFRF_FORESEE(context, table, records, count)                                               \
+    jfrf_table_foresee((context)->seed, &(table).index, (table).items, sizeof *(table).items,      \
+                       records, count, sizeof(table).items->key)
+
+enum { JFRF_MOST_FORESEEN = 64 };
+
 #define JFRF_TABLE_CLEAR(context, table)                                                           \
     (jfrf_index_clear(context, &(table).index, (table).count), (table).count = 0)
 
@@ -64,12 +71,16 @@ JFRF_INLINE uint32_t jfrf_hash(uint64_t seed, const void *bytes, size_t size)
  * together stay in registers. */
 JFRF_INLINE uint32_t jfrf_hash_key(uint64_t seed, const void *key, size_t size)
 {
-    uint64_t hash = seed;
-#pragma GCC unroll 8
-    for (size_t at = 0; at < size; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)key + at, JFRF_MIN(sizeof word, size - at));
-        hash = XXH3_mul128_fold64(hash ^ word, 0x9E3779B97F4A7C15);
+    uint64_t hash = seed ^ 0x9E3779B97F4A7C15,
+             other = (seed << 32 | seed >> 32) ^ 0xD6E8FEB86659FD93;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < size; at += 2 * sizeof hash) {
+        uint64_t first = 0, second = 0;
+        memcpy(&first, (const char *)key + at, JFRF_MIN(sizeof first, size - at));
+        if (size - at > sizeof first)
+            memcpy(&second, (const char *)key + at + sizeof first,
+                   JFRF_MIN(sizeof second, size - at - sizeof first));
+        hash = XXH3_mul128_fold64(hash ^ first, other ^ second);
     }
     return (uint32_t)(hash * 0xC2B2AE3D27D4EB4F >> 32);
 }
@@ -114,6 +125,21 @@ JFRF_INLINE uint32_t jfrf_table_find_or_add(struct jfrf_context *context, struct
         *slot = (struct jfrf_index_slot){hash, (uint32_t)++ * count};
     }
     return slot->position - 1;
+}
+
+JFRF_INLINE void jfrf_table_foresee(uint64_t seed, const struct jfrf_index *index,
+                                    const void *items, size_t item_size, const void *records,
+                                    size_t count, size_t key_size)
+{
+    const struct jfrf_index_slot *slots[JFRF_MOST_FORESEEN];
+    count = index->size ? JFRF_MIN(count, JFRF_COUNT(slots)) : 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t hash = jfrf_hash_key(seed, (const char *)records + i * item_size, key_size);
+        __builtin_prefetch(slots[i] = &index->slots[hash & (index->size - 1)]);
+    }
+    for (size_t i = 0; i < count && items; i++) /* a free slot gives the first item */
+        __builtin_prefetch((const char *)items +
+                           (slots[i]->position - !!slots[i]->position) * item_size);
 }
 
 #endif

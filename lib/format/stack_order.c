@@ -26,8 +26,8 @@ static uint32_t sort_key(const uint8_t *bytes, struct jfrf_constant stack, size_
 }
 
 /* Stacks that end alike come together, or nearly: a digit that collides only costs time. */
-static void sort_stacks(const struct jfrf_stack_decoder *d, struct jfrf_keyed *items, struct jfrf_keyed *spare, size_t count,
-                        size_t skipped)
+static void sort_stacks(const struct jfrf_stack_decoder *d, struct jfrf_keyed *items,
+                        struct jfrf_keyed *spare, size_t count, size_t skipped)
 {
     const struct jfrf_constant *pool = jfrf_stack_pool(d)->pool.items;
     for (size_t i = 0; i < count; i++) {

@@ -12,8 +12,9 @@ static bool has_usual_shape(const struct jfrf_stack_decoder *d)
         d->truncated != d->type->fields || d->frames->type->field_count != 4)
         return false;
     const struct jfrf_field *fields = d->frames->type->fields;
-    return jfrf_field_is_plain(d->truncated, JFRF_BOOLEAN) && d->method == fields && jfrf_field_is_key(d->method) &&
-           d->line == fields + 1 && jfrf_field_is_plain(d->line, JFRF_INT) && d->bci == fields + 2 &&
+    return jfrf_field_is_plain(d->truncated, JFRF_BOOLEAN) && d->method == fields &&
+           jfrf_field_is_key(d->method) && d->line == fields + 1 &&
+           jfrf_field_is_plain(d->line, JFRF_INT) && d->bci == fields + 2 &&
            jfrf_field_is_plain(d->bci, JFRF_INT) && jfrf_field_is_key(d->frame_type);
 }
 
@@ -219,7 +220,8 @@ struct jfrf_recorded_frame jfrf_stack_read_frame(struct jfrf_stack_decoder *d,
 {
     if (!d->frames->is_constant)
         return read_fields(d, frames);
-    struct jfrf_value frame = jfrf_resolve(d->chunk, jfrf_read_element(d->chunk, frames, d->frames));
+    struct jfrf_value frame =
+        jfrf_resolve(d->chunk, jfrf_read_element(d->chunk, frames, d->frames));
     if (!frame.field)
         return (struct jfrf_recorded_frame){.bci = -1};
     struct jfrf_cursor fields = jfrf_value_cursor(d->chunk, frame);

@@ -1,8 +1,8 @@
 /* Decodes stack traces.
  *
  * Most of a stack's frames, from the root up, are those of some other stack too, and equal bytes
- * are equal frames. So stacks are visited in an order that puts like ones together (stack_order.h), and only the
- * frames in which one differs from the last are decoded. */
+ * are equal frames. So stacks are visited in an order that puts like ones together (stack_order.h),
+ * and only the frames in which one differs from the last are decoded. */
 #ifndef JFRF_FORMAT_STACKS_H
 #define JFRF_FORMAT_STACKS_H
 

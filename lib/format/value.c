@@ -82,6 +82,25 @@ struct jfrf_value jfrf_member_at(struct jfrf_chunk *chunk, struct jfrf_value val
     return jfrf_chunk_spend(chunk, start, cost) ? member : JFRF_ABSENT;
 }
 
+void jfrf_members_at(struct jfrf_chunk *chunk, struct jfrf_value value,
+                     const struct jfrf_field *const *wanted, size_t count,
+                     struct jfrf_value *members)
+{
+    uint64_t bits[16];
+    const struct jfrf_type *type =
+        is_struct(value) && chunk->reference_budget ? value.field->type : NULL;
+    size_t known = type ? JFRF_MIN(type->leading_varints, JFRF_COUNT(bits)) : 0;
+    if (known) {
+        struct jfrf_cursor c = jfrf_value_cursor(chunk, value);
+        jfrf_read_fields(chunk, &c, type, known, bits);
+        known = c.failed_at || !jfrf_chunk_spend(chunk, c.pos, known) ? 0 : known;
+    }
+    for (size_t i = 0; i < count; i++)
+        members[i] = known && wanted[i] && wanted[i] < type->fields + known
+                         ? jfrf_field_value(type, wanted[i], bits, value.end)
+                         : jfrf_member_at(chunk, value, wanted[i]);
+}
+
 struct jfrf_value jfrf_member(struct jfrf_chunk *chunk, struct jfrf_value value, const char *name)
 {
     value = jfrf_resolve(chunk, value);

@@ -38,8 +38,9 @@ struct jfrf_value jfrf_read_element(struct jfrf_chunk *chunk, struct jfrf_cursor
                                     const struct jfrf_field *array);
 
 /* The `bits` of a struct's first `count` fields: the fast way through many events of one type. */
-JFRF_INLINE void jfrf_read_fields_by(jfrf_varint_extractor *extract, struct jfrf_chunk *chunk, struct jfrf_cursor *c,
-                                  const struct jfrf_type *type, size_t count, uint64_t *bits)
+JFRF_INLINE void jfrf_read_fields_by(jfrf_varint_extractor *extract, struct jfrf_chunk *chunk,
+                                     struct jfrf_cursor *c, const struct jfrf_type *type,
+                                     size_t count, uint64_t *bits)
 {
     const uint8_t *readable = chunk->bytes + chunk->size;
     size_t i = 0;
@@ -101,6 +102,11 @@ struct jfrf_value jfrf_member(struct jfrf_chunk *chunk, struct jfrf_value value,
 /* The same, for a value that is resolved and a field of its type, or NULL. */
 struct jfrf_value jfrf_member_at(struct jfrf_chunk *chunk, struct jfrf_value value,
                                  const struct jfrf_field *wanted);
+
+/* The same for several fields, in one walk. */
+void jfrf_members_at(struct jfrf_chunk *chunk, struct jfrf_value value,
+                     const struct jfrf_field *const *wanted, size_t count,
+                     struct jfrf_value *members);
 
 /* Appends a string, or the string inside a wrapper. False if there is none, or it is null. */
 bool jfrf_value_text(struct jfrf_chunk *chunk, struct jfrf_value value, struct jfrf_buffer *out);

@@ -65,22 +65,44 @@ static size_t size_of_names(const struct jfrf_resolver *r, const struct jfrf_met
            jfrf_interned_at(names, method->descriptor).size;
 }
 
+JFRF_INLINE bool is_text(struct jfrf_span span, const char *text)
+{
+    return span.size == strlen(text) && memcmp(span.bytes, text, span.size) == 0;
+}
+
+/* Reads the members that name a method in one go, for there are many methods. */
+static void read_method(struct jfrf_resolver *r, struct jfrf_value method,
+                        struct jfrf_value members[JFRF_METHOD_MEMBERS])
+{
+    static const char *const names[] = {"type", "name", "descriptor", "modifiers"};
+    const struct jfrf_type *type = method.field ? method.field->type : NULL;
+    if (type != r->method_type &&
+        jfrf_chunk_spend(r->chunk, r->chunk->bytes, type ? type->field_count : 0))
+        for (size_t i = 0; i < JFRF_METHOD_MEMBERS; i++)
+            r->method_fields[i] = jfrf_field_named(r->method_type = type, names[i]);
+    jfrf_members_at(r->chunk, method, r->method_fields, JFRF_METHOD_MEMBERS, members);
+}
+
 static uint32_t resolve_method(struct jfrf_resolver *r, struct jfrf_value value)
 {
-    struct jfrf_method_key method = {.name = member_as(r, value, "name", JFRF_AS_NAME)};
-    method.descriptor = member_as(r, value, "descriptor", JFRF_AS_NAME);
+    enum { CLASS, NAME, DESCRIPTOR, MODIFIERS };
+    struct jfrf_value members[JFRF_METHOD_MEMBERS];
+    read_method(r, value, members);
+    struct jfrf_method_key method = {.name = jfrf_resolve_as(r, members[NAME], JFRF_AS_NAME)};
+    method.descriptor = jfrf_resolve_as(r, members[DESCRIPTOR], JFRF_AS_NAME);
 
     /* Profilers mark other code with descriptors that are invalid in Java. */
-    const char *descriptor = jfrf_name_at(r->symbols, method.descriptor);
-    if (jfrf_equal(descriptor, "()L;") || jfrf_equal(descriptor, "(Lk;)L;"))
+    struct jfrf_span descriptor = jfrf_interned_at(&r->symbols->names, method.descriptor);
+    if (is_text(descriptor, "()L;") || is_text(descriptor, "(Lk;)L;"))
         method.descriptor = 0;
-    bool is_java = method.descriptor || !*descriptor;
-    method.class_name = member_as(r, value, "type", is_java ? JFRF_AS_CLASS : JFRF_AS_LIBRARY);
+    bool is_java = method.descriptor || !descriptor.size;
+    method.class_name =
+        jfrf_resolve_as(r, members[CLASS], is_java ? JFRF_AS_CLASS : JFRF_AS_LIBRARY);
     if (!method.name)
         method.name = jfrf_method_at(r->symbols, 0)->name;
     if (!jfrf_chunk_spend(r->chunk, r->chunk->bytes, size_of_names(r, &method)))
         return 0;
-    int64_t modifiers = jfrf_value_integer(r->chunk, jfrf_member(r->chunk, value, "modifiers"));
+    int64_t modifiers = jfrf_value_integer(r->chunk, members[MODIFIERS]);
     return jfrf_add_method_with(r->symbols, method, (uint16_t)modifiers);
 }
 
@@ -157,7 +179,7 @@ JFRF_INLINE struct jfrf_resolved resolve_once(struct jfrf_resolver *r, struct jf
     if (!value.is_key)
         return resolve_fully(r, value, role);
     return *resolve_at(r, pool_of(r, value.field), value.field,
-                      jfrf_pool_find(r->chunk, value.field->type, value.bits), role);
+                       jfrf_pool_find(r->chunk, value.field->type, value.bits), role);
 }
 
 uint32_t jfrf_resolve_as(struct jfrf_resolver *r, struct jfrf_value value, enum jfrf_role role)
@@ -231,7 +253,8 @@ static void resolve_any_stack(struct jfrf_resolver *r, uint32_t handle, struct j
     JFRF_EACH(frame, run->frames) {
         struct jfrf_recorded_frame f = jfrf_stack_read_frame(&r->stacks, &c);
         struct jfrf_resolved method = resolve_once(r, f.method, JFRF_AS_METHOD);
-        make_frame(r, frame, &method, jfrf_resolve_as(r, f.type, JFRF_AS_FRAME_TYPE), f.line, f.bci);
+        make_frame(r, frame, &method, jfrf_resolve_as(r, f.type, JFRF_AS_FRAME_TYPE), f.line,
+                   f.bci);
     }
 }
 
@@ -252,6 +275,7 @@ bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
     r->keeps_raw_names = keeps_raw_names;
     r->text.context = chunk->context;
     r->resolved.count = 0;
+    r->method_type = NULL;
     memset(r->absent, 0, sizeof r->absent);
     jfrf_stack_decoder_start(&r->stacks, chunk);
     return JFRF_EXTEND(chunk->context, r->resolved, (size_t)chunk->handle_count + 1);

@@ -23,6 +23,8 @@ struct jfrf_resolved {
     bool has_long_names; /* a method whose every line is paid for */
 };
 
+enum { JFRF_METHOD_MEMBERS = 4 };
+
 struct jfrf_resolver {
     struct jfrf_chunk *chunk;
     struct jfrf_symbols *symbols;
@@ -30,6 +32,8 @@ struct jfrf_resolver {
     struct jfrf_stack_decoder stacks;
     JFRF_ARRAY(struct jfrf_resolved) resolved; /* by handle */
     struct jfrf_resolved absent[JFRF_ROLES];
+    const struct jfrf_type *method_type; /* that has these fields */
+    const struct jfrf_field *method_fields[JFRF_METHOD_MEMBERS];
     struct jfrf_buffer text;
 };
 

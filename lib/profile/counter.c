@@ -92,6 +92,8 @@ static void gather_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch
 {
     const bool wants_all = !jfrf_request_selects(c->request);
     JFRF_EACH(cell, *batch->cells) {
+        if (cell + AHEAD < batch->cells->items + batch->cells->count)
+            __builtin_prefetch(&c->amounts.items[stack_of(c, cell + AHEAD)]);
         if (wants_all || jfrf_counter_wants_cell(c, &cell->key))
             jfrf_amount_add(&c->amounts.items[stack_of(c, cell)], cell->amount);
         else if (batch->repeated_from) /* it is not even among the unfiltered, if it repeats */
@@ -170,26 +172,26 @@ static void group_cell(struct jfrf_counter *c, const struct jfrf_batch *batch,
 }
 
 /* The books that need more of a sample than its stack. */
-static void flush_groups(struct jfrf_counter *c, const struct jfrf_batch *batch,
-                         struct jfrf_tally *tally)
+static void flush_groups(struct jfrf_counter *c, const struct jfrf_batch *batch)
 {
-    struct jfrf_context *context = c->symbols->context;
+    struct jfrf_postings *books = &c->walk.postings;
     JFRF_EACH(group, c->groups) {
         const struct group_key *key = &group->key;
         uint32_t type = key->leaf_type;
-        jfrf_tally_add(context, tally, JFRF_THREADS, key->thread, key->work, type, group->amount);
-        jfrf_tally_add(context, tally, JFRF_TIMELINE, 0, key->bucket, type, group->amount);
+        jfrf_post(books, JFRF_THREADS, key->thread, key->work, type, group->amount);
+        jfrf_post(books, JFRF_TIMELINE, 0, key->bucket, type, group->amount);
         if (type == JFRF_INTERPRETED)
-            jfrf_tally_add(context, tally, JFRF_INTERPRETED_LEAVES, key->leaf_method, key->bucket,
-                           0, group->amount);
+            jfrf_post(books, JFRF_INTERPRETED_LEAVES, key->leaf_method, key->bucket, 0,
+                      group->amount);
         if (key->class_name)
-            jfrf_tally_add(context, tally, JFRF_CLASSES, key->class_name, 0, type, group->amount);
+            jfrf_post(books, JFRF_CLASSES, key->class_name, 0, type, group->amount);
         if (key->state)
-            jfrf_tally_add(context, tally, JFRF_STATES, key->state, 0, type, group->amount);
+            jfrf_post(books, JFRF_STATES, key->state, 0, type, group->amount);
         if (batch->may_be_wall_clock && !(verdict_on(c, key->state, STATE_JUDGED) & STATE_WAITS))
-            jfrf_tally_add(context, tally, JFRF_RUNNING, key->leaf_method, 0, type, group->amount);
+            jfrf_post(books, JFRF_RUNNING, key->leaf_method, 0, type, group->amount);
     }
-    JFRF_TABLE_CLEAR(context, c->groups);
+    jfrf_postings_flush(books);
+    JFRF_TABLE_CLEAR(books->context, c->groups);
 }
 
 void jfrf_count(struct jfrf_counter *c, const struct jfrf_batch *batch, struct jfrf_tally *tally)
@@ -200,10 +202,16 @@ void jfrf_count(struct jfrf_counter *c, const struct jfrf_batch *batch, struct j
         !JFRF_EXTEND(context, c->stacks, batch->stack_count + 1) ||
         !JFRF_RESERVE(context, c->order, batch->stack_count + 1))
         return;
-    c->walk.tally = tally;
+    c->walk.postings.tally = tally;
     gather_stacks(c, batch);
+    size_t expected =
+        JFRF_MIN(c->order.count, 2 * c->symbols->methods.count); /* spares regrowing */
+    if (!JFRF_RESERVE(context, tally->entries, expected) ||
+        !jfrf_index_grow(context, &tally->entries.index, expected))
+        return;
     count_stacks(c, batch);
 
+    const bool wants_all = !jfrf_request_selects(c->request);
     jfrf_amount totals[JFRF_UNFILTERED + 1] = {0};
     JFRF_EACH(cell, *batch->cells) {
         const struct jfrf_counted_stack *stack = &c->stacks.items[stack_of(c, cell)];
@@ -211,7 +219,7 @@ void jfrf_count(struct jfrf_counter *c, const struct jfrf_batch *batch, struct j
             __builtin_prefetch(&c->stacks.items[stack_of(c, cell + AHEAD)]);
         if (stack->fate != REPEATED)
             jfrf_amount_add(&totals[JFRF_UNFILTERED], cell->amount);
-        if (stack->fate < EMPTY || !jfrf_counter_wants_cell(c, &cell->key))
+        if (stack->fate < EMPTY || !(wants_all || jfrf_counter_wants_cell(c, &cell->key)))
             continue;
         jfrf_amount_add(&totals[JFRF_ALL], cell->amount);
         if (stack->fate == EMPTY)
@@ -224,7 +232,7 @@ void jfrf_count(struct jfrf_counter *c, const struct jfrf_batch *batch, struct j
             jfrf_cells_add(context, &tally->cells, &key, cell->amount);
         }
     }
-    flush_groups(c, batch, tally);
+    flush_groups(c, batch);
     for (enum jfrf_total total = JFRF_ALL; total <= JFRF_UNFILTERED; total++)
         jfrf_tally_add(context, tally, JFRF_TOTALS, 0, total, 0, totals[total]);
 }

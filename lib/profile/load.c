@@ -181,7 +181,8 @@ static void read_symbols(struct loader *l)
         pass_stack(l, skip);
 }
 
-static void load_stack(void *loader, const uint32_t *handles, size_t count, struct jfrf_stack_run *run)
+static void load_stack(void *loader, const uint32_t *handles, size_t count,
+                       struct jfrf_stack_run *run)
 {
     (void)count;
     struct loader *l = loader;
@@ -189,11 +190,14 @@ static void load_stack(void *loader, const uint32_t *handles, size_t count, stru
     bool is_truncated = jfrf_cursor_byte(&c);
     size_t depth = jfrf_cursor_count(&c);
     spend(l, depth);
-    if (!is_going_well(l) || !JFRF_RESERVE(l->context, run->frames, depth) || !JFRF_PUSH(l->context, run->changes, (struct jfrf_stack_change){0, (uint32_t)depth, is_truncated}))
+    if (!is_going_well(l) || !JFRF_RESERVE(l->context, run->frames, depth) ||
+        !JFRF_PUSH(l->context, run->changes,
+                   (struct jfrf_stack_change){0, (uint32_t)depth, is_truncated}))
         return;
     run->frames.count = depth;
     JFRF_EACH(frame, run->frames)
-        *frame = *jfrf_frame_at(&l->profile->symbols, mapped(l, &l->frames, jfrf_cursor_varint(&c)));
+        *frame =
+            *jfrf_frame_at(&l->profile->symbols, mapped(l, &l->frames, jfrf_cursor_varint(&c)));
 }
 
 /* Facts go by name, and those of a later release are passed over. */

@@ -40,7 +40,7 @@ static void load_stack(void *user, const uint32_t *ids, size_t count, struct jfr
     for (size_t i = 0; i < stack.depth; i++)
         (void)JFRF_PUSH(symbols->context, run->frames, *jfrf_frame_at(symbols, stack.frames[i]));
     (void)JFRF_PUSH(symbols->context, run->changes,
- (struct jfrf_stack_change){0, (uint32_t)stack.depth, stack.is_truncated});
+                    (struct jfrf_stack_change){0, (uint32_t)stack.depth, stack.is_truncated});
 }
 
 static void count_batch(struct jfrf_own_samples *own, struct jfrf_profile *p)

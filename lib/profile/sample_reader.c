@@ -87,8 +87,9 @@ static void fill_table(struct jfrf_sample_reader *r, struct table *table)
     decode_events(r, table, jfrf_extract_portable);
 }
 
-JFRF_INLINE struct jfrf_value value_at(const struct jfrf_sample_reader *r, const struct table *table,
-                                       size_t row, const struct jfrf_field *field)
+JFRF_INLINE struct jfrf_value value_at(const struct jfrf_sample_reader *r,
+                                       const struct table *table, size_t row,
+                                       const struct jfrf_field *field)
 {
     return jfrf_field_value(r->type, field, table->bits + row * r->field_count, table->ends[row]);
 }

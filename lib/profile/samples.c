@@ -115,7 +115,8 @@ JFRF_INLINE void add_to_cell(struct jfrf_pass *pass, jfrf_cell_list *cells,
         *recent = (uint32_t)cells->count - 1;
 }
 
-JFRF_INLINE void take_in(struct jfrf_pass *pass, struct intake *intake, struct jfrf_read_sample *sample)
+JFRF_INLINE void take_in(struct jfrf_pass *pass, struct intake *intake,
+                         struct jfrf_read_sample *sample)
 {
     intake->events += sample->amount.count;
     if (!jfrf_window_holds(pass->window, sample->time_ns)) {

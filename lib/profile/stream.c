@@ -77,7 +77,8 @@ static bool stream_sample(struct stream *s, const struct jfrf_source *source, co
 static bool stream_lane(struct stream *s, const struct jfrf_lane *lane)
 {
     struct jfrf_pass *pass = s->pass;
-    const struct jfrf_source *source = jfrf_source_by_settings(lane->source, lane->states, s->facts);
+    const struct jfrf_source *source =
+        jfrf_source_by_settings(lane->source, lane->states, s->facts);
     if (!lane->is_counted || (pass->request->profile && pass->request->profile != source->kind))
         return true;
     struct jfrf_sample_reader r;

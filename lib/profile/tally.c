@@ -32,17 +32,32 @@ const struct jfrf_book_layout jfrf_book_layouts[JFRF_BOOKS] = {
     [JFRF_WORK] = {NAME, PLAIN, true},
 };
 
+JFRF_INLINE void add_entry(struct jfrf_context *context, struct jfrf_tally *tally,
+                           const struct jfrf_entry *entry)
+{
+    size_t known = tally->entries.count;
+    uint32_t id = JFRF_FIND_OR_ADD(context, tally->entries, &entry->key);
+    if (id == JFRF_NONE)
+        return;
+    jfrf_amount_add(&tally->entries.items[id].amount, entry->amount);
+    if (id == known && entry->key.book == JFRF_TIMELINE)
+        (void)JFRF_FIND_OR_ADD(context, tally->buckets, &entry->key.number);
+}
+
 void jfrf_tally_add(struct jfrf_context *context, struct jfrf_tally *tally, enum jfrf_book book,
                     uint32_t symbol, int64_t number, uint32_t type, jfrf_amount amount)
 {
-    struct jfrf_entry_key key = {number, symbol, (uint16_t)type, (uint16_t)book};
-    size_t known = tally->entries.count;
-    uint32_t id = JFRF_FIND_OR_ADD(context, tally->entries, &key);
-    if (id == JFRF_NONE)
-        return;
-    jfrf_amount_add(&tally->entries.items[id].amount, amount);
-    if (id == known && book == JFRF_TIMELINE)
-        (void)JFRF_FIND_OR_ADD(context, tally->buckets, &number);
+    add_entry(context, tally,
+              &(struct jfrf_entry){{number, symbol, (uint16_t)type, (uint16_t)book}, amount});
+}
+
+void jfrf_postings_flush(struct jfrf_postings *p)
+{
+    if (p->count)
+        JFRF_FORESEE(p->context, p->tally->entries, p->entries, p->count);
+    for (size_t i = 0; i < p->count; i++)
+        add_entry(p->context, p->tally, &p->entries[i]);
+    p->count = 0;
 }
 
 jfrf_amount jfrf_tally_get(const struct jfrf_context *context, const struct jfrf_tally *tally,
@@ -90,15 +105,16 @@ static void add_all(struct jfrf_tally *to, const struct jfrf_tally *from,
 {
     struct jfrf_context *context = t->to->context;
     unsigned shift = to->shift - from->shift;
+    struct jfrf_postings postings = {.context = context, .tally = to};
     JFRF_EACH(entry, from->entries) {
         const struct jfrf_book_layout *layout = &jfrf_book_layouts[entry->key.book];
-        jfrf_tally_add(
-            context, to, entry->key.book,
-            (uint32_t)jfrf_translate_column(t, layout->symbol, (uint32_t)entry->key.symbol, 0),
-            jfrf_translate_column(t, layout->number, entry->key.number, shift),
-            layout->has_type ? jfrf_translate_type(t, entry->key.type) : entry->key.type,
-            (jfrf_amount){entry->amount.count, entry->amount.weight * scale});
+        jfrf_post(&postings, entry->key.book,
+                  (uint32_t)jfrf_translate_column(t, layout->symbol, (uint32_t)entry->key.symbol, 0),
+                  jfrf_translate_column(t, layout->number, entry->key.number, shift),
+                  layout->has_type ? jfrf_translate_type(t, entry->key.type) : entry->key.type,
+                  (jfrf_amount){entry->amount.count, entry->amount.weight * scale});
     }
+    jfrf_postings_flush(&postings);
     JFRF_EACH(cell, from->cells) {
         struct jfrf_cell_key key =
             jfrf_translate_cell(t, jfrf_cell_reduce(cell->key, detail), shift);

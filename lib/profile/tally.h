@@ -89,6 +89,25 @@ JFRF_INLINE void jfrf_amount_add(jfrf_amount *sum, jfrf_amount amount)
 void jfrf_tally_add(struct jfrf_context *context, struct jfrf_tally *tally, enum jfrf_book book,
                     uint32_t symbol, int64_t number, uint32_t type, jfrf_amount amount);
 
+/* Entries on their way into a large tally, which takes them faster together than one by one. */
+struct jfrf_postings {
+    struct jfrf_context *context;
+    struct jfrf_tally *tally;
+    size_t count;
+    struct jfrf_entry entries[JFRF_MOST_FORESEEN];
+};
+
+void jfrf_postings_flush(struct jfrf_postings *postings);
+
+JFRF_INLINE void jfrf_post(struct jfrf_postings *postings, enum jfrf_book book, uint32_t symbol,
+                           int64_t number, uint32_t type, jfrf_amount amount)
+{
+    postings->entries[postings->count++] =
+        (struct jfrf_entry){{number, symbol, (uint16_t)type, (uint16_t)book}, amount};
+    if (postings->count == JFRF_COUNT(postings->entries))
+        jfrf_postings_flush(postings);
+}
+
 jfrf_amount jfrf_tally_get(const struct jfrf_context *context, const struct jfrf_tally *tally,
                            enum jfrf_book book, uint32_t symbol, int64_t number, uint32_t type);
 

@@ -23,7 +23,8 @@ struct jfrf_row_level {
 };
 
 /* An amount, in a form that compilers keep in one register. */
-typedef uint64_t amount_pair __attribute__((vector_size(sizeof(jfrf_amount)), aligned(8), may_alias));
+typedef uint64_t amount_pair
+    __attribute__((vector_size(sizeof(jfrf_amount)), aligned(8), may_alias));
 #define PAIR(amount) (*(amount_pair *)&(amount))
 
 void jfrf_walk_start(struct jfrf_walk *w, struct jfrf_symbols *symbols,
@@ -33,8 +34,9 @@ void jfrf_walk_start(struct jfrf_walk *w, struct jfrf_symbols *symbols,
     w->request = request;
     w->has_own_rows = request->by == JFRF_BY_LINE || request->by == JFRF_BY_CLASS ||
                       request->by == JFRF_BY_PACKAGE;
-    w->scratch.context = symbols->context;
-    w->depth = w->ids.count = w->row_levels.count = w->methods.count = w->types.count = w->frame_rows.count = 0;
+    w->postings.context = w->scratch.context = symbols->context;
+    w->depth = w->ids.count = w->row_levels.count = w->methods.count = w->types.count =
+        w->frame_rows.count = 0;
     JFRF_TABLE_CLEAR(symbols->context, w->rows);
 }
 
@@ -52,11 +54,11 @@ void jfrf_walk_release(struct jfrf_context *context, struct jfrf_walk *w)
 }
 
 /* Moves an amount into the tally, unless it is nothing. */
-static void book(struct jfrf_walk *w, enum jfrf_book book, uint32_t symbol, int64_t number,
-                 uint32_t type, jfrf_amount *amount)
+JFRF_INLINE void book(struct jfrf_walk *w, enum jfrf_book book, uint32_t symbol, int64_t number,
+                      uint32_t type, jfrf_amount *amount)
 {
     if (amount->count)
-        jfrf_tally_add(w->symbols->context, w->tally, book, symbol, number, type, *amount);
+        jfrf_post(&w->postings, book, symbol, number, type, *amount);
     *amount = (jfrf_amount){0};
 }
 
@@ -181,7 +183,8 @@ bool jfrf_walk_prepare(struct jfrf_walk *w, const struct jfrf_stack_run *run)
         depth = JFRF_MAX(depth, (size_t)change->kept + change->fresh);
     for (size_t i = 0; i < run->frames.count; i++)
         __builtin_prefetch(&w->methods.items[run->frames.items[i].method + 1].is_open);
-    return !jfrf_stopped(context) && JFRF_EXTEND(context, w->types, jfrf_type_table_count(&w->symbols->types)) &&
+    return !jfrf_stopped(context) &&
+           JFRF_EXTEND(context, w->types, jfrf_type_table_count(&w->symbols->types)) &&
            JFRF_EXTEND(context, w->levels, depth + 1) &&
            JFRF_EXTEND(context, w->depths, 2 * depth + 2);
 }
@@ -258,6 +261,7 @@ void jfrf_walk_finish(struct jfrf_walk *w)
     }
     JFRF_EACH(row, w->rows)
         book(w, JFRF_ROW_TOTAL, row->key.method, row->key.line, 0, &row->total);
+    jfrf_postings_flush(&w->postings);
 }
 
 void jfrf_walk_frames(struct jfrf_walk *w, jfrf_ids *ids)

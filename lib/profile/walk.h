@@ -10,16 +10,16 @@
 struct jfrf_level {
     jfrf_amount before; /* what had been counted when it was entered */
     struct jfrf_frame_key frame;
-    uint32_t sum; /* among `methods`: its own, unless a level below has the same */
-    uint32_t app_level;             /* of the application's frame nearest the leaf, or 0 */
-    uint32_t traits;                /* of the stack up to here */
+    uint32_t sum;       /* among `methods`: its own, unless a level below has the same */
+    uint32_t app_level; /* of the application's frame nearest the leaf, or 0 */
+    uint32_t traits;    /* of the stack up to here */
 };
 
 /* Working memory, used again from batch to batch. */
 struct jfrf_walk {
     struct jfrf_symbols *symbols;
     const struct jfrf_request *request;
-    struct jfrf_tally *tally; /* may be NULL while nothing is counted */
+    struct jfrf_postings postings; /* its tally may be NULL while nothing is counted */
     bool has_own_rows;
 
     JFRF_ARRAY(struct jfrf_level) levels; /* root first, above a level 0 that is no frame */
@@ -34,7 +34,7 @@ struct jfrf_walk {
     JFRF_ARRAY(jfrf_amount) depths; /* two for each: whole and truncated */
     size_t depths_used;
     JFRF_TABLE(struct jfrf_walked_row) rows;
-    jfrf_ids frame_rows; /* plus one */
+    jfrf_ids frame_rows;        /* plus one */
     struct jfrf_entry app_line; /* the last stack's, not yet in the tally */
     struct jfrf_buffer scratch;
 };
