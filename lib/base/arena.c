@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FIRST_PAGE = 4 << 10, LARGEST_PAGE = 4 << 20 };
+enum { FIRST_PAGE = 4 << 10, LARGEST_PAGE = (8 << 20) - 8192 /* fits whole huge pages */ };
 
 struct jfrf_arena_page {
     struct jfrf_arena_page *previous;

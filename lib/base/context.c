@@ -30,8 +30,9 @@ static void *resize_with_libc(void *user, void *block, size_t old_size, size_t n
         return NULL;
     }
     bool is_huge = new_size >= HUGE_PAGE;
-    /* Linux aligns a mapping of whole huge pages, which it needs to keep them when it moves one. */
-    if (is_huge)
+    /* Linux aligns a mapping of whole huge pages, which it needs to keep them when it moves one.
+     * A power of two and its header are not worth a whole page more. */
+    if (is_huge && new_size % HUGE_PAGE > PAGE)
         new_size =
             (new_size + MALLOC_OVERHEAD + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - MALLOC_OVERHEAD;
     block = realloc(block, new_size);

@@ -10,6 +10,7 @@ bool jfrf_symbols_reset(struct jfrf_symbols *s, struct jfrf_context *context, si
     jfrf_type_table_init(&s->types, context, type_cap);
     jfrf_interned_clear(context, &s->names);
     jfrf_interned_clear(context, &s->stacks);
+    s->listed.changes.count = s->listed.frames.count = 0;
     JFRF_TABLE_CLEAR(context, s->methods);
     JFRF_TABLE_CLEAR(context, s->frames);
 
@@ -24,6 +25,8 @@ void jfrf_symbols_release(struct jfrf_symbols *s)
     jfrf_type_table_release(&s->types);
     jfrf_interned_release(s->context, &s->names);
     jfrf_interned_release(s->context, &s->stacks);
+    JFRF_RELEASE(s->context, s->listed.changes);
+    JFRF_RELEASE(s->context, s->listed.frames);
     JFRF_TABLE_RELEASE(s->context, s->methods);
     JFRF_TABLE_RELEASE(s->context, s->frames);
     jfrf_buffer_release(&s->scratch);
@@ -105,6 +108,16 @@ uint32_t jfrf_add_method_with(struct jfrf_symbols *s, struct jfrf_method_key met
 uint32_t jfrf_add_frame(struct jfrf_symbols *s, struct jfrf_frame_key frame)
 {
     return or_zero(JFRF_FIND_OR_ADD(s->context, s->frames, &frame));
+}
+
+void jfrf_add_frames(struct jfrf_symbols *s, const struct jfrf_frame_key *frames, size_t count,
+                     uint32_t *ids)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i % JFRF_MOST_FORESEEN == 0)
+            JFRF_FORESEE(s->context, s->frames, &frames[i], count - i);
+        ids[i] = or_zero(JFRF_FIND_OR_ADD(s->context, s->frames, &frames[i]));
+    }
 }
 
 uint32_t jfrf_intern_stack(struct jfrf_context *context, struct jfrf_interned *stacks,

@@ -37,10 +37,18 @@ struct jfrf_stack_run {
     JFRF_ARRAY(struct jfrf_frame_key) frames; /* the fresh ones of each, leaf first */
 };
 
+/* A chunk's stacks are only ever translated, so they are listed and not interned. Ids count from 1.
+ */
+struct jfrf_stack_list {
+    jfrf_stack_changes changes;
+    jfrf_ids frames; /* the fresh ones of each, root first */
+};
+
 struct jfrf_symbols {
     struct jfrf_context *context;
     struct jfrf_type_table types;
     struct jfrf_interned names, stacks;
+    struct jfrf_stack_list listed; /* in place of `stacks` */
     JFRF_TABLE(struct jfrf_method_record) methods;
     JFRF_TABLE(struct { struct jfrf_frame_key key; }) frames;
     struct jfrf_buffer scratch;
@@ -67,6 +75,8 @@ uint32_t jfrf_add_method_with(struct jfrf_symbols *symbols, struct jfrf_method_k
                               uint16_t modifiers);
 
 uint32_t jfrf_add_frame(struct jfrf_symbols *symbols, struct jfrf_frame_key frame);
+void jfrf_add_frames(struct jfrf_symbols *symbols, const struct jfrf_frame_key *frames,
+                     size_t count, uint32_t *ids);
 uint32_t jfrf_intern_stack(struct jfrf_context *context, struct jfrf_interned *stacks,
                            jfrf_ids *frames, bool is_truncated);
 

@@ -1,5 +1,7 @@
 #include "frames/translation.h"
 
+static void translate_listed(struct jfrf_translation *t);
+
 bool jfrf_translation_init(struct jfrf_translation *t, struct jfrf_symbols *to,
                            const struct jfrf_symbols *from)
 {
@@ -7,7 +9,7 @@ bool jfrf_translation_init(struct jfrf_translation *t, struct jfrf_symbols *to,
     if (to == from)
         return true;
     size_t names = jfrf_interned_count(&from->names), types = jfrf_type_table_count(&from->types);
-    size_t stacks = jfrf_interned_count(&from->stacks),
+    size_t stacks = jfrf_interned_count(&from->stacks) + from->listed.changes.count,
            frames = stacks > 1 ? from->frames.count : 0;
     t->names = jfrf_allocate(to->context, names + types + from->methods.count + frames + stacks,
                              sizeof *t->names);
@@ -18,7 +20,8 @@ bool jfrf_translation_init(struct jfrf_translation *t, struct jfrf_symbols *to,
     t->frames = t->methods + from->methods.count;
     t->stacks = t->frames + frames;
     to->types.has_overflowed |= from->types.has_overflowed;
-    return true;
+    translate_listed(t);
+    return !jfrf_stopped(to->context);
 }
 
 void jfrf_translation_release(struct jfrf_translation *t)
@@ -63,12 +66,37 @@ uint32_t jfrf_translate_method(struct jfrf_translation *t, uint32_t id)
     return t->methods[id] - 1;
 }
 
-static uint32_t translate_frame(struct jfrf_translation *t, uint32_t id)
+JFRF_INLINE uint32_t translate_frame(struct jfrf_translation *t, uint32_t id)
 {
-    struct jfrf_frame_key frame = *jfrf_frame_at(t->from, id);
-    frame.method = jfrf_translate_method(t, frame.method);
-    frame.type = jfrf_translate_type(t, frame.type);
-    return jfrf_add_frame(t->to, frame);
+    if (!t->frames[id]) {
+        struct jfrf_frame_key frame = *jfrf_frame_at(t->from, id);
+        frame.method = jfrf_translate_method(t, frame.method);
+        frame.type = jfrf_translate_type(t, frame.type);
+        t->frames[id] = jfrf_add_frame(t->to, frame) + 1;
+    }
+    return t->frames[id] - 1;
+}
+
+/* Each stack is built at the end of the scratch, where the frames that it keeps already are. */
+static void translate_listed(struct jfrf_translation *t)
+{
+    const struct jfrf_stack_list *listed = &t->from->listed;
+    size_t deepest = 0;
+    JFRF_EACH(change, listed->changes)
+        deepest = JFRF_MAX(deepest, (size_t)change->kept + change->fresh);
+    if (!deepest || !JFRF_RESERVE(t->to->context, t->scratch, deepest + 1))
+        return;
+    const uint32_t *frame = listed->frames.items;
+    uint32_t *id = t->stacks;
+    *id++ = 1;
+    JFRF_EACH(change, listed->changes) {
+        uint32_t *leaf = t->scratch.items + deepest - change->kept;
+        for (size_t i = 0; i < change->fresh; i++)
+            *--leaf = translate_frame(t, *frame++);
+        size_t depth = (size_t)change->kept + change->fresh;
+        *id++ =
+            jfrf_add_stack(t->to, &(jfrf_ids){leaf, depth, depth + 1}, change->is_truncated) + 1;
+    }
 }
 
 uint32_t jfrf_translate_stack(struct jfrf_translation *t, uint32_t id)
@@ -79,12 +107,8 @@ uint32_t jfrf_translate_stack(struct jfrf_translation *t, uint32_t id)
         struct jfrf_stack stack = jfrf_stack_at(t->from, id);
         if (!JFRF_RESERVE(t->to->context, t->scratch, stack.depth))
             return 0;
-        for (size_t i = 0; i < stack.depth; i++) {
-            uint32_t *known = &t->frames[stack.frames[i]];
-            if (!*known)
-                *known = translate_frame(t, stack.frames[i]) + 1;
-            t->scratch.items[i] = *known - 1;
-        }
+        for (size_t i = 0; i < stack.depth; i++)
+            t->scratch.items[i] = translate_frame(t, stack.frames[i]);
         t->scratch.count = stack.depth;
         t->stacks[id] = jfrf_add_stack(t->to, &t->scratch, stack.is_truncated) + 1;
     }

@@ -39,6 +39,8 @@ libinternal_la_SOURCES += \
 	lib/output/report_heading.c \
 	lib/output/report_timeline.c \
 	lib/output/saved.c \
+	lib/output/stack_sort.c \
+	lib/output/stack_sort.h \
 	lib/output/terminal.c \
 	lib/output/terminal.h \
 	lib/output/writer.c \

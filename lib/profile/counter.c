@@ -121,7 +121,9 @@ static struct jfrf_counted_stack count_stack(struct jfrf_counter *c, const struc
 
     jfrf_walk_count(walk, amount);
     uint32_t kept_id = 0;
-    if (c->request->detail > JFRF_DETAIL_TABLES) {
+    if (c->request->detail > JFRF_DETAIL_TABLES && batch->is_of_chunk) {
+        kept_id = jfrf_walk_list(walk);
+    } else if (c->request->detail > JFRF_DETAIL_TABLES) {
         jfrf_walk_frames(walk, &c->frames);
         kept_id = jfrf_add_stack(c->symbols, &c->frames, walk->is_truncated);
     }
@@ -142,10 +144,8 @@ static void count_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch)
         }
         if (!run->changes.count || !jfrf_walk_prepare(&c->walk, run))
             break;
-        size_t frame = 0;
         JFRF_EACH(change, run->changes) {
-            jfrf_walk_on(&c->walk, *change, change->fresh ? &run->frames.items[frame] : NULL);
-            frame += change->fresh;
+            jfrf_walk_on(&c->walk, *change);
             c->stacks.items[*next] = count_stack(c, batch, c->amounts.items[*next]);
             next++;
         }
@@ -229,7 +229,7 @@ void jfrf_count(struct jfrf_counter *c, const struct jfrf_batch *batch, struct j
         if (c->request->detail > JFRF_DETAIL_TABLES) {
             struct jfrf_cell_key key = jfrf_cell_reduce(cell->key, c->request->detail);
             key.stack = stack->kept_id;
-            jfrf_cells_add(context, &tally->cells, &key, cell->amount);
+            (void)JFRF_PUSH(context, tally->cells, (struct jfrf_cell){key, cell->amount});
         }
     }
     flush_groups(c, batch);

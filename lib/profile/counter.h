@@ -20,6 +20,7 @@ struct jfrf_batch {
     void (*arrange_stacks)(void *user, jfrf_ids *stacks);
     const char *repeated_from; /* see struct jfrf_source */
     bool may_be_wall_clock;
+    bool is_of_chunk; /* whose symbols list their stacks */
 };
 
 /* Working memory, used again from batch to batch. */
@@ -40,6 +41,7 @@ void jfrf_counter_start(struct jfrf_counter *counter, struct jfrf_symbols *symbo
                         const struct jfrf_request *request);
 void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *counter);
 
+/* The tally's cells are left without an index, and may repeat: it is fit only to be merged. */
 void jfrf_count(struct jfrf_counter *counter, const struct jfrf_batch *batch,
                 struct jfrf_tally *tally);
 

@@ -70,6 +70,7 @@ static void add_lane(struct jfrf_pass *pass, const struct jfrf_source *source,
         .user = &pass->resolver,
         .arrange_stacks = arrange_stacks,
         .repeated_from = jfrf_repeated_from(pass, source),
+        .is_of_chunk = true,
         .may_be_wall_clock =
             states != JFRF_DEFAULT_STATE ||
             jfrf_source_by_settings(source, states, &pass->part.facts)->kind == JFRF_PROFILE_WALL,

@@ -53,7 +53,7 @@ static bool stream_sample(struct stream *s, const struct jfrf_source *source, co
     jfrf_resolve_stacks(&pass->resolver, &sample->key.stack, 1, run);
     if (!jfrf_walk_prepare(walk, run))
         return true;
-    jfrf_walk_on(walk, *run->changes.items, run->frames.items);
+    jfrf_walk_on(walk, *run->changes.items);
     if (jfrf_walk_repeats(walk, jfrf_repeated_from(pass, source)) || !jfrf_walk_is_wanted(walk) ||
         !describe_frames(s))
         return true;
@@ -100,6 +100,7 @@ bool jfrf_stream_samples(struct jfrf_pass *pass, const struct jfrf_facts *facts,
 {
     struct stream s = {pass, facts, types, callback, .user = user};
     bool goes_on = true;
+    pass->counter.walk.needs_ids = true;
     jfrf_stack_forget(&pass->resolver.stacks);
     JFRF_EACH(lane, pass->part.lanes)
         goes_on = goes_on && stream_lane(&s, lane);

@@ -108,18 +108,25 @@ static void add_all(struct jfrf_tally *to, const struct jfrf_tally *from,
     struct jfrf_postings postings = {.context = context, .tally = to};
     JFRF_EACH(entry, from->entries) {
         const struct jfrf_book_layout *layout = &jfrf_book_layouts[entry->key.book];
-        jfrf_post(&postings, entry->key.book,
-                  (uint32_t)jfrf_translate_column(t, layout->symbol, (uint32_t)entry->key.symbol, 0),
-                  jfrf_translate_column(t, layout->number, entry->key.number, shift),
-                  layout->has_type ? jfrf_translate_type(t, entry->key.type) : entry->key.type,
-                  (jfrf_amount){entry->amount.count, entry->amount.weight * scale});
+        jfrf_post(
+            &postings, entry->key.book,
+            (uint32_t)jfrf_translate_column(t, layout->symbol, (uint32_t)entry->key.symbol, 0),
+            jfrf_translate_column(t, layout->number, entry->key.number, shift),
+            layout->has_type ? jfrf_translate_type(t, entry->key.type) : entry->key.type,
+            (jfrf_amount){entry->amount.count, entry->amount.weight * scale});
     }
     jfrf_postings_flush(&postings);
-    JFRF_EACH(cell, from->cells) {
-        struct jfrf_cell_key key =
-            jfrf_translate_cell(t, jfrf_cell_reduce(cell->key, detail), shift);
-        jfrf_cells_add(context, &to->cells, &key,
-                       (jfrf_amount){cell->amount.count, cell->amount.weight * scale});
+    for (size_t first = 0; first < from->cells.count; first += JFRF_MOST_FORESEEN) {
+        struct jfrf_cell cells[JFRF_MOST_FORESEEN];
+        size_t count = JFRF_MIN(from->cells.count - first, JFRF_COUNT(cells));
+        for (size_t i = 0; i < count; i++) {
+            cells[i] = from->cells.items[first + i];
+            cells[i].key = jfrf_translate_cell(t, jfrf_cell_reduce(cells[i].key, detail), shift);
+            cells[i].amount.weight *= scale;
+        }
+        JFRF_FORESEE(context, to->cells, cells, count);
+        for (size_t i = 0; i < count; i++)
+            jfrf_cells_add(context, &to->cells, &cells[i].key, cells[i].amount);
     }
 }
 

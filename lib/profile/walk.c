@@ -35,7 +35,8 @@ void jfrf_walk_start(struct jfrf_walk *w, struct jfrf_symbols *symbols,
     w->has_own_rows = request->by == JFRF_BY_LINE || request->by == JFRF_BY_CLASS ||
                       request->by == JFRF_BY_PACKAGE;
     w->postings.context = w->scratch.context = symbols->context;
-    w->depth = w->ids.count = w->row_levels.count = w->methods.count = w->types.count =
+    w->needs_ids = w->has_own_rows || request->detail > JFRF_DETAIL_TABLES;
+    w->depth = w->listed_depth = w->row_levels.count = w->methods.count = w->types.count =
         w->frame_rows.count = 0;
     JFRF_TABLE_CLEAR(symbols->context, w->rows);
 }
@@ -44,6 +45,7 @@ void jfrf_walk_release(struct jfrf_context *context, struct jfrf_walk *w)
 {
     JFRF_RELEASE(context, w->levels);
     JFRF_RELEASE(context, w->ids);
+    JFRF_RELEASE(context, w->run_ids);
     JFRF_RELEASE(context, w->row_levels);
     JFRF_RELEASE(context, w->methods);
     JFRF_RELEASE(context, w->types);
@@ -60,16 +62,6 @@ JFRF_INLINE void book(struct jfrf_walk *w, enum jfrf_book book, uint32_t symbol,
     if (amount->count)
         jfrf_post(&w->postings, book, symbol, number, type, *amount);
     *amount = (jfrf_amount){0};
-}
-
-static bool intern_frames(struct jfrf_walk *w)
-{
-    if (!JFRF_RESERVE(w->symbols->context, w->ids, w->depth))
-        return false;
-    for (; w->ids.count < w->depth; w->ids.count++)
-        w->ids.items[w->ids.count] =
-            jfrf_add_frame(w->symbols, w->levels.items[w->ids.count + 1].frame);
-    return true;
 }
 
 static struct row_key row_of(struct jfrf_walk *w, const struct jfrf_frame_key *frame)
@@ -144,7 +136,7 @@ static void leave_levels(struct jfrf_walk *w, size_t kept)
                  &(jfrf_amount){amount[0], amount[1]});
     }
     w->depth = kept;
-    w->ids.count = JFRF_MIN(w->ids.count, kept);
+    w->listed_depth = JFRF_MIN(w->listed_depth, kept);
 }
 
 static void enter_levels(struct jfrf_walk *w, const struct jfrf_frame_key *frames, size_t count)
@@ -183,6 +175,11 @@ bool jfrf_walk_prepare(struct jfrf_walk *w, const struct jfrf_stack_run *run)
         depth = JFRF_MAX(depth, (size_t)change->kept + change->fresh);
     for (size_t i = 0; i < run->frames.count; i++)
         __builtin_prefetch(&w->methods.items[run->frames.items[i].method + 1].is_open);
+    w->run = run;
+    w->run_frames = 0;
+    if (w->needs_ids && JFRF_RESERVE(context, w->ids, depth) &&
+        JFRF_RESERVE(context, w->run_ids, run->frames.count))
+        jfrf_add_frames(w->symbols, run->frames.items, run->frames.count, w->run_ids.items);
     return !jfrf_stopped(context) &&
            JFRF_EXTEND(context, w->types, jfrf_type_table_count(&w->symbols->types)) &&
            JFRF_EXTEND(context, w->levels, depth + 1) &&
@@ -191,17 +188,20 @@ bool jfrf_walk_prepare(struct jfrf_walk *w, const struct jfrf_stack_run *run)
 
 static bool enter_rows(struct jfrf_walk *w)
 {
-    bool has_room = intern_frames(w);
+    bool has_room = true;
     while (has_room && w->row_levels.count < w->depth)
         has_room = enter_row(w, w->ids.items[w->row_levels.count]);
     return has_room;
 }
 
-void jfrf_walk_on(struct jfrf_walk *w, struct jfrf_stack_change change,
-                  const struct jfrf_frame_key *frames)
+void jfrf_walk_on(struct jfrf_walk *w, struct jfrf_stack_change change)
 {
     leave_levels(w, change.kept);
-    enter_levels(w, frames, change.fresh);
+    if (change.fresh)
+        enter_levels(w, &w->run->frames.items[w->run_frames], change.fresh);
+    for (size_t i = 0; w->needs_ids && i < change.fresh; i++)
+        w->ids.items[w->depth - 1 - i] = w->run_ids.items[w->run_frames + i];
+    w->run_frames += change.fresh;
     if (w->has_own_rows && !enter_rows(w))
         leave_levels(w, 0);
     w->is_truncated = change.is_truncated && w->depth;
@@ -266,10 +266,24 @@ void jfrf_walk_finish(struct jfrf_walk *w)
 
 void jfrf_walk_frames(struct jfrf_walk *w, jfrf_ids *ids)
 {
-    bool has_room = intern_frames(w) && JFRF_RESERVE(w->symbols->context, *ids, w->depth);
-    ids->count = has_room ? w->depth : 0;
+    ids->count = JFRF_RESERVE(w->symbols->context, *ids, w->depth) ? w->depth : 0;
     for (size_t i = 0; i < ids->count; i++)
         ids->items[i] = w->ids.items[w->depth - 1 - i];
+}
+
+uint32_t jfrf_walk_list(struct jfrf_walk *w)
+{
+    struct jfrf_stack_list *listed = &w->symbols->listed;
+    struct jfrf_stack_change change = {(uint32_t)w->listed_depth,
+                                       (uint32_t)(w->depth - w->listed_depth), w->is_truncated};
+    if (!JFRF_RESERVE(w->symbols->context, listed->frames, listed->frames.count + w->depth) ||
+        !JFRF_PUSH(w->symbols->context, listed->changes, change))
+        return 0;
+    memcpy(listed->frames.items + listed->frames.count, w->ids.items + change.kept,
+           change.fresh * sizeof *w->ids.items);
+    listed->frames.count += change.fresh;
+    w->listed_depth = w->depth;
+    return (uint32_t)listed->changes.count;
 }
 
 static bool wants_type(const struct jfrf_walk *w, uint32_t number)

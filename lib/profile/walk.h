@@ -24,7 +24,12 @@ struct jfrf_walk {
 
     JFRF_ARRAY(struct jfrf_level) levels; /* root first, above a level 0 that is no frame */
     size_t depth;
-    jfrf_ids ids; /* of the first levels' frames: only as many as were asked for */
+    bool needs_ids;      /* of frames; it may be set while the stack is empty */
+    jfrf_ids ids;        /* root first */
+    size_t listed_depth; /* up to here, the stack is the one that was listed last */
+    jfrf_ids run_ids;
+    const struct jfrf_stack_run *run;
+    size_t run_frames;                            /* how many of the run's have been entered */
     JFRF_ARRAY(struct jfrf_row_level) row_levels; /* root first, if it has its own rows */
     bool is_truncated;
     jfrf_amount counted;
@@ -47,9 +52,8 @@ void jfrf_walk_release(struct jfrf_context *context, struct jfrf_walk *walk);
 /* Readies the walk for a run's stacks, and tells whether it may go on to them. */
 bool jfrf_walk_prepare(struct jfrf_walk *walk, const struct jfrf_stack_run *run);
 
-/* Moves to the run's next stack, whose fresh frames start at `frames`. */
-void jfrf_walk_on(struct jfrf_walk *walk, struct jfrf_stack_change change,
-                  const struct jfrf_frame_key *frames);
+/* Moves to the run's next stack. */
+void jfrf_walk_on(struct jfrf_walk *walk, struct jfrf_stack_change change);
 
 /* Counts samples of the current stack, which is not empty. */
 void jfrf_walk_count(struct jfrf_walk *walk, jfrf_amount amount);
@@ -62,8 +66,10 @@ static inline const struct jfrf_level *jfrf_walk_leaf(const struct jfrf_walk *wa
     return &walk->levels.items[walk->depth];
 }
 
-/* Replaces `ids` with the current stack's frames, leaf first. */
+/* These two need `needs_ids`. The first replaces `ids` with the stack's frames, leaf first; the
+ * second adds the stack to the symbols' list, and returns its id. */
 void jfrf_walk_frames(struct jfrf_walk *walk, jfrf_ids *ids);
+uint32_t jfrf_walk_list(struct jfrf_walk *walk);
 
 /* Whether the current stack passes the filters on frames. */
 bool jfrf_walk_is_wanted(const struct jfrf_walk *walk);
