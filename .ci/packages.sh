@@ -10,7 +10,7 @@ declare -A debian_packages=(
                  libdevel-nytprof-perl libasm-java abigail-tools jq
                  gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="clang-format clang-tidy git mypy shellcheck"
-    [bench]="hyperfine python3 time"
+    [bench]="hyperfine python3 time zstd"
     [fuzz]="clang libclang-rt-dev"
 )
 

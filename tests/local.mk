@@ -52,8 +52,8 @@ dist-hook:
 		-o -name .deps -o -name .dirstamp -o -name .libs -o -name __pycache__ \) -exec rm -r {} +
 
 .PHONY: bench
-bench: jfrframes$(EXEEXT)
+bench: jfrframes$(EXEEXT) tests/write-shape$(EXEEXT)
 	$(top_srcdir)/dev install bench
-	python3 $(top_srcdir)/tests/bench/compare.py --program ./jfrframes$(EXEEXT) \
+	python3 $(top_srcdir)/tests/bench/compare.py --build . \
 		--jdk "$$($(top_srcdir)/dev tool jdk25)" \
 		--jfrconv "$(JFRCONV)" --jfr-parser "$(JFR_PARSER)" $(RECORDINGS)

@@ -23,14 +23,13 @@ uint32_t jfrf_interned_find(const struct jfrf_context *context, const struct jfr
     return probe(set, jfrf_hash(context->seed, bytes, size), bytes, size)->position;
 }
 
-uint32_t jfrf_intern(struct jfrf_context *context, struct jfrf_interned *set, const void *bytes,
-                     size_t size)
+static uint32_t intern(struct jfrf_context *context, struct jfrf_interned *set, uint32_t hash,
+                       const void *bytes, size_t size)
 {
     struct jfrf_index *index = &set->spans.index;
     if (!size || (set->spans.count >= index->size / 2 &&
                   !jfrf_index_grow(context, index, set->spans.count + 1)))
         return 0;
-    uint32_t hash = jfrf_hash(context->seed, bytes, size);
     struct jfrf_index_slot *slot = probe(set, hash, bytes, size);
     if (slot->position)
         return slot->position;
@@ -42,6 +41,31 @@ uint32_t jfrf_intern(struct jfrf_context *context, struct jfrf_interned *set, co
     copy[size] = '\0';
     *slot = (struct jfrf_index_slot){hash, (uint32_t)set->spans.count};
     return slot->position;
+}
+
+uint32_t jfrf_intern(struct jfrf_context *context, struct jfrf_interned *set, const void *bytes,
+                     size_t size)
+{
+    return intern(context, set, jfrf_hash(context->seed, bytes, size), bytes, size);
+}
+
+void jfrf_intern_all(struct jfrf_context *context, struct jfrf_interned *set,
+                     const struct jfrf_span *spans, size_t count, uint32_t *ids)
+{
+    const struct jfrf_index *index = &set->spans.index;
+    uint32_t *hashes = ids;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = jfrf_hash(context->seed, spans[i].bytes, spans[i].size);
+        if (index->size)
+            __builtin_prefetch(&index->slots[hashes[i] & (index->size - 1)]);
+    }
+    for (size_t i = 0; i < count && set->spans.count; i++) {
+        struct jfrf_index_slot slot = index->slots[hashes[i] & (index->size - 1)];
+        if (slot.position && slot.hash == hashes[i])
+            __builtin_prefetch(set->spans.items[slot.position - 1].bytes);
+    }
+    for (size_t i = 0; i < count; i++)
+        ids[i] = intern(context, set, hashes[i], spans[i].bytes, spans[i].size);
 }
 
 void jfrf_interned_clear(struct jfrf_context *context, struct jfrf_interned *set)

@@ -20,6 +20,10 @@ struct jfrf_interned {
 uint32_t jfrf_intern(struct jfrf_context *context, struct jfrf_interned *set, const void *bytes,
                      size_t size);
 
+/* The same for a few dozen, whose cache misses then overlap. */
+void jfrf_intern_all(struct jfrf_context *context, struct jfrf_interned *set,
+                     const struct jfrf_span *spans, size_t count, uint32_t *ids);
+
 /* The id of bytes that are already there, or 0. */
 uint32_t jfrf_interned_find(const struct jfrf_context *context, const struct jfrf_interned *set,
                             const void *bytes, size_t size);

@@ -77,25 +77,40 @@ JFRF_INLINE uint32_t translate_frame(struct jfrf_translation *t, uint32_t id)
     return t->frames[id] - 1;
 }
 
-/* Each stack is built at the end of the scratch, where the frames that it keeps already are. */
+/* Stacks are spelt out in the scratch, as jfrf_stack_in() reads them, and interned in groups. Each
+ * takes its root from the one before, and a group's last one moves to the front for that. */
 static void translate_listed(struct jfrf_translation *t)
 {
+    enum { GROUP = 16 };
     const struct jfrf_stack_list *listed = &t->from->listed;
-    size_t deepest = 0;
-    JFRF_EACH(change, listed->changes)
-        deepest = JFRF_MAX(deepest, (size_t)change->kept + change->fresh);
-    if (!deepest || !JFRF_RESERVE(t->to->context, t->scratch, deepest + 1))
-        return;
     const uint32_t *frame = listed->frames.items;
-    uint32_t *id = t->stacks;
-    *id++ = 1;
-    JFRF_EACH(change, listed->changes) {
-        uint32_t *leaf = t->scratch.items + deepest - change->kept;
-        for (size_t i = 0; i < change->fresh; i++)
-            *--leaf = translate_frame(t, *frame++);
-        size_t depth = (size_t)change->kept + change->fresh;
-        *id++ =
-            jfrf_add_stack(t->to, &(jfrf_ids){leaf, depth, depth + 1}, change->is_truncated) + 1;
+    for (size_t first = 0; first < listed->changes.count; first += GROUP) {
+        const struct jfrf_stack_change *changes = &listed->changes.items[first];
+        size_t count = JFRF_MIN(listed->changes.count - first, (size_t)GROUP);
+        size_t words = t->scratch.count;
+        for (size_t i = 0; i < count; i++)
+            words += (size_t)changes[i].kept + changes[i].fresh + 1;
+        if (!JFRF_RESERVE(t->to->context, t->scratch, words))
+            return;
+
+        struct jfrf_span stacks[GROUP];
+        uint32_t *leaf = t->scratch.items + t->scratch.count;
+        for (size_t i = 0; i < count; i++) {
+            size_t kept = changes[i].kept, fresh = changes[i].fresh;
+            for (size_t at = fresh; at--;)
+                leaf[at] = translate_frame(t, *frame++);
+            if (kept)
+                memcpy(leaf + fresh, leaf - 1 - kept, kept * sizeof *leaf);
+            leaf[fresh + kept] = changes[i].is_truncated;
+            stacks[i] = (struct jfrf_span){(char *)leaf, (fresh + kept + 1) * sizeof *leaf};
+            leaf += fresh + kept + 1;
+        }
+        uint32_t *ids = &t->stacks[first + 1];
+        jfrf_intern_all(t->to->context, &t->to->stacks, stacks, count, ids);
+        for (size_t i = 0; i < count; i++)
+            ids[i]++;
+        memmove(t->scratch.items, stacks[count - 1].bytes, stacks[count - 1].size);
+        t->scratch.count = stacks[count - 1].size / sizeof *leaf;
     }
 }
 

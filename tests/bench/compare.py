@@ -1,92 +1,157 @@
-"""Times jfrframes beside other readers of the same recordings, and prints a table for each."""
+"""Times jfrframes beside other readers of the same recordings, and prints Markdown tables."""
 
 import argparse
-import json
-import shlex
+import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from timing import command, measure
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+SHAPES = {  # what write-shape is asked for, and its count
+    "One chunk of distinct stacks": ("one-chunk", 1_350_000),
+    "Tiny chunks": ("tiny-chunks", 10_000),
+    "Small events with few stacks": ("small-events", 10_000_000),
+    "Threads": ("threads", 100_000),
+}
+
+
+def write_output(path: Path, *words: str | Path) -> Path:
+    with path.open("wb") as file:
+        subprocess.run(words, stdout=file, check=True)
+    return path
+
+
+def print_heading(title: str, *columns: str) -> None:
+    print(f"\n{title}\n\n| | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
+
+
+def print_row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
 
 @dataclass(frozen=True)
-class Contender:
-    name: str
-    command: str  # may name {program}, {jdk}, {recording} and its peer
-    slow: bool = False  # then it runs only once
-    peer: str = ""  # it is skipped unless this option gives a path
+class Bench:
+    program: Path
+    write_shape: Path
+    jfr: Path
+    jfrconv: str
+    jfr_parser: str
+    turns: int
+    scratch: Path
 
+    def ours(self, *arguments: str | Path) -> str:
+        return command(self.program, *arguments)
 
-FLOOR = Contender("cat", "cat {recording}")
-OURS = Contender("jfrframes", "{program} {recording}")
-CONTENDERS = [
-    FLOOR,
-    OURS,
-    Contender("jfrframes --jobs 1", "{program} --jobs 1 {recording}"),
-    Contender("jfrframes --json", "{program} --json {recording}"),
-    Contender("jfr view hot-methods", "{jdk}/bin/jfr view hot-methods {recording}", slow=True),
-    Contender("jfrframes -f collapsed", "{program} -f collapsed {recording}"),
-    Contender(
-        "jfrconv -o collapsed", "{jfrconv} -o collapsed {recording} /dev/null", peer="jfrconv"
-    ),
-    Contender("grafana/jfr-parser", "{jfr_parser} {recording} /dev/null", peer="jfr_parser"),
-]
+    def compare(self, job: str, ours: str, others: dict[str, str]) -> None:
+        mine, *theirs = measure([ours, *others.values()], self.turns)
+        for name, other in zip(others, theirs, strict=True):
+            ratio = mine.seconds / other.seconds
+            verdict = (
+                f"{1 / ratio:.1f} times as fast" if ratio < 0.8 else f"{ratio:.2f} of its time"
+            )
+            print_row(job, mine, name, other, verdict)
 
+    def compare_jobs(self, recording: Path) -> None:
+        single = self.ours("--jobs", "1", recording)
+        both = command("sh", "-c", f"{single} & {single}; wait")
+        one, two, pair = measure([single, self.ours("--jobs", "2", recording), both], self.turns)
+        gain, best = one.seconds / two.seconds, 2 * one.seconds / pair.seconds
+        verdict = f"{gain:.2f} times as fast: {gain / best:.0%} of two processes' {best:.2f}"
+        print_row("Two jobs", two, "one job", one, verdict)
 
-@dataclass(frozen=True)
-class Measure:
-    seconds: float
-    peak_mib: float
+    def both_forms(self, given: Path) -> tuple[Path, Path]:
+        if given.suffix == ".zst":
+            return write_output(self.scratch / "plain.jfr", "zstd", "-dc", given), given
+        return given, write_output(self.scratch / "packed.zst", "zstd", "-c", given)
 
+    def first_chunk(self, recording: Path) -> Path:
+        chunk = self.scratch / "chunk.jfr"
+        with recording.open("rb") as file:
+            start = file.read(16)
+            chunk.write_bytes(start + file.read(int.from_bytes(start[8:], "big") - len(start)))
+        return chunk
 
-def measure(command: str, runs: int) -> Measure:
-    """The median wall time, and the peak resident size of a first run that warms the cache."""
-    with tempfile.NamedTemporaryFile("r") as peak_kib:
-        first = median_seconds(f"time -f %M -o {shlex.quote(peak_kib.name)} {command}", 1)
-        peak_mib = int(peak_kib.read()) / 1024
-    return Measure(median_seconds(command, runs) if runs > 1 else first, peak_mib)
+    def large_recording(self, given: Path) -> None:
+        plain, packed = self.both_forms(given)
+        title = f"{given.name}, {plain.stat().st_size / 1e6:.0f} MB unpacked"
+        print_heading(title, "jfrframes", "Beside", "Which takes", "Ratio")
+        view = command(self.jfr, "view", "hot-methods", plain)
+        report = self.ours(plain)
+        self.compare("Report", report, {"`jfr view`": view, "`cat`": command("cat", plain)})
 
+        peers = {}
+        if self.jfrconv:
+            peers["jfrconv"] = command(self.jfrconv, "-o", "collapsed", plain, "/dev/null")
+        if self.jfr_parser:
+            peers["jfr-parser"] = command(self.jfr_parser, plain, "/dev/null")
+        if peers:
+            self.compare("Collapsed stacks", self.ours("-f", "collapsed", plain), peers)
+        self.compare("zstd input", self.ours(packed), {"`zstd -t`": command("zstd", "-t", packed)})
 
-def median_seconds(command: str, runs: int) -> float:
-    with tempfile.NamedTemporaryFile("r") as export:
-        options = ["--shell=none", "--style=none", f"--runs={runs}", f"--export-json={export.name}"]
-        subprocess.run(["hyperfine", *options, command], check=True)
-        return float(json.loads(Path(export.name).read_text())["results"][0]["median"])
+        joined = write_output(self.scratch / "joined.jfr", "cat", *[plain] * 10)
+        self.compare("Joined ten times", self.ours(joined), {"once": report})
+        joined.unlink()
+        self.compare_jobs(plain)
 
+        summary = command(self.jfr, "summary", plain)
+        self.compare("`info`", self.ours("info", plain), {"`jfr summary`": summary})
+        chunk = self.first_chunk(plain)
+        printed = {"`jfr print --json`": command(self.jfr, "print", "--json", chunk)}
+        self.compare("`events`, first chunk", self.ours("events", chunk), printed)
 
-def compare(recording: Path, tools: dict[str, Path], runs: int) -> None:
-    paths = {"recording": recording, **tools}
-    words = {name: shlex.quote(str(path.absolute())) for name, path in paths.items()}
-    present = [c for c in CONTENDERS if not c.peer or c.peer in tools]
-    measures = {c: measure(c.command.format(**words), 1 if c.slow else runs) for c in present}
+    def small_recording(self) -> None:
+        sample = SAMPLES / "orders.jfr"
+        title = f"{sample.name}, {sample.stat().st_size / 1e3:.0f} KB"
+        print_heading(title, "jfrframes", "Beside", "Which takes", "Ratio")
+        self.compare("Report", self.ours(sample), {"`--version`": self.ours("--version")})
 
-    print(f"\n{recording.name}, {recording.stat().st_size / 1e6:.1f} MB\n")
-    print(f"| {'':28} |  Wall time | Times cat | Times jfrframes | Peak memory |")
-    print(f"|{'-' * 30}|-----------:|----------:|----------------:|------------:|")
-    for contender, m in measures.items():
-        print(
-            f"| {contender.name:28} | {m.seconds:8.3f} s"
-            f" | {m.seconds / measures[FLOOR].seconds:9.1f}"
-            f" | {m.seconds / measures[OURS].seconds:15.1f} | {m.peak_mib:7.0f} MiB |"
-        )
+    def shapes(self) -> None:
+        print_heading("Unusual shapes", "Count", "Size", "Report", "Times a tenth of it")
+        for name, (shape, count) in SHAPES.items():
+            whole, tenth = (
+                write_output(self.scratch / f"{n}.jfr", self.write_shape, shape, str(n))
+                for n in (count, count // 10)
+            )
+            large, small = measure([self.ours(whole), self.ours(tenth)], self.turns)
+            size = f"{whole.stat().st_size / 1e6:.0f} MB"
+            print_row(name, f"{count:,}", size, large, f"{large.seconds / small.seconds:.1f}")
+            whole.unlink()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--program", type=Path, required=True, help="the jfrframes to time")
+    parser.add_argument("--build", type=Path, required=True, help="the folder of the build to time")
     parser.add_argument("--jdk", type=Path, required=True, help="the prefix of JDK 25")
-    parser.add_argument("--jfrconv", help="async-profiler's converter")
-    parser.add_argument("--jfr-parser", help="a command on grafana/jfr-parser that takes IN OUT")
-    parser.add_argument("--runs", type=int, default=10, help="of each quick command")
-    parser.add_argument("recordings", type=Path, nargs="+", help="uncompressed, for the JDK's sake")
-    arguments = parser.parse_args()
-    for recording in arguments.recordings:
-        if not recording.is_file():
-            parser.error(f"{recording} is not a file")
-    names = ["program", "jdk", "jfrconv", "jfr_parser"]
-    tools = {name: Path(path) for name in names if (path := getattr(arguments, name))}
-    for recording in arguments.recordings:
-        compare(recording, tools, arguments.runs)
+    parser.add_argument("--jfrconv", default="", help="async-profiler's converter")
+    parser.add_argument("--jfr-parser", default="", help="a command on that library: IN OUT")
+    parser.add_argument("--turns", type=int, default=9, help="of each command that is not slow")
+    parser.add_argument("recordings", type=Path, nargs="*", help="large ones, plain or .zst")
+    given = parser.parse_args()
+    for path in given.recordings:
+        if not path.is_file():
+            parser.error(f"{path} is not a file")
+    for peer in (given.jfrconv, given.jfr_parser):
+        if peer and not shutil.which(peer):
+            parser.error(f"{peer} is not a program")
+
+    build = given.build.absolute()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(
+            build / "jfrframes",
+            build / "tests/write-shape",
+            given.jdk / "bin/jfr",
+            given.jfrconv,
+            given.jfr_parser,
+            given.turns,
+            Path(scratch),
+        )
+        for recording in given.recordings:
+            bench.large_recording(recording)
+        bench.small_recording()
+        bench.shapes()
 
 
 if __name__ == "__main__":
