@@ -11,6 +11,7 @@
 
 #include <stdatomic.h>
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers
 #define JFRF_COUNT(array) (sizeof(array) / sizeof *(array))
 #define JFRF_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define JFRF_MAX(a, b) ((a) > (b) ? (a) : (b))
