@@ -70,7 +70,7 @@ static jfrf_format format_of_path(const char *path, jfrf_format otherwise)
     for (jfrf_format format = 0; (info = jfrf_format_describe(format)); format++) {
         size_t tail = strlen(info->extension);
         if (length >= tail && strcasecmp(path + length - tail, info->extension) == 0)
-            return format;
+            return format == JFRF_FORMAT_TEXT ? otherwise : format; /* .txt suits events too */
     }
     const char *dot = strrchr(path, '.');
     if (dot && !strchr(dot, '/'))

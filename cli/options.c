@@ -180,7 +180,7 @@ const struct option_row option_rows[] = {
     {"abi", "NAME", METHOD, set_choice, AT(abi),
      "the calling convention of native methods, if not the recorded machine's", .choice = abi_name},
 
-    {"follow", "FOLDER", FOLLOW, set_text, AT(followed),
+    {"follow", "FOLDER", REPORTS, set_text, AT(followed),
      "read a running JVM's repository until the JVM ends", .heading = "Other"},
     {"refresh", "DURATION", FOLLOW, set_milliseconds, AT(refresh_ms),
      .help = "how often --follow writes its output again (2s)"},

@@ -81,8 +81,6 @@ class InterfacesTest(unittest.TestCase):
         values |= {"--output": "-"}
         for option, (value, users, _) in documented_options().items():
             for name, words in COMMANDS.items():
-                if (option, name) == ("--follow", "report"):
-                    continue
                 said = complaint(*words, option, *([values.get(option, "1")] if value else []))
                 is_refused = re.search(f"(?<!output) takes no {option},", said) is not None
                 self.assertEqual(is_refused, name not in users, f"{name} {option}: {said}")
