@@ -33,7 +33,7 @@ include lib/run/local.mk
 lib_LTLIBRARIES = libjfrframes.la
 libjfrframes_la_SOURCES =
 libjfrframes_la_LIBADD = libinternal.la
-libjfrframes_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+libjfrframes_la_LDFLAGS = -version-info 1:0:0 -no-undefined
 EXTRA_libjfrframes_la_DEPENDENCIES = lib/jfrframes.map
 if HAVE_VERSION_SCRIPT
 libjfrframes_la_LDFLAGS += -Wl,--version-script=$(srcdir)/lib/jfrframes.map

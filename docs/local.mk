@@ -2,6 +2,7 @@ dist_man_MANS = docs/jfrframes.1 docs/libjfrframes.3
 dist_pkgdata_DATA = docs/jfrframes.schema.json
 dist_doc_DATA = \
 	docs/architecture.md \
+	docs/benchmark.md \
 	docs/bytecode.md \
 	docs/ci.md \
 	docs/collapsed.md \

@@ -31,7 +31,7 @@ class Row(ctypes.Structure):
     ]
 
 
-library = ctypes.CDLL("libjfrframes.so.0")
+library = ctypes.CDLL("libjfrframes.so.1")
 library.jfrf_read_path.argtypes = [c_char_p, c_void_p, POINTER(c_void_p), POINTER(Error)]
 library.jfrf_profile_row.argtypes = [c_void_p, c_int, c_size_t]
 library.jfrf_profile_row.restype = POINTER(Row)

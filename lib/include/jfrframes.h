@@ -7,7 +7,7 @@
  *    of each new member. A jfrf_frame's size is in its jfrf_sample.
  *  - One that the library returns a pointer to grows at its end, so never allocate or index those.
  *  - A fixed value never changes. What is new about it goes into the struct that holds it.
- * Enums gain values at their end. */
+ * Enums gain values, and keep those that they have. */
 #ifndef JFRFRAMES_H
 #define JFRFRAMES_H
 

@@ -85,9 +85,8 @@ static void add_cell(struct jfrf_own_samples *own, struct jfrf_profile *p,
 
 static jfrf_status check(const struct jfrf_profile *p, const jfrf_sample *sample, jfrf_error *error)
 {
-    if ((unsigned)sample->profile > JFRF_PROFILE_EVENT ||
-        (sample->frame_count && !sample->frames) || sample->time_ns < 0 ||
-        sample->time_ns > INT64_MAX / 2)
+    if (!jfrf_profile_kind_name(sample->profile) || (sample->frame_count && !sample->frames) ||
+        sample->time_ns < 0 || sample->time_ns > INT64_MAX / 2)
         return jfrf_fail(
             error, JFRF_INVALID_ARGUMENT,
             "the sample's `profile` or `time_ns` is out of range, or its `frames` are null");

@@ -161,8 +161,8 @@ jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *conte
     *r = (struct jfrf_request){
         .profile = o->profile, .by = o->by, .detail = o->detail, .raw_names = o->raw_names};
     struct builder b = {r, context, .filters.context = context, .scratch.context = context};
-    if ((unsigned)o->profile >= JFRF_PROFILE_EVENT || !jfrf_grouping_name(o->by) ||
-        o->detail < JFRF_DETAIL_FACTS || o->detail > JFRF_DETAIL_ALL)
+    if (o->profile == JFRF_PROFILE_EVENT || !jfrf_profile_kind_name(o->profile) ||
+        !jfrf_grouping_name(o->by) || o->detail < JFRF_DETAIL_FACTS || o->detail > JFRF_DETAIL_ALL)
         reject(&b, "the option `profile`, `by` or `detail` is out of range");
     if (o->event && o->profile)
         reject(&b, "--event and --profile both choose the samples; give one of them");

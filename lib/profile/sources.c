@@ -80,30 +80,30 @@ const struct jfrf_source jfrf_sources[] = {
 
 const size_t jfrf_source_count = JFRF_COUNT(jfrf_sources);
 
+#define KIND(id, name, its_unit, advice)                                                           \
+    [JFRF_PROFILE_##                                                                               \
+        id] = {name, advice, {.event = "", .kind = JFRF_PROFILE_##id, .unit = (its_unit)}}
+
 static const struct {
     const char *name, *advice;
+    struct jfrf_source of_caller;
 } kinds[] = {
-    [JFRF_PROFILE_AUTO] =
-        {"auto",
-         "start the JVM with -XX:StartFlightRecording:settings=profile, and let it do some work"},
-    [JFRF_PROFILE_CPU] =
-        {"cpu",
-         "enable jdk.ExecutionSample, as the JVM's `profile` settings do, or use `asprof -e cpu`"},
-    [JFRF_PROFILE_WALL] = {"wall", "use async-profiler: `asprof -e wall`"},
-    [JFRF_PROFILE_NATIVE] = {"native",
-                             "enable jdk.NativeMethodSample, as the JVM's `profile` settings do"},
-    [JFRF_PROFILE_ALLOC] = {"alloc", "use the JVM's `profile` settings, or `asprof -e alloc`"},
-    [JFRF_PROFILE_LIVE] =
-        {"live", "enable jdk.OldObjectSample with stack traces, or use `asprof -e alloc --live`"},
-    [JFRF_PROFILE_MALLOC] = {"malloc", "use async-profiler: `asprof -e nativemem`"},
-    [JFRF_PROFILE_LOCK] =
-        {"lock",
-         "lower the threshold of jdk.JavaMonitorEnter and jdk.ThreadPark, or use `asprof -e lock`"},
-    [JFRF_PROFILE_IO] = {"io",
-                         "lower the thresholds of jdk.SocketRead, jdk.FileRead and their like"},
-    [JFRF_PROFILE_EXCEPTIONS] =
-        {"exceptions", "enable jdk.JavaExceptionThrow: -XX:StartFlightRecording:exceptions=all"},
-    [JFRF_PROFILE_EVENT] = {"event", "enable it in the recording's settings"},
+    KIND(AUTO, "auto", NS,
+         "start the JVM with -XX:StartFlightRecording:settings=profile, and let it do some work"),
+    KIND(CPU, "cpu", NS,
+         "enable jdk.ExecutionSample, as the JVM's `profile` settings do, or use `asprof -e cpu`"),
+    KIND(WALL, "wall", NS, "use async-profiler: `asprof -e wall`"),
+    KIND(NATIVE, "native", NS, "enable jdk.NativeMethodSample, as the JVM's `profile` settings do"),
+    KIND(ALLOC, "alloc", BYTES, "use the JVM's `profile` settings, or `asprof -e alloc`"),
+    KIND(LIVE, "live", BYTES,
+         "enable jdk.OldObjectSample with stack traces, or use `asprof -e alloc --live`"),
+    KIND(MALLOC, "malloc", BYTES, "use async-profiler: `asprof -e nativemem`"),
+    KIND(LOCK, "lock", NS,
+         "lower the threshold of jdk.JavaMonitorEnter and jdk.ThreadPark, or use `asprof -e lock`"),
+    KIND(IO, "io", NS, "lower the thresholds of jdk.SocketRead, jdk.FileRead and their like"),
+    KIND(EXCEPTIONS, "exceptions", EVENTS,
+         "enable jdk.JavaExceptionThrow: -XX:StartFlightRecording:exceptions=all"),
+    KIND(EVENT, "event", EVENTS, "enable it in the recording's settings"),
 };
 
 const char *jfrf_profile_kind_name(jfrf_profile_kind kind)
@@ -123,14 +123,7 @@ const char *jfrf_unit_name(jfrf_unit unit)
 
 const struct jfrf_source *jfrf_callers_source(jfrf_profile_kind kind)
 {
-#define OWN(name, its_unit)                                                                        \
-    [JFRF_PROFILE_##name] = {.event = "", .kind = JFRF_PROFILE_##name, .unit = (its_unit) }
-    static const struct jfrf_source own[] = {
-        OWN(CPU, NS),      OWN(WALL, NS),    OWN(NATIVE, NS),
-        OWN(ALLOC, BYTES), OWN(LIVE, BYTES), OWN(MALLOC, BYTES),
-        OWN(LOCK, NS),     OWN(IO, NS),      OWN(EXCEPTIONS, EVENTS),
-        OWN(EVENT, EVENTS)};
-    return &own[kind];
+    return &kinds[kind].of_caller;
 }
 
 const struct jfrf_source *jfrf_source_named(const char *event, const char *kind, const char *unit,
@@ -145,7 +138,7 @@ const struct jfrf_source *jfrf_source_named(const char *event, const char *kind,
             jfrf_equal(unit, jfrf_unit_name(source->unit)))
             return source;
     }
-    for (jfrf_profile_kind own = JFRF_PROFILE_CPU; own < JFRF_PROFILE_EVENT; own++)
+    for (jfrf_profile_kind own = JFRF_PROFILE_CPU; kinds[own].name; own++)
         if (jfrf_equal(kind, kinds[own].name) &&
             jfrf_equal(unit, jfrf_unit_name(jfrf_callers_source(own)->unit)))
             return jfrf_callers_source(own);

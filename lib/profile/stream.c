@@ -70,6 +70,7 @@ static bool stream_sample(struct stream *s, const struct jfrf_source *source, co
         .frames = s->frames.items,
         .frame_count = s->frames.count,
         .is_truncated = walk->is_truncated,
+        .frame_size = sizeof(jfrf_frame),
     };
     return s->callback(s->user, &given);
 }

@@ -103,8 +103,8 @@ class Bench:
         self.compare("`events`, first chunk", self.ours("events", chunk), printed)
 
     def small_recording(self) -> None:
-        sample = SAMPLES / "orders.jfr"
-        title = f"{sample.name}, {sample.stat().st_size / 1e3:.0f} KB"
+        sample, packed = self.both_forms(SAMPLES / "huge-method.jfr.zst")
+        title = f"{packed.name}, {sample.stat().st_size / 1e3:.0f} KB unpacked"
         print_heading(title, "jfrframes", "Beside", "Which takes", "Ratio")
         self.compare("Report", self.ours(sample), {"`--version`": self.ours("--version")})
 

@@ -41,7 +41,8 @@ void make_seeds(void)
     for (unsigned seed = 0; seed < 60; seed++) {
         struct bytes recording = {0};
         put_varied_chunk(&recording, PLAIN_LAYOUT, seed);
-        jfrf_profile_kind kind = (jfrf_profile_kind)(seed < 30 ? 0 : seed % JFRF_PROFILE_EVENT);
+        jfrf_profile_kind kind =
+            (jfrf_profile_kind)(seed < 30 ? 0 : seed % (JFRF_PROFILE_EXCEPTIONS + 1));
         save_profile_of(recording, (jfrf_options){.profile = kind, .raw_names = seed % 3});
         bytes_free(&recording);
     }

@@ -84,7 +84,7 @@ static jfrf_options choose_options(uint32_t *choices)
     options.size = sizeof options;
     options.jobs = 1;
     if (!options.event && choose(choices, 2))
-        options.profile = (jfrf_profile_kind)choose(choices, JFRF_PROFILE_EVENT);
+        options.profile = (jfrf_profile_kind)choose(choices, JFRF_PROFILE_EXCEPTIONS + 1);
     options.by = (jfrf_grouping)choose(choices, JFRF_BY_INPUT + 1);
     unsigned detail = choose(choices, JFRF_DETAIL_ALL + 2);
     options.detail = detail > JFRF_DETAIL_ALL ? JFRF_DETAIL_FACTS : (jfrf_detail)detail;

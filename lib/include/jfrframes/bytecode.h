@@ -36,7 +36,7 @@ typedef struct jfrf_java_method {
     uint32_t max_locals, max_stack;
 } jfrf_java_method;
 
-/** A set of local slots: slot `n` is bit `n % 64` of `words[n / 64]`. */
+/** A set of local slots: slot `n` is bit `n % 64` of `words[n / 64]`. A fixed value. */
 typedef struct jfrf_slots {
     uint32_t count; /**< Of all slots, set or not. The bits from here on are zero. */
     uint64_t words[1024];

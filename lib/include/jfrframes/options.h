@@ -16,7 +16,8 @@ typedef enum jfrf_profile_kind {
     JFRF_PROFILE_LOCK,
     JFRF_PROFILE_IO,
     JFRF_PROFILE_EXCEPTIONS,
-    JFRF_PROFILE_EVENT /**< Only as a result: of an `event` that is part of no other profile. */
+    /** Only as a result: of an `event` that is part of no other profile. New kinds go before it. */
+    JFRF_PROFILE_EVENT = 31
 } jfrf_profile_kind;
 
 /** What the rows of JFRF_TABLE_ROWS are. */
@@ -123,7 +124,8 @@ typedef struct jfrf_options {
     jfrf_chunk_callback *on_chunk; /**< Gets each chunk that can be read. */
 } jfrf_options;
 
-/** Names as on the command line ("cpu", "line"), or NULL past the last. The strings are static. */
+/** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.
+ */
 JFRF_API const char *jfrf_profile_kind_name(jfrf_profile_kind kind);
 JFRF_API const char *jfrf_grouping_name(jfrf_grouping by);
 

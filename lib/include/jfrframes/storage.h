@@ -26,7 +26,7 @@ typedef enum jfrf_storage_type {
 /** "integer", "vector" or "stack", which are static; NULL for any other value. */
 JFRF_API const char *jfrf_storage_type_name(jfrf_storage_type type);
 
-/** A register or a place on the stack, as the JDK's VMStorage. A plain value: copy it freely. */
+/** A register or a place on the stack, as the JDK's VMStorage. A fixed value. */
 typedef struct jfrf_storage {
     jfrf_storage_type type;
     uint16_t segment_mask_or_size; /**< The parts of a register, or bytes on the stack. */
@@ -40,6 +40,7 @@ typedef struct jfrf_storage {
 JFRF_API bool jfrf_storage_equal(jfrf_storage a, jfrf_storage b);
 JFRF_API uint64_t jfrf_storage_hash(jfrf_storage storage);
 
+/** A fixed value. */
 typedef struct jfrf_storage_text {
     char text[128];
 } jfrf_storage_text;
@@ -50,11 +51,13 @@ JFRF_API jfrf_storage_text jfrf_storage_to_text(jfrf_storage storage);
 /** Java allows 255 parameters, and JNI adds two. */
 #define JFRF_MOST_NATIVE_ARGUMENTS 257
 
+/** A fixed value. */
 typedef struct jfrf_native_value {
     char kind; /**< A descriptor's letter; 'L' for any pointer, and 'V' for no result. */
     jfrf_storage storage;
 } jfrf_native_value;
 
+/** A fixed value. */
 typedef struct jfrf_native_call {
     size_t count;
     /** `JNIEnv *`, then the receiver or class, then the method's own. */
