@@ -18,6 +18,8 @@ support_sources = \
 	tests/support/figures.h \
 	tests/support/files.c \
 	tests/support/files.h \
+	tests/support/forest.c \
+	tests/support/forest.h \
 	tests/support/inputs.c \
 	tests/support/inputs.h \
 	tests/support/legacy_builder.c \

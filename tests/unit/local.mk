@@ -32,7 +32,9 @@ unit_tests = \
 	tests/unit/samples.c \
 	tests/unit/saved.c \
 	tests/unit/scenarios.c \
+	tests/unit/shared_stacks.c \
 	tests/unit/slot_maps.c \
+	tests/unit/sort.c \
 	tests/unit/storage.c \
 	tests/unit/strings.c \
 	tests/unit/text_report.c \
