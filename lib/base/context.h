@@ -18,7 +18,7 @@
 #define JFRF_INLINE static inline __attribute__((always_inline))
 #define JFRF_LIKELY(condition) __builtin_expect(!!(condition), 1)
 
-enum { JFRF_CACHE_LINE = 64 };
+enum { JFRF_CACHE_LINE = 64, JFRF_READ_AHEAD = 2048 /* bytes, for prefetching */ };
 
 struct jfrf_context {
     jfrf_allocator allocator;

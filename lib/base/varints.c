@@ -31,6 +31,7 @@ JFRF_INLINE const uint8_t *skip_blocks(const uint8_t *pos, const uint8_t *end, u
 {
     unsigned begun = 0; /* bytes before `pos` of a varint that has not ended */
     while (count && end - pos >= BLOCK) {
+        __builtin_prefetch(pos + JFRF_READ_AHEAD);
         uint64_t ends = find_ends(pos);
         if (hides_an_end(ends, begun)) {
             uint64_t few = JFRF_MIN(count, 8);

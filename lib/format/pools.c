@@ -4,15 +4,32 @@
 
 #include <inttypes.h>
 
+/* Most entries are stacks: a byte, then an array of frames of this many varints. 0 for others. */
+static uint32_t stack_varints(const struct jfrf_type *type)
+{
+    const struct jfrf_step *step = type->steps;
+    bool is_like_stack = type->step_count == 2 && step[0].op == JFRF_SKIP_BYTES &&
+                         step[0].count == 1 && step[1].op == JFRF_SKIP_FIELD &&
+                         step[1].field->is_array && !step[1].field->is_constant;
+    return is_like_stack ? jfrf_type_varints(step[1].field->type) : 0;
+}
+
 static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *c, const struct jfrf_type *type,
                      uint64_t count)
 {
     struct jfrf_contents *contents = &chunk->contents.items[type->index];
+    const uint32_t varints_each = stack_varints(type);
     for (; count; count--) {
         const uint8_t *start = c->pos;
+        __builtin_prefetch(start + JFRF_READ_AHEAD);
         struct jfrf_constant constant = {.key = jfrf_varint_within(c, c->end)};
         constant.offset = (uint32_t)(c->pos - chunk->bytes);
-        jfrf_skip_value(chunk, c, type, 0);
+        if (varints_each) {
+            jfrf_cursor_byte(c);
+            jfrf_skip_varints(chunk, c, (uint64_t)jfrf_cursor_count(c) * varints_each);
+        } else {
+            jfrf_skip_value(chunk, c, type, 0);
+        }
         constant.end = (uint32_t)(c->pos - chunk->bytes);
         if (c->failed_at) {
             jfrf_chunk_damaged(chunk, start, "a constant of %s runs past its checkpoint",

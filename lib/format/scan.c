@@ -70,6 +70,7 @@ static void scan_stretch(struct jfrf_chunk *chunk, const uint8_t *at, const uint
     struct jfrf_contents *contents = NULL;
     struct jfrf_cursor payload;
     for (; at < limit && read_event(at, limit, &type_id, &payload); at = payload.end) {
+        __builtin_prefetch(at + JFRF_READ_AHEAD);
         if (type_id == JFRF_CHECKPOINT_EVENT)
             jfrf_pools_add_checkpoint(chunk, payload);
         if (type_id <= JFRF_CHECKPOINT_EVENT)

@@ -2,20 +2,11 @@
 
 #include "format/text.h"
 
-JFRF_INLINE void skip_varints(struct jfrf_chunk *chunk, struct jfrf_cursor *c, uint64_t count)
-{
-    const uint8_t *after = chunk->skip_varints(c->pos, c->end, count);
-    if (after)
-        c->pos = after;
-    else
-        jfrf_cursor_fail(c, c->pos);
-}
-
 JFRF_INLINE void skip_string(struct jfrf_chunk *chunk, struct jfrf_cursor *c)
 {
     struct jfrf_string string = jfrf_string_begin(c);
     if (string.encoding == JFRF_STRING_UTF16)
-        skip_varints(chunk, c, string.length);
+        jfrf_skip_varints(chunk, c, string.length);
     else if (string.encoding > JFRF_STRING_POOLED)
         jfrf_cursor_take(c, string.length);
 }
@@ -32,7 +23,7 @@ void jfrf_skip_field(struct jfrf_chunk *chunk, struct jfrf_cursor *c,
     size_t count = field->is_array ? jfrf_cursor_count(c) : 1;
     uint64_t varints_each = field->is_constant ? 1 : jfrf_type_varints(type);
     if (varints_each)
-        skip_varints(chunk, c, count * varints_each);
+        jfrf_skip_varints(chunk, c, count * varints_each);
     else if (type->step_count == 1 && type->steps->op == JFRF_SKIP_BYTES)
         jfrf_cursor_take(c, (uint64_t)count * type->steps->count);
     else
@@ -51,7 +42,7 @@ void jfrf_skip_value(struct jfrf_chunk *chunk, struct jfrf_cursor *c, const stru
         const struct jfrf_step *step = &type->steps[i];
         switch (step->op) {
         case JFRF_SKIP_VARINTS:
-            skip_varints(chunk, c, step->count);
+            jfrf_skip_varints(chunk, c, step->count);
             break;
         case JFRF_SKIP_BYTES:
             jfrf_cursor_take(c, step->count);
