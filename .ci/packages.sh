@@ -22,7 +22,7 @@ declare -A conda_tools=(
 
 # Each group's npm packages, which get a folder of their own.
 declare -A npm_packages=(
-    [consumers]="playwright-core@1"
+    [consumers]="playwright-core@1.56" # the newest needs a later Node.js than Debian 12 has
     [lint]="eslint@9 @eslint/js@9 globals typescript@5"
 )
 

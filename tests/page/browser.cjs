@@ -9,6 +9,7 @@ const { chromium } = require("playwright-core");
 
 const [program, recorder, executablePath, scratch] = process.argv.slice(2);
 const ROW_HEIGHT = 19;
+const timeout = 200_000; // Playwright's own is too short for a busy machine
 const HOSTILE = "</script><img src=x onerror=document['title']='owned'><!--<script>";
 
 // Stacks are root first. At its second level, this profile has Alpha from 0 to 60%, Beta to 90%
@@ -36,7 +37,8 @@ function record(name, stacks) {
 
 let browser;
 before(async () => {
-  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const args = ["--disable-gpu", "--disable-quic"];
+  browser = await chromium.launch({ executablePath, args, timeout });
   record("base.jfr", BASE);
 });
 after(() => browser.close());
@@ -46,6 +48,7 @@ async function open(t, ...words) {
   const file = join(scratch, "report.html");
   execFileSync(program, [...words, "-o", file], { cwd: scratch });
   const page = await browser.newPage({ viewport: { width: 1200, height: 1000 } });
+  page.setDefaultTimeout(timeout);
   const url = pathToFileURL(file).href;
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
