@@ -39,6 +39,7 @@ struct layout {
     uint8_t state;                        /* not 0 in an open chunk */
     int64_t start_ms, duration_ms;        /* DEFAULT_START_MS and 10 s */
     int64_t start_ticks, ticks_per_second;
+    int zone_ms;
 };
 
 #define DEFAULT_START_MS INT64_C(1700000000000)

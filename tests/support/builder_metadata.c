@@ -116,7 +116,9 @@ void put_metadata(const struct chunk *c, struct bytes *out)
     for (const struct declared_type *type = c->types; type; type = type->next)
         if (type->declaration)
             put_class(&w, type);
-    begin_element(&w, "region", 0, {"locale", "en_US"}, {"gmtOffset", "0"});
+    char zone[16];
+    snprintf(zone, sizeof zone, "%d", c->layout.zone_ms);
+    begin_element(&w, "region", 0, {"locale", "en_US"}, {"gmtOffset", zone});
 
     struct bytes payload = {0};
     put_number(c, &payload, (uint64_t)c->layout.start_ticks);

@@ -143,6 +143,27 @@ Test(events, values_are_spelt_as_java_spells_them)
                 "events", every_field_type(PLAIN_LAYOUT));
 }
 
+Test(events, times_are_in_the_recordings_zone_and_have_seconds_only_where_needed)
+{
+    static const struct {
+        int64_t ms;
+        const char *text;
+    } times[] = {
+        {0, "\"1969-12-31T20:30-03:30\""},
+        {1, "\"1969-12-31T20:30:00.001-03:30\""},
+        {-1, "\"1969-12-31T20:29:59.999-03:30\""},
+        {7000, "\"1969-12-31T20:30:07-03:30\""},
+        {253402313400000, "\"+10000-01-01T00:00-03:30\""},
+    };
+    struct chunk *c = chunk_begin((struct layout){.zone_ms = -210 * 60000});
+    declare_event(c, "t.At", "at:long@Timestamp=MILLISECONDS_SINCE_EPOCH");
+    for (size_t i = 0; i < COUNT_OF(times); i++)
+        add_event(c, "t.At", FIELDS({"at", v_int(times[i].ms)}));
+    const char *path = save_chunks("times.jfr", c);
+    for (size_t i = 0; i < COUNT_OF(times); i++)
+        expect_exit(0, times[i].text, "events", path);
+}
+
 static const char *mixed_events(void)
 {
     struct chunk *c = chunk_begin(PLAIN_LAYOUT);

@@ -1,12 +1,11 @@
 /* The outputs for other programs: flat rows, metrics, pprof, and the labels that tag them. */
 #include "output/protobuf.h"
-#include "support/builder.h"
-#include "support/command.h"
-#include "support/files.h"
+#include "support/reports.h"
 
 #include <criterion/criterion.h>
 #include <jfrframes.h>
 #include <stdio.h>
+#include <zlib.h>
 
 /* Two overloads, and names that a spreadsheet would run or a terminal obey. */
 static const char *awkward_recording(void)
@@ -103,6 +102,31 @@ Test(exports, a_finding_is_one_or_zero_and_absent_if_it_was_not_judged)
                  ARGS("code=\"huge-method\",severity=\"warning\"} 1\n",
                       "code=\"jit-disabled\",severity=\"warning\"} 0\n"));
     cr_expect(!occurrences("huge-method", ARGS("-f", "prometheus", "--thread", "main", huge)));
+}
+
+Test(exports, pprof_keeps_apart_threads_with_one_stack_and_has_labels_and_filters)
+{
+    struct chunk *c = jvm_chunk();
+    add_sample(c, (struct sample){FRAMES("a/B.f()V"), .thread = "http-1"});
+    add_sample(c, (struct sample){FRAMES("a/B.f()V"), .thread = "http-2"});
+    const char *path = scratch_path("out.pb.gz");
+    expect_exit(0, "", "-f", "pprof", "-o", path, "--label", "host=web1", "--thread", "http",
+                save_chunks("two.jfr", c));
+    char message[4096];
+    gzFile file = gzopen(path, "rb");
+    int size = gzread(file, message, sizeof message);
+    cr_assert(gzclose(file) == Z_OK && size > 0);
+    for (const char *const *text = ARGS("http-1", "http-2", "host", "web1", "Filters: --thread");
+         *text; text++)
+        cr_expect(memmem(message, (size_t)size, *text, strlen(*text)), "no %s", *text);
+}
+
+Test(exports, every_metric_has_the_labels)
+{
+    const char *const *arguments =
+        ARGS("-f", "prometheus", "--label", "host=web1", awkward_recording());
+    size_t series = occurrences("\njfrframes_", arguments);
+    cr_expect(series && occurrences("host=\"web1\"", arguments) == series);
 }
 
 Test(exports, the_json_report_and_diff_have_the_labels)

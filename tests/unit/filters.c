@@ -115,12 +115,27 @@ Test(filters, a_time_can_be_given_in_each_form)
                                                "22:13:26",
                                                "2023-11-14T22:13:26Z",
                                                "2023-11-14T22:13:26",
-                                               "2023-11-15T03:43:26+05:30"};
+                                               "2023-11-15T03:43:26+05:30",
+                                               "2023-11-14T18:43:26-03:30"};
     for (size_t i = 0; i < COUNT_OF(sixth_second); i++) {
         expect_kept(3, "--from", sixth_second[i]);
         expect_kept(12, "--to", sixth_second[i]);
     }
     expect_kept(6, "--from", "1s", "--to", "-2s");
+}
+
+Test(filters, a_time_without_a_zone_is_in_that_of_the_recording)
+{
+    struct chunk *c = chunk_begin((struct layout){.zone_ms = 330 * 60000});
+    pose_as_hotspot(c, "10 ms");
+    add_leaves(c, "a/App.early()V", 2, 5000);
+    add_leaves(c, "a/App.late()V", 1, 6000);
+    const char *path = save_chunks("india.jfr", c);
+    for (const char *const *time = ARGS("3:43:26", "2023-11-15 03:43:25.5", "2023-11-14T22:13:26Z");
+         *time; time++)
+        expect_total(1, 10 * MS, "--from", *time, path);
+    expect_exit(0, "2023-11-15 03:43:20", path);
+    expect_exit(0, "+05:30", path);
 }
 
 Test(filters, an_offset_counts_from_each_inputs_own_start)
@@ -139,6 +154,8 @@ Test(filters, a_mistake_is_a_usage_error_that_shows_a_valid_form)
     expect_exit(2, "Valid ones are", "--from", "soon", service());
     expect_exit(2, "Valid ones are", "--to", "2023-02-30", service());
     expect_exit(2, "Valid ones are", "--interval", "0s", service());
+    expect_exit(2, "give one of them", "--event", "ThreadPark", "--profile", "cpu", service());
+    expect_exit(2, "takes no --lines", "--lines", service());
     expect_exit(2, "is after", "--from", "5s", "--to", "2s", service());
 }
 

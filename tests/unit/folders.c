@@ -87,3 +87,38 @@ Test(folders, among_several_inputs_one_that_cannot_be_read_is_named)
     expect_path(good, .option = other, .status = 3, .samples = 3, .says = "other: not a JFR");
     expect_path(missing, .option = other, .status = 1, .says = "missing: No such file");
 }
+
+static struct bytes ten_seconds_of(int64_t pid, int64_t from_second)
+{
+    struct bytes file = {0};
+    struct chunk *c =
+        chunk_begin((struct layout){.start_ms = DEFAULT_START_MS + 1000 * from_second});
+    add_event(c, "jdk.JVMInformation",
+              FIELDS({"jvmStartTime", v_int(DEFAULT_START_MS)}, {"pid", v_int(pid)}));
+    add_sample(c, (struct sample){FRAMES("a/B.main()V"), .at_ms = 5000});
+    chunk_end(c, &file);
+    return kept(file);
+}
+
+Test(folders, only_recordings_of_one_jvm_at_one_time_are_said_to_overlap)
+{
+    const char *top = make_folder("top");
+    scratch_file("top/a.jfr", ten_seconds_of(1, 0));
+    scratch_file("top/b.jfr", ten_seconds_of(2, 0));
+    scratch_file("top/c.jfr", ten_seconds_of(1, 10));
+    scratch_file("top/d.jfr", ten_seconds_of(3, 0));
+    expect_path(top, .samples = 4);
+    scratch_file("top/e.jfr", ten_seconds_of(2, 9));
+    expect_path(top, .samples = 5, .says = "e.jfr cover the same JVM and time");
+}
+
+Test(folders, a_time_before_the_end_counts_from_a_repositorys_last_chunk)
+{
+    const char *top = make_folder("top");
+    scratch_file("top/2026_01_31_14_03_00.jfr", ten_seconds_of(1, 0));
+    scratch_file("top/2026_01_31_14_03_10.jfr", ten_seconds_of(1, 10));
+    expect_path(top, .option = "--from=-6s", .samples = 1);
+    expect_path(top, .option = "--from=-16s", .samples = 2);
+    expect_pipe(ten_seconds_of(1, 0), .option = "--from=-6s", .status = 2,
+                .says = "a time before the end needs a plain file");
+}

@@ -191,3 +191,22 @@ Test(follower, refuses_a_time_before_the_end_at_once)
     jfrf_options options = {sizeof options, .from = "-1m"};
     cr_expect_eq(jfrf_follower_new(".", &options, &follower, NULL), JFRF_INVALID_ARGUMENT);
 }
+
+Test(follower, the_command_writes_a_last_report_when_the_jvm_ends)
+{
+    start_jvm(0, getpid());
+    flush(0, 3, FINISHED);
+    flush(1, 4, FINAL);
+    const char *path = scratch_path("report.json");
+    struct outcome outcome =
+        run_command("--follow", scratch_path(folder), "--refresh", "0.5s", "--json", "-o", path);
+    cr_assert_eq(outcome.status, 0, "%s", outcome.err);
+    outcome_free(&outcome);
+    cJSON *report = cJSON_Parse((const char *)kept(read_file(path)).data);
+    cr_expect_eq(json_int(report, "profile.samples"), 7);
+    cJSON_Delete(report);
+
+    outcome = run_command("--follow", scratch_path(folder), "--refresh", "9ms");
+    cr_expect(outcome.status == 2 && strstr(outcome.err, "from 10ms up"), "%s", outcome.err);
+    outcome_free(&outcome);
+}

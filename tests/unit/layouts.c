@@ -119,13 +119,15 @@ static cJSON *report_on(struct chunk *c)
 
 Test(layouts, the_earliest_definition_of_a_key_holds)
 {
-    for (unsigned checkpoints = 1; checkpoints <= 20; checkpoints += 19) {
-        struct chunk *c = chunk_begin((struct layout){.checkpoints = checkpoints});
+    /* Keys that are far apart are indexed in another way. */
+    const struct layout layouts[] = {{.checkpoints = 1}, {.checkpoints = 20}, {.key_step = 1000}};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        struct chunk *c = chunk_begin(layouts[i]);
         add_sample(c, (struct sample){FRAMES("A.first()V")});
         struct value key = intern_constant(c, "jdk.types.Symbol", v_text("first"));
         define_constant(c, "jdk.types.Symbol", (uint64_t)key.integer, v_text("second"));
         cJSON *report = report_on(c);
-        cr_expect(json_row(report, "methods", "name", "first"), "%u checkpoints", checkpoints);
+        cr_expect(json_row(report, "methods", "name", "first"), "layout %zu", i);
         cJSON_Delete(report);
     }
 }

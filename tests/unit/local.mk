@@ -28,6 +28,7 @@ unit_tests = \
 	tests/unit/own_samples.c \
 	tests/unit/page.c \
 	tests/unit/profiles.c \
+	tests/unit/quantities.c \
 	tests/unit/salvage.c \
 	tests/unit/samples.c \
 	tests/unit/saved.c \

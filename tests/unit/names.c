@@ -54,3 +54,26 @@ Test(names, lambdas_that_become_one_method_count_once_in_a_stack)
     cJSON_Delete(stable);
     cJSON_Delete(raw);
 }
+
+Test(names, array_classes_are_spelt_as_in_source)
+{
+    static const char *const cases[][2] = {
+        {"[Z", "boolean[]"}, {"[B", "byte[]"},      {"[C", "char[]"},  {"[S", "short[]"},
+        {"[I", "int[]"},     {"[J", "long[]"},      {"[F", "float[]"}, {"[[D", "double[][]"},
+        {"[La/B;", "a.B[]"}, {"[[[LI;", "I[][][]"},
+    };
+    struct bytes file = {0};
+    struct chunk *c = chunk_begin(PLAIN_LAYOUT);
+    for (unsigned i = 0; i < COUNT_OF(cases); i++)
+        add_sample(c, (struct sample){FRAMES("a/B.f()V"), .event = "jdk.ObjectAllocationSample",
+                                      .with = FIELDS({"objectClass", v_class(cases[i][0])},
+                                                     {"weight", v_int(8)}),
+                                      .times = i + 1});
+    chunk_end(c, &file);
+    cJSON *report = json_report(scratch_file("arrays.jfr", file));
+    for (unsigned i = 0; i < COUNT_OF(cases); i++)
+        cr_expect_eq(json_int(json_row(report, "classes", "name", cases[i][1]), "self"), i + 1,
+                     "%s", cases[i][1]);
+    cJSON_Delete(report);
+    bytes_free(&file);
+}

@@ -237,3 +237,30 @@ Test(profiles, asking_for_a_missing_profile_names_the_others_and_how_to_record_i
     expect_exit(0, "no wall profile (the input has: cpu, lock); to record one, use async-profiler",
                 "--profile", "wall", save_chunks("a.jfr", c));
 }
+
+Test(profiles, a_batch_of_no_samples_is_passed_over)
+{
+    struct chunk *c = profiler_chunk("wall");
+    static const struct {
+        const char *frame;
+        int samples;
+    } batches[] = {{"a/B.f()V", 2}, {"a/B.none()V", 0}, {"a/B.none()V", -1}, {"a/B.g()V", 1}};
+    for (size_t i = 0; i < COUNT_OF(batches); i++)
+        add_sample(c, (struct sample){FRAMES(batches[i].frame), .event = "profiler.WallClockSample",
+                                      .with = FIELDS({"samples", v_int(batches[i].samples)})});
+    expect_rows("methods", "a.B.f=2, a.B.g=1", save_chunks("a.jfr", c));
+}
+
+Test(profiles, an_error_counts_once_even_among_the_samples_that_a_filter_leaves_out)
+{
+    struct chunk *c = jvm_chunk();
+    for (const char *const *thread = ARGS("main", "other"); *thread; thread++)
+        for (const char *const *leaf =
+                 ARGS("java/lang/Throwable.<init>()V", "java/lang/Error.<init>()V");
+             *leaf; leaf++)
+            add_sample(c, (struct sample){FRAMES(*leaf, **thread == 'm' ? "a/B.f()V" : "a/B.g()V"),
+                                          .event = "jdk.JavaExceptionThrow", .thread = *thread});
+    const char *path = save_chunks("a.jfr", c);
+    expect_total(2, 2, "--profile", "exceptions", path);
+    expect_exit(0, "keeps 50% of the profile", "--profile", "exceptions", "--thread", "main", path);
+}

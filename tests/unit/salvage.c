@@ -155,3 +155,42 @@ Test(salvage, a_chunk_past_the_size_limit_is_passed_over)
                  .says = says);
     expect_file(large, .option = "--limit=chunk-size=0", .status = 2, .says = "takes a number");
 }
+
+static struct chunk *three_samples(void)
+{
+    struct chunk *c = chunk_begin(PLAIN_LAYOUT);
+    pose_as_hotspot(c, "20 ms");
+    add_sample(c, (struct sample){FRAMES("a/B.main()V"), .times = 3});
+    return c;
+}
+
+static struct bytes bytes_of(struct chunk *c)
+{
+    struct bytes file = {0};
+    chunk_end(c, &file);
+    return kept(file);
+}
+
+Test(salvage, a_sample_that_runs_past_its_size_is_the_only_one_lost)
+{
+    struct chunk *c = three_samples();
+    add_raw_event(c, type_id(c, "jdk.ExecutionSample"), "\1\1\x81", 3);
+    add_sample(c, (struct sample){FRAMES("a/B.later()V"), .times = 4});
+    expect_file(bytes_of(c), .status = 3, .samples = 7,
+                .says = "a jdk.ExecutionSample runs past its size; lost 5 bytes");
+}
+
+Test(salvage, a_pool_of_an_undeclared_type_costs_only_its_checkpoint)
+{
+    enum { CHECKPOINT = 1 };
+    struct chunk *c = three_samples();
+    add_raw_event(c, CHECKPOINT, "\0\0\0\0\1\x7F\1\5\5", 9);
+    expect_file(bytes_of(c), .status = 3, .samples = 3, .says = "the undeclared type 127");
+}
+
+Test(salvage, a_chunk_without_a_clock_rate_keeps_its_samples)
+{
+    enum { RATE_AT = 56 };
+    expect_file(overwritten(recording_of(3), RATE_AT, 8, 0), .status = 3, .samples = 3,
+                .says = "no clock rate");
+}

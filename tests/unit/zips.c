@@ -68,6 +68,14 @@ Test(zips, a_bad_member_fails_alone)
                  .says = "encrypted");
 }
 
+Test(zips, an_entry_must_be_of_its_stated_size)
+{
+    enum { SIZE_AT = 22 }; /* in a local header, which is all that a pipe goes by */
+    struct bytes zip = ZIP({"a.jfr", .content = recording_of(3)});
+    expect_pipe(overwritten(zip, SIZE_AT, 1, zip.data[SIZE_AT] ^ 1), .status = 3, .samples = 3,
+                .says = "not of its stated size");
+}
+
 Test(zips, reading_goes_on_after_a_ruined_local_header)
 {
     struct zip_member first = {"a.jfr", recording_of(1), .style.stored = true};
