@@ -140,7 +140,7 @@ static void put_chunk(struct forest *f, size_t number, uint64_t *random)
 struct forest *forest_grow(uint64_t seed)
 {
     struct forest *f = calloc(1, sizeof *f);
-    require(f, "out of memory");
+    require(f && (f->stacks[0].frames = calloc(1, sizeof(struct forest_frame))), "out of memory");
     for (size_t i = 1; i < FOREST_STACKS; i++) {
         /* The last twelve are a deep stack and its kin. */
         const size_t deep = FOREST_STACKS - 12, first = i > deep ? deep : i > 20 ? i - 20 : 0;

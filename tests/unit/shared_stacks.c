@@ -196,7 +196,6 @@ static const char *suffix_of(const uint64_t *by_tier)
                                                 : "_[j];";
 }
 
-/* Frees the callees. */
 static void put_lines(const struct trial *t, const struct node *node, struct bytes *path,
                       struct bytes *out)
 {
@@ -207,39 +206,42 @@ static void put_lines(const struct trial *t, const struct node *node, struct byt
         put_bytes(out, count, (size_t)snprintf(count, sizeof count, " %d\n", (int)node->self));
     }
     for (size_t method = 0; method < FOREST_METHODS; method++) {
-        struct node *callee = node->callees[method];
+        const struct node *callee = node->callees[method];
         if (!callee)
             continue;
         path->size = length;
         put_bytes(path, t->forest->names[method], strlen(t->forest->names[method]));
         put_bytes(path, suffix_of(callee->by_tier), 5);
         put_lines(t, callee, path, out);
-        free(callee);
     }
 }
 
 static void expect_collapsed(const struct trial *t, const jfrf_profile *profile)
 {
-    struct node root = {0};
+    size_t most_nodes = 1, used = 1;
+    for (size_t i = 0; i < FOREST_STACKS; i++)
+        most_nodes += t->forest->stacks[i].depth;
+    struct node *nodes = calloc(most_nodes, sizeof *nodes);
+    require(nodes, "out of memory");
     for (size_t i = 0; i < FOREST_SAMPLES; i++) {
         if (!passes(t, i))
             continue;
         const struct forest_stack *stack = t->forest->samples[i].stack;
-        struct node *node = &root;
+        struct node *node = nodes;
         for (size_t level = 0; level < stack->depth; level++) {
             struct node **callee = &node->callees[stack->frames[level].method];
-            node = *callee = *callee ? *callee : calloc(1, sizeof *node);
-            require(node, "out of memory");
+            node = *callee = *callee ? *callee : &nodes[used++];
             node->by_tier[stack->frames[level].tier]++;
         }
         node->self++;
     }
     struct bytes path = {0}, lines = {0};
-    put_lines(t, &root, &path, &lines);
+    put_lines(t, nodes, &path, &lines);
     cr_assert(strcmp(output_text(profile, JFRF_FORMAT_COLLAPSED), (char *)lines.data) == 0,
               "seed %d, filter %d: collapsed stacks differ", (int)t->seed, (int)t->filter);
     bytes_free(&path);
     bytes_free(&lines);
+    free(nodes);
 }
 
 /* Streamed samples. */

@@ -30,7 +30,7 @@ static void expect_as_the_cursor(five_reader *read_five)
     uint64_t random = 3;
     for (size_t trial = 0; trial < 20000; trial++) {
         size_t size = 1 + random_below(&random, 48);
-        uint8_t *bytes = malloc(size);
+        uint8_t *bytes = calloc(size, 1);
         require(bytes, "out of memory");
         for (size_t i = 0; i < size; i++) {
             bytes[i] = (uint8_t)random_below(&random, 0x80);
