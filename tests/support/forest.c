@@ -63,6 +63,7 @@ static struct forest_stack vary(const struct forest_stack *parent, bool is_deep,
                                  !random_below(random, 5)};
     require(stack.frames, "out of memory");
     for (size_t i = 0; i < stack.depth; i++)
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `kept` is within the parent
         stack.frames[i] = i < kept                  ? parent->frames[i]
                           : way == RECURSE && i > 1 ? stack.frames[i - 2]
                                                     : random_frame(random);
