@@ -233,32 +233,29 @@ bool jfrf_diff_matters(const jfrf_diff *d)
     return matters;
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define ITEM(list) (diff && index < diff->list.count ? &diff->list.items[index] : NULL)
-
 const jfrf_type_change *jfrf_diff_frame_type(const jfrf_diff *diff, size_t index)
 {
-    return ITEM(frame_types);
+    return JFRF_ITEM(diff, frame_types, index);
 }
 
 const jfrf_row_change *jfrf_diff_row(const jfrf_diff *diff, size_t index)
 {
-    return ITEM(rows);
+    return JFRF_ITEM(diff, rows, index);
 }
 
 const jfrf_tier_change *jfrf_diff_tier_change(const jfrf_diff *diff, size_t index)
 {
-    return ITEM(tier_changes);
+    return JFRF_ITEM(diff, tier_changes, index);
 }
 
 const jfrf_finding *jfrf_diff_new_finding(const jfrf_diff *diff, size_t index)
 {
-    return ITEM(new_findings);
+    return JFRF_ITEM(diff, new_findings, index);
 }
 
 const jfrf_finding *jfrf_diff_gone_finding(const jfrf_diff *diff, size_t index)
 {
-    return ITEM(gone_findings);
+    return JFRF_ITEM(diff, gone_findings, index);
 }
 
 void jfrf_diff_free(jfrf_diff *d)

@@ -206,25 +206,22 @@ const jfrf_method *jfrf_inspection_method(const jfrf_inspection *inspection, siz
                : NULL;
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define ITEM(list) (m && index < m->list.count ? &m->list.items[index] : NULL)
-
 const jfrf_place *jfrf_method_place(const jfrf_method *method, jfrf_place_kind kind, size_t index)
 {
     const struct jfrf_inspected *m = (const void *)method;
-    return (unsigned)kind < JFRF_PLACE_KINDS ? ITEM(places[kind]) : NULL;
+    return (unsigned)kind < JFRF_PLACE_KINDS ? JFRF_ITEM(m, places[kind], index) : NULL;
 }
 
 const jfrf_jit_events *jfrf_method_jit_events(const jfrf_method *method, size_t index)
 {
     const struct jfrf_inspected *m = (const void *)method;
-    return ITEM(jit_events);
+    return JFRF_ITEM(m, jit_events, index);
 }
 
 const char *jfrf_method_note(const jfrf_method *method, size_t index)
 {
     const struct jfrf_inspected *m = (const void *)method;
-    const char *const *note = ITEM(notes);
+    const char *const *note = JFRF_ITEM(m, notes, index);
     return note ? *note : NULL;
 }
 

@@ -43,10 +43,20 @@
 #define JFRF_EACH(item, array)                                                                     \
     for (__typeof__(*(array).items) *item = (array).items;                                         \
          item && item < (array).items + (array).count; item++)
+
+/* For public accessors: a pointer to an item of `owner->array`, or NULL if there is none. */
+#define JFRF_ITEM(owner, array, index)                                                             \
+    ((owner) && (index) < (owner)->array.count ? &(owner)->array.items[index] : NULL)
 // NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)
 
 /* For comparison functions: -1, 0 or 1. */
 #define JFRF_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* Compares items that start with an int64_t. */
+static inline int jfrf_by_int64(const void *a, const void *b)
+{
+    return JFRF_ORDER(*(const int64_t *)a, *(const int64_t *)b);
+}
 
 typedef JFRF_ARRAY(uint32_t) jfrf_ids;
 

@@ -83,7 +83,7 @@ const jfrf_chunk_info *jfrf_chunk_describe(const jfrf_chunk_view *chunk)
 const jfrf_type *jfrf_chunk_type(const jfrf_chunk_view *chunk, size_t index)
 {
     const struct jfrf_types *types = chunk ? &chunk->pass->chunk.types : NULL;
-    return types && index < types->table.count ? &types->table.items[index] : NULL;
+    return JFRF_ITEM(types, table, index);
 }
 
 const char *jfrf_type_name(const jfrf_type *type)

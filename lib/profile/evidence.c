@@ -39,11 +39,6 @@ static void gather_depths(struct jfrf_evidence *e, const struct jfrf_part *part,
     }
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return JFRF_ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 /* Slices go by the rank of their buckets, so that a gap in the recording takes none. */
 struct slicer {
     int64_t buckets[JFRF_MOST_BUCKETS];
@@ -52,7 +47,7 @@ struct slicer {
 
 static size_t slice_of(const struct slicer *s, int64_t bucket)
 {
-    const int64_t *found = bsearch(&bucket, s->buckets, s->count, sizeof bucket, by_value);
+    const int64_t *found = bsearch(&bucket, s->buckets, s->count, sizeof bucket, jfrf_by_int64);
     return found ? (size_t)(found - s->buckets) * s->slices / s->count : 0;
 }
 
@@ -64,7 +59,7 @@ static void gather_slices(struct jfrf_evidence *e, struct slicer *s,
     e->slice_count = s->slices = JFRF_MIN(s->count, (size_t)JFRF_SLICES);
     for (size_t i = 0; i < s->count; i++)
         s->buckets[i] = samples->buckets.items[i].key;
-    qsort(s->buckets, s->count, sizeof *s->buckets, by_value);
+    qsort(s->buckets, s->count, sizeof *s->buckets, jfrf_by_int64);
     for (size_t i = s->count; i--;)
         e->slices[i * s->slices / s->count].start_ms =
             jfrf_bucket_start_ms(samples, s->buckets[i], interval_ns);

@@ -140,15 +140,10 @@ static void widen(struct jfrf_tally *tally, struct jfrf_symbols *symbols, unsign
     *tally = wider;
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return JFRF_ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 /* How many doublings leave few enough buckets. It spoils their index, which widening replaces. */
 static unsigned doublings_needed(struct jfrf_tally *tally)
 {
-    JFRF_SORT(tally->buckets, by_value);
+    JFRF_SORT(tally->buckets, jfrf_by_int64);
     for (unsigned doublings = 1;; doublings++) {
         size_t distinct = 1;
         for (size_t i = 1; i < tally->buckets.count; i++)
