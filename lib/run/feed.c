@@ -78,8 +78,9 @@ static void find_origin(struct jfrf_feed *f, const struct jfrf_buffer *bytes)
         (request->from.form == JFRF_BEFORE_END || request->to.form == JFRF_BEFORE_END))
         jfrf_feed_refuse(
             f,
-            "%s: a time before the end needs a plain file of format 1.0 or later, not a pipe or a "
-            "packed file; unpack it, or count from the start, as in --from 30s",
+            "%s: a time before the end needs a plain file that starts with a chunk of format 1.0 "
+            "or "
+            "later, so no pipe or packed file; otherwise count from the start, as in --from 30s",
             current(f)->name);
 }
 

@@ -6,20 +6,45 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* The latest end among the headers of a plain file, or 0. */
+/* Where a chunk may start, from `offset` on, or else the store's size. */
+static uint64_t find_magic(const struct jfrf_store *store, uint64_t offset)
+{
+    uint8_t block[4096];
+    for (size_t size;
+         (size = jfrf_store_read(store, offset, block, sizeof block)) >= JFRF_MAGIC_SIZE;
+         offset += size - JFRF_MAGIC_SIZE + 1) {
+        const uint8_t *magic = memmem(block, size, JFRF_MAGIC, JFRF_MAGIC_SIZE);
+        if (magic)
+            return offset + (uint64_t)(magic - block);
+    }
+    return store->size;
+}
+
+/* The latest end among the headers of a plain file, or 0. Where a header's size does not lead to
+ * the next, that is searched for. */
 static int64_t find_end(const struct jfrf_store *store)
 {
     int64_t end_ns = 0;
-    uint8_t bytes[JFRF_HEADER_SIZE];
-    struct jfrf_header header;
-    for (uint64_t offset = 0;; offset += JFRF_MIN(header.size, store->size)) {
+    uint64_t searched = 0; /* up to here */
+    for (uint64_t offset = 0; offset != store->size;) {
+        uint8_t bytes[JFRF_HEADER_SIZE];
+        struct jfrf_header header;
         size_t size = jfrf_store_read(store, offset, bytes, sizeof bytes);
-        if (jfrf_header_read(bytes, size, &header, NULL) || header.is_unsealed)
-            return end_ns;
-        if (jfrf_header_is_legacy(&header))
+        if (!jfrf_header_read(bytes, size, &header, NULL) && !header.is_unsealed) {
+            if (jfrf_header_is_legacy(&header))
+                return 0;
+            end_ns = JFRF_MAX(end_ns, header.start_ns + header.duration_ns);
+            searched = offset + sizeof bytes;
+            offset += JFRF_MIN(header.size, store->size + 1);
+        } else if (searched ||
+                   (size >= JFRF_MAGIC_SIZE && !memcmp(bytes, JFRF_MAGIC, JFRF_MAGIC_SIZE))) {
+            offset = find_magic(store, JFRF_MAX(searched, JFRF_MAGIC_SIZE));
+            searched = offset + sizeof bytes;
+        } else { /* it may be packed */
             return 0;
-        end_ns = JFRF_MAX(end_ns, header.start_ns + header.duration_ns);
+        }
     }
+    return end_ns;
 }
 
 void jfrf_look_ahead(struct jfrf_reader *reader, const struct jfrf_store *store)
