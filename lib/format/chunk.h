@@ -17,10 +17,10 @@ struct jfrf_constant {
 struct jfrf_contents {
     jfrf_ids events; /* offsets, in file order */
     uint64_t event_bytes;
+    uint64_t lost_bytes; /* of the events, as far as any reading of them has found */
     JFRF_TABLE(struct jfrf_constant) pool; /* every definition; indexed at the first lookup */
     bool is_indexed;
-    jfrf_ids
-        by_key; /* in place of the hash index where keys lie close together: position plus one */
+    jfrf_ids by_key; /* position plus one; in place of the index where keys lie close together */
     uint64_t least_key;
     uint32_t first_handle; /* numbers the constants of all pools densely */
 };

@@ -95,7 +95,8 @@ static void scan_stretch(struct jfrf_chunk *chunk, const uint8_t *at, const uint
 void jfrf_scan_events(struct jfrf_chunk *chunk)
 {
     JFRF_EACH(contents, chunk->contents) {
-        contents->events.count = contents->event_bytes = contents->pool.count = 0;
+        contents->events.count = contents->event_bytes = contents->lost_bytes =
+            contents->pool.count = 0;
         contents->is_indexed = false;
     }
     jfrf_ids anchors = {0};

@@ -44,6 +44,19 @@ void jfrf_sample_reader_start(struct jfrf_sample_reader *r, struct jfrf_pass *pa
     }
 }
 
+/* The same events may be read several times, and are lost only once. */
+static void lose_event(struct jfrf_sample_reader *r, uint32_t offset, uint32_t end)
+{
+    struct jfrf_chunk *chunk = &r->pass->chunk;
+    uint64_t *known = &chunk->contents.items[r->type->index].lost_bytes;
+    jfrf_chunk_damaged(chunk, chunk->bytes + offset, "a %s runs past its size", r->type->name);
+    r->lost_bytes += end - offset;
+    if (r->lost_bytes > *known) {
+        chunk->lost_bytes += r->lost_bytes - *known;
+        *known = r->lost_bytes;
+    }
+}
+
 JFRF_INLINE void decode_events(struct jfrf_sample_reader *r, struct table *table,
                                jfrf_varint_extractor *extract)
 {
@@ -59,9 +72,7 @@ JFRF_INLINE void decode_events(struct jfrf_sample_reader *r, struct table *table
             bits += r->field_count;
             rows++;
         } else {
-            jfrf_chunk_damaged(chunk, chunk->bytes + *next, "a %s runs past its size",
-                               r->type->name);
-            chunk->lost_bytes += table->ends[rows] - *next;
+            lose_event(r, *next, table->ends[rows]);
         }
     }
     r->next = next;

@@ -20,6 +20,7 @@ struct jfrf_sample_reader {
     const struct jfrf_field *time, *stack, *count, *weight, *factor, *thread, *state, *class_name;
     bool wants_keys;
     uint32_t fixed_state;
+    uint64_t lost_bytes;
     struct jfrf_read_sample samples[JFRF_SAMPLES_AT_ONCE];
 };
 
