@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 typedef uint64_t option_set; /* a bit for each row */
 
@@ -54,11 +55,11 @@ static void refuse_foreign_options(const struct command *command, option_set giv
     }
 }
 
-static bool names_format(option_set given)
+/* Tells whether an option was given that sets the member at `offset`. */
+static bool sets(option_set given, size_t offset)
 {
     for (size_t row = 0; row < option_count; row++)
-        if (given >> row & 1 &&
-            option_rows[row].offset == offsetof(struct arguments, output.format))
+        if (given >> row & 1 && option_rows[row].offset == offset)
             return true;
     return false;
 }
@@ -78,13 +79,13 @@ static jfrf_format format_of_path(const char *path, jfrf_format otherwise)
     return otherwise;
 }
 
-static void settle_format(struct arguments *a, bool is_named)
+static void settle_format(struct arguments *a, option_set given)
 {
     const struct command *command = a->command;
     jfrf_output *output = &a->output;
     if (a->output_path && strcmp(a->output_path, "-") == 0)
         a->output_path = NULL;
-    if (!is_named)
+    if (!sets(given, offsetof(struct arguments, output.format)))
         output->format =
             format_of_path(a->output_path ? a->output_path : "", command->usual_format);
     const jfrf_format_info *format = jfrf_format_describe(output->format);
@@ -96,7 +97,26 @@ static void settle_format(struct arguments *a, bool is_named)
                   output->lines ? "lines" : "weights");
     if (output->label && !format->has_labels)
         exit_with(EXIT_USAGE, "%s output has no place for --label", format->name);
+    bool has_stacks_only = output->format == JFRF_FORMAT_COLLAPSED ||
+                           output->format == JFRF_FORMAT_PPROF ||
+                           output->format == JFRF_FORMAT_SAVED;
+    if (has_stacks_only && (output->top || sets(given, offsetof(struct arguments, options.by))))
+        exit_with(EXIT_USAGE, "%s output takes no --%s, for it has whole stacks and no tables",
+                  format->name, output->top ? "top" : "by");
     a->options.detail = format->detail;
+}
+
+/* Only a saved profile may take the place of an input, for it can stand in for that. */
+static void protect_inputs(const struct arguments *a)
+{
+    struct stat output, input;
+    if (!a->output_path || a->output.format == JFRF_FORMAT_SAVED ||
+        stat(a->output_path, &output) != 0 || !S_ISREG(output.st_mode))
+        return;
+    for (size_t i = a->command->bit == METHOD; i < a->operand_count; i++)
+        if (stat(a->operands[i], &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            exit_with(EXIT_USAGE, "%s is an input, which the output would replace", a->output_path);
 }
 
 /* What is mistyped is refused before any time is spent on reading. */
@@ -130,7 +150,8 @@ struct arguments parse_arguments(int argc, char **argv)
     if (a.operand_count < a.command->fewest_operands || a.operand_count > a.command->most_operands)
         exit_with(EXIT_USAGE, "%susage: jfrframes %s; see 'jfrframes --help'",
                   a.operand_count ? "" : "name a recording; ", a.command->usage);
-    settle_format(&a, names_format(given));
+    settle_format(&a, given);
+    protect_inputs(&a);
     check_spelling(&a);
     return a;
 }

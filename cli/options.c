@@ -25,6 +25,14 @@ static void set_text(const struct option_row *option, void *member, const char *
     *(const char **)member = text;
 }
 
+/* For an option that is easily taken for one that can be repeated. */
+static void set_text_once(const struct option_row *option, void *member, const char *text)
+{
+    if (*(const char **)member)
+        exit_with(EXIT_USAGE, "give --%s only once; see 'jfrframes --help'", option->name);
+    set_text(option, member, text);
+}
+
 /* Adds to a list that ends in NULL. */
 static void append(const struct option_row *option, void *member, const char *text)
 {
@@ -133,14 +141,14 @@ enum {
 const struct option_row option_rows[] = {
     {"profile", "KIND", COUNTERS, set_choice, AT(options.profile),
      "what to measure; by default the first recorded", profile_name, .heading = "What to count"},
-    {"event", "TYPE", COUNTERS | EVENTS, set_text, AT(options.event),
+    {"event", "TYPE", COUNTERS | EVENTS, set_text_once, AT(options.event),
      .help = "exactly this event type, such as jdk.ThreadSleep; events takes a list with globs: "
              "'jdk.GC*,ThreadPark'"},
     {"by", "ROWS", REPORTS | DIFF, set_choice, AT(options.by), "what the main table lists",
      .choice = grouping_name},
     {"app", "PREFIX", REPORTS, append, AT(options.app),
      .help = "classes that are your code; by default, all but runtimes"},
-    {"interval", "DURATION", COUNTERS | INFO, set_text, AT(options.interval),
+    {"interval", "DURATION", COUNTERS, set_text, AT(options.interval),
      .help = "the base width of the timeline's buckets (1s)"},
     {"raw-names", NULL, COUNTERS, set_flag, AT(options.raw_names),
      .help = "keep the suffixes of lambdas and hidden classes"},

@@ -72,8 +72,8 @@ static void report_samples(struct jfrf_writer *w, const jfrf_profile *profile)
     const jfrf_summary *s = &profile->view.summary;
     struct jfrf_buffer text = {.context = &w->context};
     const char *kind = s->profile == JFRF_PROFILE_CPU ? "CPU" : jfrf_profile_kind_name(s->profile);
-    jfrf_putf(&text, "%s %s sample%s", jfrf_grouped(s->samples.count).text, kind,
-              jfrf_plural(s->samples.count));
+    jfrf_putf(&text, "%s %s%s%s", jfrf_grouped(s->samples.count).text, kind,
+              s->profile == JFRF_PROFILE_EVENT ? "" : " sample", jfrf_plural(s->samples.count));
     if (s->samples.count && s->unit != JFRF_UNIT_EVENTS)
         jfrf_putf(&text, ", worth %s", jfrf_weight_words(s->samples.weight, s->unit).text);
     put_samplers(&text, profile);

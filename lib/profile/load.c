@@ -288,7 +288,8 @@ static int64_t read_bucket_width(struct loader *l, struct jfrf_tally *tally)
     unsigned shift = (unsigned)read_below(l, (uint64_t)__builtin_clzll((uint64_t)l->interval_ns));
     int64_t width = l->interval_ns << shift, wanted = l->profile->request.interval_ns;
     tally->shift = wanted == l->interval_ns ? shift : 0;
-    if (wanted != l->interval_ns && wanted % width && !l->error->status)
+    bool has_timeline = l->profile->request.detail != JFRF_DETAIL_FACTS;
+    if (has_timeline && wanted != l->interval_ns && wanted % width && !l->error->status)
         jfrf_fail(l->error, JFRF_INVALID_ARGUMENT,
                   SAVED "with buckets of %s can't answer --interval %s; give a multiple of that",
                   jfrf_duration((uint64_t)width).text, jfrf_duration((uint64_t)wanted).text);

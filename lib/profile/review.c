@@ -41,7 +41,7 @@ static void explain_no_samples(struct jfrf_profile *p, struct jfrf_buffer *text)
     if (summary->unfiltered.count) {
         jfrf_profile_warn(
             p, JFRF_OK,
-            "%s keeps none of the %s samples, which run from %s to %s in the recording's zone. "
+            "%s keeps no sample out of %s; the recording runs from %s to %s in its own zone. "
             "Without filters, --by thread lists the threads, and --json the states and types",
             request->filters, jfrf_grouped(summary->unfiltered.count).text,
             jfrf_date_time(r->start_ms, r->zone_ms).text,

@@ -15,7 +15,7 @@ UNITS = {"nanoseconds": "ns", "bytes": "B", "events": "count"}
 READINGS = [
     (ORDERS,),
     (HEALTHY,),
-    (ORDERS, HEALTHY, "--by", "package"),
+    (ORDERS, HEALTHY),
     (ORDERS, "--profile", "alloc"),
     (ORDERS, "--profile", "lock"),
     (ORDERS, "--profile", "exceptions"),

@@ -82,6 +82,67 @@ Test(bad_input, a_damaged_chunk_is_located_and_the_others_are_reported)
     bytes_free(&file);
 }
 
+Test(bad_input, a_broken_event_is_lost_once_however_often_it_is_read)
+{
+    static const char event[] = "jdk.ObjectAllocationSample";
+    struct bytes file = {0};
+    for (unsigned chunk = 0; chunk < 2; chunk++) {
+        struct chunk *c = chunk_begin(PLAIN_LAYOUT);
+        pose_as_hotspot(c, "20 ms");
+        add_sample(c, (struct sample){FRAMES("A.main()V"), .event = event});
+        cr_assert_lt(type_id(c, event), 0x80); /* so the size and the id take a byte each */
+        add_raw_event(c, type_id(c, event), "\x80\x80\x80", 3);
+        chunk_end(c, &file);
+    }
+    struct outcome outcome = run_command("-j1", "--profile=alloc", scratch_file("a.jfr", file));
+    const char *first = strstr(outcome.err, "lost 5 bytes there");
+    cr_expect(first && strstr(first + 1, "lost 5 bytes there"), "%s", outcome.err);
+    outcome_free(&outcome);
+    bytes_free(&file);
+}
+
+Test(bad_input, a_time_before_the_end_counts_from_the_last_chunk_despite_damage_before_it)
+{
+    enum { VERSION = 5, SIZE_HIGH = 8, SIZE_LOW = 15 };
+    static const struct {
+        unsigned chunk, byte;
+    } flaws[] = {{0, VERSION}, {0, SIZE_HIGH}, {1, 0}, {1, VERSION}, {1, SIZE_HIGH}, {1, SIZE_LOW}};
+    for (size_t i = 0; i < COUNT_OF(flaws); i++) {
+        struct bytes file = {0};
+        for (unsigned chunk = 0; chunk < 4; chunk++) {
+            size_t start = file.size;
+            add_chunk(&file, chunk);
+            if (chunk == flaws[i].chunk)
+                file.data[start + flaws[i].byte] ^= 0x10;
+        }
+        cJSON *report = run_for_json(3, ARGS("--from", "-15s", scratch_file("torn.jfr", file)));
+        cr_expect_eq(json_int(report, "profile.samples"), 8, "flaw %zu", i);
+        cJSON_Delete(report);
+        bytes_free(&file);
+    }
+}
+
+Test(bad_input, an_option_that_would_change_nothing_is_refused)
+{
+    expect_failure(run_command("-fcollapsed", "--top", "0", orders), 2, "--top", "no tables");
+    expect_failure(run_command("-fpprof", "--by", "method", orders), 2, "--by", "no tables");
+    expect_failure(run_command("-fsaved", "--by", "line", orders), 2, "--by", "no tables");
+    expect_failure(run_command("events", "--event", "A", "--event", "B", orders), 2, "--event",
+                   "only once");
+}
+
+Test(bad_input, a_report_does_not_replace_its_recording)
+{
+    struct bytes file = {0};
+    add_chunk(&file, 1);
+    const char *path = scratch_file("only.jfr", file);
+    expect_failure(run_command("--json", "-o", path, path), 2, "only.jfr", "is an input");
+    struct bytes left = read_file(path);
+    cr_expect(left.size == file.size && memcmp(left.data, file.data, file.size) == 0);
+    bytes_free(&left);
+    bytes_free(&file);
+}
+
 Test(bad_input, an_unreadable_input_among_several_is_named_and_the_rest_reported)
 {
     struct outcome outcome = run_command(scratch_path("gone.jfr"), orders);

@@ -104,7 +104,7 @@ Test(filters, repeats_are_alternatives_and_different_filters_must_all_hold)
     expect_kept(3, "--thread", "main", "--thread", "timer");
     expect_kept(4, "--include", "shop", "--exclude", "Cache", "--state", "running");
     expect_exit(0, "--thread http keeps 80% of the profile", "--thread", "http", service());
-    expect_exit(0, "keeps none of the 15 samples", "--thread", "nobody", service());
+    expect_exit(0, "keeps no sample out of 15", "--thread", "nobody", service());
 }
 
 Test(filters, a_time_can_be_given_in_each_form)

@@ -87,7 +87,8 @@ Test(saved, every_filter_and_grouping_equals_that_of_the_recordings)
              "--type=JIT_COMPILED", "--app=java.", "--interval=5s", "--raw-names", "--profile=cpu");
          *option; option++) {
         expect_same(ARGS(*option, "--json", "--top=0"), inputs, ARGS("all.jfrp"));
-        expect_same(ARGS(*option, "--format=collapsed"), inputs, ARGS("all.jfrp"));
+        if (!strstr(*option, "--by="))
+            expect_same(ARGS(*option, "--format=collapsed"), inputs, ARGS("all.jfrp"));
     }
 }
 
@@ -193,6 +194,9 @@ Test(saved, what_was_not_kept_is_refused_by_name)
     expect_refusal("--raw-names", "--raw-names", "a.jfrp");
     expect_refusal("--interval", "--interval=500ms", "a.jfrp");
     expect_refusal("--interval", "--interval=1500ms", "a.jfrp");
+    save("fine.jfrp", "--interval=300ms", "a.jfr");
+    expect_refusal("--interval", "fine.jfrp", "a.jfrp");
+    expect_status(0, "", ARGS("info", "fine.jfrp", "a.jfrp")); /* it has no timeline */
     expect_refusal("--profile alloc", "--profile=alloc", "a.jfrp");
     expect_refusal("--event jdk.CPULoad", "--event=jdk.CPULoad", "a.jfrp");
     expect_same(ARGS("--json", "--profile=lock"), ARGS("a.jfr"), ARGS("a.jfrp"));
