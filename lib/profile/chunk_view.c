@@ -63,8 +63,10 @@ struct jfrf_value jfrf_next_event(struct jfrf_chunk_view *view)
         struct jfrf_listed_event listed = view->events.items[view->next++];
         struct jfrf_value event =
             jfrf_event_value(chunk, &chunk->types.table.items[listed.type], listed.offset);
-        if (passes_filters(view->pass, event))
+        if (passes_filters(view->pass, event)) {
+            view->given++;
             return event;
+        }
     }
     return JFRF_ABSENT;
 }

@@ -15,7 +15,7 @@ struct jfrf_chunk_view {
     jfrf_chunk_info info;
     bool is_listed;
     JFRF_ARRAY(struct jfrf_listed_event) events; /* of the wanted types, in file order */
-    size_t next;
+    size_t next, given;
     struct jfrf_arena texts; /* of the current event */
 };
 

@@ -30,6 +30,7 @@ struct jfrf_profile {
     struct jfrf_tally samples, fact_books;
     JFRF_ARRAY(struct jfrf_input) inputs;
     JFRF_ARRAY(jfrf_chunk_info) chunks;
+    uint64_t events_tried, events_given; /* before and after the filters, by chunk callbacks */
 
     unsigned saved_flags;   /* of all the saved profiles among the inputs */
     uint32_t saved_filters; /* a name: the filters that those were saved with */

@@ -33,19 +33,24 @@ static void list_events(const struct jfrf_profile *p, struct jfrf_buffer *out)
     jfrf_put_text(out, count ? "" : "no events");
 }
 
+static void explain_filters(struct jfrf_profile *p, const char *thing, uint64_t unfiltered,
+                            const char *advice)
+{
+    const jfrf_recording *r = p->view.summary.recording;
+    jfrf_profile_warn(
+        p, JFRF_OK, "%s keeps no %s out of %s; the recording runs from %s to %s in its own zone%s",
+        p->request.filters, thing, jfrf_grouped(unfiltered).text,
+        jfrf_date_time(r->start_ms, r->zone_ms).text, jfrf_date_time(r->end_ms, r->zone_ms).text,
+        advice);
+}
+
 static void explain_no_samples(struct jfrf_profile *p, struct jfrf_buffer *text)
 {
     const struct jfrf_request *request = &p->request;
-    const jfrf_summary *summary = &p->view.summary;
-    const jfrf_recording *r = summary->recording;
-    if (summary->unfiltered.count) {
-        jfrf_profile_warn(
-            p, JFRF_OK,
-            "%s keeps no sample out of %s; the recording runs from %s to %s in its own zone. "
-            "Without filters, --by thread lists the threads, and --json the states and types",
-            request->filters, jfrf_grouped(summary->unfiltered.count).text,
-            jfrf_date_time(r->start_ms, r->zone_ms).text,
-            jfrf_date_time(r->end_ms, r->zone_ms).text);
+    if (p->view.summary.unfiltered.count) {
+        explain_filters(p, "sample", p->view.summary.unfiltered.count,
+                        ". Without filters, --by thread lists the threads, and --json the states "
+                        "and types");
     } else if (request->event) {
         list_events(p, text);
         jfrf_profile_warn(p, JFRF_OK, "there are no events of type %s; the input has %s",
@@ -118,6 +123,8 @@ void jfrf_profile_review(struct jfrf_profile *p)
 {
     if (p->request.detail == JFRF_DETAIL_FACTS) {
         check_event_list(p);
+        if (p->events_tried && !p->events_given)
+            explain_filters(p, "event", p->events_tried, "");
         return;
     }
     if (p->symbols.types.has_overflowed) {

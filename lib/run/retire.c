@@ -67,6 +67,8 @@ static void show_chunk(struct jfrf_reader *reader, const struct jfrf_task *task)
     if (options->on_chunk && !jfrf_stopped(&profile->context) &&
         !options->on_chunk(options->user, &view))
         jfrf_context_stop(&profile->context, JFRF_CANCELLED);
+    profile->events_tried += view.next;
+    profile->events_given += view.given;
     jfrf_chunk_view_release(&view);
 }
 

@@ -197,6 +197,7 @@ Test(events, are_chosen_by_type_thread_and_time)
     cr_expect_eq(count_in_events("\n", path, "--event", "*Sample,Thread?ark,jdk.ThreadPark"), 7);
     cr_expect_eq(count_in_events("\n", path, "--thread", "^work"), 6);
     cr_expect_eq(count_in_events("\n", path, "--from", "1s", "--to", "-5s"), 2);
+    expect_exit(0, "keeps no event out of 7", "events", path, "--thread", "nobody");
     expect_exit(0, "no.Such", "events", path, "--event", "no.Such");
     expect_exit(2, "events takes no --include", "events", path, "--include", "A");
     expect_exit(2, "it has json, ndjson", "events", path, "-f", "csv");
