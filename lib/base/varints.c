@@ -1,6 +1,6 @@
 #include "base/varints.h"
 
-#if defined(__x86_64__)
+#if defined(JFRF_AVX2)
 #include <immintrin.h>
 #endif
 
@@ -63,7 +63,7 @@ const uint8_t *jfrf_skip_varints_portable(const uint8_t *pos, const uint8_t *end
     return skip_blocks(pos, end, count, jfrf_varint_ends_portable, nth_bit_portable);
 }
 
-#if defined(__x86_64__)
+#if defined(JFRF_AVX2)
 
 JFRF_AVX2 JFRF_INLINE uint64_t find_ends_avx2(const uint8_t *block)
 {
@@ -92,7 +92,7 @@ static const uint8_t *skip_neon(const uint8_t *pos, const uint8_t *end, uint64_t
 
 jfrf_varint_skipper *jfrf_best_varint_skipper(void)
 {
-#if defined(__x86_64__)
+#if defined(JFRF_AVX2)
     bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
     return has_avx2 ? skip_avx2 : jfrf_skip_varints_portable;
 #elif defined(JFRF_HAS_NEON)

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(JFRF_PORTABLE)
 #define JFRF_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #endif
 
