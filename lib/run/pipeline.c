@@ -151,6 +151,14 @@ static struct jfrf_pass *obtain_pass(struct jfrf_pipeline *p)
     return pass;
 }
 
+static bool is_running_dry(struct jfrf_pipeline *p)
+{
+    pthread_mutex_lock(&p->lock);
+    bool is_dry = p->thread_count && p->started == p->submitted;
+    pthread_mutex_unlock(&p->lock);
+    return is_dry;
+}
+
 void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
 {
     if (p->submitted - p->retired == JFRF_QUEUE_SIZE)
@@ -167,8 +175,11 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
         pthread_cond_signal(&p->has_work);
     pthread_mutex_unlock(&p->lock);
 
-    /* One chunk for each other thread to count, and one for it to turn to. */
-    while (retire_oldest(p, p->chunks_in_flight > 2 * ((size_t)p->jobs - 1)))
+    /* One chunk for each other thread to count, and one for it to turn to. Merging can take as
+     * long as counting, so it waits while the others have nothing to turn to. */
+    while (p->chunks_in_flight > 2 * ((size_t)p->jobs - 1))
+        retire_oldest(p, true);
+    while (!is_running_dry(p) && retire_oldest(p, false))
         continue;
 }
 
