@@ -90,6 +90,18 @@ static const uint8_t *skip_neon(const uint8_t *pos, const uint8_t *end, uint64_t
 }
 #endif
 
+void jfrf_quartets_init(struct jfrf_quartets *quartets)
+{
+    *quartets = (struct jfrf_quartets){0};
+    for (unsigned pattern = 0; pattern < 256; pattern++) {
+        for (unsigned byte = 0, varint = 0; byte < 8 && varint < 4; byte++) {
+            quartets->masks[varint][pattern] |= UINT64_C(0x7F) << 8 * byte;
+            varint += !(pattern >> byte & 1);
+            quartets->sizes[pattern] = (uint8_t)(varint == 4 ? byte + 1 : 0);
+        }
+    }
+}
+
 jfrf_varint_skipper *jfrf_best_varint_skipper(void)
 {
 #if defined(JFRF_AVX2)

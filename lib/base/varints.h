@@ -34,7 +34,7 @@ JFRF_INLINE uint64_t jfrf_load_word(const uint8_t *bytes)
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
 }
 
-/* The varint in those bytes of a word that `mask` covers. */
+/* The bits of a word that `mask` selects: the low seven of some neighbouring bytes. */
 typedef uint64_t jfrf_varint_extractor(uint64_t word, uint64_t mask);
 
 JFRF_INLINE uint64_t jfrf_extract_portable(uint64_t word, uint64_t mask)
@@ -48,7 +48,7 @@ JFRF_INLINE uint64_t jfrf_extract_portable(uint64_t word, uint64_t mask)
 #ifdef JFRF_AVX2
 JFRF_AVX2 JFRF_INLINE uint64_t jfrf_extract_pext(uint64_t word, uint64_t mask)
 {
-    return __builtin_ia32_pext_di(word, mask & 0x7F7F7F7F7F7F7F7F);
+    return __builtin_ia32_pext_di(word, mask);
 }
 
 /* Whether to call JFRF_AVX2 functions that use the above. AMD's first Zens only emulate it. */
@@ -68,7 +68,8 @@ JFRF_INLINE uint64_t jfrf_varint_by(jfrf_varint_extractor *extract, struct jfrf_
         uint64_t word = jfrf_load_word(c->pos), ends = ~word & 0x8080808080808080;
         if (JFRF_LIKELY(ends && c->pos + (unsigned)__builtin_ctzll(ends) / 8 < c->end)) {
             c->pos += (unsigned)__builtin_ctzll(ends) / 8 + 1;
-            return extract(word, (ends ^ (ends - 1)) | 1); /* the 1 spares the portable shift */
+            /* The 1 spares the portable shift. */
+            return extract(word, ((ends ^ (ends - 1)) & 0x7F7F7F7F7F7F7F7F) | 1);
         }
     }
     return jfrf_cursor_varint(c);
@@ -79,21 +80,27 @@ JFRF_INLINE uint64_t jfrf_varint_within(struct jfrf_cursor *c, const uint8_t *re
     return jfrf_varint_by(jfrf_extract_portable, c, readable);
 }
 
+/* Where a word's first four varints lie, for each pattern of its bytes' top bits. */
+struct jfrf_quartets {
+    uint64_t masks[4][256];
+    uint8_t sizes[256]; /* 0 if they do not fit the word */
+};
+
+void jfrf_quartets_init(struct jfrf_quartets *quartets);
+
 /* Reads four varints, at one stroke if they fit a word. */
-JFRF_INLINE void jfrf_four_varints(jfrf_varint_extractor *extract, struct jfrf_cursor *c,
+JFRF_INLINE void jfrf_four_varints(jfrf_varint_extractor *extract,
+                                   const struct jfrf_quartets *quartets, struct jfrf_cursor *c,
                                    const uint8_t *readable, uint64_t *values)
 {
     if (JFRF_LIKELY(readable - c->pos >= 8)) {
-        uint64_t word = jfrf_load_word(c->pos), first = ~word & 0x8080808080808080;
-        uint64_t second = first & (first - 1), third = second & (second - 1),
-                 last = third & (third - 1);
-        if (JFRF_LIKELY(last && c->pos + (unsigned)__builtin_ctzll(last) / 8 < c->end)) {
-            c->pos += (unsigned)__builtin_ctzll(last) / 8 + 1;
-            first ^= first - 1, second ^= second - 1, third ^= third - 1, last ^= last - 1;
-            values[0] = extract(word, first);
-            values[1] = extract(word, second ^ first);
-            values[2] = extract(word, third ^ second);
-            values[3] = extract(word, last ^ third);
+        uint64_t word = jfrf_load_word(c->pos);
+        size_t pattern = (word & 0x8080808080808080) * 0x0002040810204081 >> 56;
+        if (JFRF_LIKELY(quartets->sizes[pattern] - (size_t)1 < jfrf_cursor_left(c))) {
+            c->pos += quartets->sizes[pattern];
+#pragma GCC unroll 4
+            for (size_t i = 0; i < 4; i++)
+                values[i] = extract(word, quartets->masks[i][pattern]);
             return;
         }
     }

@@ -20,6 +20,8 @@ static bool has_usual_shape(const struct jfrf_stack_decoder *d)
 
 void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *chunk)
 {
+    if (!d->chunk)
+        jfrf_quartets_init(&d->quartets);
     d->chunk = chunk;
     d->type = jfrf_type_named(&chunk->types, "jdk.types.StackTrace");
     d->frames = jfrf_field_named(d->type, "frames");
@@ -46,22 +48,24 @@ void jfrf_stack_decoder_release(struct jfrf_context *context, struct jfrf_stack_
 
 JFRF_INLINE bool blocks_are_equal(const uint8_t *a, const uint8_t *b)
 {
-    uint64_t difference = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < BLOCK; i += 8)
-        difference |= jfrf_load_word(a + i) ^ jfrf_load_word(b + i);
-    return !difference;
+    typedef uint64_t words __attribute__((vector_size(BLOCK / 2), aligned(1), may_alias));
+    const words *x = (const void *)a, *y = (const void *)b;
+    words difference = (x[0] ^ y[0]) | (x[1] ^ y[1]);
+    return !(difference[0] | difference[1]);
 }
 
 /* How many of the last stack's frames are at the end of these, which a varint precedes. */
 JFRF_INLINE size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_cursor frames)
 {
     const uint32_t *starts = d->last_starts.items;
-    size_t shared = d->last_starts.count, equal = 0;
-    size_t most = shared ? JFRF_MIN(starts[shared - 1], jfrf_cursor_left(&frames)) : 0;
-    while (equal + BLOCK <= most &&
-           blocks_are_equal(frames.end - equal - BLOCK, d->last_end - equal - BLOCK))
-        equal += BLOCK;
+    size_t shared = d->last_starts.count;
+    if (!shared)
+        return 0;
+    size_t most = JFRF_MIN(starts[shared - 1], jfrf_cursor_left(&frames));
+    const uint8_t *block = frames.end - BLOCK, *last_block = d->last_end - BLOCK;
+    for (size_t left = most / BLOCK; left && blocks_are_equal(block, last_block); left--)
+        block -= BLOCK, last_block -= BLOCK;
+    size_t equal = (size_t)(frames.end - BLOCK - block);
     for (; equal < most; equal += 8) { /* the chunk's header makes it safe to read before a stack */
         uint64_t difference =
             jfrf_load_word(frames.end - equal - 8) ^ jfrf_load_word(d->last_end - equal - 8);
@@ -71,7 +75,7 @@ JFRF_INLINE size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_
         }
     }
     equal = JFRF_MIN(equal, most);
-    if (!shared || starts[0] > equal)
+    if (starts[0] > equal)
         return 0;
     const uint32_t *last = starts; /* a search without branches, for the last that is equal */
     for (size_t span = shared; span > 1; span -= span / 2)
@@ -101,7 +105,7 @@ JFRF_INLINE void decode_frames(struct jfrf_stack_decoder *d, struct jfrf_cursor 
     for (size_t i = d->fresh.count, end = i + count; i < end; i++) {
         uint64_t bits[4];
         *--start = (uint32_t)jfrf_cursor_left(&c);
-        jfrf_four_varints(extract, &c, readable, bits);
+        jfrf_four_varints(extract, &d->quartets, &c, readable, bits);
         d->method_keys.items[i] = bits[0];
         d->fresh.items[i].line = (int32_t)bits[1];
         d->fresh.items[i].bci = (int32_t)bits[2];

@@ -32,6 +32,7 @@ struct jfrf_stack_decoder {
     jfrf_ids last_starts; /* of the last stack's frames, root first, in bytes before its end */
     JFRF_ARRAY(struct jfrf_usual_frame) fresh;
     JFRF_ARRAY(uint64_t) method_keys;
+    struct jfrf_quartets quartets;
 };
 
 /* Prepares for a chunk that has just been opened. */

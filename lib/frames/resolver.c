@@ -142,7 +142,7 @@ static struct jfrf_resolved resolve_fully(struct jfrf_resolver *r, struct jfrf_v
     if (role == JFRF_AS_METHOD) {
         const struct jfrf_method_key *method = jfrf_method_at(r->symbols, resolved.id);
         resolved.has_lines = method->descriptor;
-        resolved.has_long_names = size_of_names(r, method) > LONG_NAMES;
+        resolved.is_ordinary = size_of_names(r, method) <= LONG_NAMES;
     }
     return resolved;
 }
@@ -215,14 +215,15 @@ static void pay_for_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame)
         *frame = *jfrf_frame_at(r->symbols, 0);
 }
 
-JFRF_INLINE void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame,
-                            const struct jfrf_resolved *method, uint32_t type, int32_t line,
-                            int32_t bci)
+static void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame,
+                       const struct jfrf_resolved *method, uint32_t type, int32_t line, int32_t bci)
 {
-    int32_t mask = -(int32_t)method->has_lines; /* writers differ on "unknown" */
-    *frame = (struct jfrf_frame_key){method->id, type, JFRF_MAX(line, 0) & mask,
-                                     JFRF_MAX(bci, -1) | ~mask};
-    if (!JFRF_LIKELY(!method->has_long_names))
+    *frame = (struct jfrf_frame_key){method->id, type, .bci = -1};
+    if (method->has_lines) { /* writers differ on "unknown" */
+        frame->line = JFRF_MAX(line, 0);
+        frame->bci = JFRF_MAX(bci, -1);
+    }
+    if (!method->is_ordinary)
         pay_for_frame(r, frame);
 }
 
@@ -236,10 +237,20 @@ static void resolve_usual_stacks(struct jfrf_resolver *r, const uint32_t *handle
     struct jfrf_resolved *methods = pool_of(r, d->method), *types = pool_of(r, d->frame_type);
     const struct jfrf_usual_frame *f = d->fresh.items;
     struct jfrf_frame_key *frame = run->frames.items;
-    for (size_t left = run->frames.count = d->fresh.count; left; left--, f++) {
-        uint32_t type = resolve_at(r, types, d->frame_type, f->type, JFRF_AS_FRAME_TYPE)->id;
-        make_frame(r, frame++, resolve_at(r, methods, d->method, f->method, JFRF_AS_METHOD), type,
-                   f->line, f->bci);
+    run->frames.count = d->fresh.count;
+    for (size_t left = d->fresh.count; left; left--, f++, frame++) {
+        /* The short way, for a frame in which nothing is absent, negative or new. */
+        if (JFRF_LIKELY(((int32_t)(f->method | f->type) | f->line | f->bci) >= 0 &&
+                        methods[f->method].is_ordinary &&
+                        types[f->type].role == JFRF_AS_FRAME_TYPE)) {
+            int32_t mask = -(int32_t)methods[f->method].has_lines;
+            *frame = (struct jfrf_frame_key){methods[f->method].id, types[f->type].id,
+                                             f->line & mask, f->bci | ~mask};
+        } else {
+            uint32_t type = resolve_at(r, types, d->frame_type, f->type, JFRF_AS_FRAME_TYPE)->id;
+            make_frame(r, frame, resolve_at(r, methods, d->method, f->method, JFRF_AS_METHOD), type,
+                       f->line, f->bci);
+        }
     }
 }
 

@@ -19,8 +19,8 @@ enum jfrf_role {
 struct jfrf_resolved {
     uint32_t id;
     uint8_t role;
-    bool has_lines;      /* a method that is Java */
-    bool has_long_names; /* a method whose every line is paid for */
+    bool has_lines;   /* a method that is Java */
+    bool is_ordinary; /* a method whose names are so short that its lines are not paid for */
 };
 
 enum { JFRF_METHOD_MEMBERS = 4 };

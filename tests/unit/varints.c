@@ -18,15 +18,18 @@ Test(varints, any_bytes_are_skipped_as_by_a_plain_loop)
 /* Reads five varints: one alone, and four at a stroke. */
 typedef void five_reader(struct jfrf_cursor *c, const uint8_t *readable, uint64_t *values);
 
+static struct jfrf_quartets quartets;
+
 static void read_portably(struct jfrf_cursor *c, const uint8_t *readable, uint64_t *values)
 {
     values[0] = jfrf_varint_by(jfrf_extract_portable, c, readable);
-    jfrf_four_varints(jfrf_extract_portable, c, readable, values + 1);
+    jfrf_four_varints(jfrf_extract_portable, &quartets, c, readable, values + 1);
 }
 
 /* The cursor may end before its readable bytes do, and those end where a sanitizer sees it. */
 static void expect_as_the_cursor(five_reader *read_five)
 {
+    jfrf_quartets_init(&quartets);
     uint64_t random = 3;
     for (size_t trial = 0; trial < 20000; trial++) {
         size_t size = 1 + random_below(&random, 48);
@@ -58,7 +61,7 @@ Test(varints, the_portable_extractor_reads_as_the_cursor_does)
 JFRF_AVX2 static void read_by_pext(struct jfrf_cursor *c, const uint8_t *readable, uint64_t *values)
 {
     values[0] = jfrf_varint_by(jfrf_extract_pext, c, readable);
-    jfrf_four_varints(jfrf_extract_pext, c, readable, values + 1);
+    jfrf_four_varints(jfrf_extract_pext, &quartets, c, readable, values + 1);
 }
 
 Test(varints, pext_reads_as_the_cursor_does)
