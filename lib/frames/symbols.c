@@ -113,10 +113,17 @@ uint32_t jfrf_add_frame(struct jfrf_symbols *s, struct jfrf_frame_key frame)
 void jfrf_add_frames(struct jfrf_symbols *s, const struct jfrf_frame_key *frames, size_t count,
                      uint32_t *ids)
 {
+    const struct jfrf_index *index = &s->frames.index; /* it has frame 0, so it has slots */
+    const uint64_t seed = s->context->seed;
+    uint32_t *hashes = ids;
+    for (size_t i = 0, mask = index->size - 1; i < count; i++) {
+        hashes[i] = jfrf_hash_key(seed, &frames[i], sizeof *frames);
+        __builtin_prefetch(&index->slots[hashes[i] & mask]);
+    }
     for (size_t i = 0; i < count; i++) {
-        if (i % JFRF_MOST_FORESEEN == 0)
-            JFRF_FORESEE(s->context, s->frames, &frames[i], count - i);
-        ids[i] = or_zero(JFRF_FIND_OR_ADD(s->context, s->frames, &frames[i]));
+        const struct jfrf_index_slot *slot = jfrf_index_probe(
+            index, hashes[i], s->frames.items, sizeof *s->frames.items, &frames[i], sizeof *frames);
+        ids[i] = JFRF_LIKELY(slot->position) ? slot->position - 1 : jfrf_add_frame(s, frames[i]);
     }
 }
 

@@ -75,8 +75,11 @@ uint32_t jfrf_add_method_with(struct jfrf_symbols *symbols, struct jfrf_method_k
                               uint16_t modifiers);
 
 uint32_t jfrf_add_frame(struct jfrf_symbols *symbols, struct jfrf_frame_key frame);
+
+/* The same for many, whose cache misses then overlap. */
 void jfrf_add_frames(struct jfrf_symbols *symbols, const struct jfrf_frame_key *frames,
                      size_t count, uint32_t *ids);
+
 uint32_t jfrf_intern_stack(struct jfrf_context *context, struct jfrf_interned *stacks,
                            jfrf_ids *frames, bool is_truncated);
 

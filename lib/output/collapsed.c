@@ -1,5 +1,6 @@
 /* Collapsed stacks, by the conventions of async-profiler's jfrconv: a method that ran in several
  * tiers under one caller is one frame, and its suffix names the tier that prevails there. */
+#include "base/sort.h"
 #include "output/stack_sort.h"
 #include "output/writer.h"
 
@@ -88,6 +89,20 @@ static void add_stack(struct collapser *c, const struct jfrf_cell *cell)
     }
     if (stack.depth && stack.value)
         (void)JFRF_PUSH(&c->w->context, c->stacks, stack);
+}
+
+/* By id, stacks lie in order in memory, and like ones together. */
+static void add_stacks(struct collapser *c, const jfrf_cells *cells)
+{
+    struct jfrf_keyed *order = jfrf_resize(&c->w->context, NULL, 2 * cells->count, sizeof *order);
+    if (!order)
+        return;
+    for (uint32_t i = 0; i < cells->count; i++)
+        order[i] = (struct jfrf_keyed){cells->items[i].key.stack, i};
+    jfrf_sort_keyed(order, order + cells->count, cells->count);
+    for (size_t i = 0; i < cells->count; i++)
+        add_stack(c, &cells->items[order[i].value]);
+    jfrf_free(&c->w->context, order);
 }
 
 static int by_text(const void *a, const void *b)
@@ -241,8 +256,7 @@ void jfrf_write_collapsed(struct jfrf_writer *w, const jfrf_profile *profile)
                           .lacks_tlabs = lacks_tlabs(profile)};
     JFRF_EACH(frame, profile->symbols.frames)
         (void)JFRF_PUSH(context, c.steps, add_frame(&c, &frame->key));
-    JFRF_EACH(cell, profile->samples.cells)
-        add_stack(&c, cell);
+    add_stacks(&c, &profile->samples.cells);
     sort_labels(&c);
     if (!jfrf_stopped(context))
         jfrf_sort_stacks(context, c.stacks.items, c.stacks.count, c.numbers.items,

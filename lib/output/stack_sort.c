@@ -17,15 +17,19 @@ struct sorter {
 
 static void make_keys(const struct sorter *sorter, struct range range)
 {
+    const uint32_t *numbers = sorter->numbers;
+    const uint64_t radix = UINT64_C(1) << sorter->bits;
+    const size_t per_key = sorter->per_key;
     for (struct jfrf_sorted_stack *stack = range.first; stack < range.end; stack++) {
         if (range.end - stack > AHEAD && stack[AHEAD].depth > range.level)
             __builtin_prefetch(&stack[AHEAD].frames[stack[AHEAD].depth - 1 - range.level]);
+        size_t left = stack->depth - JFRF_MIN(range.level, stack->depth);
+        size_t taken = JFRF_MIN(left, per_key);
         uint64_t key = 0;
-        for (size_t level = range.level; level < range.level + sorter->per_key; level++)
-            key = key << sorter->bits |
-                  (level < stack->depth ? sorter->numbers[stack->frames[stack->depth - 1 - level]]
-                   : level == stack->depth ? stack->last
-                                           : 0);
+        for (const uint32_t *frame = stack->frames + left, *end = frame - taken; frame > end;)
+            key = key * radix + numbers[*--frame];
+        for (size_t level = range.level + taken; level < range.level + per_key; level++)
+            key = key * radix + (level == stack->depth ? stack->last : 0);
         stack->key = key;
     }
 }

@@ -10,11 +10,11 @@ struct jfrf_counted_stack {
 
 /* The cells that differ only in their stacks, which are few. */
 struct jfrf_counted_group {
-    struct group_key {
+    struct group_key { /* in whole words, to be stored and hashed as such */
         int64_t bucket;
-        uint32_t thread, state, class_name;
-        uint32_t leaf_method; /* 0 unless a book needs it */
-        uint32_t leaf_type, work;
+        uint64_t thread : 32, state : 32;
+        uint64_t class_name : 32, leaf_method : 32; /* the leaf is 0 unless a book needs it */
+        uint64_t leaf_type : 32, work : 32;
     } key;
     jfrf_amount amount;
 };

@@ -32,7 +32,8 @@ struct intake {
     uint64_t events;
     jfrf_amount outside_window;
     int64_t first_ns, last_ns;
-    int64_t bucket; /* the last sample's */
+    int64_t bucket;   /* the last sample's */
+    bool joins_cells; /* not worth trying where most samples have a stack of their own */
 };
 
 static enum jfrf_lane_states states_of(const struct jfrf_pass *pass, const jfrf_cell_list *cells)
@@ -131,7 +132,11 @@ JFRF_INLINE void take_in(struct jfrf_pass *pass, struct intake *intake,
         (uint64_t)interval)
         intake->bucket = jfrf_floor_divide(sample->time_ns, interval); /* dividing is slow */
     sample->key.bucket = intake->bucket;
-    add_to_cell(pass, intake->cells, sample);
+    if (intake->joins_cells)
+        add_to_cell(pass, intake->cells, sample);
+    else
+        (void)JFRF_PUSH(pass->chunk.context, *intake->cells,
+                        (struct jfrf_cell){sample->key, sample->amount});
 }
 
 void jfrf_count_samples(struct jfrf_pass *pass, const struct jfrf_source *source)
@@ -144,7 +149,10 @@ void jfrf_count_samples(struct jfrf_pass *pass, const struct jfrf_source *source
     struct jfrf_sample_reader r;
     jfrf_sample_reader_start(&r, pass, source, true);
     uint32_t first_state = jfrf_first_lane_state(pass, source);
-    if (!size_recent_cells(pass, jfrf_contents_of(&pass->chunk, r.type)->events.count))
+    size_t events = jfrf_contents_of(&pass->chunk, r.type)->events.count;
+    intakes[0].joins_cells = intakes[1].joins_cells =
+        events > 2 * jfrf_stack_pool(&pass->resolver.stacks)->pool.count;
+    if (!size_recent_cells(pass, events))
         return;
     for (size_t count; (count = jfrf_read_samples(&r));)
         for (struct jfrf_read_sample *s = r.samples; s < r.samples + count; s++)
