@@ -80,6 +80,29 @@ JFRF_INLINE uint64_t jfrf_varint_within(struct jfrf_cursor *c, const uint8_t *re
     return jfrf_varint_by(jfrf_extract_portable, c, readable);
 }
 
+/* Reads `count` varints. If it is safe to overshoot, the cursor's end is checked only once. */
+JFRF_INLINE void jfrf_read_varints(jfrf_varint_extractor *extract, struct jfrf_cursor *c,
+                                   const uint8_t *readable, uint64_t *values, size_t count)
+{
+    if (JFRF_LIKELY((size_t)(readable - c->pos) / 8 > count)) {
+        const uint8_t *pos = c->pos;
+        uint64_t *value = values;
+        for (; value < values + count; value++) {
+            uint64_t word = jfrf_load_word(pos), ends = ~word & 0x8080808080808080;
+            if (!JFRF_LIKELY(ends))
+                break;
+            pos += (unsigned)__builtin_ctzll(ends) / 8 + 1;
+            *value = extract(word, ((ends ^ (ends - 1)) & 0x7F7F7F7F7F7F7F7F) | 1);
+        }
+        if (JFRF_LIKELY(value == values + count && pos <= c->end)) {
+            c->pos = pos;
+            return;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        values[i] = jfrf_cursor_varint(c);
+}
+
 /* Where a word's first four varints lie, for each pattern of its bytes' top bits. */
 struct jfrf_quartets {
     uint64_t masks[4][256];

@@ -43,9 +43,8 @@ JFRF_INLINE void jfrf_read_fields_by(jfrf_varint_extractor *extract, struct jfrf
                                      size_t count, uint64_t *bits)
 {
     const uint8_t *readable = chunk->bytes + chunk->size;
-    size_t i = 0;
-    for (size_t leading = JFRF_MIN(count, type->leading_varints); i < leading; i++)
-        bits[i] = jfrf_varint_by(extract, c, readable);
+    size_t i = JFRF_MIN(count, type->leading_varints);
+    jfrf_read_varints(extract, c, readable, bits, i);
     for (; i < count; i++) {
         if (JFRF_LIKELY(jfrf_field_is_varint(&type->fields[i]))) {
             bits[i] = jfrf_cursor_varint(c);

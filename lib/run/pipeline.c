@@ -1,10 +1,13 @@
 #include "run/pipeline.h"
 
+#include "format/header.h"
+
 #include <sched.h>
 #include <unistd.h>
 
 enum {
     BYTES_IN_FLIGHT = 80 << 20,
+    LARGE_CHUNK = 4 << 20,
     USUAL_MOST_JOBS = 8, /* one thread reads for all, and cannot keep more of them busy */
 };
 
@@ -127,6 +130,8 @@ struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *p, uint64_t size)
         jfrf_pipeline_expect_more(p);
     while (p->bytes_in_flight && p->bytes_in_flight + size > BYTES_IN_FLIGHT)
         retire_oldest(p, true);
+    while (size && !p->idle_buffers.count && retire_oldest(p, false)) /* new pages are slow */
+        continue;
 
     struct jfrf_buffer buffer = {.context = p->context};
     if (p->idle_buffers.count)
@@ -138,6 +143,9 @@ struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *p, uint64_t size)
         held += idle->capacity;
     }
     buffer.count = 0;
+    /* The chunks so far vouch for this much, and growing to it in steps would take small pages. */
+    if (!buffer.capacity && size > LARGE_CHUNK && size <= 2 * p->largest_chunk)
+        (void)JFRF_RESERVE(p->context, buffer, (size_t)size + JFRF_HEADER_SIZE);
     return buffer;
 }
 
@@ -167,6 +175,7 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
     if (task.kind == JFRF_CHUNK_TASK) {
         task.pass = obtain_pass(p);
         p->chunks_in_flight++;
+        p->largest_chunk = JFRF_MAX(p->largest_chunk, task.bytes.count);
         p->bytes_in_flight += task.bytes.capacity;
     }
     pthread_mutex_lock(&p->lock);
