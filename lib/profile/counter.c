@@ -178,7 +178,7 @@ static void flush_groups(struct jfrf_counter *c, const struct jfrf_batch *batch)
     JFRF_EACH(group, c->groups) {
         const struct group_key *key = &group->key;
         uint32_t type = key->leaf_type;
-        jfrf_post(books, JFRF_THREADS, key->thread, key->work, type, group->amount);
+        jfrf_post(books, JFRF_THREADS, key->thread, (uint32_t)key->work, type, group->amount);
         jfrf_post(books, JFRF_TIMELINE, 0, key->bucket, type, group->amount);
         if (type == JFRF_INTERPRETED)
             jfrf_post(books, JFRF_INTERPRETED_LEAVES, key->leaf_method, key->bucket, 0,
