@@ -1,13 +1,10 @@
 #include "run/pipeline.h"
 
-#include "format/header.h"
-
 #include <sched.h>
 #include <unistd.h>
 
 enum {
     BYTES_IN_FLIGHT = 80 << 20,
-    LARGE_CHUNK = 4 << 20,
     USUAL_MOST_JOBS = 8, /* one thread reads for all, and cannot keep more of them busy */
 };
 
@@ -143,9 +140,6 @@ struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *p, uint64_t size)
         held += idle->capacity;
     }
     buffer.count = 0;
-    /* The chunks so far vouch for this much, and growing to it in steps would take small pages. */
-    if (!buffer.capacity && size > LARGE_CHUNK && size <= 2 * p->largest_chunk)
-        (void)JFRF_RESERVE(p->context, buffer, (size_t)size + JFRF_HEADER_SIZE);
     return buffer;
 }
 
@@ -175,7 +169,6 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
     if (task.kind == JFRF_CHUNK_TASK) {
         task.pass = obtain_pass(p);
         p->chunks_in_flight++;
-        p->largest_chunk = JFRF_MAX(p->largest_chunk, task.bytes.count);
         p->bytes_in_flight += task.bytes.capacity;
     }
     pthread_mutex_lock(&p->lock);

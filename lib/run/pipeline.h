@@ -31,7 +31,7 @@ struct jfrf_pipeline {
     unsigned jobs;
 
     /* Only the feeding thread uses these. */
-    size_t chunks_in_flight, bytes_in_flight, largest_chunk;
+    size_t chunks_in_flight, bytes_in_flight;
     JFRF_ARRAY(struct jfrf_pass *) idle_passes;
     JFRF_ARRAY(struct jfrf_buffer) idle_buffers;
     pthread_t threads[JFRF_MOST_JOBS];
