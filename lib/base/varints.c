@@ -2,6 +2,9 @@
 
 #if defined(JFRF_AVX2)
 #include <immintrin.h>
+#elif defined(__aarch64__) && !defined(__AARCH64EB__)
+#define JFRF_HAS_NEON
+#include <arm_neon.h>
 #endif
 
 enum { BLOCK = 64, LONGEST_VARINT = 9 };
@@ -51,6 +54,14 @@ JFRF_INLINE const uint8_t *skip_blocks(const uint8_t *pos, const uint8_t *end, u
     return skip_bytewise(pos - begun, end, count);
 }
 
+JFRF_INLINE uint64_t find_ends_portable(const uint8_t *block)
+{
+    uint64_t ends = 0;
+    for (unsigned i = 0; i < 64; i += 8)
+        ends |= (~jfrf_load_word(block + i) & 0x8080808080808080) * 0x0002040810204081 >> 56 << i;
+    return ends;
+}
+
 JFRF_INLINE unsigned nth_bit_portable(uint64_t bits, unsigned n)
 {
     while (--n)
@@ -60,7 +71,7 @@ JFRF_INLINE unsigned nth_bit_portable(uint64_t bits, unsigned n)
 
 const uint8_t *jfrf_skip_varints_portable(const uint8_t *pos, const uint8_t *end, uint64_t count)
 {
-    return skip_blocks(pos, end, count, jfrf_varint_ends_portable, nth_bit_portable);
+    return skip_blocks(pos, end, count, find_ends_portable, nth_bit_portable);
 }
 
 #if defined(JFRF_AVX2)
@@ -84,9 +95,19 @@ JFRF_AVX2 static const uint8_t *skip_avx2(const uint8_t *pos, const uint8_t *end
 
 #elif defined(JFRF_HAS_NEON)
 
+JFRF_INLINE uint64_t find_ends_neon(const uint8_t *block)
+{
+    const uint8x16_t bit = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t part[4];
+    for (size_t i = 0; i < 4; i++)
+        part[i] = vandq_u8(vcltq_u8(vld1q_u8(block + 16 * i), vdupq_n_u8(0x80)), bit);
+    uint8x16_t sums = vpaddq_u8(vpaddq_u8(part[0], part[1]), vpaddq_u8(part[2], part[3]));
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
+}
+
 static const uint8_t *skip_neon(const uint8_t *pos, const uint8_t *end, uint64_t count)
 {
-    return skip_blocks(pos, end, count, jfrf_varint_ends, nth_bit_portable);
+    return skip_blocks(pos, end, count, find_ends_neon, nth_bit_portable);
 }
 #endif
 

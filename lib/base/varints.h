@@ -11,13 +11,6 @@
 #define JFRF_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #endif
 
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#elif defined(__aarch64__) && !defined(__AARCH64EB__)
-#define JFRF_HAS_NEON
-#include <arm_neon.h>
-#endif
-
 /* The position after `count` varints, or NULL if they run past `end`. */
 typedef const uint8_t *jfrf_varint_skipper(const uint8_t *pos, const uint8_t *end, uint64_t count);
 
@@ -59,6 +52,12 @@ static inline bool jfrf_has_fast_pext(void)
 }
 #endif
 
+/* `ends` has the top bit of each byte that ends a varint. The 1 spares the portable shift. */
+JFRF_INLINE uint64_t jfrf_first_varint_mask(uint64_t ends)
+{
+    return ((ends ^ (ends - 1)) & 0x7F7F7F7F7F7F7F7F) | 1;
+}
+
 /* As jfrf_cursor_varint(), for a cursor whose bytes can be read up to `readable`. The lengths of an
  * event's varints vary too much for a loop's branches, so this takes none on them. */
 JFRF_INLINE uint64_t jfrf_varint_by(jfrf_varint_extractor *extract, struct jfrf_cursor *c,
@@ -68,8 +67,7 @@ JFRF_INLINE uint64_t jfrf_varint_by(jfrf_varint_extractor *extract, struct jfrf_
         uint64_t word = jfrf_load_word(c->pos), ends = ~word & 0x8080808080808080;
         if (JFRF_LIKELY(ends && c->pos + (unsigned)__builtin_ctzll(ends) / 8 < c->end)) {
             c->pos += (unsigned)__builtin_ctzll(ends) / 8 + 1;
-            /* The 1 spares the portable shift. */
-            return extract(word, ((ends ^ (ends - 1)) & 0x7F7F7F7F7F7F7F7F) | 1);
+            return extract(word, jfrf_first_varint_mask(ends));
         }
     }
     return jfrf_cursor_varint(c);
@@ -92,7 +90,7 @@ JFRF_INLINE void jfrf_read_varints(jfrf_varint_extractor *extract, struct jfrf_c
             if (!JFRF_LIKELY(ends))
                 break;
             pos += (unsigned)__builtin_ctzll(ends) / 8 + 1;
-            *value = extract(word, ((ends ^ (ends - 1)) & 0x7F7F7F7F7F7F7F7F) | 1);
+            *value = extract(word, jfrf_first_varint_mask(ends));
         }
         if (JFRF_LIKELY(value == values + count && pos <= c->end)) {
             c->pos = pos;
@@ -130,36 +128,6 @@ JFRF_INLINE void jfrf_four_varints(jfrf_varint_extractor *extract,
 #pragma GCC unroll 4
     for (size_t i = 0; i < 4; i++)
         values[i] = jfrf_varint_by(extract, c, readable);
-}
-
-/* A bit for each of 64 bytes that is below 0x80. */
-JFRF_INLINE uint64_t jfrf_varint_ends_portable(const uint8_t *block)
-{
-    uint64_t ends = 0;
-    for (unsigned i = 0; i < 64; i += 8)
-        ends |= (~jfrf_load_word(block + i) & 0x8080808080808080) * 0x0002040810204081 >> 56 << i;
-    return ends;
-}
-
-/* The same, with the vector instructions that every processor of this kind has. */
-JFRF_INLINE uint64_t jfrf_varint_ends(const uint8_t *block)
-{
-#if defined(__SSE2__)
-    const __m128i *part = (const void *)block;
-    return ~((uint64_t)(uint32_t)_mm_movemask_epi8(_mm_loadu_si128(part)) |
-             (uint64_t)(uint32_t)_mm_movemask_epi8(_mm_loadu_si128(part + 1)) << 16 |
-             (uint64_t)(uint32_t)_mm_movemask_epi8(_mm_loadu_si128(part + 2)) << 32 |
-             (uint64_t)(uint32_t)_mm_movemask_epi8(_mm_loadu_si128(part + 3)) << 48);
-#elif defined(JFRF_HAS_NEON)
-    const uint8x16_t bit = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-    uint8x16_t part[4];
-    for (size_t i = 0; i < 4; i++)
-        part[i] = vandq_u8(vcltq_u8(vld1q_u8(block + 16 * i), vdupq_n_u8(0x80)), bit);
-    uint8x16_t sums = vpaddq_u8(vpaddq_u8(part[0], part[1]), vpaddq_u8(part[2], part[3]));
-    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
-#else
-    return jfrf_varint_ends_portable(block);
-#endif
 }
 
 #endif

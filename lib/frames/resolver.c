@@ -65,11 +65,6 @@ static size_t size_of_names(const struct jfrf_resolver *r, const struct jfrf_met
            jfrf_interned_at(names, method->descriptor).size;
 }
 
-JFRF_INLINE bool is_text(struct jfrf_span span, const char *text)
-{
-    return span.size == strlen(text) && memcmp(span.bytes, text, span.size) == 0;
-}
-
 /* Reads the members that name a method in one go, for there are many methods. */
 static void read_method(struct jfrf_resolver *r, struct jfrf_value method,
                         struct jfrf_value members[JFRF_METHOD_MEMBERS])
@@ -92,10 +87,10 @@ static uint32_t resolve_method(struct jfrf_resolver *r, struct jfrf_value value)
     method.descriptor = jfrf_resolve_as(r, members[DESCRIPTOR], JFRF_AS_NAME);
 
     /* Profilers mark other code with descriptors that are invalid in Java. */
-    struct jfrf_span descriptor = jfrf_interned_at(&r->symbols->names, method.descriptor);
-    if (is_text(descriptor, "()L;") || is_text(descriptor, "(Lk;)L;"))
+    const char *descriptor = jfrf_name_at(r->symbols, method.descriptor);
+    if (jfrf_equal(descriptor, "()L;") || jfrf_equal(descriptor, "(Lk;)L;"))
         method.descriptor = 0;
-    bool is_java = method.descriptor || !descriptor.size;
+    bool is_java = method.descriptor || !*descriptor;
     method.class_name =
         jfrf_resolve_as(r, members[CLASS], is_java ? JFRF_AS_CLASS : JFRF_AS_LIBRARY);
     if (!method.name)

@@ -93,7 +93,7 @@ static jfrf_status check(const struct jfrf_profile *p, const jfrf_sample *sample
     if ((sample->frame_size && sample->frame_size < sizeof(jfrf_frame)) ||
         sample->frame_size % _Alignof(jfrf_frame))
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT, "set `frame_size` to sizeof(jfrf_frame)");
-    if (p->request.from.form == JFRF_BEFORE_END || p->request.to.form == JFRF_BEFORE_END)
+    if (jfrf_request_counts_from_end(&p->request))
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT, "a time before the end needs a plain file");
     if (sample->frame_count > p->context.limits[JFRF_LIMIT_STACK_DEPTH])
         return jfrf_fail_limit(error, p->context.limits, JFRF_LIMIT_STACK_DEPTH);

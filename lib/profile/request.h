@@ -44,6 +44,11 @@ static inline bool jfrf_request_selects(const struct jfrf_request *r)
            r->type.count;
 }
 
+static inline bool jfrf_request_counts_from_end(const struct jfrf_request *r)
+{
+    return r->from.form == JFRF_BEFORE_END || r->to.form == JFRF_BEFORE_END;
+}
+
 static inline bool jfrf_request_has_window(const struct jfrf_request *r)
 {
     return r->from.form || r->to.form;

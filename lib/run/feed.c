@@ -73,14 +73,11 @@ static void find_origin(struct jfrf_feed *f, const struct jfrf_buffer *bytes)
                                      chunk.types.zone_ms};
     jfrf_chunk_release(&chunk);
 
-    const struct jfrf_request *request = f->pipeline->request;
-    if (f->has_origin && !f->known_end_ns &&
-        (request->from.form == JFRF_BEFORE_END || request->to.form == JFRF_BEFORE_END))
+    if (f->has_origin && !f->known_end_ns && jfrf_request_counts_from_end(f->pipeline->request))
         jfrf_feed_refuse(
             f,
             "%s: a time before the end needs a plain file that starts with a chunk of format 1.0 "
-            "or "
-            "later, so no pipe or packed file; otherwise count from the start, as in --from 30s",
+            "or later, so no pipe or packed file; otherwise count from the start, as in --from 30s",
             current(f)->name);
 }
 

@@ -56,8 +56,7 @@ jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
     jfrf_status result = jfrf_reader_new(options, &total, error);
     if (result)
         return result;
-    const struct jfrf_request *request = &total->profile->request;
-    if (request->from.form == JFRF_BEFORE_END || request->to.form == JFRF_BEFORE_END) {
+    if (jfrf_request_counts_from_end(&total->profile->request)) {
         jfrf_reader_free(total);
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
                          "a followed JVM has no end to count back from; for its last minute, read "
