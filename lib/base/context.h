@@ -20,6 +20,15 @@
 
 enum { JFRF_CACHE_LINE = 64, JFRF_READ_AHEAD = 2048 /* bytes, for prefetching */ };
 
+/* For a range that is not empty. */
+JFRF_INLINE void jfrf_prefetch_all(const void *start, size_t size)
+{
+    const char *last = (const char *)start + size - 1;
+    for (const char *line = start; line < last; line += JFRF_CACHE_LINE)
+        __builtin_prefetch(line);
+    __builtin_prefetch(last);
+}
+
 struct jfrf_context {
     jfrf_allocator allocator;
     size_t memory_limit;

@@ -1,8 +1,6 @@
 #include "base/varints.h"
 
-#if defined(JFRF_AVX2)
-#include <immintrin.h>
-#elif defined(__aarch64__) && !defined(__AARCH64EB__)
+#if defined(__aarch64__) && !defined(__AARCH64EB__)
 #define JFRF_HAS_NEON
 #include <arm_neon.h>
 #endif
@@ -58,7 +56,7 @@ JFRF_INLINE uint64_t find_ends_portable(const uint8_t *block)
 {
     uint64_t ends = 0;
     for (unsigned i = 0; i < 64; i += 8)
-        ends |= (~jfrf_load_word(block + i) & 0x8080808080808080) * 0x0002040810204081 >> 56 << i;
+        ends |= (uint64_t)jfrf_top_bits(~jfrf_load_word(block + i)) << i;
     return ends;
 }
 
@@ -110,18 +108,6 @@ static const uint8_t *skip_neon(const uint8_t *pos, const uint8_t *end, uint64_t
     return skip_blocks(pos, end, count, find_ends_neon, nth_bit_portable);
 }
 #endif
-
-void jfrf_quartets_init(struct jfrf_quartets *quartets)
-{
-    *quartets = (struct jfrf_quartets){0};
-    for (unsigned pattern = 0; pattern < 256; pattern++) {
-        for (unsigned byte = 0, varint = 0; byte < 8 && varint < 4; byte++) {
-            quartets->masks[varint][pattern] |= UINT64_C(0x7F) << 8 * byte;
-            varint += !(pattern >> byte & 1);
-            quartets->sizes[pattern] = (uint8_t)(varint == 4 ? byte + 1 : 0);
-        }
-    }
-}
 
 jfrf_varint_skipper *jfrf_best_varint_skipper(void)
 {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #if defined(__x86_64__) && !defined(JFRF_PORTABLE)
+#include <immintrin.h>
 #define JFRF_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #endif
 
@@ -25,6 +26,16 @@ JFRF_INLINE uint64_t jfrf_load_word(const uint8_t *bytes)
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
+}
+
+/* The top bit of each of a word's bytes. */
+JFRF_INLINE unsigned jfrf_top_bits(uint64_t word)
+{
+#ifdef JFRF_AVX2
+    return (unsigned)_mm_movemask_epi8(_mm_cvtsi64_si128((long long)word));
+#else
+    return (unsigned)((word & 0x8080808080808080) * 0x0002040810204081 >> 56);
+#endif
 }
 
 /* The bits of a word that `mask` selects: the low seven of some neighbouring bytes. */
@@ -99,35 +110,6 @@ JFRF_INLINE void jfrf_read_varints(jfrf_varint_extractor *extract, struct jfrf_c
     }
     for (size_t i = 0; i < count; i++)
         values[i] = jfrf_cursor_varint(c);
-}
-
-/* Where a word's first four varints lie, for each pattern of its bytes' top bits. */
-struct jfrf_quartets {
-    uint64_t masks[4][256];
-    uint8_t sizes[256]; /* 0 if they do not fit the word */
-};
-
-void jfrf_quartets_init(struct jfrf_quartets *quartets);
-
-/* Reads four varints, at one stroke if they fit a word. */
-JFRF_INLINE void jfrf_four_varints(jfrf_varint_extractor *extract,
-                                   const struct jfrf_quartets *quartets, struct jfrf_cursor *c,
-                                   const uint8_t *readable, uint64_t *values)
-{
-    if (JFRF_LIKELY(readable - c->pos >= 8)) {
-        uint64_t word = jfrf_load_word(c->pos);
-        size_t pattern = (word & 0x8080808080808080) * 0x0002040810204081 >> 56;
-        if (JFRF_LIKELY(quartets->sizes[pattern] - (size_t)1 < jfrf_cursor_left(c))) {
-            c->pos += quartets->sizes[pattern];
-#pragma GCC unroll 4
-            for (size_t i = 0; i < 4; i++)
-                values[i] = extract(word, quartets->masks[i][pattern]);
-            return;
-        }
-    }
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++)
-        values[i] = jfrf_varint_by(extract, c, readable);
 }
 
 #endif

@@ -23,7 +23,7 @@ libinternal_la_SOURCES += \
 	lib/format/skip.h \
 	lib/format/splitter.c \
 	lib/format/splitter.h \
-	lib/format/stack_change.h \
+	lib/format/stack_run.h \
 	lib/format/stack_order.c \
 	lib/format/stack_order.h \
 	lib/format/stacks.c \
@@ -32,5 +32,7 @@ libinternal_la_SOURCES += \
 	lib/format/text.h \
 	lib/format/types.c \
 	lib/format/types.h \
+	lib/format/usual_frames.c \
+	lib/format/usual_frames.h \
 	lib/format/value.c \
 	lib/format/value.h

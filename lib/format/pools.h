@@ -7,8 +7,8 @@
 /* What it takes to look keys up in one pool, in a form that a loop can keep in registers. */
 struct jfrf_pool {
     const uint32_t *by_key;
-    uint64_t least_key, key_count;
-    const struct jfrf_contents *hashed; /* where `key_count` is 0 */
+    uint64_t least_key, key_count; /* a count of 0 means that keys are hashed */
+    const struct jfrf_contents *contents;
     uint64_t seed;
 };
 
@@ -19,7 +19,7 @@ void jfrf_pool_build_index(struct jfrf_chunk *chunk, struct jfrf_contents *conte
 JFRF_INLINE struct jfrf_pool jfrf_pool_of(struct jfrf_chunk *chunk, const struct jfrf_type *type)
 {
     if (type->index == JFRF_NONE)
-        return (struct jfrf_pool){.hashed = jfrf_contents_of(chunk, NULL)};
+        return (struct jfrf_pool){.contents = jfrf_contents_of(chunk, NULL)};
     struct jfrf_contents *contents = &chunk->contents.items[type->index];
     if (!contents->is_indexed)
         jfrf_pool_build_index(chunk, contents);
@@ -33,7 +33,7 @@ JFRF_INLINE uint32_t jfrf_pool_position(const struct jfrf_pool *pool, uint64_t k
 {
     if (JFRF_LIKELY(key - pool->least_key < pool->key_count))
         return pool->by_key[key - pool->least_key] - 1;
-    return pool->key_count ? JFRF_NONE : JFRF_FIND(pool, pool->hashed->pool, &key);
+    return pool->key_count ? JFRF_NONE : JFRF_FIND(pool, pool->contents->pool, &key);
 }
 
 JFRF_INLINE uint32_t jfrf_pool_find(struct jfrf_chunk *chunk, const struct jfrf_type *type,

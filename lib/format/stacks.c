@@ -20,8 +20,6 @@ static bool has_usual_shape(const struct jfrf_stack_decoder *d)
 
 void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *chunk)
 {
-    if (!d->chunk)
-        jfrf_quartets_init(&d->quartets);
     d->chunk = chunk;
     d->type = jfrf_type_named(&chunk->types, "jdk.types.StackTrace");
     d->frames = jfrf_field_named(d->type, "frames");
@@ -34,7 +32,8 @@ void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *c
     d->frame_type = jfrf_field_named(frame, "type");
     d->line = jfrf_field_named(frame, "lineNumber");
     d->bci = jfrf_field_named(frame, "bytecodeIndex");
-    d->is_usual = has_usual_shape(d);
+    d->is_usual = has_usual_shape(d) &&
+                  jfrf_usual_frames_start(&d->usual, chunk, d->method->type, d->frame_type->type);
     jfrf_stack_forget(d);
 }
 
@@ -42,48 +41,59 @@ void jfrf_stack_decoder_release(struct jfrf_context *context, struct jfrf_stack_
 {
     JFRF_RELEASE(context, d->bits);
     JFRF_RELEASE(context, d->last_starts);
-    JFRF_RELEASE(context, d->fresh);
-    JFRF_RELEASE(context, d->method_keys);
+    jfrf_usual_frames_release(context, &d->usual);
 }
 
-JFRF_INLINE bool blocks_are_equal(const uint8_t *a, const uint8_t *b)
+/* A bit for each byte of a block. */
+struct comparison {
+    uint32_t differs, ends_varint;
+};
+
+typedef struct comparison block_comparer(const uint8_t *block, const uint8_t *other);
+
+JFRF_INLINE struct comparison compare_portably(const uint8_t *block, const uint8_t *other)
 {
-    typedef uint64_t words __attribute__((vector_size(BLOCK / 2), aligned(1), may_alias));
-    const words *x = (const void *)a, *y = (const void *)b;
-    words difference = (x[0] ^ y[0]) | (x[1] ^ y[1]);
-    return !(difference[0] | difference[1]);
+    const uint64_t low_bits = 0x7F7F7F7F7F7F7F7F;
+    struct comparison found = {0};
+    for (unsigned at = 0; at < BLOCK; at += 8) {
+        uint64_t word = jfrf_load_word(block + at), difference = word ^ jfrf_load_word(other + at);
+        found.differs |= jfrf_top_bits(((difference & low_bits) + low_bits) | difference) << at;
+        found.ends_varint |= jfrf_top_bits(~word) << at;
+    }
+    return found;
 }
 
 /* How many of the last stack's frames are at the end of these, which a varint precedes. */
-JFRF_INLINE size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_cursor frames)
+JFRF_INLINE size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_cursor frames,
+                                block_comparer *compare)
 {
-    const uint32_t *starts = d->last_starts.items;
-    size_t shared = d->last_starts.count;
+    const ptrdiff_t *starts = d->last_starts.items;
+    if (!d->last_starts.count)
+        return 0;
+    const ptrdiff_t farthest = JFRF_MAX(starts[d->last_starts.count - 1], frames.pos - frames.end);
+    ptrdiff_t equal_from = -BLOCK; /* the chunk's header makes it safe to read before a stack */
+    size_t varints = 0;
+    struct comparison block;
+    while (block = compare(frames.end + equal_from, d->last_end + equal_from),
+           !block.differs && equal_from > farthest) {
+        varints += (unsigned)__builtin_popcount(block.ends_varint);
+        equal_from -= BLOCK;
+    }
+    unsigned unequal = 63 - (unsigned)__builtin_clzll((uint64_t)block.differs << 1 | 1);
+    unequal = (unsigned)JFRF_MAX((ptrdiff_t)unequal, farthest - equal_from);
+    varints += (unsigned)__builtin_popcountll((uint64_t)block.ends_varint >> unequal);
+    equal_from += unequal;
+
+    /* The count is a guess, and often one too high. Equal bytes are equal frames only if a varint
+     * starts with them here too. */
+    size_t shared = JFRF_MIN(varints / 4, d->last_starts.count);
     if (!shared)
         return 0;
-    size_t most = JFRF_MIN(starts[shared - 1], jfrf_cursor_left(&frames));
-    const uint8_t *block = frames.end - BLOCK, *last_block = d->last_end - BLOCK;
-    for (size_t left = most / BLOCK; left && blocks_are_equal(block, last_block); left--)
-        block -= BLOCK, last_block -= BLOCK;
-    size_t equal = (size_t)(frames.end - BLOCK - block);
-    for (; equal < most; equal += 8) { /* the chunk's header makes it safe to read before a stack */
-        uint64_t difference =
-            jfrf_load_word(frames.end - equal - 8) ^ jfrf_load_word(d->last_end - equal - 8);
-        if (difference) {
-            equal += (unsigned)__builtin_clzll(difference) / 8;
-            break;
-        }
-    }
-    equal = JFRF_MIN(equal, most);
-    if (starts[0] > equal)
-        return 0;
-    const uint32_t *last = starts; /* a search without branches, for the last that is equal */
-    for (size_t span = shared; span > 1; span -= span / 2)
-        last += last[span / 2] <= equal ? span / 2 : 0;
-    /* Equal bytes are equal frames only if a varint starts with them here too. */
-    for (shared = (size_t)(last - starts) + 1; shared; shared--)
-        if (*(frames.end - starts[shared - 1] - 1) < 0x80)
-            break;
+    shared -= (starts[shared - 1] < equal_from) |
+              (frames.end[JFRF_MAX(starts[shared - 1], equal_from) - 1] >= 0x80);
+    while (shared &&
+           (starts[shared - 1] < equal_from || frames.end[starts[shared - 1] - 1] >= 0x80))
+        shared--;
     return shared;
 }
 
@@ -96,90 +106,71 @@ JFRF_INLINE uint32_t read_depth(struct jfrf_chunk *chunk, struct jfrf_cursor *fr
     return 0;
 }
 
-/* The hot loop. The pools were walked when the chunk was opened, so the frames are whole. */
-JFRF_INLINE void decode_frames(struct jfrf_stack_decoder *d, struct jfrf_cursor c, size_t count,
-                               const struct jfrf_pool *types, jfrf_varint_extractor *extract)
-{
-    const uint8_t *readable = d->chunk->bytes + d->chunk->size;
-    uint32_t *start = d->last_starts.items + d->last_starts.count;
-    for (size_t i = d->fresh.count, end = i + count; i < end; i++) {
-        uint64_t bits[4];
-        *--start = (uint32_t)jfrf_cursor_left(&c);
-        jfrf_four_varints(extract, &d->quartets, &c, readable, bits);
-        d->method_keys.items[i] = bits[0];
-        d->fresh.items[i].line = (int32_t)bits[1];
-        d->fresh.items[i].bci = (int32_t)bits[2];
-        d->fresh.items[i].type = jfrf_pool_position(types, bits[3]);
-    }
-    d->fresh.count += count;
-}
-
-JFRF_INLINE struct jfrf_stack_change decode_stack(struct jfrf_stack_decoder *d,
-                                                  struct jfrf_constant stack,
-                                                  const struct jfrf_pool *types,
-                                                  jfrf_varint_extractor *extract)
+/* The pools were walked when the chunk was opened, so the frames are whole. */
+JFRF_INLINE struct jfrf_stack_change
+decode_stack(struct jfrf_stack_decoder *d, struct jfrf_constant stack, struct jfrf_stack_run *run,
+             block_comparer *compare, jfrf_varint_extractor *extract)
 {
     struct jfrf_chunk *chunk = d->chunk;
     struct jfrf_cursor c = {chunk->bytes + stack.offset, chunk->bytes + stack.end, NULL};
     bool is_truncated = jfrf_cursor_byte(&c);
     uint32_t depth = read_depth(chunk, &c);
     if (!depth || !JFRF_RESERVE(chunk->context, d->last_starts, depth) ||
-        !JFRF_RESERVE(chunk->context, d->fresh, d->fresh.count + depth) ||
-        !JFRF_RESERVE(chunk->context, d->method_keys, d->fresh.count + depth)) {
+        !JFRF_RESERVE(chunk->context, run->frames, run->frames.count + depth)) {
         jfrf_stack_forget(d);
         return (struct jfrf_stack_change){0};
     }
-    uint32_t kept = (uint32_t)count_shared(d, c);
+    uint32_t kept = (uint32_t)count_shared(d, c, compare);
     d->last_starts.count = depth;
     d->last_end = c.end;
-    decode_frames(d, c, depth - kept, types, extract);
+    jfrf_decode_frames(extract, &d->usual, c, depth - kept, run, d->last_starts.items + depth);
     return (struct jfrf_stack_change){kept, depth - kept, is_truncated};
 }
 
-JFRF_INLINE void prefetch_stack(const uint8_t *bytes, struct jfrf_constant stack)
-{
-    for (size_t at = stack.offset & -(size_t)JFRF_CACHE_LINE; at < stack.end; at += JFRF_CACHE_LINE)
-        __builtin_prefetch(bytes + at);
-}
-
 JFRF_INLINE void decode_stacks(struct jfrf_stack_decoder *d, const uint32_t *handles, size_t count,
-                               jfrf_stack_changes *changes, jfrf_varint_extractor *extract)
+                               struct jfrf_stack_run *run, block_comparer *compare,
+                               jfrf_varint_extractor *extract)
 {
     const struct jfrf_constant *pool = jfrf_stack_pool(d)->pool.items;
-    const struct jfrf_pool types = jfrf_pool_of(d->chunk, d->frame_type->type);
-    for (size_t i = 0; i < count && d->fresh.count + i < FRAMES_AT_ONCE; i++) {
+    for (size_t i = 0; i < count && run->frames.count + i < FRAMES_AT_ONCE; i++) {
         if (i + 2 * (size_t)AHEAD < count) {
             __builtin_prefetch(&pool[handles[i + 2 * (size_t)AHEAD]]);
-            prefetch_stack(d->chunk->bytes, pool[handles[i + AHEAD]]);
+            struct jfrf_constant soon = pool[handles[i + AHEAD]];
+            jfrf_prefetch_all(d->chunk->bytes + soon.offset, soon.end - soon.offset);
         }
-        if (!JFRF_PUSH(d->chunk->context, *changes,
-                       decode_stack(d, pool[handles[i]], &types, extract)))
+        if (!JFRF_PUSH(d->chunk->context, run->changes,
+                       decode_stack(d, pool[handles[i]], run, compare, extract)))
             return;
     }
 }
 
 #ifdef JFRF_AVX2
-JFRF_AVX2 static void decode_stacks_by_pext(struct jfrf_stack_decoder *d, const uint32_t *handles,
-                                            size_t count, jfrf_stack_changes *changes)
+JFRF_AVX2 JFRF_INLINE struct comparison compare_avx2(const uint8_t *block, const uint8_t *other)
 {
-    decode_stacks(d, handles, count, changes, jfrf_extract_pext);
+    __m256i bytes = _mm256_loadu_si256((const void *)block);
+    __m256i equal = _mm256_cmpeq_epi8(bytes, _mm256_loadu_si256((const void *)other));
+    return (struct comparison){~(uint32_t)_mm256_movemask_epi8(equal),
+                               ~(uint32_t)_mm256_movemask_epi8(bytes)};
+}
+
+JFRF_AVX2 static void decode_stacks_avx2(struct jfrf_stack_decoder *d, const uint32_t *handles,
+                                         size_t count, struct jfrf_stack_run *run)
+{
+    decode_stacks(d, handles, count, run, compare_avx2, jfrf_extract_pext);
 }
 #endif
 
 void jfrf_stacks_decode(struct jfrf_stack_decoder *d, const uint32_t *handles, size_t count,
-                        jfrf_stack_changes *changes)
+                        struct jfrf_stack_run *run)
 {
-    d->fresh.count = 0;
+    d->usual.unnamed.count = 0;
 #ifdef JFRF_AVX2
-    if (jfrf_has_fast_pext())
-        decode_stacks_by_pext(d, handles, count, changes);
-    else
+    if (jfrf_has_fast_pext()) {
+        decode_stacks_avx2(d, handles, count, run);
+        return;
+    }
 #endif
-        decode_stacks(d, handles, count, changes, jfrf_extract_portable);
-
-    const struct jfrf_pool methods = jfrf_pool_of(d->chunk, d->method->type);
-    for (size_t i = 0; i < d->fresh.count; i++)
-        d->fresh.items[i].method = jfrf_pool_position(&methods, d->method_keys.items[i]);
+    decode_stacks(d, handles, count, run, compare_portably, jfrf_extract_portable);
 }
 
 struct jfrf_stack_change jfrf_stack_open(struct jfrf_stack_decoder *d, uint32_t handle,

@@ -6,18 +6,12 @@
 #ifndef JFRF_FORMAT_STACKS_H
 #define JFRF_FORMAT_STACKS_H
 
-#include "format/stack_change.h"
+#include "format/usual_frames.h"
 #include "format/value.h"
 
 /* A frame of any shape. */
 struct jfrf_recorded_frame {
     struct jfrf_value method, type;
-    int32_t line, bci;
-};
-
-/* A frame as every JVM and profiler writes it: a method, a line, an index and a type. */
-struct jfrf_usual_frame {
-    uint32_t method, type; /* positions in their pools, or JFRF_NONE */
     int32_t line, bci;
 };
 
@@ -29,10 +23,8 @@ struct jfrf_stack_decoder {
     JFRF_ARRAY(uint64_t) bits;
 
     const uint8_t *last_end;
-    jfrf_ids last_starts; /* of the last stack's frames, root first, in bytes before its end */
-    JFRF_ARRAY(struct jfrf_usual_frame) fresh;
-    JFRF_ARRAY(uint64_t) method_keys;
-    struct jfrf_quartets quartets;
+    JFRF_ARRAY(ptrdiff_t) last_starts; /* of the last stack's frames, root first, from its end */
+    struct jfrf_usual_frames usual;
 };
 
 /* Prepares for a chunk that has just been opened. */
@@ -51,10 +43,10 @@ static inline void jfrf_stack_forget(struct jfrf_stack_decoder *decoder)
     decoder->last_starts.count = 0;
 }
 
-/* Decodes the first of `handles`, and as many more as suit the processor's cache, if the decoder
- * `is_usual`. It appends their changes, and leaves their fresh frames in `fresh`, leaf first. */
+/* Fills an empty run with the first of `handles`, and with as many more as suit the processor's
+ * cache, if the decoder `is_usual`. Some of its frames may be unnamed. */
 void jfrf_stacks_decode(struct jfrf_stack_decoder *decoder, const uint32_t *handles, size_t count,
-                        jfrf_stack_changes *changes);
+                        struct jfrf_stack_run *run);
 
 /* For any shape. `handle` may be JFRF_NONE. The stack's frames are then read one by one. */
 struct jfrf_stack_change jfrf_stack_open(struct jfrf_stack_decoder *decoder, uint32_t handle,

@@ -190,14 +190,30 @@ void jfrf_resolve_all(struct jfrf_resolver *r, const struct jfrf_field *field, e
         positions[i] = resolve_at(r, pool, field, positions[i], role)->id;
 }
 
-void jfrf_resolve_all_methods(struct jfrf_resolver *r)
+static const struct jfrf_resolved *teach_method(struct jfrf_resolver *r, uint32_t position)
 {
     const struct jfrf_field *field = r->stacks.method;
-    if (!jfrf_field_is_key(field))
-        return;
-    JFRF_EACH(constant, jfrf_contents_of(r->chunk, field->type)->pool)
-        jfrf_resolve_as(r, (struct jfrf_value){field, constant->key, .is_key = true},
-                        JFRF_AS_METHOD);
+    const struct jfrf_resolved *method =
+        resolve_at(r, pool_of(r, field), field, position, JFRF_AS_METHOD);
+    if (method->is_ordinary)
+        jfrf_teach_method(&r->stacks.usual, position, method->id, method->has_lines);
+    return method;
+}
+
+static uint32_t teach_type(struct jfrf_resolver *r, uint32_t position)
+{
+    const struct jfrf_field *field = r->stacks.frame_type;
+    uint32_t type = resolve_at(r, pool_of(r, field), field, position, JFRF_AS_FRAME_TYPE)->id;
+    jfrf_teach_type(&r->stacks.usual, position, type);
+    return type;
+}
+
+void jfrf_resolve_all_methods(struct jfrf_resolver *r)
+{
+    const struct jfrf_pool *methods = &r->stacks.usual.method_pool;
+    if (r->stacks.is_usual)
+        JFRF_EACH(constant, methods->contents->pool)
+            teach_method(r, jfrf_pool_position(methods, constant->key));
 }
 
 /* A new line can be a new row. It pays only a share, as an honest frame takes so few bytes. */
@@ -213,11 +229,7 @@ static void pay_for_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame)
 static void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame,
                        const struct jfrf_resolved *method, uint32_t type, int32_t line, int32_t bci)
 {
-    *frame = (struct jfrf_frame_key){method->id, type, .bci = -1};
-    if (method->has_lines) { /* writers differ on "unknown" */
-        frame->line = JFRF_MAX(line, 0);
-        frame->bci = JFRF_MAX(bci, -1);
-    }
+    *frame = jfrf_frame_of(method->id, type, method->has_lines, line, bci);
     if (!method->is_ordinary)
         pay_for_frame(r, frame);
 }
@@ -225,27 +237,11 @@ static void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame,
 static void resolve_usual_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,
                                  struct jfrf_stack_run *run)
 {
-    struct jfrf_stack_decoder *d = &r->stacks;
-    jfrf_stacks_decode(d, handles, count, &run->changes);
-    if (!JFRF_RESERVE(r->chunk->context, run->frames, d->fresh.count))
-        return;
-    struct jfrf_resolved *methods = pool_of(r, d->method), *types = pool_of(r, d->frame_type);
-    const struct jfrf_usual_frame *f = d->fresh.items;
-    struct jfrf_frame_key *frame = run->frames.items;
-    run->frames.count = d->fresh.count;
-    for (size_t left = d->fresh.count; left; left--, f++, frame++) {
-        /* The short way, for a frame in which nothing is absent, negative or new. */
-        if (JFRF_LIKELY(((int32_t)(f->method | f->type) | f->line | f->bci) >= 0 &&
-                        methods[f->method].is_ordinary &&
-                        types[f->type].role == JFRF_AS_FRAME_TYPE)) {
-            int32_t mask = -(int32_t)methods[f->method].has_lines;
-            *frame = (struct jfrf_frame_key){methods[f->method].id, types[f->type].id,
-                                             f->line & mask, f->bci | ~mask};
-        } else {
-            uint32_t type = resolve_at(r, types, d->frame_type, f->type, JFRF_AS_FRAME_TYPE)->id;
-            make_frame(r, frame, resolve_at(r, methods, d->method, f->method, JFRF_AS_METHOD), type,
-                       f->line, f->bci);
-        }
+    jfrf_stacks_decode(&r->stacks, handles, count, run);
+    JFRF_EACH(unnamed, r->stacks.usual.unnamed) {
+        struct jfrf_frame_key *frame = &run->frames.items[*unnamed];
+        uint32_t type = teach_type(r, frame->type);
+        make_frame(r, frame, teach_method(r, frame->method), type, frame->line, frame->bci);
     }
 }
 

@@ -4,7 +4,7 @@
 #ifndef JFRF_FRAMES_SYMBOLS_H
 #define JFRF_FRAMES_SYMBOLS_H
 
-#include "format/stack_change.h"
+#include "format/stack_run.h"
 #include "frames/frame_types.h"
 
 #define JFRF_UNKNOWN_NAME "[unknown]"
@@ -18,23 +18,10 @@ struct jfrf_method_record {
     uint16_t modifiers; /* the class file's access flags; also 0 if the writer has none */
 };
 
-struct jfrf_frame_key {
-    uint32_t method;
-    uint32_t type;
-    int32_t line; /* 0 if unknown */
-    int32_t bci;  /* -1 if unknown */
-};
-
 struct jfrf_stack {
     const uint32_t *frames; /* leaf first */
     size_t depth;
     bool is_truncated;
-};
-
-/* Some stacks in a row, each as a change to the one before. */
-struct jfrf_stack_run {
-    jfrf_stack_changes changes;
-    JFRF_ARRAY(struct jfrf_frame_key) frames; /* the fresh ones of each, leaf first */
 };
 
 /* A chunk's stacks are only ever translated, so they are listed and not interned. Ids count from 1.

@@ -1,20 +1,12 @@
 #include "profile/counter.h"
 
-struct jfrf_counted_stack {
-    uint32_t leaf_method;
-    uint32_t kept_id; /* among the symbols' stacks, if those are kept */
-    uint16_t leaf_type;
-    uint8_t work;
-    enum { FILTERED_OUT, REPEATED, EMPTY, COUNTED } __attribute__((packed)) fate;
-};
-
 /* The cells that differ only in their stacks, which are few. */
 struct jfrf_counted_group {
     struct group_key { /* in whole words, to be stored and hashed as such */
         int64_t bucket;
         uint64_t thread : 32, state : 32;
-        uint64_t class_name : 32, leaf_method : 32; /* the leaf is 0 unless a book needs it */
-        uint64_t leaf_type : 32, work : 32;
+        uint64_t class_name;
+        struct jfrf_outcome outcome; /* its method is 0 unless a book needs it */
     } key;
     jfrf_amount amount;
 };
@@ -42,7 +34,8 @@ void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *c)
 {
     jfrf_walk_release(context, &c->walk);
     JFRF_RELEASE(context, c->amounts);
-    JFRF_RELEASE(context, c->stacks);
+    JFRF_RELEASE(context, c->outcomes);
+    JFRF_RELEASE(context, c->kept_ids);
     JFRF_TABLE_RELEASE(context, c->groups);
     JFRF_RELEASE(context, c->names);
     JFRF_RELEASE(context, c->order);
@@ -81,158 +74,177 @@ bool jfrf_counter_wants_cell(struct jfrf_counter *c, const struct jfrf_cell_key 
            (!c->request->state.count || verdict_on(c, key->state, STATE_JUDGED) & STATE_WANTED);
 }
 
-/* The last of `stacks` stands for samples that name none. */
-static size_t stack_of(const struct jfrf_counter *c, const struct jfrf_cell *cell)
+/* The one after the last stack stands for samples that name none. */
+JFRF_INLINE size_t stack_of(const struct jfrf_cell *cell, size_t stack_count)
 {
-    return JFRF_MIN((size_t)cell->key.stack, c->stacks.count - 1);
+    return JFRF_MIN((size_t)cell->key.stack, stack_count);
 }
 
 /* Adds the cells up by stack, and lists the stacks that must be looked at. */
 static void gather_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch)
 {
     const bool wants_all = !jfrf_request_selects(c->request);
-    JFRF_EACH(cell, *batch->cells) {
-        if (cell + AHEAD < batch->cells->items + batch->cells->count)
-            __builtin_prefetch(&c->amounts.items[stack_of(c, cell + AHEAD)]);
-        if (wants_all || jfrf_counter_wants_cell(c, &cell->key))
-            jfrf_amount_add(&c->amounts.items[stack_of(c, cell)], cell->amount);
+    const size_t stack_count = batch->stack_count;
+    const struct jfrf_cell *cells = batch->cells->items;
+    jfrf_amount *amounts = c->amounts.items;
+    for (size_t i = 0, count = batch->cells->count; i < count; i++) {
+        __builtin_prefetch((const char *)&cells[i] + JFRF_READ_AHEAD);
+        size_t stack = stack_of(&cells[i], stack_count);
+        if (JFRF_LIKELY(wants_all) || jfrf_counter_wants_cell(c, &cells[i].key))
+            jfrf_amount_add(&amounts[stack], cells[i].amount);
         else if (batch->repeated_from) /* it is not even among the unfiltered, if it repeats */
-            c->stacks.items[stack_of(c, cell)].fate = REPEATED;
+            c->outcomes.items[stack].fate = JFRF_REPEATED;
     }
-    c->order.count = 0;
-    for (uint32_t i = 0; i < batch->stack_count; i++) {
-        c->order.items[c->order.count] = i;
-        c->order.count += c->amounts.items[i].count || c->stacks.items[i].fate;
+    size_t count = 0;
+    for (uint32_t i = 0; i < stack_count; i++) {
+        c->order.items[count] = i;
+        count += (amounts[i].count | c->outcomes.items[i].fate) != 0;
     }
+    c->order.count = count;
     if (batch->arrange_stacks)
         batch->arrange_stacks(batch->user, &c->order);
 }
 
-static struct jfrf_counted_stack count_stack(struct jfrf_counter *c, const struct jfrf_batch *batch,
-                                             jfrf_amount amount)
+static uint32_t keep_stack(struct jfrf_counter *c, const struct jfrf_batch *batch)
 {
-    struct jfrf_walk *walk = &c->walk;
-    if (jfrf_walk_repeats(walk, batch->repeated_from))
-        return (struct jfrf_counted_stack){.fate = REPEATED};
-    if (!amount.count || !jfrf_walk_is_wanted(walk))
-        return (struct jfrf_counted_stack){.fate = FILTERED_OUT};
-    if (!walk->depth)
-        return (struct jfrf_counted_stack){.fate = EMPTY};
+    if (batch->is_of_chunk)
+        return jfrf_walk_list(&c->walk);
+    jfrf_walk_frames(&c->walk, &c->frames);
+    return jfrf_add_stack(c->symbols, &c->frames, c->walk.is_truncated);
+}
 
-    jfrf_walk_count(walk, amount);
-    uint32_t kept_id = 0;
-    if (c->request->detail > JFRF_DETAIL_TABLES && batch->is_of_chunk) {
-        kept_id = jfrf_walk_list(walk);
-    } else if (c->request->detail > JFRF_DETAIL_TABLES) {
-        jfrf_walk_frames(walk, &c->frames);
-        kept_id = jfrf_add_stack(c->symbols, &c->frames, walk->is_truncated);
+static void count_run(struct jfrf_counter *c, const struct jfrf_batch *batch,
+                      const uint32_t *stacks, const uint32_t *end)
+{
+    const struct jfrf_stack_change *change = c->run.changes.items;
+    for (const uint32_t *stack = stacks; stack < stacks + c->run.changes.count; stack++) {
+        uint32_t soon = end - stack > AHEAD ? stack[AHEAD] : 0;
+        __builtin_prefetch(&c->amounts.items[soon]);
+        __builtin_prefetch(&c->outcomes.items[soon]);
+        struct jfrf_outcome outcome =
+            jfrf_walk_count(&c->walk, change++, &c->amounts.items[*stack]);
+        bool needs_leaf = batch->may_be_wall_clock | (outcome.leaf_type == JFRF_INTERPRETED);
+        c->outcomes.items[*stack] = outcome;
+        c->outcomes.items[*stack].leaf_method = needs_leaf ? outcome.leaf_method : 0;
+        if (c->kept_ids.count && outcome.fate == JFRF_COUNTED)
+            c->kept_ids.items[*stack] = keep_stack(c, batch);
     }
-    const struct jfrf_level *leaf = jfrf_walk_leaf(walk);
-    return (struct jfrf_counted_stack){leaf->frame.method, kept_id, (uint16_t)leaf->frame.type,
-                                       (uint8_t)jfrf_work_of_stack(leaf->traits), COUNTED};
 }
 
 static void count_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch)
 {
     struct jfrf_stack_run *run = &c->run;
-    for (const uint32_t *next = c->order.items, *end = next + c->order.count; next < end;) {
+    c->walk.repeated_from = batch->repeated_from;
+    for (const uint32_t *next = c->order.items, *end = next + c->order.count; next < end;
+         next += run->changes.count) {
         run->changes.count = run->frames.count = 0;
         batch->load_stacks(batch->user, next, (size_t)(end - next), run);
-        for (size_t i = 0; i < run->changes.count; i++) {
-            __builtin_prefetch(&c->amounts.items[next[i]]);
-            __builtin_prefetch(&c->stacks.items[next[i]]);
-        }
         if (!run->changes.count || !jfrf_walk_prepare(&c->walk, run))
             break;
-        JFRF_EACH(change, run->changes) {
-            jfrf_walk_on(&c->walk, *change);
-            c->stacks.items[*next] = count_stack(c, batch, c->amounts.items[*next]);
-            next++;
-        }
+        count_run(c, batch, next, end);
     }
-    jfrf_walk_finish(&c->walk);
-    c->stacks.items[batch->stack_count] =
-        count_stack(c, batch, c->amounts.items[batch->stack_count]);
+    bool needs_frames = c->request->type.count || c->request->include.count;
+    c->outcomes.items[batch->stack_count].fate = needs_frames ? JFRF_FILTERED_OUT : JFRF_EMPTY;
 }
 
-static void group_cell(struct jfrf_counter *c, const struct jfrf_batch *batch,
-                       const struct jfrf_cell *cell, const struct jfrf_counted_stack *stack)
+/* `recent` is the group that a like cell last joined, which is usually this one's too. */
+JFRF_INLINE void group_cell(struct jfrf_counter *c, const struct jfrf_cell *cell,
+                            const struct jfrf_outcome *outcome, uint32_t *recent)
 {
-    bool needs_leaf = batch->may_be_wall_clock || stack->leaf_type == JFRF_INTERPRETED;
-    struct group_key key = {cell->key.bucket,
-                            cell->key.thread,
-                            cell->key.state,
-                            cell->key.class_name,
-                            needs_leaf ? stack->leaf_method : 0,
-                            stack->leaf_type,
-                            stack->work};
-    uint32_t id = JFRF_FIND_OR_ADD(c->symbols->context, c->groups, &key);
-    if (id != JFRF_NONE)
-        jfrf_amount_add(&c->groups.items[id].amount, cell->amount);
+    struct jfrf_counted_group *group = &c->groups.items[*recent];
+    if (!JFRF_LIKELY(memcmp(&group->key.outcome, outcome, sizeof *outcome) == 0 &&
+                     group->key.bucket == cell->key.bucket &&
+                     group->key.thread == cell->key.thread && group->key.state == cell->key.state &&
+                     group->key.class_name == cell->key.class_name)) {
+        struct group_key key = {cell->key.bucket, cell->key.thread, cell->key.state,
+                                cell->key.class_name, *outcome};
+        uint32_t id = JFRF_FIND_OR_ADD(c->symbols->context, c->groups, &key);
+        group = &c->groups.items[ *recent = id == JFRF_NONE ? 0 : id];
+    }
+    jfrf_amount_add(&group->amount, cell->amount);
+}
+
+static void keep_cell(struct jfrf_counter *c, const struct jfrf_cell *cell, size_t stack)
+{
+    struct jfrf_cell_key key = jfrf_cell_reduce(cell->key, c->request->detail);
+    key.stack = c->kept_ids.items[stack];
+    (void)JFRF_PUSH(c->symbols->context, c->walk.postings.tally->cells,
+                    (struct jfrf_cell){key, cell->amount});
+}
+
+static void group_cells(struct jfrf_counter *c, const struct jfrf_batch *batch)
+{
+    static const struct jfrf_outcome unwanted = {.fate = JFRF_FILTERED_OUT};
+    uint32_t recent[1024] = {0};
+    if (JFRF_FIND_OR_ADD(c->symbols->context, c->groups, &(struct group_key){0}) == JFRF_NONE)
+        return;
+    const bool wants_all = !jfrf_request_selects(c->request), keeps_cells = c->kept_ids.count;
+    const size_t stack_count = batch->stack_count;
+    const struct jfrf_cell *cell = batch->cells->items;
+    for (size_t left = batch->cells->count; left; left--, cell++) {
+        __builtin_prefetch((const char *)cell + JFRF_READ_AHEAD);
+        const struct jfrf_outcome *outcome = &c->outcomes.items[stack_of(cell, stack_count)];
+        if (!JFRF_LIKELY(wants_all) && outcome->fate >= JFRF_EMPTY &&
+            !jfrf_counter_wants_cell(c, &cell->key))
+            outcome = &unwanted;
+        size_t hash = (cell->key.thread + cell->key.class_name) * 8 + outcome->leaf_type;
+        group_cell(c, cell, outcome, &recent[hash % JFRF_COUNT(recent)]);
+        if (keeps_cells && outcome->fate >= JFRF_EMPTY)
+            keep_cell(c, cell, stack_of(cell, stack_count));
+    }
 }
 
 /* The books that need more of a sample than its stack. */
-static void flush_groups(struct jfrf_counter *c, const struct jfrf_batch *batch)
+static void book_group(struct jfrf_counter *c, const struct jfrf_batch *batch,
+                       const struct group_key *key, jfrf_amount amount)
 {
     struct jfrf_postings *books = &c->walk.postings;
+    uint32_t type = key->outcome.leaf_type, method = key->outcome.leaf_method;
+    jfrf_post(books, JFRF_THREADS, key->thread, key->outcome.work, type, amount);
+    jfrf_post(books, JFRF_TIMELINE, 0, key->bucket, type, amount);
+    if (type == JFRF_INTERPRETED)
+        jfrf_post(books, JFRF_INTERPRETED_LEAVES, method, key->bucket, 0, amount);
+    if (key->class_name)
+        jfrf_post(books, JFRF_CLASSES, (uint32_t)key->class_name, 0, type, amount);
+    if (key->state)
+        jfrf_post(books, JFRF_STATES, key->state, 0, type, amount);
+    if (batch->may_be_wall_clock && !(verdict_on(c, key->state, STATE_JUDGED) & STATE_WAITS))
+        jfrf_post(books, JFRF_RUNNING, method, 0, type, amount);
+}
+
+static void book_groups(struct jfrf_counter *c, const struct jfrf_batch *batch)
+{
+    jfrf_amount totals[JFRF_UNFILTERED + 1] = {[JFRF_UNFILTERED] = batch->filtered_out};
     JFRF_EACH(group, c->groups) {
-        const struct group_key *key = &group->key;
-        uint32_t type = key->leaf_type;
-        jfrf_post(books, JFRF_THREADS, key->thread, (uint32_t)key->work, type, group->amount);
-        jfrf_post(books, JFRF_TIMELINE, 0, key->bucket, type, group->amount);
-        if (type == JFRF_INTERPRETED)
-            jfrf_post(books, JFRF_INTERPRETED_LEAVES, key->leaf_method, key->bucket, 0,
-                      group->amount);
-        if (key->class_name)
-            jfrf_post(books, JFRF_CLASSES, key->class_name, 0, type, group->amount);
-        if (key->state)
-            jfrf_post(books, JFRF_STATES, key->state, 0, type, group->amount);
-        if (batch->may_be_wall_clock && !(verdict_on(c, key->state, STATE_JUDGED) & STATE_WAITS))
-            jfrf_post(books, JFRF_RUNNING, key->leaf_method, 0, type, group->amount);
+        const unsigned fate = group->key.outcome.fate;
+        if (fate != JFRF_REPEATED)
+            jfrf_amount_add(&totals[JFRF_UNFILTERED], group->amount);
+        if (fate >= JFRF_EMPTY)
+            jfrf_amount_add(&totals[JFRF_ALL], group->amount);
+        if (fate == JFRF_EMPTY)
+            jfrf_amount_add(&totals[JFRF_WITHOUT_STACK], group->amount);
+        if (fate == JFRF_COUNTED)
+            book_group(c, batch, &group->key, group->amount);
     }
-    jfrf_postings_flush(books);
-    JFRF_TABLE_CLEAR(books->context, c->groups);
+    for (enum jfrf_total total = JFRF_ALL; total <= JFRF_UNFILTERED; total++)
+        jfrf_post(&c->walk.postings, JFRF_TOTALS, 0, total, 0, totals[total]);
+    JFRF_TABLE_CLEAR(c->symbols->context, c->groups);
 }
 
 void jfrf_count(struct jfrf_counter *c, const struct jfrf_batch *batch, struct jfrf_tally *tally)
 {
     struct jfrf_context *context = c->symbols->context;
-    c->amounts.count = c->stacks.count = 0;
-    if (!JFRF_EXTEND(context, c->amounts, batch->stack_count + 1) ||
-        !JFRF_EXTEND(context, c->stacks, batch->stack_count + 1) ||
-        !JFRF_RESERVE(context, c->order, batch->stack_count + 1))
+    const size_t stacks = batch->stack_count + 1;
+    c->amounts.count = c->outcomes.count = c->kept_ids.count = 0;
+    if (!JFRF_EXTEND(context, c->amounts, stacks) || !JFRF_EXTEND(context, c->outcomes, stacks) ||
+        !JFRF_RESERVE(context, c->order, stacks) ||
+        (c->request->detail > JFRF_DETAIL_TABLES && !JFRF_EXTEND(context, c->kept_ids, stacks)))
         return;
     c->walk.postings.tally = tally;
     gather_stacks(c, batch);
-    size_t expected =
-        JFRF_MIN(c->order.count, 2 * c->symbols->methods.count); /* spares regrowing */
-    if (!JFRF_RESERVE(context, tally->entries, expected) ||
-        !jfrf_index_grow(context, &tally->entries.index, expected))
-        return;
     count_stacks(c, batch);
-
-    const bool wants_all = !jfrf_request_selects(c->request);
-    jfrf_amount totals[JFRF_UNFILTERED + 1] = {0};
-    JFRF_EACH(cell, *batch->cells) {
-        const struct jfrf_counted_stack *stack = &c->stacks.items[stack_of(c, cell)];
-        if (cell + AHEAD < batch->cells->items + batch->cells->count)
-            __builtin_prefetch(&c->stacks.items[stack_of(c, cell + AHEAD)]);
-        if (stack->fate != REPEATED)
-            jfrf_amount_add(&totals[JFRF_UNFILTERED], cell->amount);
-        if (stack->fate < EMPTY || !(wants_all || jfrf_counter_wants_cell(c, &cell->key)))
-            continue;
-        jfrf_amount_add(&totals[JFRF_ALL], cell->amount);
-        if (stack->fate == EMPTY)
-            jfrf_amount_add(&totals[JFRF_WITHOUT_STACK], cell->amount);
-        else
-            group_cell(c, batch, cell, stack);
-        if (c->request->detail > JFRF_DETAIL_TABLES) {
-            struct jfrf_cell_key key = jfrf_cell_reduce(cell->key, c->request->detail);
-            key.stack = stack->kept_id;
-            (void)JFRF_PUSH(context, tally->cells, (struct jfrf_cell){key, cell->amount});
-        }
-    }
-    flush_groups(c, batch);
-    for (enum jfrf_total total = JFRF_ALL; total <= JFRF_UNFILTERED; total++)
-        jfrf_tally_add(context, tally, JFRF_TOTALS, 0, total, 0, totals[total]);
+    jfrf_prefetch_all(c->outcomes.items, stacks * sizeof *c->outcomes.items);
+    group_cells(c, batch);
+    book_groups(c, batch);
+    jfrf_walk_finish(&c->walk);
 }

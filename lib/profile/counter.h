@@ -19,6 +19,7 @@ struct jfrf_batch {
     /* May be NULL. It is told which stacks will be loaded, and may choose their order. */
     void (*arrange_stacks)(void *user, jfrf_ids *stacks);
     const char *repeated_from; /* see struct jfrf_source */
+    jfrf_amount filtered_out;  /* before the cells were made */
     bool may_be_wall_clock;
     bool is_of_chunk; /* whose symbols list their stacks */
 };
@@ -28,8 +29,9 @@ struct jfrf_counter {
     struct jfrf_symbols *symbols;
     const struct jfrf_request *request;
     struct jfrf_walk walk;
-    JFRF_ARRAY(jfrf_amount) amounts; /* by stack */
-    JFRF_ARRAY(struct jfrf_counted_stack) stacks;
+    JFRF_ARRAY(jfrf_amount) amounts;          /* by stack */
+    JFRF_ARRAY(struct jfrf_outcome) outcomes; /* likewise */
+    jfrf_ids kept_ids; /* likewise: among the symbols' stacks, if those are kept */
     JFRF_TABLE(struct jfrf_counted_group) groups;
     JFRF_ARRAY(uint8_t) names; /* verdicts on threads and states */
     jfrf_ids order, frames;
@@ -41,7 +43,7 @@ void jfrf_counter_start(struct jfrf_counter *counter, struct jfrf_symbols *symbo
                         const struct jfrf_request *request);
 void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *counter);
 
-/* The tally's cells are left without an index, and may repeat: it is fit only to be merged. */
+/* The tally is left without whole indexes, and its keys may repeat: it is fit only to be merged. */
 void jfrf_count(struct jfrf_counter *counter, const struct jfrf_batch *batch,
                 struct jfrf_tally *tally);
 

@@ -324,11 +324,14 @@ static void read_cells(struct loader *l, struct jfrf_tally *tally)
 static void count_cells(struct loader *l, struct jfrf_lane *lane, struct jfrf_tally *counted,
                         jfrf_amount filtered_out)
 {
-    struct jfrf_batch batch = {&l->cells, l->input_stacks.count, load_stack, l,
+    struct jfrf_batch batch = {&l->cells,
+                               l->input_stacks.count,
+                               load_stack,
+                               l,
+                               .filtered_out = filtered_out,
                                .may_be_wall_clock = lane->source->kind == JFRF_PROFILE_WALL};
     spend(l, l->counter.walk.methods.count / 16);
     jfrf_count(&l->counter, &batch, counted);
-    jfrf_tally_add(l->context, counted, JFRF_TOTALS, 0, JFRF_UNFILTERED, 0, filtered_out);
     struct jfrf_translation same;
     jfrf_translation_init(&same, &l->profile->symbols, &l->profile->symbols);
     jfrf_tally_merge(&lane->tally, counted, &same, 1, l->profile->request.detail);

@@ -71,6 +71,7 @@ static void add_lane(struct jfrf_pass *pass, const struct jfrf_source *source,
         .user = &pass->resolver,
         .arrange_stacks = arrange_stacks,
         .repeated_from = jfrf_repeated_from(pass, source),
+        .filtered_out = intake->outside_window,
         .is_of_chunk = true,
         .may_be_wall_clock =
             states != JFRF_DEFAULT_STATE ||
@@ -78,8 +79,6 @@ static void add_lane(struct jfrf_pass *pass, const struct jfrf_source *source,
     };
     jfrf_stack_forget(&pass->resolver.stacks);
     jfrf_count(&pass->counter, &batch, &lane->tally);
-    jfrf_tally_add(pass->chunk.context, &lane->tally, JFRF_TOTALS, 0, JFRF_UNFILTERED, 0,
-                   intake->outside_window);
 }
 
 uint32_t jfrf_first_lane_state(struct jfrf_pass *pass, const struct jfrf_source *source)

@@ -54,8 +54,7 @@ static bool stream_sample(struct stream *s, const struct jfrf_source *source, co
     if (!jfrf_walk_prepare(walk, run))
         return true;
     jfrf_walk_on(walk, *run->changes.items);
-    if (jfrf_walk_repeats(walk, jfrf_repeated_from(pass, source)) || !jfrf_walk_is_wanted(walk) ||
-        !describe_frames(s))
+    if (jfrf_walk_repeats(walk) || !jfrf_walk_is_wanted(walk) || !describe_frames(s))
         return true;
     jfrf_sample given = {
         .size = sizeof given,
@@ -82,6 +81,7 @@ static bool stream_lane(struct stream *s, const struct jfrf_lane *lane)
         jfrf_source_by_settings(lane->source, lane->states, s->facts);
     if (!lane->is_counted || (pass->request->profile && pass->request->profile != source->kind))
         return true;
+    pass->counter.walk.repeated_from = jfrf_repeated_from(pass, source);
     struct jfrf_sample_reader r;
     jfrf_sample_reader_start(&r, pass, lane->source, true);
     uint32_t first_state = jfrf_first_lane_state(pass, lane->source);

@@ -109,15 +109,6 @@ unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
     return traits;
 }
 
-enum jfrf_work jfrf_work_of_stack(unsigned traits)
-{
-    return traits & JFRF_IS_JAVA        ? JFRF_APPLICATION_WORK
-           : traits & JFRF_IS_COMPILER  ? JFRF_JIT_WORK
-           : traits & JFRF_IS_COLLECTOR ? JFRF_GC_WORK
-           : traits & JFRF_IS_JVM       ? JFRF_JVM_WORK
-                                        : JFRF_APPLICATION_WORK;
-}
-
 enum jfrf_work jfrf_work_of_thread(const char *thread, enum jfrf_work by_stack)
 {
     thread += *thread == '['; /* async-profiler's `[GC Thread#0 tid=12]` */

@@ -21,7 +21,14 @@ enum jfrf_work { JFRF_APPLICATION_WORK, JFRF_GC_WORK, JFRF_JIT_WORK, JFRF_JVM_WO
 unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
                             const struct jfrf_request *request, struct jfrf_buffer *scratch);
 
-enum jfrf_work jfrf_work_of_stack(unsigned traits);
+static inline enum jfrf_work jfrf_work_of_stack(unsigned traits)
+{
+    return traits & JFRF_IS_JAVA        ? JFRF_APPLICATION_WORK
+           : traits & JFRF_IS_COMPILER  ? JFRF_JIT_WORK
+           : traits & JFRF_IS_COLLECTOR ? JFRF_GC_WORK
+           : traits & JFRF_IS_JVM       ? JFRF_JVM_WORK
+                                        : JFRF_APPLICATION_WORK;
+}
 
 /* Profilers cut the names of the JVM's threads short, and fail to walk some of their stacks, so
  * either may be the one that tells. */

@@ -1,11 +1,12 @@
 #include "profile/walk.h"
 
+/* A claim is where a method lies among the walk's, in bytes. The outermost of a method's frames
+ * takes it and leaves 0, so that the others count for the method that is ignored. */
 struct jfrf_walked_method {
     jfrf_amount total;
-    uint16_t traits;
-    bool is_open; /* it is in the current stack */
-    uint16_t self_type;
-    jfrf_amount self; /* as a leaf of `self_type`; that of other types is already in the tally */
+    size_t claim;
+    uint32_t traits;
+    uint32_t self_type; /* of its amount in `selves`; those of other types are in the tally */
 };
 
 struct jfrf_walked_row {
@@ -34,10 +35,11 @@ void jfrf_walk_start(struct jfrf_walk *w, struct jfrf_symbols *symbols,
     w->request = request;
     w->has_own_rows = request->by == JFRF_BY_LINE || request->by == JFRF_BY_CLASS ||
                       request->by == JFRF_BY_PACKAGE;
+    w->has_filters = request->type.count || request->include.count || request->exclude.count;
     w->postings.context = w->scratch.context = symbols->context;
     w->needs_ids = w->has_own_rows || request->detail > JFRF_DETAIL_TABLES;
-    w->depth = w->listed_depth = w->row_levels.count = w->methods.count = w->types.count =
-        w->frame_rows.count = 0;
+    w->depth = w->listed_depth = w->row_levels.count = w->methods.count = w->selves.count =
+        w->types.count = w->frame_rows.count = 0;
     JFRF_TABLE_CLEAR(symbols->context, w->rows);
 }
 
@@ -48,6 +50,7 @@ void jfrf_walk_release(struct jfrf_context *context, struct jfrf_walk *w)
     JFRF_RELEASE(context, w->run_ids);
     JFRF_RELEASE(context, w->row_levels);
     JFRF_RELEASE(context, w->methods);
+    JFRF_RELEASE(context, w->selves);
     JFRF_RELEASE(context, w->types);
     JFRF_RELEASE(context, w->depths);
     JFRF_TABLE_RELEASE(context, w->rows);
@@ -115,96 +118,121 @@ static void leave_rows(struct jfrf_walk *w, size_t kept)
     }
 }
 
-/* This and enter_levels() are the hot loops. Recursion is too irregular to branch on. */
-static void leave_levels(struct jfrf_walk *w, size_t kept)
+__attribute__((cold)) static void book_far_bytecode(struct jfrf_walk *w,
+                                                    const struct jfrf_level *level)
 {
-    if (kept >= w->depth)
-        return;
-    leave_rows(w, kept);
-    struct jfrf_walked_method *methods = w->methods.items;
+    jfrf_amount amount;
+    PAIR(amount) = PAIR(w->counted) - PAIR(level->before);
+    book(w, JFRF_FAR_BYTECODES, level->frame.method, level->frame.bci, 0, &amount);
+}
+
+/* This and enter_levels() are the hot loops. Recursion is too irregular to branch on. */
+JFRF_INLINE void leave_levels(struct jfrf_walk *w, size_t kept)
+{
+    if (w->has_own_rows)
+        leave_rows(w, kept);
+    char *methods = (char *)w->methods.items;
     jfrf_amount *types = w->types.items;
-    const amount_pair counted = PAIR(w->counted);
     for (struct jfrf_level *level = &w->levels.items[w->depth], *last = &w->levels.items[kept];
          level > last; level--) {
-        amount_pair amount = counted - PAIR(level->before);
-        struct jfrf_walked_method *method = &methods[level->sum];
+        amount_pair amount = PAIR(w->counted) - PAIR(level->before);
+        size_t claim = level->claim;
+        struct jfrf_walked_method *method = (void *)(methods + claim);
         PAIR(types[level->frame.type]) += amount;
         PAIR(method->total) += amount;
-        method->is_open = false;
-        if (!JFRF_LIKELY(level->frame.bci < JFRF_HUGE_METHOD))
-            book(w, JFRF_FAR_BYTECODES, level->frame.method, level->frame.bci, 0,
-                 &(jfrf_amount){amount[0], amount[1]});
+        method->claim = claim;
+        if (level->frame.bci >= JFRF_HUGE_METHOD)
+            book_far_bytecode(w, level);
     }
     w->depth = kept;
     w->listed_depth = JFRF_MIN(w->listed_depth, kept);
 }
 
-static void enter_levels(struct jfrf_walk *w, const struct jfrf_frame_key *frames, size_t count)
+JFRF_INLINE void enter_levels(struct jfrf_walk *w, size_t count)
 {
-    struct jfrf_walked_method *methods = w->methods.items;
+    struct jfrf_walked_method *methods = w->methods.items + 1;
     struct jfrf_level *level = &w->levels.items[w->depth];
+    const struct jfrf_frame_key *frame = w->next_frame += count;
     const amount_pair counted = PAIR(w->counted);
-    uint32_t depth = (uint32_t)w->depth, app_level = level->app_level, traits = level->traits;
-    while (count--) {
-        uint32_t sum = frames[count].method + 1;
-        struct jfrf_walked_method *method = &methods[sum];
+    uint32_t app_level = level->app_level, traits = level->traits;
+    for (uint32_t depth = (uint32_t)w->depth, end = depth + (uint32_t)count; depth != end;) {
+        struct jfrf_walked_method *method = &methods[(--frame)->method];
+        const uint32_t own_traits = method->traits;
         depth++, level++;
-        level->sum = sum & (method->is_open - 1U);
-        level->app_level = app_level = method->traits & JFRF_IS_APP ? depth : app_level;
-        level->traits = traits |= method->traits;
-        method->is_open = true;
-        level->frame = frames[count];
+        level->claim = method->claim;
+        method->claim = 0;
+        level->app_level = app_level = own_traits & JFRF_IS_APP ? depth : app_level;
+        level->frame = *frame;
+        level->traits = traits |= own_traits;
         PAIR(level->before) = counted;
     }
-    w->depth = depth;
+    w->depth += count;
+}
+
+static bool meet_methods(struct jfrf_walk *w)
+{
+    struct jfrf_context *context = w->symbols->context;
+    size_t count = w->symbols->methods.count + 1;
+    if (!JFRF_EXTEND(context, w->methods, 1) || !JFRF_RESERVE(context, w->methods, count) ||
+        !JFRF_EXTEND(context, w->selves, count))
+        return false;
+    for (size_t i = w->methods.count; i < count; i++)
+        w->methods.items[i] = (struct jfrf_walked_method){
+            .claim = i * sizeof *w->methods.items,
+            .traits = jfrf_method_traits(w->symbols, (uint32_t)i - 1, w->request, &w->scratch)};
+    w->methods.count = count;
+    return true;
 }
 
 bool jfrf_walk_prepare(struct jfrf_walk *w, const struct jfrf_stack_run *run)
 {
     struct jfrf_context *context = w->symbols->context;
-    if (!JFRF_EXTEND(context, w->methods, 1))
-        return false;
-    while (w->methods.count <= w->symbols->methods.count) {
-        unsigned traits =
-            jfrf_method_traits(w->symbols, (uint32_t)w->methods.count - 1, w->request, &w->scratch);
-        if (!JFRF_PUSH(context, w->methods, (struct jfrf_walked_method){.traits = traits & 0xFFFF}))
-            return false;
-    }
     size_t depth = 0;
     JFRF_EACH(change, run->changes)
         depth = JFRF_MAX(depth, (size_t)change->kept + change->fresh);
-    for (size_t i = 0; i < run->frames.count; i++)
-        __builtin_prefetch(&w->methods.items[run->frames.items[i].method + 1].is_open);
     w->run = run;
-    w->run_frames = 0;
+    w->next_frame = run->frames.items;
     if (w->needs_ids && JFRF_RESERVE(context, w->ids, depth) &&
         JFRF_RESERVE(context, w->run_ids, run->frames.count))
         jfrf_add_frames(w->symbols, run->frames.items, run->frames.count, w->run_ids.items);
-    return !jfrf_stopped(context) &&
+    return !jfrf_stopped(context) && meet_methods(w) &&
            JFRF_EXTEND(context, w->types, jfrf_type_table_count(&w->symbols->types)) &&
            JFRF_EXTEND(context, w->levels, depth + 1) &&
            JFRF_EXTEND(context, w->depths, 2 * depth + 2);
 }
 
-static bool enter_rows(struct jfrf_walk *w)
+static void leave_all(struct jfrf_walk *w)
 {
+    if (w->depth)
+        leave_levels(w, 0);
+}
+
+static void enter_ids(struct jfrf_walk *w, size_t fresh)
+{
+    const uint32_t *id = w->run_ids.items + (w->next_frame - w->run->frames.items);
+    for (uint32_t *end = w->ids.items + w->depth, *level = end - fresh; level < end; level++)
+        *level = *--id;
     bool has_room = true;
-    while (has_room && w->row_levels.count < w->depth)
+    while (w->has_own_rows && has_room && w->row_levels.count < w->depth)
         has_room = enter_row(w, w->ids.items[w->row_levels.count]);
-    return has_room;
+    if (!has_room)
+        leave_all(w);
+}
+
+JFRF_INLINE void walk_on(struct jfrf_walk *w, const struct jfrf_stack_change *change)
+{
+    leave_levels(w, JFRF_MIN(change->kept, w->depth));
+    if (JFRF_LIKELY(change->fresh)) {
+        enter_levels(w, change->fresh);
+        if (w->needs_ids)
+            enter_ids(w, change->fresh);
+    }
+    w->is_truncated = change->is_truncated && w->depth;
 }
 
 void jfrf_walk_on(struct jfrf_walk *w, struct jfrf_stack_change change)
 {
-    leave_levels(w, change.kept);
-    if (change.fresh)
-        enter_levels(w, &w->run->frames.items[w->run_frames], change.fresh);
-    for (size_t i = 0; w->needs_ids && i < change.fresh; i++)
-        w->ids.items[w->depth - 1 - i] = w->run_ids.items[w->run_frames + i];
-    w->run_frames += change.fresh;
-    if (w->has_own_rows && !enter_rows(w))
-        leave_levels(w, 0);
-    w->is_truncated = change.is_truncated && w->depth;
+    walk_on(w, &change);
 }
 
 static void book_app_line(struct jfrf_walk *w)
@@ -213,19 +241,19 @@ static void book_app_line(struct jfrf_walk *w)
     book(w, JFRF_APP_LINES, line->key.symbol, line->key.number, line->key.type, &line->amount);
 }
 
-void jfrf_walk_count(struct jfrf_walk *w, jfrf_amount amount)
+JFRF_INLINE void count_leaf(struct jfrf_walk *w, const struct jfrf_level *leaf, amount_pair amount)
 {
-    const struct jfrf_level *leaf = jfrf_walk_leaf(w);
     const uint16_t type = (uint16_t)leaf->frame.type;
-    jfrf_amount_add(&w->counted, amount);
-    jfrf_amount_add(&w->depths.items[2 * w->depth + w->is_truncated], amount);
+    PAIR(w->counted) += amount;
+    PAIR(w->depths.items[2 * w->depth + w->is_truncated]) += amount;
     w->depths_used = JFRF_MAX(w->depths_used, 2 * w->depth + 2);
 
-    struct jfrf_walked_method *method = &w->methods.items[leaf->frame.method + 1];
-    if (method->self_type != type)
-        book(w, JFRF_METHOD_SELF, leaf->frame.method, 0, method->self_type, &method->self);
-    method->self_type = type;
-    jfrf_amount_add(&method->self, amount);
+    uint32_t *self_type = &w->methods.items[(size_t)leaf->frame.method + 1].self_type;
+    jfrf_amount *self = &w->selves.items[(size_t)leaf->frame.method + 1];
+    if (*self_type != type)
+        book(w, JFRF_METHOD_SELF, leaf->frame.method, 0, *self_type, self);
+    *self_type = type;
+    PAIR(*self) += amount;
 
     if (leaf->app_level) {
         const struct jfrf_frame_key *app = &w->levels.items[leaf->app_level].frame;
@@ -233,17 +261,43 @@ void jfrf_walk_count(struct jfrf_walk *w, jfrf_amount amount)
         if (memcmp(&key, &w->app_line.key, sizeof key) != 0)
             book_app_line(w);
         w->app_line.key = key;
-        jfrf_amount_add(&w->app_line.amount, amount);
+        PAIR(w->app_line.amount) += amount;
     }
     if (w->has_own_rows) {
         struct row_key row = w->rows.items[w->row_levels.items[w->depth - 1].row].key;
-        book(w, JFRF_ROW_SELF, row.method, row.line, type, &amount);
+        book(w, JFRF_ROW_SELF, row.method, row.line, type, &(jfrf_amount){amount[0], amount[1]});
     }
+}
+
+struct jfrf_outcome jfrf_walk_count(struct jfrf_walk *w, const struct jfrf_stack_change *change,
+                                    const jfrf_amount *amount)
+{
+    walk_on(w, change);
+    if (w->repeated_from && jfrf_walk_repeats(w))
+        return (struct jfrf_outcome){.fate = JFRF_REPEATED};
+    if (!amount->count || (w->has_filters && !jfrf_walk_is_wanted(w)))
+        return (struct jfrf_outcome){.fate = JFRF_FILTERED_OUT};
+    if (!w->depth)
+        return (struct jfrf_outcome){.fate = JFRF_EMPTY};
+    const struct jfrf_level *leaf = jfrf_walk_leaf(w);
+    count_leaf(w, leaf, PAIR(*amount));
+    return (struct jfrf_outcome){leaf->frame.method, (uint16_t)leaf->frame.type,
+                                 (uint8_t)jfrf_work_of_stack(leaf->traits), JFRF_COUNTED};
+}
+
+/* These hardly repeat, so looking them up would gain nothing. */
+static void append(struct jfrf_walk *w, enum jfrf_book book, uint32_t method, uint32_t type,
+                   jfrf_amount *amount)
+{
+    if (amount->count)
+        (void)JFRF_PUSH(w->postings.context, w->postings.tally->entries,
+                        (struct jfrf_entry){{0, method, (uint16_t)type, (uint16_t)book}, *amount});
+    *amount = (jfrf_amount){0};
 }
 
 void jfrf_walk_finish(struct jfrf_walk *w)
 {
-    leave_levels(w, 0);
+    leave_all(w);
     book_app_line(w);
     for (uint32_t i = 0; i < w->depths_used; i++) {
         jfrf_amount amount = w->depths.items[i];
@@ -254,14 +308,14 @@ void jfrf_walk_finish(struct jfrf_walk *w)
     w->depths_used = 0;
     for (uint32_t i = 0; i < w->types.count; i++)
         book(w, JFRF_TYPE_FRAMES, 0, 0, i, &w->types.items[i]);
-    for (uint32_t i = 0; i + 1 < w->methods.count; i++) {
-        struct jfrf_walked_method *method = &w->methods.items[i + 1];
-        book(w, JFRF_METHOD_SELF, i, 0, method->self_type, &method->self);
-        book(w, JFRF_METHOD_TOTAL, i, 0, 0, &method->total);
-    }
     JFRF_EACH(row, w->rows)
         book(w, JFRF_ROW_TOTAL, row->key.method, row->key.line, 0, &row->total);
     jfrf_postings_flush(&w->postings);
+    for (uint32_t i = 1; i < w->methods.count; i++) {
+        struct jfrf_walked_method *method = &w->methods.items[i];
+        append(w, JFRF_METHOD_SELF, i - 1, method->self_type, &w->selves.items[i]);
+        append(w, JFRF_METHOD_TOTAL, i - 1, 0, &method->total);
+    }
 }
 
 void jfrf_walk_frames(struct jfrf_walk *w, jfrf_ids *ids)
@@ -305,10 +359,10 @@ bool jfrf_walk_is_wanted(const struct jfrf_walk *w)
     return !(traits & JFRF_IS_EXCLUDED) && (!request->include.count || traits & JFRF_IS_INCLUDED);
 }
 
-bool jfrf_walk_repeats(const struct jfrf_walk *w, const char *repeated_from)
+bool jfrf_walk_repeats(const struct jfrf_walk *w)
 {
-    if (!repeated_from || !w->depth)
+    if (!w->repeated_from || !w->depth)
         return false;
     uint32_t class_name = jfrf_method_at(w->symbols, jfrf_walk_leaf(w)->frame.method)->class_name;
-    return jfrf_equal(jfrf_name_at(w->symbols, class_name), repeated_from);
+    return jfrf_equal(jfrf_name_at(w->symbols, class_name), w->repeated_from);
 }

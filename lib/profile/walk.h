@@ -10,9 +10,22 @@
 struct jfrf_level {
     jfrf_amount before; /* what had been counted when it was entered */
     struct jfrf_frame_key frame;
-    uint32_t sum;       /* among `methods`: its own, unless a level below has the same */
+    size_t claim;       /* its method's, or 0 if a level below has that */
     uint32_t app_level; /* of the application's frame nearest the leaf, or 0 */
     uint32_t traits;    /* of the stack up to here */
+};
+
+/* What became of a stack's samples. */
+struct jfrf_outcome {
+    uint32_t leaf_method;
+    uint16_t leaf_type;
+    uint8_t work;
+    enum {
+        JFRF_FILTERED_OUT,
+        JFRF_REPEATED,
+        JFRF_EMPTY,
+        JFRF_COUNTED
+    } __attribute__((packed)) fate;
 };
 
 /* Working memory, used again from batch to batch. */
@@ -20,7 +33,8 @@ struct jfrf_walk {
     struct jfrf_symbols *symbols;
     const struct jfrf_request *request;
     struct jfrf_postings postings; /* its tally may be NULL while nothing is counted */
-    bool has_own_rows;
+    bool has_own_rows, has_filters;
+    const char *repeated_from; /* see struct jfrf_source */
 
     JFRF_ARRAY(struct jfrf_level) levels; /* root first, above a level 0 that is no frame */
     size_t depth;
@@ -29,12 +43,13 @@ struct jfrf_walk {
     size_t listed_depth; /* up to here, the stack is the one that was listed last */
     jfrf_ids run_ids;
     const struct jfrf_stack_run *run;
-    size_t run_frames;                            /* how many of the run's have been entered */
+    const struct jfrf_frame_key *next_frame;      /* of the run */
     JFRF_ARRAY(struct jfrf_row_level) row_levels; /* root first, if it has its own rows */
     bool is_truncated;
     jfrf_amount counted;
 
     JFRF_ARRAY(struct jfrf_walked_method) methods; /* by id plus one, after one that is ignored */
+    JFRF_ARRAY(jfrf_amount) selves;                /* likewise */
     JFRF_ARRAY(jfrf_amount) types;
     JFRF_ARRAY(jfrf_amount) depths; /* two for each: whole and truncated */
     size_t depths_used;
@@ -55,10 +70,12 @@ bool jfrf_walk_prepare(struct jfrf_walk *walk, const struct jfrf_stack_run *run)
 /* Moves to the run's next stack. */
 void jfrf_walk_on(struct jfrf_walk *walk, struct jfrf_stack_change change);
 
-/* Counts samples of the current stack, which is not empty. */
-void jfrf_walk_count(struct jfrf_walk *walk, jfrf_amount amount);
+/* Moves on likewise, and counts samples of that stack if it is wanted. */
+struct jfrf_outcome jfrf_walk_count(struct jfrf_walk *walk, const struct jfrf_stack_change *change,
+                                    const jfrf_amount *amount);
 
-/* Leaves every frame, and moves all that was counted into the tally. */
+/* Leaves every frame, and moves all that was counted into the tally, whose index then lacks some of
+ * its entries. */
 void jfrf_walk_finish(struct jfrf_walk *walk);
 
 static inline const struct jfrf_level *jfrf_walk_leaf(const struct jfrf_walk *walk)
@@ -74,7 +91,7 @@ uint32_t jfrf_walk_list(struct jfrf_walk *walk);
 /* Whether the current stack passes the filters on frames. */
 bool jfrf_walk_is_wanted(const struct jfrf_walk *walk);
 
-/* Whether its leaf is of the class `repeated_from`, which may be NULL; see struct jfrf_source. */
-bool jfrf_walk_repeats(const struct jfrf_walk *walk, const char *repeated_from);
+/* Whether its leaf is of the class `repeated_from`. */
+bool jfrf_walk_repeats(const struct jfrf_walk *walk);
 
 #endif

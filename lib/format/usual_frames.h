@@ -1,0 +1,83 @@
+/* Decodes frames as every JVM and profiler writes them: a method, a line, an index and a type.
+ *
+ * The caller teaches the decoder its ids for methods and types, so that most frames are finished in
+ * one step. The others are listed as unnamed, and hold positions in the pools, or JFRF_NONE. */
+#ifndef JFRF_FORMAT_USUAL_FRAMES_H
+#define JFRF_FORMAT_USUAL_FRAMES_H
+
+#include "format/pools.h"
+#include "format/stack_run.h"
+
+struct jfrf_taught_method {
+    int32_t id;          /* negative until it is taught */
+    int32_t lacks_lines; /* all ones or none */
+};
+
+/* Where a frame's numbers lie in a word, for one pattern of the bytes' top bits. */
+struct jfrf_frame_layout {
+    uint64_t method, line, bci; /* masks */
+    ptrdiff_t size;             /* 0 if the frame is not that simple */
+};
+
+struct jfrf_usual_frames {
+    struct jfrf_chunk *chunk;
+    struct jfrf_pool method_pool, type_pool;
+    JFRF_ARRAY(struct jfrf_taught_method) methods; /* by key where keys index, else by position */
+    int32_t types[0x80];                           /* by key; negative until it is taught */
+    jfrf_ids unnamed;                              /* among the run's frames */
+    struct jfrf_frame_layout layouts[256];
+};
+
+/* Forgets what was taught. False if memory ran out. */
+bool jfrf_usual_frames_start(struct jfrf_usual_frames *decoder, struct jfrf_chunk *chunk,
+                             const struct jfrf_type *method, const struct jfrf_type *frame_type);
+void jfrf_usual_frames_release(struct jfrf_context *context, struct jfrf_usual_frames *decoder);
+
+/* A position is that of a key's earliest definition, or JFRF_NONE. */
+void jfrf_teach_method(struct jfrf_usual_frames *decoder, uint32_t position, uint32_t id,
+                       bool has_lines);
+void jfrf_teach_type(struct jfrf_usual_frames *decoder, uint32_t position, uint32_t id);
+
+/* Decodes any frame into its place in a run, and returns its size. */
+ptrdiff_t jfrf_decode_frame(struct jfrf_usual_frames *decoder, const uint8_t *start,
+                            const uint8_t *end, const struct jfrf_stack_run *run,
+                            struct jfrf_frame_key *frame);
+
+/* Decodes a frame that is simple, of a method and a type that were taught, and returns its size.
+ * For any other it returns 0. */
+JFRF_INLINE ptrdiff_t jfrf_decode_simple_frame(jfrf_varint_extractor *extract,
+                                               const struct jfrf_usual_frames *d,
+                                               const uint8_t *word_start,
+                                               struct jfrf_frame_key *frame)
+{
+    uint64_t word = jfrf_load_word(word_start);
+    const struct jfrf_frame_layout *layout = &d->layouts[jfrf_top_bits(word)];
+    uint64_t slot = extract(word, layout->method) - d->method_pool.least_key;
+    if (!JFRF_LIKELY(layout->size && slot < d->method_pool.key_count))
+        return 0;
+    const struct jfrf_taught_method *method = &d->methods.items[slot];
+    int32_t type = d->types[word_start[layout->size - 1]];
+    *frame = (struct jfrf_frame_key){(uint32_t)method->id, (uint32_t)type,
+                                     (int32_t)extract(word, layout->line) & ~method->lacks_lines,
+                                     (int32_t)extract(word, layout->bci) | method->lacks_lines};
+    return JFRF_LIKELY((method->id | type) >= 0) ? layout->size : 0;
+}
+
+/* The hot loop. It appends `count` frames to a run that has room, and stores where each starts,
+ * relative to the cursor's end, downwards from `starts`. */
+JFRF_INLINE void jfrf_decode_frames(jfrf_varint_extractor *extract, struct jfrf_usual_frames *d,
+                                    struct jfrf_cursor c, size_t count, struct jfrf_stack_run *run,
+                                    ptrdiff_t *starts)
+{
+    const uint8_t *last_word = d->chunk->bytes + d->chunk->size - 8;
+    struct jfrf_frame_key *frame = run->frames.items + run->frames.count, *end = frame + count;
+    run->frames.count += count;
+    for (const uint8_t *pos = c.pos; frame < end; frame++) {
+        *--starts = pos - c.end;
+        ptrdiff_t size =
+            JFRF_LIKELY(pos <= last_word) ? jfrf_decode_simple_frame(extract, d, pos, frame) : 0;
+        pos += JFRF_LIKELY(size) ? size : jfrf_decode_frame(d, pos, c.end, run, frame);
+    }
+}
+
+#endif
