@@ -5,7 +5,8 @@
 #include <arm_neon.h>
 #endif
 
-enum { BLOCK = 64, LONGEST_VARINT = 9 };
+/* Blocks overlap, so that the longest varint that starts within a stride lies in one block. */
+enum { BLOCK = 64, LONGEST_VARINT = 9, STRIDE = BLOCK - LONGEST_VARINT + 1 };
 
 static const uint8_t *skip_bytewise(const uint8_t *pos, const uint8_t *end, uint64_t count)
 {
@@ -15,49 +16,54 @@ static const uint8_t *skip_bytewise(const uint8_t *pos, const uint8_t *end, uint
     return c.failed_at ? NULL : c.pos;
 }
 
-/* Whether nine bytes in a row have their top bit set, counting `before` from the last block. The
- * ninth then ends a varint although it does not look like an end. */
-JFRF_INLINE bool hides_an_end(uint64_t ends, unsigned before)
+/* Whether nine bytes in a row have their top bit set. The ninth then ends a varint although it does
+ * not look like an end. */
+JFRF_INLINE bool hides_an_end(uint64_t top_bits)
 {
-    uint64_t run = ~ends & ~ends >> 1;
+    uint64_t run = top_bits & top_bits >> 1;
     run &= run >> 2;
     run &= run >> 4;
-    return (run & run >> 1) || before + (unsigned)__builtin_ctzll(ends) >= LONGEST_VARINT;
+    return run & top_bits >> 8;
 }
 
-/* `find_ends` gives a bit for each byte of a block that is below 0x80. `nth_bit` counts from 1. */
+/* Goes back to where a varint starts, given one place where one did and no hidden end since. */
+static const uint8_t *start_of_varint(const uint8_t *pos, const uint8_t *known)
+{
+    while (pos > known && pos[-1] >= 0x80)
+        pos--;
+    return pos;
+}
+
+/* `top_bits_of` gives a bit for each byte of a block. `nth_bit` counts from 1. */
 JFRF_INLINE const uint8_t *skip_blocks(const uint8_t *pos, const uint8_t *end, uint64_t count,
-                                       uint64_t (*find_ends)(const uint8_t *),
+                                       uint64_t (*top_bits_of)(const uint8_t *),
                                        unsigned (*nth_bit)(uint64_t, unsigned))
 {
-    unsigned begun = 0; /* bytes before `pos` of a varint that has not ended */
-    while (count && end - pos >= BLOCK) {
-        __builtin_prefetch(pos + JFRF_READ_AHEAD);
-        uint64_t ends = find_ends(pos);
-        if (hides_an_end(ends, begun)) {
-            uint64_t few = JFRF_MIN(count, 8);
-            if (!(pos = skip_bytewise(pos - begun, end, few)))
-                return NULL;
-            count -= few;
-            begun = 0;
-            continue;
+    while (pos && count) {
+        const uint8_t *known = pos;
+        for (; JFRF_LIKELY(end - pos >= BLOCK); pos += STRIDE) {
+            __builtin_prefetch(pos + JFRF_READ_AHEAD);
+            uint64_t top_bits = top_bits_of(pos);
+            if (!JFRF_LIKELY(!hides_an_end(top_bits)))
+                break;
+            unsigned found = (unsigned)__builtin_popcountll(~top_bits << (BLOCK - STRIDE));
+            if (found >= count)
+                return pos + nth_bit(~top_bits, (unsigned)count) + 1;
+            count -= found;
         }
-        unsigned found = (unsigned)__builtin_popcountll(ends);
-        if (found >= count)
-            return pos + nth_bit(ends, (unsigned)count) + 1;
-        count -= found;
-        begun = (unsigned)__builtin_clzll(ends);
-        pos += BLOCK;
+        uint64_t few = JFRF_MIN(count, 8);
+        pos = skip_bytewise(start_of_varint(pos, known), end, few);
+        count -= few;
     }
-    return skip_bytewise(pos - begun, end, count);
+    return pos;
 }
 
-JFRF_INLINE uint64_t find_ends_portable(const uint8_t *block)
+JFRF_INLINE uint64_t top_bits_portable(const uint8_t *block)
 {
-    uint64_t ends = 0;
-    for (unsigned i = 0; i < 64; i += 8)
-        ends |= (uint64_t)jfrf_top_bits(~jfrf_load_word(block + i)) << i;
-    return ends;
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < BLOCK; i += 8)
+        bits |= (uint64_t)jfrf_top_bits(jfrf_load_word(block + i)) << i;
+    return bits;
 }
 
 JFRF_INLINE unsigned nth_bit_portable(uint64_t bits, unsigned n)
@@ -69,16 +75,16 @@ JFRF_INLINE unsigned nth_bit_portable(uint64_t bits, unsigned n)
 
 const uint8_t *jfrf_skip_varints_portable(const uint8_t *pos, const uint8_t *end, uint64_t count)
 {
-    return skip_blocks(pos, end, count, find_ends_portable, nth_bit_portable);
+    return skip_blocks(pos, end, count, top_bits_portable, nth_bit_portable);
 }
 
 #if defined(JFRF_AVX2)
 
-JFRF_AVX2 JFRF_INLINE uint64_t find_ends_avx2(const uint8_t *block)
+JFRF_AVX2 JFRF_INLINE uint64_t top_bits_avx2(const uint8_t *block)
 {
     uint32_t low = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)block));
     uint32_t high = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const void *)(block + 32)));
-    return ~((uint64_t)high << 32 | low);
+    return (uint64_t)high << 32 | low;
 }
 
 JFRF_AVX2 JFRF_INLINE unsigned nth_bit_bmi2(uint64_t bits, unsigned n)
@@ -88,24 +94,24 @@ JFRF_AVX2 JFRF_INLINE unsigned nth_bit_bmi2(uint64_t bits, unsigned n)
 
 JFRF_AVX2 static const uint8_t *skip_avx2(const uint8_t *pos, const uint8_t *end, uint64_t count)
 {
-    return skip_blocks(pos, end, count, find_ends_avx2, nth_bit_bmi2);
+    return skip_blocks(pos, end, count, top_bits_avx2, nth_bit_bmi2);
 }
 
 #elif defined(JFRF_HAS_NEON)
 
-JFRF_INLINE uint64_t find_ends_neon(const uint8_t *block)
+JFRF_INLINE uint64_t top_bits_neon(const uint8_t *block)
 {
     const uint8x16_t bit = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
     uint8x16_t part[4];
     for (size_t i = 0; i < 4; i++)
-        part[i] = vandq_u8(vcltq_u8(vld1q_u8(block + 16 * i), vdupq_n_u8(0x80)), bit);
+        part[i] = vandq_u8(vcgeq_u8(vld1q_u8(block + 16 * i), vdupq_n_u8(0x80)), bit);
     uint8x16_t sums = vpaddq_u8(vpaddq_u8(part[0], part[1]), vpaddq_u8(part[2], part[3]));
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
 }
 
 static const uint8_t *skip_neon(const uint8_t *pos, const uint8_t *end, uint64_t count)
 {
-    return skip_blocks(pos, end, count, find_ends_neon, nth_bit_portable);
+    return skip_blocks(pos, end, count, top_bits_neon, nth_bit_portable);
 }
 #endif
 

@@ -71,45 +71,47 @@ JFRF_INLINE uint64_t jfrf_first_varint_mask(uint64_t ends)
 
 /* As jfrf_cursor_varint(), for a cursor whose bytes can be read up to `readable`. The lengths of an
  * event's varints vary too much for a loop's branches, so this takes none on them. */
-JFRF_INLINE uint64_t jfrf_varint_by(jfrf_varint_extractor *extract, struct jfrf_cursor *c,
-                                    const uint8_t *readable)
+JFRF_INLINE uint64_t jfrf_varint_within(struct jfrf_cursor *c, const uint8_t *readable)
 {
     if (JFRF_LIKELY(readable - c->pos >= 8)) {
         uint64_t word = jfrf_load_word(c->pos), ends = ~word & 0x8080808080808080;
         if (JFRF_LIKELY(ends && c->pos + (unsigned)__builtin_ctzll(ends) / 8 < c->end)) {
             c->pos += (unsigned)__builtin_ctzll(ends) / 8 + 1;
-            return extract(word, jfrf_first_varint_mask(ends));
+            return jfrf_extract_portable(word, jfrf_first_varint_mask(ends));
         }
     }
     return jfrf_cursor_varint(c);
 }
 
-JFRF_INLINE uint64_t jfrf_varint_within(struct jfrf_cursor *c, const uint8_t *readable)
+/* Reads `count` varints from where that many words can be read, and returns their end. It gives
+ * NULL if one does not fit a word. */
+JFRF_INLINE const uint8_t *jfrf_read_short_varints(jfrf_varint_extractor *extract,
+                                                   const uint8_t *pos, uint64_t *values,
+                                                   size_t count)
 {
-    return jfrf_varint_by(jfrf_extract_portable, c, readable);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word = jfrf_load_word(pos), ends = ~word & 0x8080808080808080;
+        if (!JFRF_LIKELY(ends))
+            return NULL;
+        pos += (unsigned)__builtin_ctzll(ends) / 8 + 1;
+        values[i] = extract(word, jfrf_first_varint_mask(ends));
+    }
+    return pos;
 }
 
 /* Reads `count` varints. If it is safe to overshoot, the cursor's end is checked only once. */
-JFRF_INLINE void jfrf_read_varints(jfrf_varint_extractor *extract, struct jfrf_cursor *c,
-                                   const uint8_t *readable, uint64_t *values, size_t count)
+JFRF_INLINE void jfrf_read_varints(struct jfrf_cursor *c, const uint8_t *readable, uint64_t *values,
+                                   size_t count)
 {
-    if (JFRF_LIKELY((size_t)(readable - c->pos) / 8 > count)) {
-        const uint8_t *pos = c->pos;
-        uint64_t *value = values;
-        for (; value < values + count; value++) {
-            uint64_t word = jfrf_load_word(pos), ends = ~word & 0x8080808080808080;
-            if (!JFRF_LIKELY(ends))
-                break;
-            pos += (unsigned)__builtin_ctzll(ends) / 8 + 1;
-            *value = extract(word, jfrf_first_varint_mask(ends));
-        }
-        if (JFRF_LIKELY(value == values + count && pos <= c->end)) {
-            c->pos = pos;
-            return;
-        }
-    }
-    for (size_t i = 0; i < count; i++)
-        values[i] = jfrf_cursor_varint(c);
+    const uint8_t *end = (size_t)(readable - c->pos) / 8 > count
+                             ? jfrf_read_short_varints(jfrf_extract_portable, c->pos, values, count)
+                             : NULL;
+    if (JFRF_LIKELY(end && end <= c->end))
+        c->pos = end;
+    else
+        for (size_t i = 0; i < count; i++)
+            values[i] = jfrf_cursor_varint(c);
 }
 
 #endif

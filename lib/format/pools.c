@@ -14,31 +14,42 @@ static uint32_t stack_varints(const struct jfrf_type *type)
     return is_like_stack ? jfrf_type_varints(step[1].field->type) : 0;
 }
 
-static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *c, const struct jfrf_type *type,
-                     uint64_t count)
+JFRF_INLINE void skip_constant(struct jfrf_chunk *chunk, struct jfrf_cursor *c,
+                               const struct jfrf_type *type, uint32_t varints_each)
+{
+    if (varints_each) {
+        jfrf_cursor_byte(c);
+        jfrf_skip_varints(chunk, c, (uint64_t)jfrf_cursor_count(c) * varints_each);
+    } else {
+        struct jfrf_cursor copy = *c; /* lets the original live in registers */
+        jfrf_skip_value(chunk, &copy, type, 0);
+        *c = copy;
+    }
+}
+
+static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *payload,
+                     const struct jfrf_type *type, uint64_t count)
 {
     struct jfrf_contents *contents = &chunk->contents.items[type->index];
     const uint32_t varints_each = stack_varints(type);
+    const uint8_t *bytes = chunk->bytes, *start = payload->pos;
+    struct jfrf_cursor c = {payload->pos, payload->end, NULL};
     for (; count; count--) {
-        const uint8_t *start = c->pos;
+        start = c.pos;
         __builtin_prefetch(start + JFRF_READ_AHEAD);
-        struct jfrf_constant constant = {.key = jfrf_varint_within(c, c->end)};
-        constant.offset = (uint32_t)(c->pos - chunk->bytes);
-        if (varints_each) {
-            jfrf_cursor_byte(c);
-            jfrf_skip_varints(chunk, c, (uint64_t)jfrf_cursor_count(c) * varints_each);
-        } else {
-            jfrf_skip_value(chunk, c, type, 0);
-        }
-        constant.end = (uint32_t)(c->pos - chunk->bytes);
-        if (c->failed_at) {
-            jfrf_chunk_damaged(chunk, start, "a constant of %s runs past its checkpoint",
-                               type->name);
-            chunk->lost_bytes += (uint64_t)(c->end - start);
-            return;
-        }
-        if (!JFRF_PUSH(chunk->context, contents->pool, constant))
-            return;
+        uint64_t key = jfrf_varint_within(&c, c.end);
+        uint32_t offset = (uint32_t)(c.pos - bytes);
+        skip_constant(chunk, &c, type, varints_each);
+        if (c.failed_at ||
+            !JFRF_PUSH(chunk->context, contents->pool,
+                       (struct jfrf_constant){key, offset, (uint32_t)(c.pos - bytes)}))
+            break;
+    }
+    payload->pos = c.pos;
+    if (c.failed_at) {
+        jfrf_cursor_fail(payload, c.failed_at);
+        jfrf_chunk_damaged(chunk, start, "a constant of %s runs past its checkpoint", type->name);
+        chunk->lost_bytes += (uint64_t)(c.end - start);
     }
 }
 

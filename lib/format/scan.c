@@ -64,9 +64,31 @@ static struct jfrf_contents *contents_of_event(struct jfrf_chunk *chunk, uint64_
     return is_event ? &chunk->contents.items[index] : NULL;
 }
 
+/* Events come in runs of one type. This lists, as far as there is room, those from `at` on that are
+ * as short as the event `like` and of its type, and returns where it stopped. */
+static const uint8_t *list_run(const struct jfrf_chunk *chunk, struct jfrf_contents *contents,
+                               const uint8_t *like, const uint8_t *at, const uint8_t *limit)
+{
+    enum { SHORTEST = 3, LONGEST = 0x7F };
+    if (limit - at < LONGEST || (like[1] & like[2]) >= 0x80)
+        return at;
+    const uint64_t mask = like[1] < 0x80 ? 0xFF80 : 0xFFFF80, wanted = jfrf_load_word(like) & mask;
+    const uint8_t *bytes = chunk->bytes, *first = at, *last = limit - LONGEST;
+    uint32_t *offset = contents->events.items + contents->events.count;
+    const uint32_t *end = contents->events.items + contents->events.capacity;
+    for (; at <= last && offset < end && (jfrf_load_word(at) & mask) == wanted && *at >= SHORTEST;
+         at += *at) {
+        __builtin_prefetch(at + JFRF_READ_AHEAD);
+        *offset++ = (uint32_t)(at - bytes);
+    }
+    contents->events.count = (size_t)(offset - contents->events.items);
+    contents->event_bytes += (uint64_t)(at - first);
+    return at;
+}
+
 static void scan_stretch(struct jfrf_chunk *chunk, const uint8_t *at, const uint8_t *limit)
 {
-    uint64_t type_id = 0, last_id = JFRF_METADATA_EVENT; /* events come in runs of one type */
+    uint64_t type_id = 0, last_id = JFRF_METADATA_EVENT;
     struct jfrf_contents *contents = NULL;
     struct jfrf_cursor payload;
     for (; at < limit && read_event(at, limit, &type_id, &payload); at = payload.end) {
@@ -82,6 +104,8 @@ static void scan_stretch(struct jfrf_chunk *chunk, const uint8_t *at, const uint
         if (!JFRF_PUSH(chunk->context, contents->events, (uint32_t)(at - chunk->bytes)))
             return;
         contents->event_bytes += (uint64_t)(payload.end - at);
+        if (*at < 0x80)
+            payload.end = list_run(chunk, contents, at, payload.end, limit);
     }
     if (at == limit)
         return;

@@ -38,13 +38,12 @@ struct jfrf_value jfrf_read_element(struct jfrf_chunk *chunk, struct jfrf_cursor
                                     const struct jfrf_field *array);
 
 /* The `bits` of a struct's first `count` fields: the fast way through many events of one type. */
-JFRF_INLINE void jfrf_read_fields_by(jfrf_varint_extractor *extract, struct jfrf_chunk *chunk,
-                                     struct jfrf_cursor *c, const struct jfrf_type *type,
-                                     size_t count, uint64_t *bits)
+JFRF_INLINE void jfrf_read_fields(struct jfrf_chunk *chunk, struct jfrf_cursor *c,
+                                  const struct jfrf_type *type, size_t count, uint64_t *bits)
 {
     const uint8_t *readable = chunk->bytes + chunk->size;
     size_t i = JFRF_MIN(count, type->leading_varints);
-    jfrf_read_varints(extract, c, readable, bits, i);
+    jfrf_read_varints(c, readable, bits, i);
     for (; i < count; i++) {
         if (JFRF_LIKELY(jfrf_field_is_varint(&type->fields[i]))) {
             bits[i] = jfrf_cursor_varint(c);
@@ -54,12 +53,6 @@ JFRF_INLINE void jfrf_read_fields_by(jfrf_varint_extractor *extract, struct jfrf
             *c = copy;
         }
     }
-}
-
-JFRF_INLINE void jfrf_read_fields(struct jfrf_chunk *chunk, struct jfrf_cursor *c,
-                                  const struct jfrf_type *type, size_t count, uint64_t *bits)
-{
-    jfrf_read_fields_by(jfrf_extract_portable, chunk, c, type, count, bits);
 }
 
 /* Makes a value of what jfrf_read_fields() gave for `field`, which may be NULL. */

@@ -57,27 +57,50 @@ static void lose_event(struct jfrf_sample_reader *r, uint32_t offset, uint32_t e
     }
 }
 
+/* The short way, for an event of under 128 bytes whose fields, as far as they are needed, are
+ * varints that each fit a word. It returns the event's end, or NULL for any other. */
+JFRF_INLINE const uint8_t *decode_short_event(jfrf_varint_extractor *extract, const uint8_t *event,
+                                              uint64_t *bits, size_t count)
+{
+    const uint8_t *end = event + *event, *pos = event + 2 + (event[1] >> 7);
+    if ((event[0] | pos[-1]) >= 0x80)
+        return NULL;
+    pos = jfrf_read_short_varints(extract, pos, bits, count);
+    return pos && pos <= end ? end : NULL;
+}
+
+__attribute__((noinline)) static const uint8_t *decode_event(struct jfrf_sample_reader *r,
+                                                             uint32_t offset, uint64_t *bits)
+{
+    struct jfrf_chunk *chunk = &r->pass->chunk;
+    struct jfrf_cursor c = jfrf_event_payload(chunk, offset);
+    jfrf_read_fields(chunk, &c, r->type, r->field_count, bits);
+    if (c.failed_at)
+        lose_event(r, offset, (uint32_t)(c.end - chunk->bytes));
+    return c.failed_at ? NULL : c.end;
+}
+
 JFRF_INLINE void decode_events(struct jfrf_sample_reader *r, struct table *table,
                                jfrf_varint_extractor *extract)
 {
-    struct jfrf_chunk *chunk = &r->pass->chunk;
+    const uint8_t *bytes = r->pass->chunk.bytes;
+    const size_t width = r->field_count, size = r->pass->chunk.size;
+    const uint32_t *next = r->next, *end = next + JFRF_MIN(r->end - next, JFRF_SAMPLES_AT_ONCE);
+    const bool may_be_short = width <= r->type->leading_varints && (size - end[-1]) / 8 > width;
     uint64_t *bits = r->pass->bits.items;
-    const uint32_t *next = r->next;
-    size_t rows = 0;
-    for (; next < r->end && rows < JFRF_SAMPLES_AT_ONCE; next++) {
-        struct jfrf_cursor c = jfrf_event_payload(chunk, *next);
-        table->ends[rows] = (uint32_t)(c.end - chunk->bytes);
-        jfrf_read_fields_by(extract, chunk, &c, r->type, r->field_count, bits);
-        if (JFRF_LIKELY(!c.failed_at)) {
-            bits += r->field_count;
-            rows++;
-        } else {
-            lose_event(r, *next, table->ends[rows]);
+    uint32_t *row_end = table->ends;
+    for (; next < end; next++) {
+        __builtin_prefetch(bytes + *next + JFRF_READ_AHEAD);
+        const uint8_t *event_end =
+            may_be_short ? decode_short_event(extract, bytes + *next, bits, width) : NULL;
+        if (JFRF_LIKELY(event_end) || (event_end = decode_event(r, *next, bits))) {
+            *row_end++ = (uint32_t)(event_end - bytes);
+            bits += width;
         }
     }
     r->next = next;
     table->bits = r->pass->bits.items;
-    table->rows = rows;
+    table->rows = (size_t)(row_end - table->ends);
 }
 
 #ifdef JFRF_AVX2

@@ -257,10 +257,11 @@ JFRF_INLINE void count_leaf(struct jfrf_walk *w, const struct jfrf_level *leaf, 
 
     if (leaf->app_level) {
         const struct jfrf_frame_key *app = &w->levels.items[leaf->app_level].frame;
-        struct jfrf_entry_key key = {app->line, app->method, type, JFRF_APP_LINES};
-        if (memcmp(&key, &w->app_line.key, sizeof key) != 0)
+        const struct jfrf_entry_key *last = &w->app_line.key;
+        if (last->number != app->line || last->symbol != app->method || last->type != type) {
             book_app_line(w);
-        w->app_line.key = key;
+            w->app_line.key = (struct jfrf_entry_key){app->line, app->method, type, JFRF_APP_LINES};
+        }
         PAIR(w->app_line.amount) += amount;
     }
     if (w->has_own_rows) {
