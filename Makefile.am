@@ -2,7 +2,7 @@ ACLOCAL_AMFLAGS = -I .build-aux/m4
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(top_srcdir)/lib -I$(top_srcdir)/lib/include \
 	$(DEPS_CFLAGS)
-AM_CFLAGS = -std=c11 -fvisibility=hidden $(WARNING_CFLAGS)
+AM_CFLAGS = -std=c11 -fvisibility=hidden $(TUNING_CFLAGS) $(WARNING_CFLAGS)
 
 # Libtool would compile each file twice, though the static library takes the shared one's objects.
 AM_LIBTOOLFLAGS = --tag=disable-static

@@ -47,6 +47,17 @@ PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes], [
   AC_MSG_WARN([Criterion is missing, so `make check' will run no unit tests])])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
+dnl Intel's Skylake family does not cache the decoding of a jump that touches a 32-byte boundary.
+AC_MSG_CHECKING([how to keep jumps off 32-byte boundaries])
+saved_CFLAGS=$CFLAGS
+for TUNING_CFLAGS in -mbranches-within-32B-boundaries -Wa,-mbranches-within-32B-boundaries ""; do
+  CFLAGS="$saved_CFLAGS -Werror $TUNING_CFLAGS"
+  AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [break])
+done
+CFLAGS=$saved_CFLAGS
+AC_MSG_RESULT([${TUNING_CFLAGS:-no way}])
+AC_SUBST([TUNING_CFLAGS])
+
 WARNING_CFLAGS="-Wall -Wextra -Wconversion -Wshadow"
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])

@@ -60,9 +60,14 @@ void jfrf_intern_all(struct jfrf_context *context, struct jfrf_interned *set,
             __builtin_prefetch(&index->slots[hashes[i] & (index->size - 1)]);
     }
     for (size_t i = 0; i < count && set->spans.count; i++) {
+        uint32_t position = index->slots[hashes[i] & (index->size - 1)].position;
+        __builtin_prefetch(&set->spans.items[position - !!position]);
+    }
+    for (size_t i = 0; i < count && set->spans.count; i++) {
         struct jfrf_index_slot slot = index->slots[hashes[i] & (index->size - 1)];
         if (slot.position && slot.hash == hashes[i])
-            __builtin_prefetch(set->spans.items[slot.position - 1].bytes);
+            jfrf_prefetch_all(set->spans.items[slot.position - 1].bytes,
+                              set->spans.items[slot.position - 1].size);
     }
     for (size_t i = 0; i < count; i++)
         ids[i] = intern(context, set, hashes[i], spans[i].bytes, spans[i].size);

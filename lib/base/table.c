@@ -27,6 +27,18 @@ bool jfrf_index_grow(struct jfrf_context *context, struct jfrf_index *index, siz
     return true;
 }
 
+bool jfrf_index_fetch(struct jfrf_context *context, struct jfrf_index *index, size_t count,
+                      size_t lookups)
+{
+    enum { CACHE_SIZE = 1 << 20 };
+    if (!jfrf_index_grow(context, index, count))
+        return false;
+    size_t size = index->size * sizeof *index->slots;
+    if (size <= CACHE_SIZE && size / JFRF_CACHE_LINE <= 4 * lookups)
+        jfrf_prefetch_all(index->slots, size);
+    return true;
+}
+
 void jfrf_index_clear(struct jfrf_context *context, struct jfrf_index *index, size_t count)
 {
     /* One large chunk must not make every small one after it pay for wiping a large index. */

@@ -49,6 +49,12 @@ struct jfrf_index {
     jfrf_table_foresee((context)->seed, &(table).index, (table).items, sizeof *(table).items,      \
                        records, count, sizeof(table).items->key)
 
+/* Says that up to `more` records will be added next. It makes room, and fetches the index in order,
+ * which is many times faster than missing it at random. */
+#define JFRF_TABLE_EXPECT(context, table, more)                                                    \
+    (void)(JFRF_RESERVE(context, table, (table).count + (more)) &&                                 \
+           jfrf_index_fetch(context, &(table).index, (table).count + (more), more))
+
 enum { JFRF_MOST_FORESEEN = 64 };
 
 #define JFRF_TABLE_CLEAR(context, table)                                                           \
@@ -59,6 +65,8 @@ enum { JFRF_MOST_FORESEEN = 64 };
 
 /* Makes room for `count` records. */
 bool jfrf_index_grow(struct jfrf_context *context, struct jfrf_index *index, size_t count);
+bool jfrf_index_fetch(struct jfrf_context *context, struct jfrf_index *index, size_t count,
+                      size_t lookups);
 void jfrf_index_clear(struct jfrf_context *context, struct jfrf_index *index, size_t count);
 void jfrf_index_release(struct jfrf_context *context, struct jfrf_index *index);
 

@@ -43,7 +43,15 @@ JFRF_INLINE uint32_t jfrf_pool_find(struct jfrf_chunk *chunk, const struct jfrf_
     return jfrf_pool_position(&pool, key);
 }
 
-/* The same for `count` keys, which lie `stride` apart. */
+JFRF_INLINE struct jfrf_cursor jfrf_constant_cursor(const struct jfrf_chunk *chunk,
+                                                    const struct jfrf_type *type, uint32_t position)
+{
+    const struct jfrf_constant *constant = &chunk->contents.items[type->index].pool.items[position];
+    return (struct jfrf_cursor){chunk->bytes + constant->offset, chunk->bytes + constant->end,
+                                NULL};
+}
+
+/* jfrf_pool_find() for `count` keys, which lie `stride` apart. */
 void jfrf_pool_find_all(struct jfrf_chunk *chunk, const struct jfrf_type *type,
                         const uint64_t *keys, size_t stride, size_t count, uint32_t *positions);
 

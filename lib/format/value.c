@@ -42,9 +42,7 @@ struct jfrf_value jfrf_constant_value(struct jfrf_chunk *chunk, const struct jfr
 {
     if (position == JFRF_NONE)
         return JFRF_ABSENT;
-    const struct jfrf_constant *constant =
-        &jfrf_contents_of(chunk, field->type)->pool.items[position];
-    struct jfrf_cursor c = {chunk->bytes + constant->offset, chunk->bytes + constant->end, NULL};
+    struct jfrf_cursor c = jfrf_constant_cursor(chunk, field->type, position);
     return locate(chunk, &c, field, false, false);
 }
 
@@ -80,25 +78,6 @@ struct jfrf_value jfrf_member_at(struct jfrf_chunk *chunk, struct jfrf_value val
         jfrf_chunk_damaged(chunk, start, "a value of %s runs past its end", type->name);
     uint64_t cost = (uint64_t)(c.pos - start) + (uint64_t)(wanted - type->fields);
     return jfrf_chunk_spend(chunk, start, cost) ? member : JFRF_ABSENT;
-}
-
-void jfrf_members_at(struct jfrf_chunk *chunk, struct jfrf_value value,
-                     const struct jfrf_field *const *wanted, size_t count,
-                     struct jfrf_value *members)
-{
-    uint64_t bits[16];
-    const struct jfrf_type *type =
-        is_struct(value) && chunk->reference_budget ? value.field->type : NULL;
-    size_t known = type ? JFRF_MIN(type->leading_varints, JFRF_COUNT(bits)) : 0;
-    if (known) {
-        struct jfrf_cursor c = jfrf_value_cursor(chunk, value);
-        jfrf_read_fields(chunk, &c, type, known, bits);
-        known = c.failed_at || !jfrf_chunk_spend(chunk, c.pos, known) ? 0 : known;
-    }
-    for (size_t i = 0; i < count; i++)
-        members[i] = known && wanted[i] && wanted[i] < type->fields + known
-                         ? jfrf_field_value(type, wanted[i], bits, value.end)
-                         : jfrf_member_at(chunk, value, wanted[i]);
 }
 
 struct jfrf_value jfrf_member(struct jfrf_chunk *chunk, struct jfrf_value value, const char *name)
@@ -161,6 +140,34 @@ bool jfrf_value_text(struct jfrf_chunk *chunk, struct jfrf_value value, struct j
         return string.encoding != JFRF_STRING_NULL;
     }
     return false;
+}
+
+static bool is_ascii_without_nul(const uint8_t *bytes, size_t size)
+{
+    uint64_t seen = 0;
+    for (size_t i = 0; size < 8 && i < size; i++)
+        seen |= bytes[i] | (bytes[i] - 1U);
+    for (size_t i = 0; size >= 8 && i < size; i += 8) {
+        uint64_t word = jfrf_load_word(bytes + JFRF_MIN(i, size - 8));
+        seen |= word | (word - 0x0101010101010101);
+    }
+    return !(seen & 0x8080808080808080);
+}
+
+struct jfrf_span jfrf_constant_ascii(const struct jfrf_chunk *chunk, const struct jfrf_type *type,
+                                     uint32_t position)
+{
+    bool is_wrapper = type->primitive == JFRF_STRUCT && type->field_count == 1 &&
+                      jfrf_field_is_plain(type->fields, JFRF_STRING);
+    if (position == JFRF_NONE || !(is_wrapper || type->primitive == JFRF_STRING))
+        return (struct jfrf_span){0};
+    struct jfrf_cursor c = jfrf_constant_cursor(chunk, type, position);
+    struct jfrf_string string = jfrf_string_begin(&c);
+    if ((string.encoding != JFRF_STRING_UTF8 && string.encoding != JFRF_STRING_LATIN1) ||
+        string.length > chunk->context->limits[JFRF_LIMIT_STRING_LENGTH] ||
+        !is_ascii_without_nul(c.pos, (size_t)string.length))
+        return (struct jfrf_span){0};
+    return (struct jfrf_span){(const char *)c.pos, (size_t)string.length};
 }
 
 JFRF_INLINE struct jfrf_value number_in(struct jfrf_chunk *chunk, struct jfrf_value value)

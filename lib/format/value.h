@@ -95,13 +95,13 @@ struct jfrf_value jfrf_member(struct jfrf_chunk *chunk, struct jfrf_value value,
 struct jfrf_value jfrf_member_at(struct jfrf_chunk *chunk, struct jfrf_value value,
                                  const struct jfrf_field *wanted);
 
-/* The same for several fields, in one walk. */
-void jfrf_members_at(struct jfrf_chunk *chunk, struct jfrf_value value,
-                     const struct jfrf_field *const *wanted, size_t count,
-                     struct jfrf_value *members);
-
 /* Appends a string, or the string inside a wrapper. False if there is none, or it is null. */
 bool jfrf_value_text(struct jfrf_chunk *chunk, struct jfrf_value value, struct jfrf_buffer *out);
+
+/* The short way to the text of most constants: a string, or a wrapper of one, that is ASCII without
+ * NULs and is borrowed from the chunk. For any other, `bytes` is NULL. */
+struct jfrf_span jfrf_constant_ascii(const struct jfrf_chunk *chunk, const struct jfrf_type *type,
+                                     uint32_t position);
 
 int64_t jfrf_any_integer(struct jfrf_chunk *chunk, struct jfrf_value value);
 

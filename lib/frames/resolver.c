@@ -65,40 +65,37 @@ static size_t size_of_names(const struct jfrf_resolver *r, const struct jfrf_met
            jfrf_interned_at(names, method->descriptor).size;
 }
 
-/* Reads the members that name a method in one go, for there are many methods. */
-static void read_method(struct jfrf_resolver *r, struct jfrf_value method,
-                        struct jfrf_value members[JFRF_METHOD_MEMBERS])
+/* Profilers mark other code with descriptors that are invalid in Java. Such a one is dropped. */
+static enum jfrf_role role_of_class(const struct jfrf_resolver *r, struct jfrf_method_key *method)
 {
-    static const char *const names[] = {"type", "name", "descriptor", "modifiers"};
-    const struct jfrf_type *type = method.field ? method.field->type : NULL;
-    if (type != r->method_type &&
-        jfrf_chunk_spend(r->chunk, r->chunk->bytes, type ? type->field_count : 0))
-        for (size_t i = 0; i < JFRF_METHOD_MEMBERS; i++)
-            r->method_fields[i] = jfrf_field_named(r->method_type = type, names[i]);
-    jfrf_members_at(r->chunk, method, r->method_fields, JFRF_METHOD_MEMBERS, members);
+    if (method->descriptor != r->foreign_descriptors[0] &&
+        method->descriptor != r->foreign_descriptors[1])
+        return JFRF_AS_CLASS;
+    method->descriptor = 0;
+    return JFRF_AS_LIBRARY;
 }
 
-static uint32_t resolve_method(struct jfrf_resolver *r, struct jfrf_value value)
+JFRF_INLINE struct jfrf_resolved add_method(struct jfrf_resolver *r, struct jfrf_method_key method,
+                                            uint16_t modifiers)
 {
-    enum { CLASS, NAME, DESCRIPTOR, MODIFIERS };
-    struct jfrf_value members[JFRF_METHOD_MEMBERS];
-    read_method(r, value, members);
-    struct jfrf_method_key method = {.name = jfrf_resolve_as(r, members[NAME], JFRF_AS_NAME)};
-    method.descriptor = jfrf_resolve_as(r, members[DESCRIPTOR], JFRF_AS_NAME);
-
-    /* Profilers mark other code with descriptors that are invalid in Java. */
-    const char *descriptor = jfrf_name_at(r->symbols, method.descriptor);
-    if (jfrf_equal(descriptor, "()L;") || jfrf_equal(descriptor, "(Lk;)L;"))
-        method.descriptor = 0;
-    bool is_java = method.descriptor || !*descriptor;
-    method.class_name =
-        jfrf_resolve_as(r, members[CLASS], is_java ? JFRF_AS_CLASS : JFRF_AS_LIBRARY);
     if (!method.name)
         method.name = jfrf_method_at(r->symbols, 0)->name;
-    if (!jfrf_chunk_spend(r->chunk, r->chunk->bytes, size_of_names(r, &method)))
-        return 0;
-    int64_t modifiers = jfrf_value_integer(r->chunk, members[MODIFIERS]);
-    return jfrf_add_method_with(r->symbols, method, (uint16_t)modifiers);
+    size_t size = size_of_names(r, &method);
+    uint32_t id = jfrf_chunk_spend(r->chunk, r->chunk->bytes, size)
+                      ? jfrf_add_method_with(r->symbols, method, modifiers)
+                      : 0;
+    return (struct jfrf_resolved){id, JFRF_AS_METHOD, id && method.descriptor,
+                                  !id || size <= LONG_NAMES};
+}
+
+static struct jfrf_resolved resolve_any_method(struct jfrf_resolver *r, struct jfrf_value value)
+{
+    struct jfrf_method_key method = {.name = member_as(r, value, "name", JFRF_AS_NAME)};
+    method.descriptor = member_as(r, value, "descriptor", JFRF_AS_NAME);
+    enum jfrf_role role = role_of_class(r, &method);
+    method.class_name = member_as(r, value, "type", role);
+    int64_t modifiers = jfrf_value_integer(r->chunk, jfrf_member(r->chunk, value, "modifiers"));
+    return add_method(r, method, (uint16_t)modifiers);
 }
 
 static uint32_t resolve_frame_type(struct jfrf_resolver *r, struct jfrf_value value)
@@ -121,8 +118,6 @@ static uint32_t resolve(struct jfrf_resolver *r, struct jfrf_value value, enum j
         return member_as(r, value, "name", JFRF_AS_NAME);
     case JFRF_AS_THREAD:
         return resolve_thread(r, value);
-    case JFRF_AS_METHOD:
-        return resolve_method(r, value);
     case JFRF_AS_FRAME_TYPE:
         return resolve_frame_type(r, value);
     default:
@@ -133,21 +128,36 @@ static uint32_t resolve(struct jfrf_resolver *r, struct jfrf_value value, enum j
 static struct jfrf_resolved resolve_fully(struct jfrf_resolver *r, struct jfrf_value value,
                                           enum jfrf_role role)
 {
-    struct jfrf_resolved resolved = {.id = resolve(r, value, role), .role = (uint8_t)role};
-    if (role == JFRF_AS_METHOD) {
-        const struct jfrf_method_key *method = jfrf_method_at(r->symbols, resolved.id);
-        resolved.has_lines = method->descriptor;
-        resolved.is_ordinary = size_of_names(r, method) <= LONG_NAMES;
-    }
-    return resolved;
+    if (role == JFRF_AS_METHOD)
+        return resolve_any_method(r, value);
+    return (struct jfrf_resolved){.id = resolve(r, value, role), .role = (uint8_t)role};
 }
+
+/* Tells whether the short way led to a name. */
+static bool resolve_ascii(struct jfrf_resolver *r, const struct jfrf_type *type, uint32_t position,
+                          struct jfrf_resolved *resolved)
+{
+    struct jfrf_span text = jfrf_constant_ascii(r->chunk, type, position);
+    if (text.bytes)
+        *resolved = (struct jfrf_resolved){
+            jfrf_intern(r->chunk->context, &r->symbols->names, text.bytes, text.size),
+            .role = JFRF_AS_NAME};
+    return text.bytes;
+}
+
+static struct jfrf_resolved resolve_usual_method(struct jfrf_resolver *r, uint32_t position);
 
 __attribute__((noinline)) static const struct jfrf_resolved *
 resolve_new(struct jfrf_resolver *r, struct jfrf_resolved *pool, const struct jfrf_field *field,
             uint32_t position, enum jfrf_role role)
 {
     struct jfrf_resolved *known = position == JFRF_NONE ? &r->absent[role] : &pool[position];
-    if (known->role != role)
+    if (known->role == role ||
+        (role == JFRF_AS_NAME && !known->role && resolve_ascii(r, field->type, position, known)))
+        return known;
+    if (role == JFRF_AS_METHOD && field->type == r->usual_method && position != JFRF_NONE)
+        *known = resolve_usual_method(r, position);
+    else
         *known = resolve_fully(r, jfrf_constant_value(r->chunk, field, position), role);
     return known;
 }
@@ -166,6 +176,41 @@ JFRF_INLINE const struct jfrf_resolved *resolve_at(struct jfrf_resolver *r,
 static struct jfrf_resolved *pool_of(struct jfrf_resolver *r, const struct jfrf_field *field)
 {
     return r->resolved.items + jfrf_contents_of(r->chunk, field->type)->first_handle;
+}
+
+/* Usual methods open with these fields. */
+enum { CLASS, NAME, DESCRIPTOR, MODIFIERS, METHOD_FIELDS };
+
+static bool is_usual_method(const struct jfrf_type *type)
+{
+    return type && type->primitive == JFRF_STRUCT && type->field_count >= METHOD_FIELDS &&
+           jfrf_field_named(type, "type") == &type->fields[CLASS] &&
+           jfrf_field_named(type, "name") == &type->fields[NAME] &&
+           jfrf_field_named(type, "descriptor") == &type->fields[DESCRIPTOR] &&
+           jfrf_field_named(type, "modifiers") == &type->fields[MODIFIERS] &&
+           jfrf_field_is_key(&type->fields[CLASS]) && jfrf_field_is_key(&type->fields[NAME]) &&
+           jfrf_field_is_key(&type->fields[DESCRIPTOR]) &&
+           jfrf_field_is_plain(&type->fields[MODIFIERS], JFRF_INT);
+}
+
+JFRF_INLINE uint32_t key_as(struct jfrf_resolver *r, const struct jfrf_field *field, uint64_t key,
+                            enum jfrf_role role)
+{
+    uint32_t position = jfrf_pool_find(r->chunk, field->type, key);
+    return resolve_at(r, pool_of(r, field), field, position, role)->id;
+}
+
+static struct jfrf_resolved resolve_usual_method(struct jfrf_resolver *r, uint32_t position)
+{
+    const struct jfrf_field *fields = r->usual_method->fields;
+    struct jfrf_cursor c = jfrf_constant_cursor(r->chunk, r->usual_method, position);
+    uint64_t bits[METHOD_FIELDS];
+    jfrf_read_varints(&c, r->chunk->bytes + r->chunk->size, bits, METHOD_FIELDS);
+    struct jfrf_method_key method = {.name = key_as(r, &fields[NAME], bits[NAME], JFRF_AS_NAME)};
+    method.descriptor = key_as(r, &fields[DESCRIPTOR], bits[DESCRIPTOR], JFRF_AS_NAME);
+    enum jfrf_role role = role_of_class(r, &method);
+    method.class_name = key_as(r, &fields[CLASS], bits[CLASS], role);
+    return add_method(r, method, (uint16_t)bits[MODIFIERS]);
 }
 
 JFRF_INLINE struct jfrf_resolved resolve_once(struct jfrf_resolver *r, struct jfrf_value value,
@@ -208,12 +253,27 @@ static uint32_t teach_type(struct jfrf_resolver *r, uint32_t position)
     return type;
 }
 
+/* In the pool's order, only the index is reached at random, and that fits the cache. */
+static void resolve_ascii_names(struct jfrf_resolver *r, const struct jfrf_field *field)
+{
+    struct jfrf_resolved *pool = pool_of(r, field);
+    size_t count = jfrf_contents_of(r->chunk, field->type)->pool.count;
+    JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->names.spans, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!pool[i].role)
+            resolve_ascii(r, field->type, i, &pool[i]);
+}
+
 void jfrf_resolve_all_methods(struct jfrf_resolver *r)
 {
     const struct jfrf_pool *methods = &r->stacks.usual.method_pool;
-    if (r->stacks.is_usual)
-        JFRF_EACH(constant, methods->contents->pool)
-            teach_method(r, jfrf_pool_position(methods, constant->key));
+    if (!r->stacks.is_usual)
+        return;
+    if (r->usual_method)
+        resolve_ascii_names(r, &r->usual_method->fields[NAME]);
+    JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->methods, methods->contents->pool.count);
+    JFRF_EACH(constant, methods->contents->pool)
+        teach_method(r, jfrf_pool_position(methods, constant->key));
 }
 
 /* A new line can be a new row. It pays only a share, as an honest frame takes so few bytes. */
@@ -277,9 +337,12 @@ bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
     r->keeps_raw_names = keeps_raw_names;
     r->text.context = chunk->context;
     r->resolved.count = 0;
-    r->method_type = NULL;
+    r->foreign_descriptors[0] = jfrf_add_name(symbols, jfrf_span_of("()L;"));
+    r->foreign_descriptors[1] = jfrf_add_name(symbols, jfrf_span_of("(Lk;)L;"));
     memset(r->absent, 0, sizeof r->absent);
     jfrf_stack_decoder_start(&r->stacks, chunk);
+    const struct jfrf_type *method = r->stacks.method ? r->stacks.method->type : NULL;
+    r->usual_method = is_usual_method(method) ? method : NULL;
     return JFRF_EXTEND(chunk->context, r->resolved, (size_t)chunk->handle_count + 1);
 }
 

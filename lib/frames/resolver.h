@@ -23,8 +23,6 @@ struct jfrf_resolved {
     bool is_ordinary; /* a method whose names are so short that its lines are not paid for */
 };
 
-enum { JFRF_METHOD_MEMBERS = 4 };
-
 struct jfrf_resolver {
     struct jfrf_chunk *chunk;
     struct jfrf_symbols *symbols;
@@ -32,8 +30,8 @@ struct jfrf_resolver {
     struct jfrf_stack_decoder stacks;
     JFRF_ARRAY(struct jfrf_resolved) resolved; /* by handle */
     struct jfrf_resolved absent[JFRF_ROLES];
-    const struct jfrf_type *method_type; /* that has these fields */
-    const struct jfrf_field *method_fields[JFRF_METHOD_MEMBERS];
+    const struct jfrf_type *usual_method; /* NULL unless methods are laid out as usual */
+    uint32_t foreign_descriptors[2];      /* names */
     struct jfrf_buffer text;
 };
 

@@ -61,16 +61,16 @@ static size_t stable_length(const char *name, size_t size)
 {
     const char lambda[] = "$$Lambda";
     for (size_t i = 1; i + 1 < size; i++) {
-        if ((name[i] == '.' || name[i] == '+') && jfrf_is_digit(name[i + 1]) &&
-            !name[i + strspn(name + i, ".+0123456789abcdefx")])
-            return i;
-        if (name[i] == '$' && name[i + 1] == '$' && jfrf_starts_with(name + i, lambda)) {
+        if ((name[i] == '.' || name[i] == '+') && jfrf_is_digit(name[i + 1])) {
+            size_t suffix = strspn(name + i, ".+0123456789abcdefx");
+            if (!name[i + suffix])
+                return i;
+            i += suffix - 1;
+        } else if (name[i] == '$' && name[i + 1] == '$' && jfrf_starts_with(name + i, lambda)) {
             size_t end = i + strlen(lambda);
             if (name[end] == '$' && jfrf_is_digit(name[end + 1]))
                 return end;
         }
-        if (name[i] == '.' || name[i] == '+')
-            i += strspn(name + i + 1, ".+0123456789abcdefx");
     }
     return size;
 }

@@ -1,7 +1,5 @@
 #include "frames/translation.h"
 
-static void translate_listed(struct jfrf_translation *t);
-
 bool jfrf_translation_init(struct jfrf_translation *t, struct jfrf_symbols *to,
                            const struct jfrf_symbols *from)
 {
@@ -20,8 +18,7 @@ bool jfrf_translation_init(struct jfrf_translation *t, struct jfrf_symbols *to,
     t->frames = t->methods + from->methods.count;
     t->stacks = t->frames + frames;
     to->types.has_overflowed |= from->types.has_overflowed;
-    translate_listed(t);
-    return !jfrf_stopped(to->context);
+    return true;
 }
 
 void jfrf_translation_release(struct jfrf_translation *t)
@@ -112,6 +109,58 @@ static void translate_listed(struct jfrf_translation *t)
         memmove(t->scratch.items, stacks[count - 1].bytes, stacks[count - 1].size);
         t->scratch.count = stacks[count - 1].size / sizeof *leaf;
     }
+}
+
+static void translate_foreseen_names(struct jfrf_translation *t)
+{
+    const size_t name_count = jfrf_interned_count(&t->from->names);
+    for (uint32_t next = 0; next < name_count;) {
+        struct jfrf_span names[JFRF_MOST_FORESEEN];
+        uint32_t old[JFRF_MOST_FORESEEN], ids[JFRF_MOST_FORESEEN];
+        size_t count = 0;
+        for (; next < name_count && count < JFRF_COUNT(names); next++) {
+            names[count] = jfrf_interned_at(&t->from->names, old[count] = next);
+            __builtin_prefetch(names[count].bytes + JFRF_READ_AHEAD);
+            count += t->names[next] == JFRF_NONE;
+        }
+        jfrf_intern_all(t->to->context, &t->to->names, names, count, ids);
+        for (size_t i = 0; i < count; i++)
+            t->names[old[i]] = ids[i] + 1;
+    }
+}
+
+static void translate_foreseen_methods(struct jfrf_translation *t)
+{
+    for (uint32_t next = 0; next < t->from->methods.count;) {
+        struct jfrf_method_record methods[JFRF_MOST_FORESEEN];
+        uint32_t old[JFRF_MOST_FORESEEN];
+        size_t count = 0;
+        for (; next < t->from->methods.count && count < JFRF_COUNT(methods); next++) {
+            const struct jfrf_method_record *method = &t->from->methods.items[old[count] = next];
+            methods[count] = (struct jfrf_method_record){{t->names[method->key.class_name] - 1,
+                                                          t->names[method->key.name] - 1,
+                                                          t->names[method->key.descriptor] - 1},
+                                                         method->modifiers};
+            count += t->methods[next] == JFRF_NONE;
+        }
+        JFRF_FORESEE(t->to->context, t->to->methods, methods, count);
+        for (size_t i = 0; i < count; i++)
+            t->methods[old[i]] =
+                jfrf_add_method_with(t->to, methods[i].key, methods[i].modifiers) + 1;
+    }
+}
+
+bool jfrf_translate_foreseen(struct jfrf_translation *t)
+{
+    for (uint32_t id = 0; id < t->from->methods.count; id++) {
+        const struct jfrf_method_key *key = jfrf_method_at(t->from, id);
+        if (t->methods[id])
+            t->names[key->class_name] = t->names[key->name] = t->names[key->descriptor] = JFRF_NONE;
+    }
+    translate_foreseen_names(t);
+    translate_foreseen_methods(t);
+    translate_listed(t);
+    return !jfrf_stopped(t->to->context);
 }
 
 uint32_t jfrf_translate_stack(struct jfrf_translation *t, uint32_t id)

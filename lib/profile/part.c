@@ -35,10 +35,20 @@ static void merge_lane(struct jfrf_part *to, const struct jfrf_lane *from,
     jfrf_tally_merge(&lane->tally, &from->tally, translation, (uint64_t)scale, detail);
 }
 
+static bool translate_methods(const struct jfrf_part *part, struct jfrf_translation *translation)
+{
+    JFRF_EACH(lane, part->lanes)
+        JFRF_EACH(entry, lane->tally.entries)
+            if (entry->key.book == JFRF_METHOD_TOTAL)
+                jfrf_translation_foresee(translation, entry->key.symbol);
+    return jfrf_translate_foreseen(translation);
+}
+
 void jfrf_part_merge(struct jfrf_part *to, const struct jfrf_part *from, jfrf_detail detail)
 {
     struct jfrf_translation translation;
-    if (jfrf_translation_init(&translation, to->symbols, from->symbols)) {
+    if (jfrf_translation_init(&translation, to->symbols, from->symbols) &&
+        translate_methods(from, &translation)) {
         jfrf_facts_merge(&to->facts, &from->facts, &translation);
         jfrf_tally_merge(&to->fact_books, &from->fact_books, &translation, 1, detail);
         JFRF_EACH(lane, from->lanes)

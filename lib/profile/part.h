@@ -31,7 +31,7 @@ struct jfrf_part {
 /* The lane that agrees with `wanted` in source, writer and states, added if need be; or NULL. */
 struct jfrf_lane *jfrf_part_lane(struct jfrf_part *part, struct jfrf_lane wanted);
 
-/* `from` follows `to` in the input, so its settings take over. */
+/* `from` has other symbols, and follows `to` in the input, so its settings take over. */
 void jfrf_part_merge(struct jfrf_part *to, const struct jfrf_part *from, jfrf_detail detail);
 
 /* A lane of the best sampler that was counted, or NULL. */

@@ -151,7 +151,8 @@ void jfrf_count_samples(struct jfrf_pass *pass, const struct jfrf_source *source
     size_t events = jfrf_contents_of(&pass->chunk, r.type)->events.count;
     intakes[0].joins_cells = intakes[1].joins_cells =
         events > 2 * jfrf_stack_pool(&pass->resolver.stacks)->pool.count;
-    if (!size_recent_cells(pass, events))
+    if (!size_recent_cells(pass, events) ||
+        !(intakes[0].joins_cells || JFRF_RESERVE(pass->chunk.context, pass->cells[0], events)))
         return;
     for (size_t count; (count = jfrf_read_samples(&r));)
         for (struct jfrf_read_sample *s = r.samples; s < r.samples + count; s++)
