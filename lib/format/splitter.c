@@ -9,6 +9,7 @@ enum {
     SEARCH_STEP = 64 << 10,
     LONGEST_PREAMBLE = 64 << 20,
     FIRST_ALLOCATION = 1 << 20,
+    MOST_ON_TRUST = 32 << 20, /* for a chunk that follows others */
     LARGEST_READ = 4 << 20,
 };
 
@@ -207,7 +208,8 @@ uint8_t *jfrf_splitter_space(struct jfrf_splitter *s, size_t *size)
     size_t missing = (size_t)JFRF_MIN(s->wanted - have, SIZE_MAX / 4);
     if (buffer->count == buffer->capacity) {
         /* A header's claim alone gets no large allocation: room follows the bytes that came. */
-        size_t growth = JFRF_MIN(missing, JFRF_MAX(3 * have, (size_t)FIRST_ALLOCATION));
+        uint64_t earned = JFRF_MAX(3 * have, JFRF_MIN(2 * s->offset, (uint64_t)MOST_ON_TRUST));
+        size_t growth = (size_t)JFRF_MIN(missing, JFRF_MAX(earned, (uint64_t)FIRST_ALLOCATION));
         size_t capacity = buffer->count + JFRF_MAX(growth, s->start);
         char *items = jfrf_resize(buffer->context, buffer->items, capacity, 1);
         if (!items)

@@ -40,6 +40,16 @@ static struct jfrf_task *task_at(struct jfrf_pipeline *p, uint64_t position)
     return &p->tasks[position % JFRF_QUEUE_SIZE];
 }
 
+static struct jfrf_pass *obtain_pass(struct jfrf_pipeline *p)
+{
+    if (p->idle_passes.count)
+        return p->idle_passes.items[--p->idle_passes.count];
+    struct jfrf_pass *pass = jfrf_allocate(p->context, 1, sizeof *pass);
+    if (pass)
+        jfrf_pass_init(pass, p->context, p->request);
+    return pass;
+}
+
 /* Counts the next chunk that is waiting, if there is one. The lock is held before and after. */
 static bool run_next(struct jfrf_pipeline *p)
 {
@@ -48,6 +58,7 @@ static bool run_next(struct jfrf_pipeline *p)
     if (p->started == p->submitted)
         return false;
     struct jfrf_task *task = task_at(p, p->started++);
+    task->pass = obtain_pass(p);
     pthread_mutex_unlock(&p->lock);
     if (!jfrf_stopped(p->context))
         jfrf_pass_run(task->pass, (const uint8_t *)task->bytes.items, task->bytes.count,
@@ -93,8 +104,10 @@ static void recycle(struct jfrf_pipeline *p, struct jfrf_task *task)
     }
     p->chunks_in_flight--;
     p->bytes_in_flight -= task->bytes.capacity;
+    pthread_mutex_lock(&p->lock);
     if (!task->pass || !JFRF_PUSH(p->context, p->idle_passes, task->pass))
         free_pass(p, task->pass);
+    pthread_mutex_unlock(&p->lock);
     if (!JFRF_PUSH(p->context, p->idle_buffers, task->bytes))
         jfrf_buffer_release(&task->bytes);
 }
@@ -143,16 +156,6 @@ struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *p, uint64_t size)
     return buffer;
 }
 
-static struct jfrf_pass *obtain_pass(struct jfrf_pipeline *p)
-{
-    if (p->idle_passes.count)
-        return p->idle_passes.items[--p->idle_passes.count];
-    struct jfrf_pass *pass = jfrf_allocate(p->context, 1, sizeof *pass);
-    if (pass)
-        jfrf_pass_init(pass, p->context, p->request);
-    return pass;
-}
-
 static bool is_running_dry(struct jfrf_pipeline *p)
 {
     pthread_mutex_lock(&p->lock);
@@ -167,7 +170,6 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
         retire_oldest(p, true);
     task.is_done = task.kind != JFRF_CHUNK_TASK;
     if (task.kind == JFRF_CHUNK_TASK) {
-        task.pass = obtain_pass(p);
         p->chunks_in_flight++;
         p->bytes_in_flight += task.bytes.capacity;
     }

@@ -32,7 +32,6 @@ struct jfrf_pipeline {
 
     /* Only the feeding thread uses these. */
     size_t chunks_in_flight, bytes_in_flight;
-    JFRF_ARRAY(struct jfrf_pass *) idle_passes;
     JFRF_ARRAY(struct jfrf_buffer) idle_buffers;
     pthread_t threads[JFRF_MOST_JOBS];
     unsigned thread_count;
@@ -41,6 +40,7 @@ struct jfrf_pipeline {
     pthread_cond_t has_work, has_result;
     struct jfrf_task tasks[JFRF_QUEUE_SIZE];
     uint64_t retired, started, submitted; /* positions in the ring of tasks */
+    JFRF_ARRAY(struct jfrf_pass *) idle_passes;
     bool is_closing;
 };
 
