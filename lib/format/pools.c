@@ -34,6 +34,9 @@ static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *payload,
     const uint32_t varints_each = stack_varints(type);
     const uint8_t *bytes = chunk->bytes, *start = payload->pos;
     struct jfrf_cursor c = {payload->pos, payload->end, NULL};
+    size_t believed = (size_t)JFRF_MIN(count, jfrf_cursor_left(&c) / sizeof(struct jfrf_constant));
+    if (!JFRF_RESERVE(chunk->context, contents->pool, contents->pool.count + believed))
+        return;
     for (; count; count--) {
         start = c.pos;
         __builtin_prefetch(start + JFRF_READ_AHEAD);

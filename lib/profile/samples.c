@@ -97,10 +97,19 @@ static bool size_recent_cells(struct jfrf_pass *pass, size_t events)
     return JFRF_EXTEND(pass->chunk.context, pass->recent_cells, size);
 }
 
+JFRF_INLINE bool add_cell(struct jfrf_pass *pass, jfrf_cell_list *cells,
+                          const struct jfrf_read_sample *sample, int64_t bucket)
+{
+    if (!JFRF_PUSH(pass->chunk.context, *cells, (struct jfrf_cell){sample->key, sample->amount}))
+        return false;
+    cells->items[cells->count - 1].key.bucket = bucket; /* not before: the copy would wait for it */
+    return true;
+}
+
 /* Joins a sample to a recent cell if it can. Where few samples are alike, an exact index of the
  * cells would cost more in cache misses than the cells that it saves. */
 JFRF_INLINE void add_to_cell(struct jfrf_pass *pass, jfrf_cell_list *cells,
-                             const struct jfrf_read_sample *sample)
+                             const struct jfrf_read_sample *sample, int64_t bucket)
 {
     const struct jfrf_cell_key *key = &sample->key;
     uint64_t hash = ((uint64_t)key->stack << 32 ^ key->thread ^ (uint64_t)key->class_name << 16) *
@@ -109,15 +118,15 @@ JFRF_INLINE void add_to_cell(struct jfrf_pass *pass, jfrf_cell_list *cells,
         &pass->recent_cells.items[hash >> (__builtin_clzll(pass->recent_cells.count) + 1)];
     struct jfrf_cell *cell = *recent < cells->count ? &cells->items[*recent] : NULL;
     if (cell && cell->key.stack == key->stack && cell->key.thread == key->thread &&
-        cell->key.bucket == key->bucket && cell->key.state == key->state &&
+        cell->key.bucket == bucket && cell->key.state == key->state &&
         cell->key.class_name == key->class_name)
         jfrf_amount_add(&cell->amount, sample->amount);
-    else if (JFRF_PUSH(pass->chunk.context, *cells, (struct jfrf_cell){*key, sample->amount}))
+    else if (add_cell(pass, cells, sample, bucket))
         *recent = (uint32_t)cells->count - 1;
 }
 
 JFRF_INLINE void take_in(struct jfrf_pass *pass, struct intake *intake,
-                         struct jfrf_read_sample *sample)
+                         const struct jfrf_read_sample *sample)
 {
     intake->events += sample->amount.count;
     if (!jfrf_window_holds(pass->window, sample->time_ns)) {
@@ -130,12 +139,10 @@ JFRF_INLINE void take_in(struct jfrf_pass *pass, struct intake *intake,
     if ((uint64_t)sample->time_ns - (uint64_t)intake->bucket * (uint64_t)interval >=
         (uint64_t)interval)
         intake->bucket = jfrf_floor_divide(sample->time_ns, interval); /* dividing is slow */
-    sample->key.bucket = intake->bucket;
     if (intake->joins_cells)
-        add_to_cell(pass, intake->cells, sample);
+        add_to_cell(pass, intake->cells, sample, intake->bucket);
     else
-        (void)JFRF_PUSH(pass->chunk.context, *intake->cells,
-                        (struct jfrf_cell){sample->key, sample->amount});
+        add_cell(pass, intake->cells, sample, intake->bucket);
 }
 
 void jfrf_count_samples(struct jfrf_pass *pass, const struct jfrf_source *source)
@@ -155,8 +162,12 @@ void jfrf_count_samples(struct jfrf_pass *pass, const struct jfrf_source *source
         !(intakes[0].joins_cells || JFRF_RESERVE(pass->chunk.context, pass->cells[0], events)))
         return;
     for (size_t count; (count = jfrf_read_samples(&r));)
-        for (struct jfrf_read_sample *s = r.samples; s < r.samples + count; s++)
-            take_in(pass, &intakes[first_state != JFRF_NONE && s->key.state != first_state], s);
+        for (const struct jfrf_read_sample *s = r.samples; s < r.samples + count; s++) {
+            if (first_state == JFRF_NONE || s->key.state == first_state)
+                take_in(pass, &intakes[0], s);
+            else
+                take_in(pass, &intakes[1], s);
+        }
     if (2 * (pass->cells[0].count + pass->cells[1].count) >
         jfrf_stack_pool(&pass->resolver.stacks)->pool.count)
         jfrf_resolve_all_methods(&pass->resolver);
