@@ -63,15 +63,39 @@ uint32_t jfrf_translate_method(struct jfrf_translation *t, uint32_t id)
     return t->methods[id] - 1;
 }
 
-JFRF_INLINE uint32_t translate_frame(struct jfrf_translation *t, uint32_t id)
+static struct jfrf_frame_key translate_frame_key(struct jfrf_translation *t, uint32_t id)
 {
-    if (!t->frames[id]) {
-        struct jfrf_frame_key frame = *jfrf_frame_at(t->from, id);
-        frame.method = jfrf_translate_method(t, frame.method);
-        frame.type = jfrf_translate_type(t, frame.type);
-        t->frames[id] = jfrf_add_frame(t->to, frame) + 1;
-    }
+    const struct jfrf_frame_key *frame = jfrf_frame_at(t->from, id);
+    return (struct jfrf_frame_key){jfrf_translate_method(t, frame->method),
+                                   jfrf_translate_type(t, frame->type), frame->line, frame->bci};
+}
+
+static uint32_t translate_frame(struct jfrf_translation *t, uint32_t id)
+{
+    if (!t->frames[id])
+        t->frames[id] = jfrf_add_frame(t->to, translate_frame_key(t, id)) + 1;
     return t->frames[id] - 1;
+}
+
+/* Only the frames of listed stacks, for a filter may have left few. */
+static void translate_listed_frames(struct jfrf_translation *t)
+{
+    JFRF_EACH(id, t->from->listed.frames)
+        t->frames[*id] = JFRF_NONE;
+    for (uint32_t next = 0; t->from->listed.frames.count && next < t->from->frames.count;) {
+        struct jfrf_frame_key frames[JFRF_MOST_FORESEEN];
+        uint32_t old[JFRF_MOST_FORESEEN], ids[JFRF_MOST_FORESEEN];
+        size_t count = 0;
+        for (; next < t->from->frames.count && count < JFRF_COUNT(frames); next++) {
+            if (t->frames[next]) {
+                frames[count] = translate_frame_key(t, next);
+                old[count++] = next;
+            }
+        }
+        jfrf_add_frames(t->to, frames, count, ids);
+        for (size_t i = 0; i < count; i++)
+            t->frames[old[i]] = ids[i] + 1;
+    }
 }
 
 /* Stacks are spelt out in the scratch, as jfrf_stack_in() reads them, and interned in groups. Each
@@ -95,7 +119,7 @@ static void translate_listed(struct jfrf_translation *t)
         for (size_t i = 0; i < count; i++) {
             size_t kept = changes[i].kept, fresh = changes[i].fresh;
             for (size_t at = fresh; at--;)
-                leaf[at] = translate_frame(t, *frame++);
+                leaf[at] = t->frames[*frame++] - 1;
             if (kept)
                 memcpy(leaf + fresh, leaf - 1 - kept, kept * sizeof *leaf);
             leaf[fresh + kept] = changes[i].is_truncated;
@@ -159,6 +183,7 @@ bool jfrf_translate_foreseen(struct jfrf_translation *t)
     }
     translate_foreseen_names(t);
     translate_foreseen_methods(t);
+    translate_listed_frames(t);
     translate_listed(t);
     return !jfrf_stopped(t->to->context);
 }

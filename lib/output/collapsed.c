@@ -5,7 +5,7 @@
 #include "output/writer.h"
 
 enum tier { COMPILED, INTERPRETED, INLINED, C1, TIERS };
-enum code { JAVA, KERNEL, OTHER };
+enum code { JAVA, KERNEL, OTHER, CODES };
 
 /* What a frame is printed as. Labels are numbered in the order of their text. */
 struct label {
@@ -44,8 +44,8 @@ struct collapser {
     bool lacks_tlabs;
 };
 
-/* The step for the name in the writer's scratch. Its label is still the text's id. */
-static uint32_t add_label(struct collapser *c, enum code code, enum tier tier)
+/* The label for the name in the writer's scratch: still the text's id, and not yet its number. */
+static uint32_t add_label(struct collapser *c, enum code code)
 {
     struct jfrf_buffer *text = jfrf_buffer_reset(&c->text);
     jfrf_put_char(text, (char)code);
@@ -56,22 +56,39 @@ static uint32_t add_label(struct collapser *c, enum code code, enum tier tier)
         jfrf_put_text(text, "\\u003b");
     }
     jfrf_put_printable(text, name);
-    return jfrf_intern(&c->w->context, &c->texts, text->items, text->count) << TIER_BITS | tier;
+    return jfrf_intern(&c->w->context, &c->texts, text->items, text->count);
 }
 
-static uint32_t add_frame(struct collapser *c, const struct jfrf_frame_key *frame)
+static enum tier tier_of(const jfrf_frame_type *type)
 {
-    const jfrf_frame_type *type = jfrf_type_table_at(&c->symbols->types, frame->type);
-    jfrf_put_method(jfrf_buffer_reset(&c->w->scratch), c->symbols, frame->method);
-    if (c->w->options.lines && frame->line)
-        jfrf_putf(&c->w->scratch, ":%d", frame->line);
-    if (type->kind > JFRF_INLINED)
-        return add_label(c, type->kind == JFRF_KERNEL ? KERNEL : OTHER, COMPILED);
-    return add_label(c, JAVA,
-                     type->kind == JFRF_INTERPRETED        ? INTERPRETED
-                     : type->kind == JFRF_INLINED          ? INLINED
-                     : jfrf_equal(type->id, "C1 COMPILED") ? C1
-                                                           : COMPILED);
+    return type->kind == JFRF_INTERPRETED        ? INTERPRETED
+           : type->kind == JFRF_INLINED          ? INLINED
+           : jfrf_equal(type->id, "C1 COMPILED") ? C1
+                                                 : COMPILED;
+}
+
+/* Frames that differ only in their tiers, or in lines that are not shown, share a label. */
+static void add_frames(struct collapser *c)
+{
+    uint32_t(*plain_labels)[CODES] =
+        jfrf_allocate(&c->w->context, c->symbols->methods.count, sizeof *plain_labels);
+    for (uint32_t id = 0; plain_labels && id < c->symbols->frames.count; id++) {
+        const struct jfrf_frame_key *frame = jfrf_frame_at(c->symbols, id);
+        const jfrf_frame_type *type = jfrf_type_table_at(&c->symbols->types, frame->type);
+        enum code code = type->kind <= JFRF_INLINED  ? JAVA
+                         : type->kind == JFRF_KERNEL ? KERNEL
+                                                     : OTHER;
+        bool shows_line = c->w->options.lines && frame->line;
+        uint32_t own = 0, *label = shows_line ? &own : &plain_labels[frame->method][code];
+        if (!*label) {
+            jfrf_put_method(jfrf_buffer_reset(&c->w->scratch), c->symbols, frame->method);
+            if (shows_line)
+                jfrf_putf(&c->w->scratch, ":%d", frame->line);
+            *label = add_label(c, code);
+        }
+        (void)JFRF_PUSH(&c->w->context, c->steps, *label << TIER_BITS | tier_of(type));
+    }
+    jfrf_free(&c->w->context, plain_labels);
 }
 
 static void add_stack(struct collapser *c, const struct jfrf_cell *cell)
@@ -85,7 +102,7 @@ static void add_stack(struct collapser *c, const struct jfrf_cell *cell)
                           jfrf_equal(jfrf_name_at(c->symbols, cell->key.state), JFRF_OUTSIDE_TLAB);
         jfrf_put_text(jfrf_buffer_reset(&c->w->scratch),
                       jfrf_name_at(c->symbols, cell->key.class_name));
-        stack.last = add_label(c, is_outside ? KERNEL : JAVA, COMPILED) >> TIER_BITS;
+        stack.last = add_label(c, is_outside ? KERNEL : JAVA);
     }
     if (stack.depth && stack.value)
         (void)JFRF_PUSH(&c->w->context, c->stacks, stack);
@@ -100,8 +117,9 @@ static void add_stacks(struct collapser *c, const jfrf_cells *cells)
     for (uint32_t i = 0; i < cells->count; i++)
         order[i] = (struct jfrf_keyed){cells->items[i].key.stack, i};
     jfrf_sort_keyed(order, order + cells->count, cells->count);
-    for (size_t i = 0; i < cells->count; i++)
-        add_stack(c, &cells->items[order[i].value]);
+    if (JFRF_RESERVE(&c->w->context, c->stacks, cells->count))
+        for (size_t i = 0; i < cells->count; i++)
+            add_stack(c, &cells->items[order[i].value]);
     jfrf_free(&c->w->context, order);
 }
 
@@ -254,8 +272,7 @@ void jfrf_write_collapsed(struct jfrf_writer *w, const jfrf_profile *profile)
     struct jfrf_context *context = &w->context;
     struct collapser c = {w, &profile->symbols, .text.context = context,
                           .lacks_tlabs = lacks_tlabs(profile)};
-    JFRF_EACH(frame, profile->symbols.frames)
-        (void)JFRF_PUSH(context, c.steps, add_frame(&c, &frame->key));
+    add_frames(&c);
     add_stacks(&c, &profile->samples.cells);
     sort_labels(&c);
     if (!jfrf_stopped(context))

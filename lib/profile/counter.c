@@ -80,16 +80,19 @@ JFRF_INLINE size_t stack_of(const struct jfrf_cell *cell, size_t stack_count)
     return JFRF_MIN((size_t)cell->key.stack, stack_count);
 }
 
-/* Adds the cells up by stack, and lists the stacks that must be looked at. */
-static void gather_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch)
+/* Adds the cells up by stack, and lists the stacks that must be looked at. Tells whether any cell
+ * has a class. */
+static bool gather_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch)
 {
     const bool wants_all = !jfrf_request_selects(c->request);
     const size_t stack_count = batch->stack_count;
     const struct jfrf_cell *cells = batch->cells->items;
     jfrf_amount *amounts = c->amounts.items;
+    uint32_t classes = 0;
     for (size_t i = 0, count = batch->cells->count; i < count; i++) {
         __builtin_prefetch((const char *)&cells[i] + JFRF_READ_AHEAD);
         size_t stack = stack_of(&cells[i], stack_count);
+        classes |= cells[i].key.class_name;
         if (JFRF_LIKELY(wants_all) || jfrf_counter_wants_cell(c, &cells[i].key))
             jfrf_amount_add(&amounts[stack], cells[i].amount);
         else if (batch->repeated_from) /* it is not even among the unfiltered, if it repeats */
@@ -103,14 +106,29 @@ static void gather_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch
     c->order.count = count;
     if (batch->arrange_stacks)
         batch->arrange_stacks(batch->user, &c->order);
+    return classes;
 }
 
-static uint32_t keep_stack(struct jfrf_counter *c, const struct jfrf_batch *batch)
+static void keep_cell(struct jfrf_counter *c, struct jfrf_cell_key key, jfrf_amount amount)
 {
-    if (batch->is_of_chunk)
-        return jfrf_walk_list(&c->walk);
-    jfrf_walk_frames(&c->walk, &c->frames);
-    return jfrf_add_stack(c->symbols, &c->frames, c->walk.is_truncated);
+    (void)JFRF_PUSH(c->symbols->context, c->walk.postings.tally->cells,
+                    (struct jfrf_cell){key, amount});
+}
+
+/* Where cells are told apart only by their stacks, a stack's amount is its cell. */
+static void keep_stack(struct jfrf_counter *c, const struct jfrf_batch *batch, size_t stack)
+{
+    uint32_t id = 0;
+    if (c->outcomes.items[stack].fate == JFRF_COUNTED && batch->is_of_chunk) {
+        id = jfrf_walk_list(&c->walk);
+    } else if (c->outcomes.items[stack].fate == JFRF_COUNTED) {
+        jfrf_walk_frames(&c->walk, &c->frames);
+        id = jfrf_add_stack(c->symbols, &c->frames, c->walk.is_truncated);
+    }
+    if (c->kept_ids.count)
+        c->kept_ids.items[stack] = id;
+    else if (c->amounts.items[stack].count)
+        keep_cell(c, (struct jfrf_cell_key){.stack = id}, c->amounts.items[stack]);
 }
 
 static void count_run(struct jfrf_counter *c, const struct jfrf_batch *batch,
@@ -126,8 +144,8 @@ static void count_run(struct jfrf_counter *c, const struct jfrf_batch *batch,
         bool needs_leaf = batch->may_be_wall_clock | (outcome.leaf_type == JFRF_INTERPRETED);
         c->outcomes.items[*stack] = outcome;
         c->outcomes.items[*stack].leaf_method = needs_leaf ? outcome.leaf_method : 0;
-        if (c->kept_ids.count && outcome.fate == JFRF_COUNTED)
-            c->kept_ids.items[*stack] = keep_stack(c, batch);
+        if (c->request->detail > JFRF_DETAIL_TABLES && outcome.fate >= JFRF_EMPTY)
+            keep_stack(c, batch, *stack);
     }
 }
 
@@ -145,6 +163,8 @@ static void count_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch)
     }
     bool needs_frames = c->request->type.count || c->request->include.count;
     c->outcomes.items[batch->stack_count].fate = needs_frames ? JFRF_FILTERED_OUT : JFRF_EMPTY;
+    if (c->request->detail > JFRF_DETAIL_TABLES && !needs_frames)
+        keep_stack(c, batch, batch->stack_count);
 }
 
 /* `recent` is the group that a like cell last joined, which is usually this one's too. */
@@ -164,14 +184,6 @@ JFRF_INLINE void group_cell(struct jfrf_counter *c, const struct jfrf_cell *cell
     jfrf_amount_add(&group->amount, cell->amount);
 }
 
-static void keep_cell(struct jfrf_counter *c, const struct jfrf_cell *cell, size_t stack)
-{
-    struct jfrf_cell_key key = jfrf_cell_reduce(cell->key, c->request->detail);
-    key.stack = c->kept_ids.items[stack];
-    (void)JFRF_PUSH(c->symbols->context, c->walk.postings.tally->cells,
-                    (struct jfrf_cell){key, cell->amount});
-}
-
 static void group_cells(struct jfrf_counter *c, const struct jfrf_batch *batch)
 {
     static const struct jfrf_outcome unwanted = {.fate = JFRF_FILTERED_OUT};
@@ -189,8 +201,11 @@ static void group_cells(struct jfrf_counter *c, const struct jfrf_batch *batch)
             outcome = &unwanted;
         size_t hash = (cell->key.thread + cell->key.class_name) * 8 + outcome->leaf_type;
         group_cell(c, cell, outcome, &recent[hash % JFRF_COUNT(recent)]);
-        if (keeps_cells && outcome->fate >= JFRF_EMPTY)
-            keep_cell(c, cell, stack_of(cell, stack_count));
+        if (keeps_cells && outcome->fate >= JFRF_EMPTY) {
+            struct jfrf_cell_key key = jfrf_cell_reduce(cell->key, c->request->detail);
+            key.stack = c->kept_ids.items[stack_of(cell, stack_count)];
+            keep_cell(c, key, cell->amount);
+        }
     }
 }
 
@@ -237,11 +252,12 @@ void jfrf_count(struct jfrf_counter *c, const struct jfrf_batch *batch, struct j
     const size_t stacks = batch->stack_count + 1;
     c->amounts.count = c->outcomes.count = c->kept_ids.count = 0;
     if (!JFRF_EXTEND(context, c->amounts, stacks) || !JFRF_EXTEND(context, c->outcomes, stacks) ||
-        !JFRF_RESERVE(context, c->order, stacks) ||
-        (c->request->detail > JFRF_DETAIL_TABLES && !JFRF_EXTEND(context, c->kept_ids, stacks)))
+        !JFRF_RESERVE(context, c->order, stacks))
         return;
     c->walk.postings.tally = tally;
-    gather_stacks(c, batch);
+    jfrf_detail bare_detail = gather_stacks(c, batch) ? JFRF_DETAIL_TABLES : JFRF_DETAIL_STACKS;
+    if (c->request->detail > bare_detail && !JFRF_EXTEND(context, c->kept_ids, stacks))
+        return;
     count_stacks(c, batch);
     jfrf_prefetch_all(c->outcomes.items, stacks * sizeof *c->outcomes.items);
     group_cells(c, batch);

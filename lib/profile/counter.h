@@ -31,7 +31,7 @@ struct jfrf_counter {
     struct jfrf_walk walk;
     JFRF_ARRAY(jfrf_amount) amounts;          /* by stack */
     JFRF_ARRAY(struct jfrf_outcome) outcomes; /* likewise */
-    jfrf_ids kept_ids; /* likewise: among the symbols' stacks, if those are kept */
+    jfrf_ids kept_ids; /* likewise: among the symbols' stacks, if cells keep more than those */
     JFRF_TABLE(struct jfrf_counted_group) groups;
     JFRF_ARRAY(uint8_t) names; /* verdicts on threads and states */
     jfrf_ids order, frames;
