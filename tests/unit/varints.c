@@ -15,24 +15,21 @@ Test(varints, any_bytes_are_skipped_as_by_a_plain_loop)
     cr_expect(skips_random_bytes(jfrf_best_varint_skipper()));
 }
 
-/* Reads five varints: one alone, and four at a stroke. */
+/* Reads five varints. */
 typedef void five_reader(struct jfrf_cursor *c, const uint8_t *readable, uint64_t *values);
-
-static struct jfrf_quartets quartets;
 
 static void read_portably(struct jfrf_cursor *c, const uint8_t *readable, uint64_t *values)
 {
-    values[0] = jfrf_varint_by(jfrf_extract_portable, c, readable);
-    jfrf_four_varints(jfrf_extract_portable, &quartets, c, readable, values + 1);
+    values[0] = jfrf_varint_within(c, readable);
+    jfrf_read_varints(c, readable, values + 1, 4);
 }
 
 /* The cursor may end before its readable bytes do, and those end where a sanitizer sees it. */
 static void expect_as_the_cursor(five_reader *read_five)
 {
-    jfrf_quartets_init(&quartets);
     uint64_t random = 3;
     for (size_t trial = 0; trial < 20000; trial++) {
-        size_t size = 1 + random_below(&random, 48);
+        size_t size = 1 + random_below(&random, 96);
         uint8_t *bytes = calloc(size, 1);
         require(bytes, "out of memory");
         for (size_t i = 0; i < size; i++) {
@@ -60,8 +57,13 @@ Test(varints, the_portable_extractor_reads_as_the_cursor_does)
 #ifdef JFRF_AVX2
 JFRF_AVX2 static void read_by_pext(struct jfrf_cursor *c, const uint8_t *readable, uint64_t *values)
 {
-    values[0] = jfrf_varint_by(jfrf_extract_pext, c, readable);
-    jfrf_four_varints(jfrf_extract_pext, &quartets, c, readable, values + 1);
+    const uint8_t *end = readable - c->pos >= 40
+                             ? jfrf_read_short_varints(jfrf_extract_pext, c->pos, values, 5)
+                             : NULL;
+    if (end && end <= c->end)
+        c->pos = end;
+    else
+        read_portably(c, readable, values);
 }
 
 Test(varints, pext_reads_as_the_cursor_does)
