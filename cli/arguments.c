@@ -104,6 +104,7 @@ static void settle_format(struct arguments *a, option_set given)
         exit_with(EXIT_USAGE, "%s output takes no --%s, for it has whole stacks and no tables",
                   format->name, output->top ? "top" : "by");
     a->options.detail = format->detail;
+    a->options.omit_lines = !output->lines;
 }
 
 /* Only a saved profile may take the place of an input, for it can stand in for that. */

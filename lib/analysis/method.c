@@ -175,8 +175,8 @@ jfrf_status jfrf_inspection_new(const jfrf_profile *profile, const char *name, j
     *inspection = NULL;
     if (abi && !jfrf_abi_name(abi))
         return JFRF_MISUSE(error, "there is no such `abi`");
-    if (profile->request.detail < JFRF_DETAIL_STACKS)
-        return JFRF_MISUSE(error, "the profile was read with too little `detail`");
+    if (profile->request.detail < JFRF_DETAIL_STACKS || profile->request.omits_lines)
+        return JFRF_MISUSE(error, "the profile was read with too little `detail`, or `omit_lines`");
     struct jfrf_inspection *in = jfrf_owner_new(&profile->context, sizeof *in);
     if (!in)
         return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));

@@ -4,6 +4,18 @@
 
 #include <stdio.h>
 
+bool jfrf_buffer_fit(struct jfrf_buffer *buffer, size_t capacity)
+{
+    char *items = buffer->capacity < capacity
+                      ? jfrf_resize(buffer->context, buffer->items, capacity, 1)
+                      : NULL;
+    if (items) {
+        buffer->items = items;
+        buffer->capacity = capacity;
+    }
+    return buffer->capacity >= capacity;
+}
+
 void jfrf_vputf(struct jfrf_buffer *buffer, const char *format, va_list arguments)
 {
     va_list again;

@@ -18,6 +18,9 @@ static inline char *jfrf_buffer_space(struct jfrf_buffer *buffer, size_t size)
     return buffer->items + buffer->count;
 }
 
+/* Makes room for `capacity` bytes in all, and no more. */
+bool jfrf_buffer_fit(struct jfrf_buffer *buffer, size_t capacity);
+
 static inline void jfrf_put(struct jfrf_buffer *buffer, const void *bytes, size_t size)
 {
     char *space = size ? jfrf_buffer_space(buffer, size) : NULL;

@@ -9,7 +9,8 @@ enum {
     SEARCH_STEP = 64 << 10,
     LONGEST_PREAMBLE = 64 << 20,
     FIRST_ALLOCATION = 1 << 20,
-    MOST_ON_TRUST = 32 << 20, /* for a chunk that follows others */
+    MOST_ON_TRUST = 32 << 20,  /* for a chunk that follows others */
+    SMALLEST_LEAP = 256 << 10, /* for less, looking ahead costs more than it saves */
     LARGEST_READ = 4 << 20,
 };
 
@@ -210,12 +211,8 @@ uint8_t *jfrf_splitter_space(struct jfrf_splitter *s, size_t *size)
         /* A header's claim alone gets no large allocation: room follows the bytes that came. */
         uint64_t earned = JFRF_MAX(3 * have, JFRF_MIN(2 * s->offset, (uint64_t)MOST_ON_TRUST));
         size_t growth = (size_t)JFRF_MIN(missing, JFRF_MAX(earned, (uint64_t)FIRST_ALLOCATION));
-        size_t capacity = buffer->count + JFRF_MAX(growth, s->start);
-        char *items = jfrf_resize(buffer->context, buffer->items, capacity, 1);
-        if (!items)
+        if (!jfrf_buffer_fit(buffer, buffer->count + JFRF_MAX(growth, s->start)))
             return NULL;
-        buffer->items = items;
-        buffer->capacity = capacity;
     }
     size_t room = JFRF_MIN(buffer->capacity - buffer->count, (size_t)LARGEST_READ);
     *size = JFRF_MIN(missing, room);
@@ -227,6 +224,39 @@ void jfrf_splitter_commit(struct jfrf_splitter *s, size_t size)
     s->buffer.count += size;
     if (held_size(s) >= s->wanted)
         advance(s, false);
+}
+
+/* Reads a header, and the bytes before it, as starts_chunk() wants them. */
+static bool starts_chunk_in(const struct jfrf_store *store, uint64_t offset,
+                            struct jfrf_header *header)
+{
+    uint8_t bytes[LOOKBEHIND + JFRF_HEADER_SIZE];
+    size_t at = offset ? LOOKBEHIND : 0;
+    size_t size = jfrf_store_read(store, offset - at, bytes, sizeof bytes);
+    return size > at && starts_chunk(bytes, at, size) &&
+           !jfrf_header_read(bytes + at, size - at, header, NULL);
+}
+
+uint64_t jfrf_splitter_leap(struct jfrf_splitter *s, const struct jfrf_store *store)
+{
+    struct jfrf_header header, next;
+    if (store->size < SMALLEST_LEAP || !starts_chunk_in(store, s->offset, &header) ||
+        header.is_saved || header.is_unsealed || jfrf_header_is_legacy(&header) ||
+        header.size < SMALLEST_LEAP || header.size >= store->size - s->offset ||
+        header.size > s->buffer.context->limits[JFRF_LIMIT_CHUNK_SIZE] ||
+        !starts_chunk_in(store, s->offset + header.size, &next))
+        return 0;
+    s->follows_open_chunk = header.is_open;
+    s->offset += header.size;
+    return header.size;
+}
+
+void jfrf_splitter_land(struct jfrf_splitter *s, uint64_t size)
+{
+    if (!s->offset || s->buffer.capacity >= FIRST_ALLOCATION)
+        return;
+    jfrf_buffer_release(&s->buffer);
+    s->buffer = s->sink->obtain(s->sink->user, size);
 }
 
 bool jfrf_splitter_is_in_chunk(const struct jfrf_splitter *s)

@@ -160,6 +160,7 @@ jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *conte
 {
     *r = (struct jfrf_request){
         .profile = o->profile, .by = o->by, .detail = o->detail, .raw_names = o->raw_names};
+    r->omits_lines = o->omit_lines && o->detail == JFRF_DETAIL_STACKS;
     struct builder b = {r, context, .filters.context = context, .scratch.context = context};
     if (o->profile == JFRF_PROFILE_EVENT || !jfrf_profile_kind_name(o->profile) ||
         !jfrf_grouping_name(o->by) || o->detail < JFRF_DETAIL_FACTS || o->detail > JFRF_DETAIL_ALL)

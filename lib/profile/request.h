@@ -17,6 +17,7 @@ struct jfrf_request {
     jfrf_grouping by;
     jfrf_detail detail;
     bool raw_names;
+    bool omits_lines; /* from the stacks that are kept */
     int64_t interval_ns;
     bool has_own_interval;
     jfrf_texts app;

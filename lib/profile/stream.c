@@ -101,7 +101,7 @@ bool jfrf_stream_samples(struct jfrf_pass *pass, const struct jfrf_facts *facts,
 {
     struct stream s = {pass, facts, types, callback, .user = user};
     bool goes_on = true;
-    pass->counter.walk.needs_ids = true;
+    pass->counter.walk.needs_ids = pass->counter.walk.needs_lines = true;
     jfrf_stack_forget(&pass->resolver.stacks);
     JFRF_EACH(lane, pass->part.lanes)
         goes_on = goes_on && stream_lane(&s, lane);

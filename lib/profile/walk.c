@@ -38,6 +38,8 @@ void jfrf_walk_start(struct jfrf_walk *w, struct jfrf_symbols *symbols,
     w->has_filters = request->type.count || request->include.count || request->exclude.count;
     w->postings.context = w->scratch.context = symbols->context;
     w->needs_ids = w->has_own_rows || request->detail > JFRF_DETAIL_TABLES;
+    w->needs_lines = !request->omits_lines || request->by == JFRF_BY_LINE;
+    w->lineless_ids.count = 0;
     w->depth = w->listed_depth = w->row_levels.count = w->methods.count = w->selves.count =
         w->types.count = w->frame_rows.count = 0;
     JFRF_TABLE_CLEAR(symbols->context, w->rows);
@@ -48,6 +50,7 @@ void jfrf_walk_release(struct jfrf_context *context, struct jfrf_walk *w)
     JFRF_RELEASE(context, w->levels);
     JFRF_RELEASE(context, w->ids);
     JFRF_RELEASE(context, w->run_ids);
+    JFRF_RELEASE(context, w->lineless_ids);
     JFRF_RELEASE(context, w->row_levels);
     JFRF_RELEASE(context, w->methods);
     JFRF_RELEASE(context, w->selves);
@@ -184,6 +187,30 @@ static bool meet_methods(struct jfrf_walk *w)
     return true;
 }
 
+static void add_lineless_frames(struct jfrf_walk *w, const struct jfrf_stack_run *run)
+{
+    enum { TYPES = JFRF_FRAME_KINDS + 1 }; /* a chunk's first other type is usually C1's */
+    if (!JFRF_EXTEND(w->symbols->context, w->lineless_ids, w->symbols->methods.count * TYPES))
+        return;
+    const struct jfrf_frame_key *frames = run->frames.items;
+    uint32_t *known = w->lineless_ids.items, *ids = w->run_ids.items;
+    for (size_t i = 0, count = run->frames.count; i < count; i++) {
+        uint32_t method = frames[i].method, type = frames[i].type, unknown = 0;
+        uint32_t *id = type < TYPES ? &known[(size_t)method * TYPES + type] : &unknown;
+        if (!JFRF_LIKELY(*id))
+            *id = jfrf_add_frame(w->symbols, jfrf_frame_of(method, type, false, 0, 0)) + 1;
+        ids[i] = *id - 1;
+    }
+}
+
+static void add_frames(struct jfrf_walk *w, const struct jfrf_stack_run *run)
+{
+    if (w->needs_lines)
+        jfrf_add_frames(w->symbols, run->frames.items, run->frames.count, w->run_ids.items);
+    else
+        add_lineless_frames(w, run);
+}
+
 bool jfrf_walk_prepare(struct jfrf_walk *w, const struct jfrf_stack_run *run)
 {
     struct jfrf_context *context = w->symbols->context;
@@ -194,7 +221,7 @@ bool jfrf_walk_prepare(struct jfrf_walk *w, const struct jfrf_stack_run *run)
     w->next_frame = run->frames.items;
     if (w->needs_ids && JFRF_RESERVE(context, w->ids, depth) &&
         JFRF_RESERVE(context, w->run_ids, run->frames.count))
-        jfrf_add_frames(w->symbols, run->frames.items, run->frames.count, w->run_ids.items);
+        add_frames(w, run);
     return !jfrf_stopped(context) && meet_methods(w) &&
            JFRF_EXTEND(context, w->types, jfrf_type_table_count(&w->symbols->types)) &&
            JFRF_EXTEND(context, w->levels, depth + 1) &&

@@ -39,9 +39,11 @@ struct jfrf_walk {
     JFRF_ARRAY(struct jfrf_level) levels; /* root first, above a level 0 that is no frame */
     size_t depth;
     bool needs_ids;      /* of frames; it may be set while the stack is empty */
+    bool needs_lines;    /* in those frames; likewise */
     jfrf_ids ids;        /* root first */
     size_t listed_depth; /* up to here, the stack is the one that was listed last */
     jfrf_ids run_ids;
+    jfrf_ids lineless_ids; /* plus one, by method and by the commonest types */
     const struct jfrf_stack_run *run;
     const struct jfrf_frame_key *next_frame;      /* of the run */
     JFRF_ARRAY(struct jfrf_row_level) row_levels; /* root first, if it has its own rows */

@@ -103,8 +103,27 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
     jfrf_pipeline_submit(
         f->pipeline,
         (struct jfrf_task){JFRF_CHUNK_TASK, file->name, ++file->chunks, .bytes = bytes,
-                           .offset = offset,
+                           .offset = offset, .size = bytes.count,
                            .window = jfrf_window_of(request->from, request->to, f->origin)});
+}
+
+uint64_t jfrf_feed_leap(struct jfrf_feed *f, const struct jfrf_store *store)
+{
+    const struct jfrf_request *request = f->pipeline->request;
+    if (jfrf_stopped(f->context) || (!f->has_origin && jfrf_request_has_window(request)))
+        return 0;
+    uint64_t offset = f->splitter.offset, size = jfrf_splitter_leap(&f->splitter, store);
+    if (!size)
+        return 0;
+    struct jfrf_file *file = current(f);
+    file->has_content = true;
+    f->things_found++;
+    jfrf_pipeline_submit(
+        f->pipeline,
+        (struct jfrf_task){JFRF_CHUNK_TASK, file->name, ++file->chunks, .store = store,
+                           .offset = offset, .size = size,
+                           .window = jfrf_window_of(request->from, request->to, f->origin)});
+    return size;
 }
 
 static struct jfrf_buffer obtain_buffer(void *feed, uint64_t size)

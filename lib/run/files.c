@@ -112,16 +112,26 @@ static bool feed_zip(struct jfrf_reader *reader, const char *name, const struct 
     return is_whole;
 }
 
+static void feed_whole(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store)
+{
+    uint64_t offset = 0, last_size = 0;
+    for (uint64_t size; (size = jfrf_feed_leap(&reader->feed, store)); offset += last_size = size)
+        jfrf_reader_advance(reader, (size_t)size);
+    jfrf_pipeline_await_reads(&reader->pipeline);
+    jfrf_splitter_land(&reader->feed.splitter, last_size);
+    /* A running JVM may flush between our look at the file's size and at its header. */
+    struct jfrf_store growing = *store;
+    growing.size = store->bytes ? store->size : INT64_MAX;
+    feed_range(reader, name, &growing, offset, growing.size);
+}
+
 static void feed_store(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store)
 {
     uint64_t read_before = reader->bytes_read;
     reader->bytes_known += store->size;
     jfrf_look_ahead(reader, store);
-    /* A running JVM may flush between our look at the file's size and at its header. */
-    struct jfrf_store growing = *store;
-    growing.size = store->bytes ? store->size : INT64_MAX;
     if (!feed_zip(reader, name, store))
-        feed_range(reader, name, &growing, 0, growing.size);
+        feed_whole(reader, name, store);
     reader->bytes_read = read_before + store->size; /* with what was passed over */
 }
 

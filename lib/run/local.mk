@@ -1,4 +1,6 @@
 libinternal_la_SOURCES += \
+	lib/run/chunk_buffers.c \
+	lib/run/chunk_buffers.h \
 	lib/run/feed.c \
 	lib/run/feed.h \
 	lib/run/files.c \

@@ -1,12 +1,10 @@
 #include "run/pipeline.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <unistd.h>
 
-enum {
-    BYTES_IN_FLIGHT = 80 << 20,
-    USUAL_MOST_JOBS = 8, /* one thread reads for all, and cannot keep more of them busy */
-};
+enum { USUAL_MOST_JOBS = 8 }; /* one thread merges for all, and cannot keep up with more */
 
 static unsigned usable_cores(void)
 {
@@ -20,16 +18,18 @@ static unsigned usable_cores(void)
 }
 
 void jfrf_pipeline_init(struct jfrf_pipeline *p, struct jfrf_context *context,
-                        const struct jfrf_request *request, unsigned jobs,
+                        const struct jfrf_request *request, const jfrf_options *options,
                         void (*retire)(void *user, struct jfrf_task *task), void *user)
 {
-    unsigned most = jobs ? JFRF_MOST_JOBS : USUAL_MOST_JOBS;
-    jobs = jobs ? jobs : usable_cores();
+    unsigned most = options->jobs ? JFRF_MOST_JOBS : USUAL_MOST_JOBS;
+    unsigned jobs = options->jobs ? options->jobs : usable_cores();
     *p = (struct jfrf_pipeline){context,
                                 request,
                                 retire,
                                 user,
                                 JFRF_MIN(jobs, most),
+                                .retires_bytes = options->on_sample || options->on_chunk,
+                                .buffers.context = context,
                                 .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .has_work = PTHREAD_COND_INITIALIZER,
                                 .has_result = PTHREAD_COND_INITIALIZER};
@@ -50,6 +50,37 @@ static struct jfrf_pass *obtain_pass(struct jfrf_pipeline *p)
     return pass;
 }
 
+static void hold(struct jfrf_pipeline *p, struct jfrf_task *task, uint64_t bytes)
+{
+    p->buffers.in_flight += bytes - task->held;
+    task->held = bytes;
+}
+
+static void give_back_bytes(struct jfrf_pipeline *p, struct jfrf_task *task)
+{
+    hold(p, task, 0);
+    jfrf_chunk_buffers_give_back(&p->buffers, &task->bytes);
+}
+
+/* Returns errno. The lock is held before and after. */
+static int read_from_store(struct jfrf_pipeline *p, struct jfrf_task *task)
+{
+    hold(p, task, 0);
+    task->bytes = jfrf_chunk_buffers_take(&p->buffers, task->size);
+    hold(p, task, JFRF_MAX(task->size, task->bytes.capacity));
+    pthread_mutex_unlock(&p->lock);
+    int failure = 0;
+    if (!jfrf_stopped(p->context) && jfrf_buffer_fit(&task->bytes, (size_t)task->size)) {
+        task->size = task->bytes.count =
+            jfrf_store_read(task->store, task->offset, task->bytes.items, (size_t)task->size);
+        failure = errno;
+    }
+    pthread_mutex_lock(&p->lock);
+    p->unread--;
+    pthread_cond_signal(&p->has_result);
+    return failure;
+}
+
 /* Counts the next chunk that is waiting, if there is one. The lock is held before and after. */
 static bool run_next(struct jfrf_pipeline *p)
 {
@@ -59,11 +90,16 @@ static bool run_next(struct jfrf_pipeline *p)
         return false;
     struct jfrf_task *task = task_at(p, p->started++);
     task->pass = obtain_pass(p);
+    int failure = task->store ? read_from_store(p, task) : 0;
     pthread_mutex_unlock(&p->lock);
     if (!jfrf_stopped(p->context))
         jfrf_pass_run(task->pass, (const uint8_t *)task->bytes.items, task->bytes.count,
                       task->window);
+    if (failure && task->pass)
+        jfrf_fail_system(&task->pass->chunk.problem, failure);
     pthread_mutex_lock(&p->lock);
+    if (!p->retires_bytes)
+        give_back_bytes(p, task);
     task->is_done = true;
     pthread_cond_signal(&p->has_result);
     return true;
@@ -103,13 +139,11 @@ static void recycle(struct jfrf_pipeline *p, struct jfrf_task *task)
         return;
     }
     p->chunks_in_flight--;
-    p->bytes_in_flight -= task->bytes.capacity;
     pthread_mutex_lock(&p->lock);
+    give_back_bytes(p, task);
     if (!task->pass || !JFRF_PUSH(p->context, p->idle_passes, task->pass))
         free_pass(p, task->pass);
     pthread_mutex_unlock(&p->lock);
-    if (!JFRF_PUSH(p->context, p->idle_buffers, task->bytes))
-        jfrf_buffer_release(&task->bytes);
 }
 
 /* Retires the oldest task if it is done. Otherwise, if `may_wait`, helps or waits until it is. */
@@ -133,26 +167,27 @@ static bool retire_oldest(struct jfrf_pipeline *p, bool may_wait)
     return is_done;
 }
 
-struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *p, uint64_t size)
+/* Waits until a chunk of `size` bytes fits, and returns with the lock held. */
+static void make_room(struct jfrf_pipeline *p, uint64_t size)
 {
-    size = JFRF_MIN(size, (uint64_t)BYTES_IN_FLIGHT);
     if (size)
         jfrf_pipeline_expect_more(p);
-    while (p->bytes_in_flight && p->bytes_in_flight + size > BYTES_IN_FLIGHT)
-        retire_oldest(p, true);
-    while (size && !p->idle_buffers.count && retire_oldest(p, false)) /* new pages are slow */
-        continue;
-
-    struct jfrf_buffer buffer = {.context = p->context};
-    if (p->idle_buffers.count)
-        buffer = p->idle_buffers.items[--p->idle_buffers.count];
-    uint64_t held = p->bytes_in_flight + JFRF_MAX(size, buffer.capacity);
-    JFRF_EACH(idle, p->idle_buffers) {
-        if (held + idle->capacity > BYTES_IN_FLIGHT)
-            jfrf_buffer_release(idle);
-        held += idle->capacity;
+    for (bool may_gain = true;;) {
+        pthread_mutex_lock(&p->lock);
+        bool fits = jfrf_chunk_buffers_fit(&p->buffers, size);
+        bool wants_used_buffer = size && p->retires_bytes && !p->buffers.idle.count;
+        if (fits && !(wants_used_buffer && may_gain)) /* new pages are slow */
+            return;
+        pthread_mutex_unlock(&p->lock);
+        may_gain = retire_oldest(p, !fits);
     }
-    buffer.count = 0;
+}
+
+struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *p, uint64_t size)
+{
+    make_room(p, size);
+    struct jfrf_buffer buffer = jfrf_chunk_buffers_take(&p->buffers, size);
+    pthread_mutex_unlock(&p->lock);
     return buffer;
 }
 
@@ -169,11 +204,15 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
     if (p->submitted - p->retired == JFRF_QUEUE_SIZE)
         retire_oldest(p, true);
     task.is_done = task.kind != JFRF_CHUNK_TASK;
+    if (task.store)
+        make_room(p, task.size);
+    else
+        pthread_mutex_lock(&p->lock);
     if (task.kind == JFRF_CHUNK_TASK) {
         p->chunks_in_flight++;
-        p->bytes_in_flight += task.bytes.capacity;
+        p->unread += !!task.store;
+        hold(p, &task, JFRF_MAX(task.size, task.bytes.capacity));
     }
-    pthread_mutex_lock(&p->lock);
     *task_at(p, p->submitted++) = task;
     if (!task.is_done)
         pthread_cond_signal(&p->has_work);
@@ -185,6 +224,15 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
         retire_oldest(p, true);
     while (!is_running_dry(p) && retire_oldest(p, false))
         continue;
+}
+
+void jfrf_pipeline_await_reads(struct jfrf_pipeline *p)
+{
+    pthread_mutex_lock(&p->lock);
+    while (p->unread)
+        if (!run_next(p))
+            pthread_cond_wait(&p->has_result, &p->lock);
+    pthread_mutex_unlock(&p->lock);
 }
 
 void jfrf_pipeline_drain(struct jfrf_pipeline *p)
@@ -206,10 +254,8 @@ void jfrf_pipeline_release(struct jfrf_pipeline *p)
         recycle(p, task_at(p, p->retired));
     JFRF_EACH(pass, p->idle_passes)
         free_pass(p, *pass);
-    JFRF_EACH(buffer, p->idle_buffers)
-        jfrf_buffer_release(buffer);
     JFRF_RELEASE(p->context, p->idle_passes);
-    JFRF_RELEASE(p->context, p->idle_buffers);
+    jfrf_chunk_buffers_release(&p->buffers);
     pthread_cond_destroy(&p->has_work);
     pthread_cond_destroy(&p->has_result);
     pthread_mutex_destroy(&p->lock);

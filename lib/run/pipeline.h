@@ -6,6 +6,7 @@
 
 #include "format/splitter.h"
 #include "profile/pass.h"
+#include "run/chunk_buffers.h"
 
 #include <pthread.h>
 
@@ -17,7 +18,9 @@ struct jfrf_task {
     uint64_t number;      /* of the chunk in that file, from 1 */
     struct jfrf_gap *gap; /* owned; a problem has only a cause */
     struct jfrf_buffer bytes;
-    uint64_t offset;
+    const struct jfrf_store *store; /* in place of `bytes`: the thread that counts also reads */
+    uint64_t offset, size;
+    uint64_t held; /* of the buffers' budget */
     struct jfrf_window window;
     struct jfrf_pass *pass;
     bool is_done;
@@ -29,10 +32,10 @@ struct jfrf_pipeline {
     void (*retire)(void *user, struct jfrf_task *task);
     void *user;
     unsigned jobs;
+    bool retires_bytes; /* retiring a chunk reads it, so its buffer is kept until then */
 
     /* Only the feeding thread uses these. */
-    size_t chunks_in_flight, bytes_in_flight;
-    JFRF_ARRAY(struct jfrf_buffer) idle_buffers;
+    size_t chunks_in_flight;
     pthread_t threads[JFRF_MOST_JOBS];
     unsigned thread_count;
 
@@ -41,12 +44,14 @@ struct jfrf_pipeline {
     struct jfrf_task tasks[JFRF_QUEUE_SIZE];
     uint64_t retired, started, submitted; /* positions in the ring of tasks */
     JFRF_ARRAY(struct jfrf_pass *) idle_passes;
+    struct jfrf_chunk_buffers buffers;
+    size_t unread; /* chunks that are still in their stores */
     bool is_closing;
 };
 
-/* `jobs` 0 is one for each usable core. The pipeline must not move afterwards. */
+/* The pipeline must not move afterwards. */
 void jfrf_pipeline_init(struct jfrf_pipeline *pipeline, struct jfrf_context *context,
-                        const struct jfrf_request *request, unsigned jobs,
+                        const struct jfrf_request *request, const jfrf_options *options,
                         void (*retire)(void *user, struct jfrf_task *task), void *user);
 
 /* Drops what has not been retired, and ends the threads. */
@@ -57,6 +62,9 @@ struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *pipeline, uint64_t
 
 /* Takes over the task's bytes and gap. */
 void jfrf_pipeline_submit(struct jfrf_pipeline *pipeline, struct jfrf_task task);
+
+/* After this, no task uses a store. */
+void jfrf_pipeline_await_reads(struct jfrf_pipeline *pipeline);
 
 /* Says that more input follows, so that waiting chunks are worth a thread. */
 void jfrf_pipeline_expect_more(struct jfrf_pipeline *pipeline);

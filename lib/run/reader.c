@@ -23,7 +23,7 @@ jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, j
     r->options = known;
     r->input.symbols = &profile->symbols;
     atomic_store(&r->cancellable, &profile->context);
-    jfrf_pipeline_init(&r->pipeline, &profile->context, &profile->request, known.jobs,
+    jfrf_pipeline_init(&r->pipeline, &profile->context, &profile->request, &known,
                        jfrf_reader_retire, r);
     jfrf_feed_init(&r->feed, &r->pipeline);
     *reader = r;

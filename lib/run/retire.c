@@ -17,7 +17,7 @@ static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *
     uint64_t offset = task->offset + chunk->problem_offset;
     if (!task->pass->is_readable)
         jfrf_profile_warn(profile, problem->status, PLACE LOST_CHUNK, task->name, task->number,
-                          offset, problem->message, jfrf_grouped(task->bytes.count).text);
+                          offset, problem->message, jfrf_grouped(task->size).text);
     else if (problem->status && chunk->lost_bytes)
         jfrf_profile_warn(profile, problem->status,
                           PLACE "%s; lost %s bytes there, and read the rest of the chunk",
@@ -47,7 +47,7 @@ static jfrf_chunk_info describe_chunk(struct jfrf_reader *reader, const struct j
                                            : "async-profiler",
         .number = task->number,
         .offset = task->offset,
-        .bytes = task->bytes.count,
+        .bytes = task->size,
         .major_version = chunk->header.major,
         .minor_version = chunk->header.minor,
         .start_ns = chunk->header.start_ns,

@@ -122,6 +122,10 @@ typedef struct jfrf_options {
      *  two, it gets those of both, and tells them apart by `event`. */
     jfrf_sample_callback *on_sample;
     jfrf_chunk_callback *on_chunk; /**< Gets each chunk that can be read. */
+
+    /** With JFRF_DETAIL_STACKS, lets stacks go without lines and bytecode indexes, which is faster.
+     *  Tables and callbacks still have them, but inspections and collapsed `lines` are refused. */
+    bool omit_lines;
 } jfrf_options;
 
 /** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.
