@@ -220,7 +220,8 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
 
     /* One chunk for each other thread to count, and one for it to turn to. Merging can take as
      * long as counting, so it waits while the others have nothing to turn to. */
-    while (p->chunks_in_flight > 2 * ((size_t)p->jobs - 1))
+    size_t each = task.store ? 3 : 2; /* one that waits unread takes no memory */
+    while (p->chunks_in_flight > each * (p->jobs - 1))
         retire_oldest(p, true);
     while (!is_running_dry(p) && retire_oldest(p, false))
         continue;
