@@ -42,13 +42,13 @@ static inline const char *jfrf_text_of(struct jfrf_pass *pass, struct jfrf_value
 
 static inline void jfrf_note(struct jfrf_pass *pass, enum jfrf_fact fact, int64_t value)
 {
-    jfrf_fact_add(&pass->part.facts, fact, value);
+    jfrf_fact_add(&pass->part->facts, fact, value);
 }
 
 static inline void jfrf_note_name(struct jfrf_pass *pass, enum jfrf_fact fact,
                                   struct jfrf_span name)
 {
-    jfrf_note(pass, fact, jfrf_add_name(&pass->symbols, name));
+    jfrf_note(pass, fact, jfrf_add_name(pass->symbols, name));
 }
 
 static inline void jfrf_read_events(struct jfrf_pass *pass, const struct jfrf_fact_reader *reader)

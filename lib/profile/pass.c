@@ -5,18 +5,15 @@
 void jfrf_pass_init(struct jfrf_pass *pass, struct jfrf_context *context,
                     const struct jfrf_request *request)
 {
-    *pass = (struct jfrf_pass){
-        .request = request, .part.symbols = &pass->symbols, .text.context = context};
+    *pass = (struct jfrf_pass){.request = request, .text.context = context};
     jfrf_chunk_init(&pass->chunk, context);
 }
 
 void jfrf_pass_release(struct jfrf_pass *pass)
 {
     struct jfrf_context *context = pass->chunk.context;
-    jfrf_part_release(context, &pass->part);
     jfrf_counter_release(context, &pass->counter);
     jfrf_resolver_release(context, &pass->resolver);
-    jfrf_symbols_release(&pass->symbols);
     jfrf_chunk_release(&pass->chunk);
     JFRF_RELEASE(context, pass->cells[0]);
     JFRF_RELEASE(context, pass->cells[1]);
@@ -77,29 +74,51 @@ static void add_lanes(struct jfrf_pass *pass)
             jfrf_count_samples(pass, source);
         else
             jfrf_part_lane(
-                &pass->part,
+                pass->part,
                 (struct jfrf_lane){source, pass->is_profiler,
                                    .events = jfrf_contents_of(&pass->chunk, type)->events.count});
     }
 }
 
-void jfrf_pass_run(struct jfrf_pass *pass, const uint8_t *bytes, size_t size,
-                   struct jfrf_window window)
+static bool count_chunk(struct jfrf_pass *pass, size_t size)
 {
-    struct jfrf_context *context = pass->chunk.context;
-    pass->window = window;
-    jfrf_part_release(context, &pass->part);
     /* The cap on frame types is applied in input order, when parts merge. */
-    pass->is_readable = jfrf_chunk_open(&pass->chunk, bytes, size) &&
-                        jfrf_symbols_reset(&pass->symbols, context,
-                                           jfrf_limit_infos[JFRF_LIMIT_FRAME_TYPES].highest) &&
-                        jfrf_resolver_start(&pass->resolver, &pass->chunk, &pass->symbols,
-                                            pass->request->raw_names);
-    if (!pass->is_readable)
-        return;
-    jfrf_counter_start(&pass->counter, &pass->symbols, pass->request);
-    jfrf_fact_add(&pass->part.facts, JFRF_FACT_BYTES, (int64_t)size);
+    if (!jfrf_symbols_reset(pass->symbols, pass->chunk.context,
+                            jfrf_limit_infos[JFRF_LIMIT_FRAME_TYPES].highest) ||
+        !jfrf_resolver_start(&pass->resolver, &pass->chunk, pass->symbols,
+                             pass->request->raw_names))
+        return false;
+    jfrf_counter_start(&pass->counter, pass->symbols, pass->request);
+    jfrf_fact_add(&pass->part->facts, JFRF_FACT_BYTES, (int64_t)size);
     jfrf_read_settings(pass);
     jfrf_read_facts(pass);
     add_lanes(pass);
+    return true;
+}
+
+void jfrf_pass_run(struct jfrf_pass *pass, const uint8_t *bytes, size_t size,
+                   struct jfrf_window window, struct jfrf_result *result)
+{
+    pass->window = window;
+    pass->symbols = result->part.symbols = &result->symbols;
+    pass->part = &result->part;
+    jfrf_part_release(pass->chunk.context, pass->part);
+    result->is_readable = jfrf_chunk_open(&pass->chunk, bytes, size) && count_chunk(pass, size);
+    result->is_profiler = pass->is_profiler;
+    result->header = pass->chunk.header;
+    result->zone_ms = pass->chunk.types.zone_ms;
+    jfrf_pass_note_problem(pass, result);
+}
+
+void jfrf_pass_note_problem(const struct jfrf_pass *pass, struct jfrf_result *result)
+{
+    result->problem = pass->chunk.problem;
+    result->problem_offset = pass->chunk.problem_offset;
+    result->lost_bytes = pass->chunk.lost_bytes;
+}
+
+void jfrf_result_release(struct jfrf_context *context, struct jfrf_result *result)
+{
+    jfrf_part_release(context, &result->part);
+    jfrf_symbols_release(&result->symbols);
 }

@@ -1,5 +1,5 @@
-/* The pass over one chunk, which yields a part. Passes share nothing but their request, so any
- * number can run at once. The struct is used again for the next chunk, and must not move. */
+/* The pass over one chunk, which yields a result. Passes share nothing but their request, so any
+ * number can run at once. Both structs are used again for later chunks, and must not move. */
 #ifndef JFRF_PROFILE_PASS_H
 #define JFRF_PROFILE_PASS_H
 
@@ -7,16 +7,26 @@
 #include "profile/counter.h"
 #include "profile/part.h"
 
+/* All that merging needs, so that the pass and the chunk's bytes need not wait for it. */
+struct jfrf_result {
+    struct jfrf_symbols symbols;
+    struct jfrf_part part;
+    bool is_readable, is_profiler;
+    struct jfrf_header header;
+    int64_t zone_ms;
+    jfrf_error problem; /* the first; JFRF_OK for none */
+    uint64_t problem_offset, lost_bytes;
+};
+
 struct jfrf_pass {
     const struct jfrf_request *request;
     struct jfrf_window window;
     struct jfrf_chunk chunk;
-    bool is_readable;
-    bool is_profiler; /* the chunk is a profiler's, not the JVM's own */
-    struct jfrf_symbols symbols;
+    bool is_profiler;             /* the chunk is a profiler's, not the JVM's own */
+    struct jfrf_symbols *symbols; /* the result's */
+    struct jfrf_part *part;       /* likewise */
     struct jfrf_resolver resolver;
     struct jfrf_counter counter;
-    struct jfrf_part part;
     jfrf_ids recent_cells;   /* by hash */
     jfrf_cell_list cells[2]; /* async-profiler's samples go in two lanes */
     JFRF_ARRAY(uint64_t) bits;
@@ -32,9 +42,14 @@ void jfrf_pass_init(struct jfrf_pass *pass, struct jfrf_context *context,
                     const struct jfrf_request *request);
 void jfrf_pass_release(struct jfrf_pass *pass);
 
-/* Borrows `bytes` until the next run. What went wrong is in `chunk.problem`. */
+/* Borrows `bytes` and `result`, which is zeroed or used, until the next run. */
 void jfrf_pass_run(struct jfrf_pass *pass, const uint8_t *bytes, size_t size,
-                   struct jfrf_window window);
+                   struct jfrf_window window, struct jfrf_result *result);
+
+/* Brings the result's problem up to date, after more of the chunk was read. */
+void jfrf_pass_note_problem(const struct jfrf_pass *pass, struct jfrf_result *result);
+
+void jfrf_result_release(struct jfrf_context *context, struct jfrf_result *result);
 
 /* The chunk's event type for a source, if the source applies and has events; otherwise NULL. */
 const struct jfrf_type *jfrf_pass_type_of(const struct jfrf_pass *pass,

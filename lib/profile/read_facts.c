@@ -6,7 +6,7 @@
 static void book(struct jfrf_pass *pass, enum jfrf_book which, uint32_t symbol, int64_t number,
                  int64_t weight)
 {
-    jfrf_tally_add(pass->chunk.context, &pass->part.fact_books, which, symbol, number, 0,
+    jfrf_tally_add(pass->chunk.context, &pass->part->fact_books, which, symbol, number, 0,
                    (jfrf_amount){1, (uint64_t)JFRF_MAX(weight, 0)});
 }
 
@@ -134,8 +134,8 @@ static void read_chunk_itself(struct jfrf_pass *pass)
         struct jfrf_span name = jfrf_span_of(type->name); /* which many types may share */
         if (!jfrf_chunk_spend(chunk, chunk->bytes, name.size))
             break;
-        jfrf_tally_add(chunk->context, &pass->part.fact_books, JFRF_EVENTS,
-                       jfrf_add_name(&pass->symbols, name), 0, 0,
+        jfrf_tally_add(chunk->context, &pass->part->fact_books, JFRF_EVENTS,
+                       jfrf_add_name(pass->symbols, name), 0, 0,
                        (jfrf_amount){contents->events.count, contents->event_bytes});
     }
 }

@@ -50,7 +50,7 @@ static void read_profiler_setting(struct jfrf_pass *pass, struct jfrf_value even
                                              "task-clock", "",       NULL};
     static const char *const timers[] = {"itimer", "ctimer", "wall", NULL};
     const char *name =
-        jfrf_name_at(&pass->symbols, jfrf_symbol_of(pass, event, "name", JFRF_AS_NAME));
+        jfrf_name_at(pass->symbols, jfrf_symbol_of(pass, event, "name", JFRF_AS_NAME));
     const char *value = jfrf_text_of(pass, event, "value");
     int64_t number = -1;
     jfrf_parse_duration(value, 1, &number);
@@ -165,7 +165,7 @@ static void read_platform(struct jfrf_pass *pass, const char *version)
 static void read_jvm_information(struct jfrf_pass *pass, struct jfrf_value event)
 {
     const char *name =
-        jfrf_name_at(&pass->symbols, jfrf_symbol_of(pass, event, "jvmName", JFRF_AS_NAME));
+        jfrf_name_at(pass->symbols, jfrf_symbol_of(pass, event, "jvmName", JFRF_AS_NAME));
     const char *version = jfrf_text_of(pass, event, "jvmVersion");
     read_platform(pass, version);
     const char *release = strstr(version, "JRE (");

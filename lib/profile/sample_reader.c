@@ -32,7 +32,7 @@ void jfrf_sample_reader_start(struct jfrf_sample_reader *r, struct jfrf_pass *pa
         r->state = need(r, "state");
         r->class_name = need(r, source->class_field);
         r->thread = need(r, jfrf_thread_field(r->type));
-        r->fixed_state = jfrf_add_name(&pass->symbols, jfrf_span_of(source->state));
+        r->fixed_state = jfrf_add_name(pass->symbols, jfrf_span_of(source->state));
     }
     jfrf_ids events = jfrf_contents_of(&pass->chunk, r->type)->events;
     size_t most_rows = JFRF_MIN(events.count, (size_t)JFRF_SAMPLES_AT_ONCE);

@@ -41,7 +41,7 @@ static enum jfrf_lane_states states_of(const struct jfrf_pass *pass, const jfrf_
     uint32_t judged = 0;
     JFRF_EACH(cell, *cells) {
         if (cell->key.state != judged &&
-            jfrf_state_is_waiting(jfrf_name_at(&pass->symbols, cell->key.state)))
+            jfrf_state_is_waiting(jfrf_name_at(pass->symbols, cell->key.state)))
             return JFRF_SOME_WAITING;
         judged = cell->key.state;
     }
@@ -56,9 +56,9 @@ const char *jfrf_repeated_from(const struct jfrf_pass *pass, const struct jfrf_s
 static void add_lane(struct jfrf_pass *pass, const struct jfrf_source *source,
                      const struct intake *intake, enum jfrf_lane_states states)
 {
-    struct jfrf_lane *lane = jfrf_part_lane(
-        &pass->part, (struct jfrf_lane){source, pass->is_profiler, .is_counted = true,
-                                        .states = states, .events = intake->events});
+    struct jfrf_lane *lane =
+        jfrf_part_lane(pass->part, (struct jfrf_lane){source, pass->is_profiler, .is_counted = true,
+                                                      .states = states, .events = intake->events});
     if (!lane)
         return;
     /* The extra second keeps a sampler with one or two samples in the running. */
@@ -75,7 +75,7 @@ static void add_lane(struct jfrf_pass *pass, const struct jfrf_source *source,
         .is_of_chunk = true,
         .may_be_wall_clock =
             states != JFRF_DEFAULT_STATE ||
-            jfrf_source_by_settings(source, states, &pass->part.facts)->kind == JFRF_PROFILE_WALL,
+            jfrf_source_by_settings(source, states, &pass->part->facts)->kind == JFRF_PROFILE_WALL,
     };
     jfrf_stack_forget(&pass->resolver.stacks);
     jfrf_count(&pass->counter, &batch, &lane->tally);
@@ -85,7 +85,7 @@ uint32_t jfrf_first_lane_state(struct jfrf_pass *pass, const struct jfrf_source 
 {
     if (!jfrf_source_depends_on_settings(source))
         return JFRF_NONE;
-    return jfrf_add_name(&pass->symbols, jfrf_span_of("STATE_DEFAULT"));
+    return jfrf_add_name(pass->symbols, jfrf_span_of("STATE_DEFAULT"));
 }
 
 static bool size_recent_cells(struct jfrf_pass *pass, size_t events)

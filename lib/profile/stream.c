@@ -16,7 +16,7 @@ struct stream {
 
 static bool describe_frames(struct stream *s)
 {
-    const struct jfrf_symbols *symbols = &s->pass->symbols;
+    const struct jfrf_symbols *symbols = s->pass->symbols;
     struct jfrf_context *context = symbols->context;
     jfrf_walk_frames(&s->pass->counter.walk, &s->ids);
     while (s->described.count < symbols->frames.count) {
@@ -63,9 +63,9 @@ static bool stream_sample(struct stream *s, const struct jfrf_source *source, co
         .time_ns = sample->time_ns,
         .count = sample->amount.count,
         .weight = sample->amount.weight * (uint64_t)jfrf_source_period(source, s->facts),
-        .thread = jfrf_name_at(&pass->symbols, sample->key.thread),
-        .state = jfrf_name_at(&pass->symbols, sample->key.state),
-        .class_name = jfrf_name_at(&pass->symbols, sample->key.class_name),
+        .thread = jfrf_name_at(pass->symbols, sample->key.thread),
+        .state = jfrf_name_at(pass->symbols, sample->key.state),
+        .class_name = jfrf_name_at(pass->symbols, sample->key.class_name),
         .frames = s->frames.items,
         .frame_count = s->frames.count,
         .is_truncated = walk->is_truncated,
@@ -103,7 +103,7 @@ bool jfrf_stream_samples(struct jfrf_pass *pass, const struct jfrf_facts *facts,
     bool goes_on = true;
     pass->counter.walk.needs_ids = pass->counter.walk.needs_lines = true;
     jfrf_stack_forget(&pass->resolver.stacks);
-    JFRF_EACH(lane, pass->part.lanes)
+    JFRF_EACH(lane, pass->part->lanes)
         goes_on = goes_on && stream_lane(&s, lane);
     JFRF_RELEASE(pass->chunk.context, s.described);
     JFRF_RELEASE(pass->chunk.context, s.frames);

@@ -50,16 +50,38 @@ static struct jfrf_pass *obtain_pass(struct jfrf_pipeline *p)
     return pass;
 }
 
+static struct jfrf_result *obtain_result(struct jfrf_pipeline *p)
+{
+    if (p->idle_results.count)
+        return p->idle_results.items[--p->idle_results.count];
+    return jfrf_allocate(p->context, 1, sizeof(struct jfrf_result));
+}
+
+static void free_pass(struct jfrf_pipeline *p, struct jfrf_pass *pass)
+{
+    jfrf_pass_release(pass);
+    jfrf_free(p->context, pass);
+}
+
+static void free_result(struct jfrf_pipeline *p, struct jfrf_result *result)
+{
+    jfrf_result_release(p->context, result);
+    jfrf_free(p->context, result);
+}
+
 static void hold(struct jfrf_pipeline *p, struct jfrf_task *task, uint64_t bytes)
 {
     p->buffers.in_flight += bytes - task->held;
     task->held = bytes;
 }
 
-static void give_back_bytes(struct jfrf_pipeline *p, struct jfrf_task *task)
+static void give_back_bytes_and_pass(struct jfrf_pipeline *p, struct jfrf_task *task)
 {
     hold(p, task, 0);
     jfrf_chunk_buffers_give_back(&p->buffers, &task->bytes);
+    if (task->pass && !JFRF_PUSH(p->context, p->idle_passes, task->pass))
+        free_pass(p, task->pass);
+    task->pass = NULL;
 }
 
 /* Returns errno. The lock is held before and after. */
@@ -90,16 +112,17 @@ static bool run_next(struct jfrf_pipeline *p)
         return false;
     struct jfrf_task *task = task_at(p, p->started++);
     task->pass = obtain_pass(p);
+    task->result = obtain_result(p);
     int failure = task->store ? read_from_store(p, task) : 0;
     pthread_mutex_unlock(&p->lock);
     if (!jfrf_stopped(p->context))
         jfrf_pass_run(task->pass, (const uint8_t *)task->bytes.items, task->bytes.count,
-                      task->window);
-    if (failure && task->pass)
-        jfrf_fail_system(&task->pass->chunk.problem, failure);
+                      task->window, task->result);
+    if (failure && task->result)
+        jfrf_fail_system(&task->result->problem, failure);
     pthread_mutex_lock(&p->lock);
     if (!p->retires_bytes)
-        give_back_bytes(p, task);
+        give_back_bytes_and_pass(p, task);
     task->is_done = true;
     pthread_cond_signal(&p->has_result);
     return true;
@@ -124,13 +147,6 @@ void jfrf_pipeline_expect_more(struct jfrf_pipeline *p)
         p->thread_count++;
 }
 
-static void free_pass(struct jfrf_pipeline *p, struct jfrf_pass *pass)
-{
-    if (pass)
-        jfrf_pass_release(pass);
-    jfrf_free(p->context, pass);
-}
-
 static void recycle(struct jfrf_pipeline *p, struct jfrf_task *task)
 {
     jfrf_free(p->context, task->gap);
@@ -140,9 +156,9 @@ static void recycle(struct jfrf_pipeline *p, struct jfrf_task *task)
     }
     p->chunks_in_flight--;
     pthread_mutex_lock(&p->lock);
-    give_back_bytes(p, task);
-    if (!task->pass || !JFRF_PUSH(p->context, p->idle_passes, task->pass))
-        free_pass(p, task->pass);
+    give_back_bytes_and_pass(p, task);
+    if (task->result && !JFRF_PUSH(p->context, p->idle_results, task->result))
+        free_result(p, task->result);
     pthread_mutex_unlock(&p->lock);
 }
 
@@ -255,6 +271,9 @@ void jfrf_pipeline_release(struct jfrf_pipeline *p)
         recycle(p, task_at(p, p->retired));
     JFRF_EACH(pass, p->idle_passes)
         free_pass(p, *pass);
+    JFRF_EACH(result, p->idle_results)
+        free_result(p, *result);
+    JFRF_RELEASE(p->context, p->idle_results);
     JFRF_RELEASE(p->context, p->idle_passes);
     jfrf_chunk_buffers_release(&p->buffers);
     pthread_cond_destroy(&p->has_work);

@@ -22,7 +22,8 @@ struct jfrf_task {
     uint64_t offset, size;
     uint64_t held; /* of the buffers' budget */
     struct jfrf_window window;
-    struct jfrf_pass *pass;
+    struct jfrf_result *result;
+    struct jfrf_pass *pass; /* when retiring, only if the pipeline `retires_bytes` */
     bool is_done;
 };
 
@@ -32,7 +33,7 @@ struct jfrf_pipeline {
     void (*retire)(void *user, struct jfrf_task *task);
     void *user;
     unsigned jobs;
-    bool retires_bytes; /* retiring a chunk reads it, so its buffer is kept until then */
+    bool retires_bytes; /* retiring a chunk reads it, so its buffer and pass are kept until then */
 
     /* Only the feeding thread uses these. */
     size_t chunks_in_flight;
@@ -44,6 +45,7 @@ struct jfrf_pipeline {
     struct jfrf_task tasks[JFRF_QUEUE_SIZE];
     uint64_t retired, started, submitted; /* positions in the ring of tasks */
     JFRF_ARRAY(struct jfrf_pass *) idle_passes;
+    JFRF_ARRAY(struct jfrf_result *) idle_results;
     struct jfrf_chunk_buffers buffers;
     size_t unread; /* chunks that are still in their stores */
     bool is_closing;

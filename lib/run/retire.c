@@ -12,10 +12,10 @@
 
 static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *task)
 {
-    const struct jfrf_chunk *chunk = &task->pass->chunk;
+    const struct jfrf_result *chunk = task->result;
     const jfrf_error *problem = &chunk->problem;
     uint64_t offset = task->offset + chunk->problem_offset;
-    if (!task->pass->is_readable)
+    if (!chunk->is_readable)
         jfrf_profile_warn(profile, problem->status, PLACE LOST_CHUNK, task->name, task->number,
                           offset, problem->message, jfrf_grouped(task->size).text);
     else if (problem->status && chunk->lost_bytes)
@@ -37,14 +37,14 @@ static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *
 static jfrf_chunk_info describe_chunk(struct jfrf_reader *reader, const struct jfrf_task *task)
 {
     struct jfrf_symbols *symbols = &reader->profile->symbols;
-    const struct jfrf_chunk *chunk = &task->pass->chunk;
+    const struct jfrf_result *chunk = task->result;
     const char *profiler = jfrf_name_at(
         symbols, (uint32_t)jfrf_fact_or(&reader->input.facts, JFRF_FACT_PROFILER_NAME, 0));
     return (jfrf_chunk_info){
         .file = jfrf_name_at(symbols, jfrf_add_foreign_name(symbols, task->name)),
-        .writer = !task->pass->is_profiler ? "JVM"
-                  : *profiler              ? profiler
-                                           : "async-profiler",
+        .writer = !chunk->is_profiler ? "JVM"
+                  : *profiler         ? profiler
+                                      : "async-profiler",
         .number = task->number,
         .offset = task->offset,
         .bytes = task->size,
@@ -52,7 +52,7 @@ static jfrf_chunk_info describe_chunk(struct jfrf_reader *reader, const struct j
         .minor_version = chunk->header.minor,
         .start_ns = chunk->header.start_ns,
         .duration_ns = chunk->header.duration_ns,
-        .zone_ms = chunk->types.zone_ms,
+        .zone_ms = chunk->zone_ms,
         .is_open = chunk->header.is_open,
     };
 }
@@ -64,8 +64,9 @@ static void show_chunk(struct jfrf_reader *reader, const struct jfrf_task *task)
     struct jfrf_chunk_view view = {task->pass, .info = describe_chunk(reader, task)};
     if (profile->request.detail == JFRF_DETAIL_FACTS)
         (void)JFRF_PUSH(&profile->context, profile->chunks, view.info);
-    if (options->on_chunk && !jfrf_stopped(&profile->context) &&
-        !options->on_chunk(options->user, &view))
+    if (!options->on_chunk || jfrf_stopped(&profile->context))
+        return;
+    if (!options->on_chunk(options->user, &view))
         jfrf_context_stop(&profile->context, JFRF_CANCELLED);
     profile->events_tried += view.next;
     profile->events_given += view.given;
@@ -75,15 +76,16 @@ static void show_chunk(struct jfrf_reader *reader, const struct jfrf_task *task)
 static void retire_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
 {
     struct jfrf_profile *profile = reader->profile;
-    struct jfrf_pass *pass = task->pass;
     const jfrf_options *options = &reader->options;
-    if (pass->is_readable) {
-        jfrf_part_merge(&reader->input, &pass->part, profile->request.detail);
+    if (task->result->is_readable) {
+        jfrf_part_merge(&reader->input, &task->result->part, profile->request.detail);
         if (options->on_sample &&
-            !jfrf_stream_samples(pass, &reader->input.facts, &profile->symbols.types,
+            !jfrf_stream_samples(task->pass, &reader->input.facts, &profile->symbols.types,
                                  options->on_sample, options->user))
             jfrf_context_stop(&profile->context, JFRF_CANCELLED);
         show_chunk(reader, task);
+        if (task->pass)
+            jfrf_pass_note_problem(task->pass, task->result);
     }
     warn_of_chunk(profile, task);
 }
