@@ -31,10 +31,16 @@ JFRF_INLINE uint64_t jfrf_load_word(const uint8_t *bytes)
 /* The top bit of each of a word's bytes. */
 JFRF_INLINE unsigned jfrf_top_bits(uint64_t word)
 {
-#ifdef JFRF_AVX2
-    return (unsigned)_mm_movemask_epi8(_mm_cvtsi64_si128((long long)word));
-#else
     return (unsigned)((word & 0x8080808080808080) * 0x0002040810204081 >> 56);
+}
+
+/* The same for 16 bytes. */
+JFRF_INLINE unsigned jfrf_top_bits_at(const uint8_t *bytes)
+{
+#ifdef JFRF_AVX2
+    return (unsigned)_mm_movemask_epi8(_mm_loadu_si128((const void *)bytes));
+#else
+    return jfrf_top_bits(jfrf_load_word(bytes)) | jfrf_top_bits(jfrf_load_word(bytes + 8)) << 8;
 #endif
 }
 

@@ -1,31 +1,35 @@
 #include "format/usual_frames.h"
 
-/* A simple frame fits a word, its type takes one byte, and no number is long enough to be negative.
- */
-static struct jfrf_frame_layout layout_of(unsigned pattern)
+/* Returns the frame's size, or 0 unless it is simple: it fits a word, its type takes one byte, and
+ * no number is long enough to be negative. */
+static uint8_t lay_out(struct jfrf_frame_layout *layout, unsigned pattern)
 {
     enum { LONGEST = 4 };
-    uint64_t masks[3] = {0};
+    uint64_t *masks[] = {&layout->method, &layout->line, &layout->bci};
     unsigned byte = 0;
+    layout->method = 1; /* no mask may be empty */
     for (size_t i = 0; i < JFRF_COUNT(masks); i++) {
         unsigned size = (unsigned)__builtin_ctz(~pattern >> byte) + 1;
         if (size > LONGEST || byte + size >= 8)
-            return (struct jfrf_frame_layout){.method = 1}; /* no mask may be empty */
-        masks[i] = UINT64_C(0x7F7F7F7F) >> 8 * (LONGEST - size) << 8 * byte;
+            return 0;
+        *masks[i] = UINT64_C(0x7F7F7F7F) >> 8 * (LONGEST - size) << 8 * byte;
         byte += size;
     }
-    return (struct jfrf_frame_layout){masks[0], masks[1], masks[2],
-                                      pattern >> byte & 1 ? 0 : byte + 1};
+    return pattern >> byte & 1 ? 0 : (uint8_t)(byte + 1);
 }
 
 bool jfrf_usual_frames_start(struct jfrf_usual_frames *d, struct jfrf_chunk *chunk,
                              const struct jfrf_type *method, const struct jfrf_type *frame_type)
 {
-    for (unsigned pattern = 0; !d->chunk && pattern < JFRF_COUNT(d->layouts); pattern++)
-        d->layouts[pattern] = layout_of(pattern);
-    d->chunk = chunk;
     d->method_pool = jfrf_pool_of(chunk, method);
     d->type_pool = jfrf_pool_of(chunk, frame_type);
+    for (unsigned pattern = 0; pattern < JFRF_COUNT(d->layouts); pattern++) {
+        if (!d->chunk)
+            d->sizes[pattern] = lay_out(&d->layouts[pattern], pattern);
+        d->layouts[pattern].least_key =
+            d->sizes[pattern] ? d->method_pool.least_key : UINT64_MAX / 2;
+    }
+    d->chunk = chunk;
     memset(d->types, 0xFF, sizeof d->types);
     size_t slots = JFRF_MAX(d->method_pool.key_count, d->method_pool.contents->pool.count);
     if (!JFRF_RESERVE(chunk->context, d->methods, slots + 1))

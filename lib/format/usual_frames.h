@@ -16,7 +16,7 @@ struct jfrf_taught_method {
 /* Where a frame's numbers lie in a word, for one pattern of the bytes' top bits. */
 struct jfrf_frame_layout {
     uint64_t method, line, bci; /* masks */
-    ptrdiff_t size;             /* 0 if the frame is not that simple */
+    uint64_t least_key; /* of the methods; if the frame is not simple, one that no key can reach */
 };
 
 struct jfrf_usual_frames {
@@ -26,6 +26,7 @@ struct jfrf_usual_frames {
     int32_t types[0x80];                           /* by key; negative until it is taught */
     jfrf_ids unnamed;                              /* among the run's frames */
     struct jfrf_frame_layout layouts[256];
+    uint8_t sizes[256];
 };
 
 /* Forgets what was taught. False if memory ran out. */
@@ -43,40 +44,46 @@ ptrdiff_t jfrf_decode_frame(struct jfrf_usual_frames *decoder, const uint8_t *st
                             const uint8_t *end, const struct jfrf_stack_run *run,
                             struct jfrf_frame_key *frame);
 
-/* Decodes a frame that is simple, of a method and a type that were taught, and returns its size.
- * For any other it returns 0. */
-JFRF_INLINE ptrdiff_t jfrf_decode_simple_frame(jfrf_varint_extractor *extract,
-                                               const struct jfrf_usual_frames *d,
-                                               const uint8_t *word_start,
-                                               struct jfrf_frame_key *frame)
+/* Decodes a frame, if it is simple and of a method and a type that were taught. */
+JFRF_INLINE bool jfrf_decode_simple_frame(jfrf_varint_extractor *extract,
+                                          const struct jfrf_usual_frames *d, const uint8_t *start,
+                                          size_t pattern, struct jfrf_frame_key *frame)
 {
-    uint64_t word = jfrf_load_word(word_start);
-    const struct jfrf_frame_layout *layout = &d->layouts[jfrf_top_bits(word)];
-    uint64_t slot = extract(word, layout->method) - d->method_pool.least_key;
-    if (!JFRF_LIKELY(layout->size && slot < d->method_pool.key_count))
-        return 0;
-    const struct jfrf_taught_method *method = &d->methods.items[slot];
-    int32_t type = d->types[word_start[layout->size - 1]];
-    *frame = (struct jfrf_frame_key){(uint32_t)method->id, (uint32_t)type,
-                                     (int32_t)extract(word, layout->line) & ~method->lacks_lines,
-                                     (int32_t)extract(word, layout->bci) | method->lacks_lines};
-    return JFRF_LIKELY((method->id | type) >= 0) ? layout->size : 0;
+    const struct jfrf_frame_layout *layout = &d->layouts[pattern];
+    uint64_t word = jfrf_load_word(start), slot = extract(word, layout->method) - layout->least_key;
+    if (!JFRF_LIKELY(slot < d->method_pool.key_count))
+        return false;
+    const struct jfrf_taught_method method = d->methods.items[slot];
+    int32_t type = d->types[start[d->sizes[pattern] - 1]];
+    frame->method = (uint32_t)method.id;
+    frame->line = (int32_t)extract(word, layout->line) & ~method.lacks_lines;
+    frame->type = (uint32_t)type;
+    frame->bci = (int32_t)extract(word, layout->bci) | method.lacks_lines;
+    return (method.id | type) >= 0;
 }
 
 /* The hot loop. It appends `count` frames to a run that has room, and stores where each starts,
- * relative to the cursor's end, downwards from `starts`. */
+ * relative to the cursor's end, downwards from `starts`. Each frame waits for the size of the one
+ * before, so its pattern is looked at a frame early. */
 JFRF_INLINE void jfrf_decode_frames(jfrf_varint_extractor *extract, struct jfrf_usual_frames *d,
                                     struct jfrf_cursor c, size_t count, struct jfrf_stack_run *run,
                                     ptrdiff_t *starts)
 {
-    const uint8_t *last_word = d->chunk->bytes + d->chunk->size - 8;
+    const ptrdiff_t last = d->chunk->bytes + d->chunk->size - 16 - c.end;
     struct jfrf_frame_key *frame = run->frames.items + run->frames.count, *end = frame + count;
     run->frames.count += count;
-    for (const uint8_t *pos = c.pos; frame < end; frame++) {
-        *--starts = pos - c.end;
-        ptrdiff_t size =
-            JFRF_LIKELY(pos <= last_word) ? jfrf_decode_simple_frame(extract, d, pos, frame) : 0;
-        pos += JFRF_LIKELY(size) ? size : jfrf_decode_frame(d, pos, c.end, run, frame);
+    for (ptrdiff_t at = c.pos - c.end; frame < end; frame++) {
+        uint8_t pattern = at <= last ? (uint8_t)jfrf_top_bits_at(c.end + at) : 0;
+        while (*--starts = at, at <= last) {
+            size_t size = d->sizes[pattern];
+            if (!JFRF_LIKELY(jfrf_decode_simple_frame(extract, d, c.end + at, pattern, frame)))
+                break;
+            if (++frame == end)
+                return;
+            pattern = (uint8_t)(jfrf_top_bits_at(c.end + at) >> size);
+            at += (ptrdiff_t)size;
+        }
+        at += jfrf_decode_frame(d, c.end + at, c.end, run, frame);
     }
 }
 
