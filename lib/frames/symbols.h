@@ -87,6 +87,12 @@ static inline const struct jfrf_method_key *jfrf_method_at(const struct jfrf_sym
     return &symbols->methods.items[id].key;
 }
 
+JFRF_INLINE void jfrf_prefetch_names(const struct jfrf_symbols *symbols, uint32_t method)
+{
+    __builtin_prefetch(jfrf_name_at(symbols, jfrf_method_at(symbols, method)->class_name));
+    __builtin_prefetch(jfrf_name_at(symbols, jfrf_method_at(symbols, method)->name));
+}
+
 static inline const struct jfrf_frame_key *jfrf_frame_at(const struct jfrf_symbols *symbols,
                                                          uint32_t id)
 {

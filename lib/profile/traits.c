@@ -95,7 +95,7 @@ unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
         traits = JFRF_IS_COMPILER;
     else if (starts_with_any(name, collector_functions))
         traits = JFRF_IS_COLLECTOR;
-    else if (starts_with_any(name, jvm_functions) || strstr(class_name, "libjvm.") ||
+    else if (strstr(class_name, "libjvm.") || starts_with_any(name, jvm_functions) ||
              strstr(name, "libjvm."))
         traits = JFRF_IS_JVM;
 

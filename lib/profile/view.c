@@ -48,6 +48,11 @@ struct group {
 
 typedef JFRF_TABLE(struct group) groups;
 
+struct share {
+    const struct jfrf_entry *entry;
+    size_t group;
+};
+
 static struct group *group_of(struct jfrf_profile *p, groups *all, const struct jfrf_entry *entry)
 {
     struct group_key key = {(uint32_t)entry->key.symbol, entry->key.number};
@@ -60,7 +65,9 @@ static groups group_entries(struct jfrf_profile *p, enum jfrf_book self_book,
                             enum jfrf_book total_book)
 {
     groups all = {0};
-    size_t shares = 0;
+    JFRF_ARRAY(struct share) shares = {0};
+    if (self_book != total_book)
+        JFRF_TABLE_EXPECT(&p->context, all, p->symbols.methods.count);
     JFRF_EACH(entry, p->samples.entries) {
         struct group *group = entry->key.book == self_book || entry->key.book == total_book
                                   ? group_of(p, &all, entry)
@@ -70,24 +77,25 @@ static groups group_entries(struct jfrf_profile *p, enum jfrf_book self_book,
         if (group && entry->key.book == self_book) {
             jfrf_amount_add(&group->self, entry->amount);
             group->type_count++;
-            shares++;
+            (void)JFRF_PUSH(&p->context, shares,
+                            (struct share){entry, (size_t)(group - all.items)});
         }
     }
-    jfrf_type_amount *next = jfrf_arena_take(&p->context, &p->view.arena, shares * sizeof *next);
+    jfrf_type_amount *next =
+        jfrf_arena_take(&p->context, &p->view.arena, shares.count * sizeof *next);
     if (jfrf_stopped(&p->context))
-        all.count = 0;
+        all.count = shares.count = 0;
     JFRF_EACH(group, all) {
         group->types = next;
         next += group->type_count;
         group->type_count = 0;
     }
-    JFRF_EACH(entry, p->samples.entries) {
-        struct group *group =
-            entry->key.book == self_book && all.count ? group_of(p, &all, entry) : NULL;
-        if (group)
-            group->types[group->type_count++] = (jfrf_type_amount){
-                jfrf_type_table_at(&p->symbols.types, entry->key.type), entry->amount};
+    JFRF_EACH(share, shares) {
+        struct group *group = &all.items[share->group];
+        group->types[group->type_count++] = (jfrf_type_amount){
+            jfrf_type_table_at(&p->symbols.types, share->entry->key.type), share->entry->amount};
     }
+    JFRF_RELEASE(&p->context, shares);
     JFRF_EACH(group, all)
         if (group->type_count > 1)
             qsort(group->types, group->type_count, sizeof *group->types, by_type);
@@ -101,7 +109,7 @@ static int by_amount(jfrf_amount a, jfrf_amount b)
 
 int jfrf_row_order(const jfrf_row *a, const jfrf_row *b)
 {
-    int order = strcmp(a->class_name, b->class_name);
+    int order = a->class_name == b->class_name ? 0 : strcmp(a->class_name, b->class_name);
     order = order ? order : strcmp(a->name, b->name);
     order = order ? order : strcmp(a->descriptor, b->descriptor);
     return order ? order : JFRF_ORDER(a->line, b->line);
@@ -120,6 +128,7 @@ static void build_table(struct jfrf_profile *p, jfrf_table table, enum jfrf_book
 {
     const struct jfrf_symbols *symbols = &p->symbols;
     groups all = group_entries(p, self_book, total_book);
+    (void)JFRF_RESERVE(&p->context, p->view.tables[table], all.count);
     JFRF_EACH(group, all) {
         struct jfrf_method_key names = {.name = (uint32_t)group->key.symbol};
         if (jfrf_book_layouts[self_book].symbol == JFRF_METHOD_COLUMN)

@@ -174,15 +174,19 @@ JFRF_INLINE void enter_levels(struct jfrf_walk *w, size_t count)
 
 static bool meet_methods(struct jfrf_walk *w)
 {
+    enum { AHEAD = 8 };
     struct jfrf_context *context = w->symbols->context;
     size_t count = w->symbols->methods.count + 1;
     if (!JFRF_EXTEND(context, w->methods, 1) || !JFRF_RESERVE(context, w->methods, count) ||
         !JFRF_EXTEND(context, w->selves, count))
         return false;
-    for (size_t i = w->methods.count; i < count; i++)
+    for (size_t i = w->methods.count; i < count; i++) {
+        if (i + AHEAD < count)
+            jfrf_prefetch_names(w->symbols, (uint32_t)(i + AHEAD - 1));
         w->methods.items[i] = (struct jfrf_walked_method){
             .claim = i * sizeof *w->methods.items,
             .traits = jfrf_method_traits(w->symbols, (uint32_t)i - 1, w->request, &w->scratch)};
+    }
     w->methods.count = count;
     return true;
 }

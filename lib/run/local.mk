@@ -1,6 +1,4 @@
 libinternal_la_SOURCES += \
-	lib/run/chunk_buffers.c \
-	lib/run/chunk_buffers.h \
 	lib/run/feed.c \
 	lib/run/feed.h \
 	lib/run/files.c \
@@ -12,4 +10,6 @@ libinternal_la_SOURCES += \
 	lib/run/pipeline.h \
 	lib/run/reader.c \
 	lib/run/reader.h \
-	lib/run/retire.c
+	lib/run/retire.c \
+	lib/run/supplies.c \
+	lib/run/supplies.h

@@ -4,7 +4,10 @@
 #include <sched.h>
 #include <unistd.h>
 
-enum { USUAL_MOST_JOBS = 8 }; /* one thread merges for all, and cannot keep up with more */
+enum {
+    USUAL_MOST_JOBS = 8, /* one thread merges for all, and cannot keep up with more */
+    CHUNKS_PER_THREAD = 4,
+};
 
 static unsigned usable_cores(void)
 {
@@ -29,7 +32,7 @@ void jfrf_pipeline_init(struct jfrf_pipeline *p, struct jfrf_context *context,
                                 user,
                                 JFRF_MIN(jobs, most),
                                 .retires_bytes = options->on_sample || options->on_chunk,
-                                .buffers.context = context,
+                                .idle = {context, request},
                                 .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .has_work = PTHREAD_COND_INITIALIZER,
                                 .has_result = PTHREAD_COND_INITIALIZER};
@@ -40,61 +43,29 @@ static struct jfrf_task *task_at(struct jfrf_pipeline *p, uint64_t position)
     return &p->tasks[position % JFRF_QUEUE_SIZE];
 }
 
-static struct jfrf_pass *obtain_pass(struct jfrf_pipeline *p)
+static void hold_bytes(struct jfrf_pipeline *p, struct jfrf_task *task, size_t capacity)
 {
-    if (p->idle_passes.count)
-        return p->idle_passes.items[--p->idle_passes.count];
-    struct jfrf_pass *pass = jfrf_allocate(p->context, 1, sizeof *pass);
-    if (pass)
-        jfrf_pass_init(pass, p->context, p->request);
-    return pass;
+    p->busy_bytes += (uint64_t)capacity - task->held;
+    task->held = capacity;
 }
 
-static struct jfrf_result *obtain_result(struct jfrf_pipeline *p)
+static void return_bytes_and_pass(struct jfrf_pipeline *p, struct jfrf_task *task)
 {
-    if (p->idle_results.count)
-        return p->idle_results.items[--p->idle_results.count];
-    return jfrf_allocate(p->context, 1, sizeof(struct jfrf_result));
-}
-
-static void free_pass(struct jfrf_pipeline *p, struct jfrf_pass *pass)
-{
-    jfrf_pass_release(pass);
-    jfrf_free(p->context, pass);
-}
-
-static void free_result(struct jfrf_pipeline *p, struct jfrf_result *result)
-{
-    jfrf_result_release(p->context, result);
-    jfrf_free(p->context, result);
-}
-
-static void hold(struct jfrf_pipeline *p, struct jfrf_task *task, uint64_t bytes)
-{
-    p->buffers.in_flight += bytes - task->held;
-    task->held = bytes;
-}
-
-static void give_back_bytes_and_pass(struct jfrf_pipeline *p, struct jfrf_task *task)
-{
-    hold(p, task, 0);
-    jfrf_chunk_buffers_give_back(&p->buffers, &task->bytes);
-    if (task->pass && !JFRF_PUSH(p->context, p->idle_passes, task->pass))
-        free_pass(p, task->pass);
-    task->pass = NULL;
+    hold_bytes(p, task, 0);
+    jfrf_return_buffer(&p->idle, &task->bytes);
+    jfrf_return_pass(&p->idle, &task->pass);
 }
 
 /* Returns errno. The lock is held before and after. */
 static int read_from_store(struct jfrf_pipeline *p, struct jfrf_task *task)
 {
-    hold(p, task, 0);
-    task->bytes = jfrf_chunk_buffers_take(&p->buffers, task->size);
-    hold(p, task, JFRF_MAX(task->size, task->bytes.capacity));
+    size_t size = (size_t)task->size;
+    task->bytes = jfrf_take_buffer(&p->idle, size, p->busy_bytes);
+    hold_bytes(p, task, JFRF_MAX(size, task->bytes.capacity));
     pthread_mutex_unlock(&p->lock);
     int failure = 0;
-    if (!jfrf_stopped(p->context) && jfrf_buffer_fit(&task->bytes, (size_t)task->size)) {
-        task->size = task->bytes.count =
-            jfrf_store_read(task->store, task->offset, task->bytes.items, (size_t)task->size);
+    if (!jfrf_stopped(p->context) && jfrf_buffer_fit(&task->bytes, size)) {
+        task->bytes.count = jfrf_store_read(task->store, task->offset, task->bytes.items, size);
         failure = errno;
     }
     pthread_mutex_lock(&p->lock);
@@ -111,8 +82,8 @@ static bool run_next(struct jfrf_pipeline *p)
     if (p->started == p->submitted)
         return false;
     struct jfrf_task *task = task_at(p, p->started++);
-    task->pass = obtain_pass(p);
-    task->result = obtain_result(p);
+    task->pass = jfrf_take_pass(&p->idle);
+    task->result = jfrf_take_result(&p->idle);
     int failure = task->store ? read_from_store(p, task) : 0;
     pthread_mutex_unlock(&p->lock);
     if (!jfrf_stopped(p->context))
@@ -122,7 +93,7 @@ static bool run_next(struct jfrf_pipeline *p)
         jfrf_fail_system(&task->result->problem, failure);
     pthread_mutex_lock(&p->lock);
     if (!p->retires_bytes)
-        give_back_bytes_and_pass(p, task);
+        return_bytes_and_pass(p, task);
     task->is_done = true;
     pthread_cond_signal(&p->has_result);
     return true;
@@ -132,10 +103,17 @@ static void *work(void *pipeline)
 {
     struct jfrf_pipeline *p = pipeline;
     pthread_mutex_lock(&p->lock);
-    while (!p->is_closing)
-        if (!run_next(p))
-            pthread_cond_wait(&p->has_work, &p->lock);
+    while (!p->is_closing) {
+        if (run_next(p))
+            continue;
+        if (p->is_ending)
+            break;
+        pthread_cond_wait(&p->has_work, &p->lock);
+    }
+    struct jfrf_supplies unneeded = p->idle;
+    p->idle = (struct jfrf_supplies){.context = p->context, .request = p->request};
     pthread_mutex_unlock(&p->lock);
+    jfrf_supplies_release(&unneeded);
     return NULL;
 }
 
@@ -155,10 +133,10 @@ static void recycle(struct jfrf_pipeline *p, struct jfrf_task *task)
         return;
     }
     p->chunks_in_flight--;
+    p->bytes_in_flight -= task->size;
     pthread_mutex_lock(&p->lock);
-    give_back_bytes_and_pass(p, task);
-    if (task->result && !JFRF_PUSH(p->context, p->idle_results, task->result))
-        free_result(p, task->result);
+    return_bytes_and_pass(p, task);
+    jfrf_return_result(&p->idle, &task->result);
     pthread_mutex_unlock(&p->lock);
 }
 
@@ -183,26 +161,23 @@ static bool retire_oldest(struct jfrf_pipeline *p, bool may_wait)
     return is_done;
 }
 
-/* Waits until a chunk of `size` bytes fits, and returns with the lock held. */
+/* Waits until a chunk of `size` bytes fits beside those in flight. One alone always does. */
 static void make_room(struct jfrf_pipeline *p, uint64_t size)
 {
     if (size)
         jfrf_pipeline_expect_more(p);
-    for (bool may_gain = true;;) {
-        pthread_mutex_lock(&p->lock);
-        bool fits = jfrf_chunk_buffers_fit(&p->buffers, size);
-        bool wants_used_buffer = size && p->retires_bytes && !p->buffers.idle.count;
-        if (fits && !(wants_used_buffer && may_gain)) /* new pages are slow */
-            return;
-        pthread_mutex_unlock(&p->lock);
-        may_gain = retire_oldest(p, !fits);
-    }
+    size = JFRF_MIN(size, (uint64_t)JFRF_BYTES_IN_FLIGHT);
+    while (p->bytes_in_flight && p->bytes_in_flight + size > JFRF_BYTES_IN_FLIGHT)
+        retire_oldest(p, true);
 }
 
 struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *p, uint64_t size)
 {
     make_room(p, size);
-    struct jfrf_buffer buffer = jfrf_chunk_buffers_take(&p->buffers, size);
+    while (size && p->retires_bytes && retire_oldest(p, false)) /* for its buffer */
+        continue;
+    pthread_mutex_lock(&p->lock);
+    struct jfrf_buffer buffer = jfrf_take_buffer(&p->idle, size, p->busy_bytes);
     pthread_mutex_unlock(&p->lock);
     return buffer;
 }
@@ -222,22 +197,21 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
     task.is_done = task.kind != JFRF_CHUNK_TASK;
     if (task.store)
         make_room(p, task.size);
-    else
-        pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->lock);
     if (task.kind == JFRF_CHUNK_TASK) {
         p->chunks_in_flight++;
+        p->bytes_in_flight += task.size;
         p->unread += !!task.store;
-        hold(p, &task, JFRF_MAX(task.size, task.bytes.capacity));
+        hold_bytes(p, &task, task.bytes.capacity);
     }
     *task_at(p, p->submitted++) = task;
     if (!task.is_done)
         pthread_cond_signal(&p->has_work);
     pthread_mutex_unlock(&p->lock);
 
-    /* One chunk for each other thread to count, and one for it to turn to. Merging can take as
-     * long as counting, so it waits while the others have nothing to turn to. */
-    size_t each = task.store ? 3 : 2; /* one that waits unread takes no memory */
-    while (p->chunks_in_flight > each * (p->jobs - 1))
+    /* While this thread counts a chunk it feeds none, so the others need a few to turn to. Merging
+     * can take as long, so it waits while they have none. */
+    while (p->chunks_in_flight > CHUNKS_PER_THREAD * ((size_t)p->jobs - 1))
         retire_oldest(p, true);
     while (!is_running_dry(p) && retire_oldest(p, false))
         continue;
@@ -258,6 +232,15 @@ void jfrf_pipeline_drain(struct jfrf_pipeline *p)
         continue;
 }
 
+void jfrf_pipeline_finish(struct jfrf_pipeline *p)
+{
+    pthread_mutex_lock(&p->lock);
+    p->is_ending = true;
+    pthread_cond_broadcast(&p->has_work);
+    pthread_mutex_unlock(&p->lock);
+    jfrf_pipeline_drain(p);
+}
+
 void jfrf_pipeline_release(struct jfrf_pipeline *p)
 {
     pthread_mutex_lock(&p->lock);
@@ -269,13 +252,7 @@ void jfrf_pipeline_release(struct jfrf_pipeline *p)
 
     for (; p->retired < p->submitted; p->retired++)
         recycle(p, task_at(p, p->retired));
-    JFRF_EACH(pass, p->idle_passes)
-        free_pass(p, *pass);
-    JFRF_EACH(result, p->idle_results)
-        free_result(p, *result);
-    JFRF_RELEASE(p->context, p->idle_results);
-    JFRF_RELEASE(p->context, p->idle_passes);
-    jfrf_chunk_buffers_release(&p->buffers);
+    jfrf_supplies_release(&p->idle);
     pthread_cond_destroy(&p->has_work);
     pthread_cond_destroy(&p->has_result);
     pthread_mutex_destroy(&p->lock);

@@ -5,8 +5,7 @@
 #define JFRF_RUN_PIPELINE_H
 
 #include "format/splitter.h"
-#include "profile/pass.h"
-#include "run/chunk_buffers.h"
+#include "run/supplies.h"
 
 #include <pthread.h>
 
@@ -20,7 +19,7 @@ struct jfrf_task {
     struct jfrf_buffer bytes;
     const struct jfrf_store *store; /* in place of `bytes`: the thread that counts also reads */
     uint64_t offset, size;
-    uint64_t held; /* of the buffers' budget */
+    size_t held; /* the capacity of `bytes`, as the pipeline has counted it */
     struct jfrf_window window;
     struct jfrf_result *result;
     struct jfrf_pass *pass; /* when retiring, only if the pipeline `retires_bytes` */
@@ -37,6 +36,7 @@ struct jfrf_pipeline {
 
     /* Only the feeding thread uses these. */
     size_t chunks_in_flight;
+    uint64_t bytes_in_flight;
     pthread_t threads[JFRF_MOST_JOBS];
     unsigned thread_count;
 
@@ -44,11 +44,10 @@ struct jfrf_pipeline {
     pthread_cond_t has_work, has_result;
     struct jfrf_task tasks[JFRF_QUEUE_SIZE];
     uint64_t retired, started, submitted; /* positions in the ring of tasks */
-    JFRF_ARRAY(struct jfrf_pass *) idle_passes;
-    JFRF_ARRAY(struct jfrf_result *) idle_results;
-    struct jfrf_chunk_buffers buffers;
-    size_t unread; /* chunks that are still in their stores */
-    bool is_closing;
+    struct jfrf_supplies idle;
+    uint64_t busy_bytes; /* in the tasks' buffers */
+    size_t unread;       /* chunks that are still in their stores */
+    bool is_ending, is_closing;
 };
 
 /* The pipeline must not move afterwards. */
@@ -72,5 +71,8 @@ void jfrf_pipeline_await_reads(struct jfrf_pipeline *pipeline);
 void jfrf_pipeline_expect_more(struct jfrf_pipeline *pipeline);
 
 void jfrf_pipeline_drain(struct jfrf_pipeline *pipeline);
+
+/* The last drain. Threads that run out of work free memory meanwhile. */
+void jfrf_pipeline_finish(struct jfrf_pipeline *pipeline);
 
 #endif

@@ -92,7 +92,7 @@ jfrf_status jfrf_reader_finish(jfrf_reader *reader, jfrf_profile **profile, jfrf
     if (!reader || !reader->profile || reader->state != JFRF_BETWEEN_INPUTS || !profile)
         return JFRF_MISUSE(error, "it needs `profile`, and a reader between inputs");
     reader->state = JFRF_BUSY;
-    jfrf_pipeline_drain(&reader->pipeline);
+    jfrf_pipeline_finish(&reader->pipeline);
     jfrf_own_samples_finish(&reader->own_samples, reader->profile);
     jfrf_measure_suspects(reader->profile);
     jfrf_status status = jfrf_reader_status(reader, error);
