@@ -47,7 +47,7 @@ struct jfrf_index {
 /* Says that these `records` will be looked up next, so that their cache misses overlap. */
 #define JFRF_FORESEE(context, table, records, count)                                               \
     jfrf_table_foresee((context)->seed, &(table).index, (table).items, sizeof *(table).items,      \
-                       records, count, sizeof(table).items->key)
+                       records, sizeof *(records), count, sizeof(table).items->key)
 
 /* Says that up to `more` records will be added next. It makes room, and fetches the index in order,
  * which is many times faster than missing it at random. */
@@ -137,12 +137,12 @@ JFRF_INLINE uint32_t jfrf_table_find_or_add(struct jfrf_context *context, struct
 
 JFRF_INLINE void jfrf_table_foresee(uint64_t seed, const struct jfrf_index *index,
                                     const void *items, size_t item_size, const void *records,
-                                    size_t count, size_t key_size)
+                                    size_t record_size, size_t count, size_t key_size)
 {
     const struct jfrf_index_slot *slots[JFRF_MOST_FORESEEN];
     count = index->size ? JFRF_MIN(count, JFRF_COUNT(slots)) : 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t hash = jfrf_hash_key(seed, (const char *)records + i * item_size, key_size);
+        uint32_t hash = jfrf_hash_key(seed, (const char *)records + i * record_size, key_size);
         __builtin_prefetch(slots[i] = &index->slots[hash & (index->size - 1)]);
     }
     for (size_t i = 0; i < count && items; i++) /* a free slot gives the first item */

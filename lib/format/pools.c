@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+enum { MANY_CONSTANTS = 4096 }; /* fewer stay in the cache */
+
 /* Most entries are stacks: a byte, then an array of frames of this many varints. 0 for others. */
 static uint32_t stack_varints(const struct jfrf_type *type)
 {
@@ -122,6 +124,11 @@ void jfrf_pool_find_all(struct jfrf_chunk *chunk, const struct jfrf_type *type,
                         const uint64_t *keys, size_t stride, size_t count, uint32_t *positions)
 {
     const struct jfrf_pool pool = jfrf_pool_of(chunk, type);
+    const struct jfrf_contents *contents = pool.contents;
+    if (!pool.key_count && contents->pool.count > MANY_CONSTANTS)
+        jfrf_table_foresee(pool.seed, &contents->pool.index, contents->pool.items,
+                           sizeof *contents->pool.items, keys, stride * sizeof *keys, count,
+                           sizeof *keys);
     for (size_t i = 0; i < count; i++)
         positions[i] = jfrf_pool_position(&pool, keys[i * stride]);
 }

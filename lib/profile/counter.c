@@ -91,6 +91,7 @@ static bool gather_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch
     uint32_t classes = 0;
     for (size_t i = 0, count = batch->cells->count; i < count; i++) {
         __builtin_prefetch((const char *)&cells[i] + JFRF_READ_AHEAD);
+        __builtin_prefetch(&amounts[stack_of(&cells[JFRF_MIN(i + AHEAD, count - 1)], stack_count)]);
         size_t stack = stack_of(&cells[i], stack_count);
         classes |= cells[i].key.class_name;
         if (JFRF_LIKELY(wants_all) || jfrf_counter_wants_cell(c, &cells[i].key))
@@ -195,6 +196,8 @@ static void group_cells(struct jfrf_counter *c, const struct jfrf_batch *batch)
     const struct jfrf_cell *cell = batch->cells->items;
     for (size_t left = batch->cells->count; left; left--, cell++) {
         __builtin_prefetch((const char *)cell + JFRF_READ_AHEAD);
+        if (left > AHEAD)
+            __builtin_prefetch(&c->outcomes.items[stack_of(cell + AHEAD, stack_count)]);
         const struct jfrf_outcome *outcome = &c->outcomes.items[stack_of(cell, stack_count)];
         if (!JFRF_LIKELY(wants_all) && outcome->fate >= JFRF_EMPTY &&
             !jfrf_counter_wants_cell(c, &cell->key))
@@ -259,7 +262,6 @@ void jfrf_count(struct jfrf_counter *c, const struct jfrf_batch *batch, struct j
     if (c->request->detail > bare_detail && !JFRF_EXTEND(context, c->kept_ids, stacks))
         return;
     count_stacks(c, batch);
-    jfrf_prefetch_all(c->outcomes.items, stacks * sizeof *c->outcomes.items);
     group_cells(c, batch);
     book_groups(c, batch);
     jfrf_walk_finish(&c->walk);
