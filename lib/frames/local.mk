@@ -1,6 +1,8 @@
 libinternal_la_SOURCES += \
 	lib/frames/frame_types.c \
 	lib/frames/frame_types.h \
+	lib/frames/resolve_stacks.c \
+	lib/frames/resolve_stacks.h \
 	lib/frames/resolver.c \
 	lib/frames/resolver.h \
 	lib/frames/symbols.c \

@@ -56,15 +56,6 @@ static uint32_t resolve_thread(struct jfrf_resolver *r, struct jfrf_value thread
     return jfrf_add_name(r->symbols, jfrf_span_of(is_virtual ? "[virtual]" : JFRF_UNKNOWN_NAME));
 }
 
-/* Names are matched, sorted and printed in full for each row, however many rows share them. */
-static size_t size_of_names(const struct jfrf_resolver *r, const struct jfrf_method_key *method)
-{
-    const struct jfrf_interned *names = &r->symbols->names;
-    return jfrf_interned_at(names, method->class_name).size +
-           jfrf_interned_at(names, method->name).size +
-           jfrf_interned_at(names, method->descriptor).size;
-}
-
 /* Profilers mark other code with descriptors that are invalid in Java. Such a one is dropped. */
 static enum jfrf_role role_of_class(const struct jfrf_resolver *r, struct jfrf_method_key *method)
 {
@@ -80,7 +71,7 @@ JFRF_INLINE struct jfrf_resolved add_method(struct jfrf_resolver *r, struct jfrf
 {
     if (!method.name)
         method.name = jfrf_method_at(r->symbols, 0)->name;
-    size_t size = size_of_names(r, &method);
+    size_t size = jfrf_size_of_names(r->symbols, &method);
     uint32_t id = jfrf_chunk_spend(r->chunk, r->chunk->bytes, size)
                       ? jfrf_add_method_with(r->symbols, method, modifiers)
                       : 0;
@@ -213,18 +204,19 @@ static struct jfrf_resolved resolve_usual_method(struct jfrf_resolver *r, uint32
     return add_method(r, method, (uint16_t)bits[MODIFIERS]);
 }
 
-JFRF_INLINE struct jfrf_resolved resolve_once(struct jfrf_resolver *r, struct jfrf_value value,
-                                              enum jfrf_role role)
+struct jfrf_resolved jfrf_resolve_constant(struct jfrf_resolver *r, const struct jfrf_field *field,
+                                           uint32_t position, enum jfrf_role role)
+{
+    return *resolve_at(r, pool_of(r, field), field, position, role);
+}
+
+struct jfrf_resolved jfrf_resolve_value(struct jfrf_resolver *r, struct jfrf_value value,
+                                        enum jfrf_role role)
 {
     if (!value.is_key)
         return resolve_fully(r, value, role);
-    return *resolve_at(r, pool_of(r, value.field), value.field,
-                       jfrf_pool_find(r->chunk, value.field->type, value.bits), role);
-}
-
-uint32_t jfrf_resolve_as(struct jfrf_resolver *r, struct jfrf_value value, enum jfrf_role role)
-{
-    return resolve_once(r, value, role).id;
+    uint32_t position = jfrf_pool_find(r->chunk, value.field->type, value.bits);
+    return jfrf_resolve_constant(r, value.field, position, role);
 }
 
 void jfrf_resolve_all(struct jfrf_resolver *r, const struct jfrf_field *field, enum jfrf_role role,
@@ -235,98 +227,18 @@ void jfrf_resolve_all(struct jfrf_resolver *r, const struct jfrf_field *field, e
         positions[i] = resolve_at(r, pool, field, positions[i], role)->id;
 }
 
-static const struct jfrf_resolved *teach_method(struct jfrf_resolver *r, uint32_t position)
-{
-    const struct jfrf_field *field = r->stacks.method;
-    const struct jfrf_resolved *method =
-        resolve_at(r, pool_of(r, field), field, position, JFRF_AS_METHOD);
-    if (method->is_ordinary)
-        jfrf_teach_method(&r->stacks.usual, position, method->id, method->has_lines);
-    return method;
-}
-
-static uint32_t teach_type(struct jfrf_resolver *r, uint32_t position)
-{
-    const struct jfrf_field *field = r->stacks.frame_type;
-    uint32_t type = resolve_at(r, pool_of(r, field), field, position, JFRF_AS_FRAME_TYPE)->id;
-    jfrf_teach_type(&r->stacks.usual, position, type);
-    return type;
-}
-
 /* In the pool's order, only the index is reached at random, and that fits the cache. */
-static void resolve_ascii_names(struct jfrf_resolver *r, const struct jfrf_field *field)
+void jfrf_resolve_method_names(struct jfrf_resolver *r)
 {
+    if (!r->usual_method)
+        return;
+    const struct jfrf_field *field = &r->usual_method->fields[NAME];
     struct jfrf_resolved *pool = pool_of(r, field);
     size_t count = jfrf_contents_of(r->chunk, field->type)->pool.count;
     JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->names.spans, count);
     for (uint32_t i = 0; i < count; i++)
         if (!pool[i].role)
             resolve_ascii(r, field->type, i, &pool[i]);
-}
-
-void jfrf_resolve_all_methods(struct jfrf_resolver *r)
-{
-    const struct jfrf_pool *methods = &r->stacks.usual.method_pool;
-    if (!r->stacks.is_usual)
-        return;
-    if (r->usual_method)
-        resolve_ascii_names(r, &r->usual_method->fields[NAME]);
-    JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->methods, methods->contents->pool.count);
-    JFRF_EACH(constant, methods->contents->pool)
-        teach_method(r, jfrf_pool_position(methods, constant->key));
-}
-
-/* A new line can be a new row. It pays only a share, as an honest frame takes so few bytes. */
-static void pay_for_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame)
-{
-    size_t known = r->symbols->frames.count;
-    size_t cost = size_of_names(r, jfrf_method_at(r->symbols, frame->method)) / 8;
-    if (jfrf_add_frame(r->symbols, *frame) == known &&
-        !jfrf_chunk_spend(r->chunk, r->chunk->bytes, cost))
-        *frame = *jfrf_frame_at(r->symbols, 0);
-}
-
-static void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame,
-                       const struct jfrf_resolved *method, uint32_t type, int32_t line, int32_t bci)
-{
-    *frame = jfrf_frame_of(method->id, type, method->has_lines, line, bci);
-    if (!method->is_ordinary)
-        pay_for_frame(r, frame);
-}
-
-static void resolve_usual_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,
-                                 struct jfrf_stack_run *run)
-{
-    jfrf_stacks_decode(&r->stacks, handles, count, run);
-    JFRF_EACH(unnamed, r->stacks.usual.unnamed) {
-        struct jfrf_frame_key *frame = &run->frames.items[*unnamed];
-        uint32_t type = teach_type(r, frame->type);
-        make_frame(r, frame, teach_method(r, frame->method), type, frame->line, frame->bci);
-    }
-}
-
-static void resolve_any_stack(struct jfrf_resolver *r, uint32_t handle, struct jfrf_stack_run *run)
-{
-    struct jfrf_cursor c;
-    struct jfrf_stack_change change = jfrf_stack_open(&r->stacks, handle, &c);
-    if (!JFRF_EXTEND(r->chunk->context, run->frames, change.fresh) ||
-        !JFRF_PUSH(r->chunk->context, run->changes, change))
-        return;
-    JFRF_EACH(frame, run->frames) {
-        struct jfrf_recorded_frame f = jfrf_stack_read_frame(&r->stacks, &c);
-        struct jfrf_resolved method = resolve_once(r, f.method, JFRF_AS_METHOD);
-        make_frame(r, frame, &method, jfrf_resolve_as(r, f.type, JFRF_AS_FRAME_TYPE), f.line,
-                   f.bci);
-    }
-}
-
-void jfrf_resolve_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,
-                         struct jfrf_stack_run *run)
-{
-    if (r->stacks.is_usual && *handles != JFRF_NONE)
-        resolve_usual_stacks(r, handles, count, run);
-    else
-        resolve_any_stack(r, *handles, run);
 }
 
 bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,

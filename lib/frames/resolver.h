@@ -40,20 +40,25 @@ bool jfrf_resolver_start(struct jfrf_resolver *resolver, struct jfrf_chunk *chun
                          struct jfrf_symbols *symbols, bool keeps_raw_names);
 void jfrf_resolver_release(struct jfrf_context *context, struct jfrf_resolver *resolver);
 
-uint32_t jfrf_resolve_as(struct jfrf_resolver *resolver, struct jfrf_value value,
-                         enum jfrf_role role);
+struct jfrf_resolved jfrf_resolve_value(struct jfrf_resolver *resolver, struct jfrf_value value,
+                                        enum jfrf_role role);
+
+static inline uint32_t jfrf_resolve_as(struct jfrf_resolver *resolver, struct jfrf_value value,
+                                       enum jfrf_role role)
+{
+    return jfrf_resolve_value(resolver, value, role).id;
+}
+
+/* For a position in the pool of a field's type, or JFRF_NONE. */
+struct jfrf_resolved jfrf_resolve_constant(struct jfrf_resolver *resolver,
+                                           const struct jfrf_field *field, uint32_t position,
+                                           enum jfrf_role role);
 
 /* Replaces positions in the pool of a field's type, or JFRF_NONE, with what they resolve as. */
 void jfrf_resolve_all(struct jfrf_resolver *resolver, const struct jfrf_field *field,
                       enum jfrf_role role, uint32_t *positions, size_t count);
 
-/* Fills an empty run with the first of `handles`, which may be JFRF_NONE if it is the only one, and
- * perhaps with more. The run goes on from the last stack that was resolved. */
-void jfrf_resolve_stacks(struct jfrf_resolver *resolver, const uint32_t *handles, size_t count,
-                         struct jfrf_stack_run *run);
-
-/* When most will be needed, resolving them in one go is faster than between stacks, whose bytes
- * push the pools out of the processor's cache. */
-void jfrf_resolve_all_methods(struct jfrf_resolver *resolver);
+/* Resolves ahead of time what it cheaply can of the pool that names methods. */
+void jfrf_resolve_method_names(struct jfrf_resolver *resolver);
 
 #endif

@@ -87,6 +87,16 @@ static inline const struct jfrf_method_key *jfrf_method_at(const struct jfrf_sym
     return &symbols->methods.items[id].key;
 }
 
+/* Names are matched, sorted and printed in full for each row, however many rows share them. */
+static inline size_t jfrf_size_of_names(const struct jfrf_symbols *symbols,
+                                        const struct jfrf_method_key *method)
+{
+    const struct jfrf_interned *names = &symbols->names;
+    return jfrf_interned_at(names, method->class_name).size +
+           jfrf_interned_at(names, method->name).size +
+           jfrf_interned_at(names, method->descriptor).size;
+}
+
 JFRF_INLINE void jfrf_prefetch_names(const struct jfrf_symbols *symbols, uint32_t method)
 {
     __builtin_prefetch(jfrf_name_at(symbols, jfrf_method_at(symbols, method)->class_name));

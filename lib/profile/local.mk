@@ -26,6 +26,8 @@ libinternal_la_SOURCES += \
 	lib/profile/request.c \
 	lib/profile/request.h \
 	lib/profile/review.c \
+	lib/profile/rows.c \
+	lib/profile/rows.h \
 	lib/profile/sample_reader.c \
 	lib/profile/sample_reader.h \
 	lib/profile/samples.c \

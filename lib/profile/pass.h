@@ -3,7 +3,7 @@
 #ifndef JFRF_PROFILE_PASS_H
 #define JFRF_PROFILE_PASS_H
 
-#include "frames/resolver.h"
+#include "frames/resolve_stacks.h"
 #include "profile/counter.h"
 #include "profile/part.h"
 

@@ -9,20 +9,6 @@ struct jfrf_walked_method {
     uint32_t self_type; /* of its amount in `selves`; those of other types are in the tally */
 };
 
-struct jfrf_walked_row {
-    struct row_key {
-        uint32_t method;
-        int32_t line;
-    } key;
-    jfrf_amount total;
-    bool is_open;
-};
-
-struct jfrf_row_level {
-    uint32_t row;
-    bool opens; /* no level below has the same */
-};
-
 /* An amount, in a form that compilers keep in one register. */
 typedef uint64_t amount_pair
     __attribute__((vector_size(sizeof(jfrf_amount)), aligned(8), may_alias));
@@ -39,10 +25,9 @@ void jfrf_walk_start(struct jfrf_walk *w, struct jfrf_symbols *symbols,
     w->postings.context = w->scratch.context = symbols->context;
     w->needs_ids = w->has_own_rows || request->detail > JFRF_DETAIL_TABLES;
     w->needs_lines = !request->omits_lines || request->by == JFRF_BY_LINE;
-    w->lineless_ids.count = 0;
-    w->depth = w->listed_depth = w->row_levels.count = w->methods.count = w->selves.count =
-        w->types.count = w->frame_rows.count = 0;
-    JFRF_TABLE_CLEAR(symbols->context, w->rows);
+    w->depth = w->listed_depth = 0;
+    w->lineless_ids.count = w->methods.count = w->selves.count = w->types.count = 0;
+    jfrf_rows_start(&w->rows, symbols, request->by);
 }
 
 void jfrf_walk_release(struct jfrf_context *context, struct jfrf_walk *w)
@@ -51,13 +36,11 @@ void jfrf_walk_release(struct jfrf_context *context, struct jfrf_walk *w)
     JFRF_RELEASE(context, w->ids);
     JFRF_RELEASE(context, w->run_ids);
     JFRF_RELEASE(context, w->lineless_ids);
-    JFRF_RELEASE(context, w->row_levels);
     JFRF_RELEASE(context, w->methods);
     JFRF_RELEASE(context, w->selves);
     JFRF_RELEASE(context, w->types);
     JFRF_RELEASE(context, w->depths);
-    JFRF_TABLE_RELEASE(context, w->rows);
-    JFRF_RELEASE(context, w->frame_rows);
+    jfrf_rows_release(context, &w->rows);
     jfrf_buffer_release(&w->scratch);
 }
 
@@ -68,57 +51,6 @@ JFRF_INLINE void book(struct jfrf_walk *w, enum jfrf_book book, uint32_t symbol,
     if (amount->count)
         jfrf_post(&w->postings, book, symbol, number, type, *amount);
     *amount = (jfrf_amount){0};
-}
-
-static struct row_key row_of(struct jfrf_walk *w, const struct jfrf_frame_key *frame)
-{
-    if (w->request->by == JFRF_BY_LINE)
-        return (struct row_key){frame->method, frame->line};
-    struct jfrf_method_key method = *jfrf_method_at(w->symbols, frame->method);
-    struct jfrf_span name = jfrf_interned_at(&w->symbols->names, method.class_name);
-    if (!name.size) {
-        bool is_kernel = jfrf_kind_at(w->symbols, frame->type) == JFRF_KERNEL;
-        name = jfrf_span_of(!frame->method ? JFRF_UNKNOWN_NAME
-                            : is_kernel    ? "[kernel]"
-                                           : "[native]");
-    } else if (w->request->by == JFRF_BY_PACKAGE && method.descriptor) {
-        const char *dot = strrchr(name.bytes, '.');
-        while (dot && dot[1] >= '0' && dot[1] <= '9') /* a raw name's suffix */
-            dot = memrchr(name.bytes, '.', (size_t)(dot - name.bytes));
-        name = dot ? (struct jfrf_span){name.bytes, (size_t)(dot - name.bytes)}
-                   : jfrf_span_of("[default]");
-    }
-    method = (struct jfrf_method_key){.name = jfrf_add_name(w->symbols, name)};
-    return (struct row_key){jfrf_add_method(w->symbols, method), 0};
-}
-
-static bool enter_row(struct jfrf_walk *w, uint32_t frame)
-{
-    struct jfrf_context *context = w->symbols->context;
-    if (!JFRF_EXTEND(context, w->frame_rows, (size_t)frame + 1))
-        return false;
-    if (!w->frame_rows.items[frame]) {
-        struct row_key key = row_of(w, jfrf_frame_at(w->symbols, frame));
-        w->frame_rows.items[frame] = JFRF_FIND_OR_ADD(context, w->rows, &key) + 1;
-    }
-    uint32_t row = w->frame_rows.items[frame] - 1;
-    if (row == JFRF_NONE || !JFRF_PUSH(context, w->row_levels,
-                                       (struct jfrf_row_level){row, !w->rows.items[row].is_open}))
-        return false;
-    w->rows.items[row].is_open = true;
-    return true;
-}
-
-static void leave_rows(struct jfrf_walk *w, size_t kept)
-{
-    for (; w->row_levels.count > kept; w->row_levels.count--) {
-        struct jfrf_row_level level = w->row_levels.items[w->row_levels.count - 1];
-        if (!level.opens)
-            continue;
-        struct jfrf_walked_row *row = &w->rows.items[level.row];
-        PAIR(row->total) += PAIR(w->counted) - PAIR(w->levels.items[w->row_levels.count].before);
-        row->is_open = false;
-    }
 }
 
 __attribute__((cold)) static void book_far_bytecode(struct jfrf_walk *w,
@@ -133,7 +65,7 @@ __attribute__((cold)) static void book_far_bytecode(struct jfrf_walk *w,
 JFRF_INLINE void leave_levels(struct jfrf_walk *w, size_t kept)
 {
     if (w->has_own_rows)
-        leave_rows(w, kept);
+        jfrf_rows_leave(&w->rows, kept, w->counted);
     char *methods = (char *)w->methods.items;
     jfrf_amount *types = w->types.items;
     for (struct jfrf_level *level = &w->levels.items[w->depth], *last = &w->levels.items[kept];
@@ -244,8 +176,8 @@ static void enter_ids(struct jfrf_walk *w, size_t fresh)
     for (uint32_t *end = w->ids.items + w->depth, *level = end - fresh; level < end; level++)
         *level = *--id;
     bool has_room = true;
-    while (w->has_own_rows && has_room && w->row_levels.count < w->depth)
-        has_room = enter_row(w, w->ids.items[w->row_levels.count]);
+    while (w->has_own_rows && has_room && w->rows.levels.count < w->depth)
+        has_room = jfrf_rows_enter(&w->rows, w->ids.items[w->rows.levels.count], w->counted);
     if (!has_room)
         leave_all(w);
 }
@@ -295,10 +227,8 @@ JFRF_INLINE void count_leaf(struct jfrf_walk *w, const struct jfrf_level *leaf, 
         }
         PAIR(w->app_line.amount) += amount;
     }
-    if (w->has_own_rows) {
-        struct row_key row = w->rows.items[w->row_levels.items[w->depth - 1].row].key;
-        book(w, JFRF_ROW_SELF, row.method, row.line, type, &(jfrf_amount){amount[0], amount[1]});
-    }
+    if (w->has_own_rows)
+        jfrf_rows_post_leaf(&w->rows, &w->postings, type, (jfrf_amount){amount[0], amount[1]});
 }
 
 struct jfrf_outcome jfrf_walk_count(struct jfrf_walk *w, const struct jfrf_stack_change *change,
@@ -340,8 +270,7 @@ void jfrf_walk_finish(struct jfrf_walk *w)
     w->depths_used = 0;
     for (uint32_t i = 0; i < w->types.count; i++)
         book(w, JFRF_TYPE_FRAMES, 0, 0, i, &w->types.items[i]);
-    JFRF_EACH(row, w->rows)
-        book(w, JFRF_ROW_TOTAL, row->key.method, row->key.line, 0, &row->total);
+    jfrf_rows_post_totals(&w->rows, &w->postings);
     jfrf_postings_flush(&w->postings);
     for (uint32_t i = 1; i < w->methods.count; i++) {
         struct jfrf_walked_method *method = &w->methods.items[i];

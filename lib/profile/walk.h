@@ -3,7 +3,7 @@
 #ifndef JFRF_PROFILE_WALK_H
 #define JFRF_PROFILE_WALK_H
 
-#include "profile/tally.h"
+#include "profile/rows.h"
 #include "profile/traits.h"
 
 /* A frame of the current stack. */
@@ -45,8 +45,7 @@ struct jfrf_walk {
     jfrf_ids run_ids;
     jfrf_ids lineless_ids; /* plus one, by method and by the commonest types */
     const struct jfrf_stack_run *run;
-    const struct jfrf_frame_key *next_frame;      /* of the run */
-    JFRF_ARRAY(struct jfrf_row_level) row_levels; /* root first, if it has its own rows */
+    const struct jfrf_frame_key *next_frame; /* of the run */
     bool is_truncated;
     jfrf_amount counted;
 
@@ -55,8 +54,7 @@ struct jfrf_walk {
     JFRF_ARRAY(jfrf_amount) types;
     JFRF_ARRAY(jfrf_amount) depths; /* two for each: whole and truncated */
     size_t depths_used;
-    JFRF_TABLE(struct jfrf_walked_row) rows;
-    jfrf_ids frame_rows;        /* plus one */
+    struct jfrf_rows rows;      /* if it has its own */
     struct jfrf_entry app_line; /* the last stack's, not yet in the tally */
     struct jfrf_buffer scratch;
 };
