@@ -127,7 +127,7 @@ def main() -> None:
     parser.add_argument("--jdk", type=Path, required=True, help="the prefix of JDK 25")
     parser.add_argument("--jfrconv", default="", help="async-profiler's converter")
     parser.add_argument("--jfr-parser", default="", help="a command on that library: IN OUT")
-    parser.add_argument("--turns", type=int, default=9, help="of each command that is not slow")
+    parser.add_argument("--turns", type=int, default=31, help="of each command that is not slow")
     parser.add_argument("recordings", type=Path, nargs="*", help="large ones, plain or .zst")
     given = parser.parse_args()
     for path in given.recordings:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-SLOW_SECONDS = 5.0  # a command that takes longer runs only once
+SLOW_SECONDS = 1.5  # a command that takes longer runs only in some turns
+SLOW_STRIDE = 12
 QUICK_SECONDS = 0.02  # one that takes less runs many times in each turn
 
 
@@ -46,9 +47,9 @@ def measure(lines: list[str], turns: int) -> list[Measure]:
     """The median wall time of each command, whose output is thrown away."""
     firsts = [first_run(line) for line in lines]
     times: list[list[float]] = [[] for _ in lines]
-    for _ in range(turns):
+    for turn in range(1, turns + 1):
         for line, first, seconds in zip(lines, firsts, times, strict=True):
-            if first.seconds < SLOW_SECONDS:
+            if first.seconds < SLOW_SECONDS or turn % SLOW_STRIDE == SLOW_STRIDE // 3:
                 seconds.append(wall_seconds(line, 20 if first.seconds < QUICK_SECONDS else 1))
     return [
         Measure(median(seconds or [first.seconds]), first.peak_mib)
