@@ -136,7 +136,8 @@ static bool resolve_ascii(struct jfrf_resolver *r, const struct jfrf_type *type,
     return text.bytes;
 }
 
-static struct jfrf_resolved resolve_usual_method(struct jfrf_resolver *r, uint32_t position);
+static struct jfrf_resolved resolve_usual_method(struct jfrf_resolver *r,
+                                                 const struct jfrf_type *type, uint32_t position);
 
 __attribute__((noinline)) static const struct jfrf_resolved *
 resolve_new(struct jfrf_resolver *r, struct jfrf_resolved *pool, const struct jfrf_field *field,
@@ -146,8 +147,9 @@ resolve_new(struct jfrf_resolver *r, struct jfrf_resolved *pool, const struct jf
     if (known->role == role ||
         (role == JFRF_AS_NAME && !known->role && resolve_ascii(r, field->type, position, known)))
         return known;
-    if (role == JFRF_AS_METHOD && field->type == r->usual_method && position != JFRF_NONE)
-        *known = resolve_usual_method(r, position);
+    if (role == JFRF_AS_METHOD && r->usual_method && field->type == r->usual_method &&
+        position != JFRF_NONE)
+        *known = resolve_usual_method(r, field->type, position);
     else
         *known = resolve_fully(r, jfrf_constant_value(r->chunk, field, position), role);
     return known;
@@ -191,10 +193,11 @@ JFRF_INLINE uint32_t key_as(struct jfrf_resolver *r, const struct jfrf_field *fi
     return resolve_at(r, pool_of(r, field), field, position, role)->id;
 }
 
-static struct jfrf_resolved resolve_usual_method(struct jfrf_resolver *r, uint32_t position)
+static struct jfrf_resolved resolve_usual_method(struct jfrf_resolver *r,
+                                                 const struct jfrf_type *type, uint32_t position)
 {
-    const struct jfrf_field *fields = r->usual_method->fields;
-    struct jfrf_cursor c = jfrf_constant_cursor(r->chunk, r->usual_method, position);
+    const struct jfrf_field *fields = type->fields;
+    struct jfrf_cursor c = jfrf_constant_cursor(r->chunk, type, position);
     uint64_t bits[METHOD_FIELDS];
     jfrf_read_varints(&c, r->chunk->bytes + r->chunk->size, bits, METHOD_FIELDS);
     struct jfrf_method_key method = {.name = key_as(r, &fields[NAME], bits[NAME], JFRF_AS_NAME)};

@@ -105,7 +105,7 @@ static void translate_listed(struct jfrf_translation *t)
     enum { GROUP = 16 };
     const struct jfrf_stack_list *listed = &t->from->listed;
     const uint32_t *frame = listed->frames.items;
-    for (size_t first = 0; first < listed->changes.count; first += GROUP) {
+    for (size_t first = 0; frame && first < listed->changes.count; first += GROUP) {
         const struct jfrf_stack_change *changes = &listed->changes.items[first];
         size_t count = JFRF_MIN(listed->changes.count - first, (size_t)GROUP);
         size_t words = t->scratch.count;
