@@ -128,3 +128,15 @@ uint64_t random_below(uint64_t *state, uint64_t bound)
     mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
     return (mixed ^ mixed >> 31) % bound;
 }
+
+void put_format(struct bytes *out, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    require(size >= 0, "out of memory");
+    put_bytes(out, text, (size_t)size);
+    free(text);
+}

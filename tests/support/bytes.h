@@ -29,6 +29,7 @@ enum string_encoding {
 void bytes_free(struct bytes *bytes);
 void put_bytes(struct bytes *out, const void *data, size_t size);
 void put_big_endian(struct bytes *out, uint64_t value, unsigned width);
+void put_format(struct bytes *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Pads to at least `width` bytes, of at most nine. */
 void put_varint(struct bytes *out, uint64_t value, unsigned width);
 /* `text` is UTF-8, or NULL for the null string. STRINGS_UTF8 copies any bytes, valid or not. */

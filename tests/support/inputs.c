@@ -79,6 +79,13 @@ struct bytes recording_of(unsigned samples)
     return recording_with(PLAIN_LAYOUT, samples);
 }
 
+void make_large(struct chunk *c)
+{
+    static const uint8_t padding[256 << 10];
+    declare_event(c, "test.Padding", "");
+    add_raw_event(c, type_id(c, "test.Padding"), padding, sizeof padding);
+}
+
 static void check(const char *path, const char *in, struct reading expected, int line)
 {
     struct outcome outcome =

@@ -25,6 +25,9 @@ struct bytes zip_of(const struct zip_member *members);
 struct bytes recording_with(struct layout layout, unsigned samples);
 struct bytes recording_of(unsigned samples);
 
+/* Makes a chunk so large that the thread that counts it also reads it, if another follows. */
+void make_large(struct chunk *c);
+
 struct reading {
     int status;
     int64_t samples;    /* that have a stack */

@@ -20,6 +20,8 @@ support_sources = \
 	tests/support/files.h \
 	tests/support/forest.c \
 	tests/support/forest.h \
+	tests/support/heap.c \
+	tests/support/heap.h \
 	tests/support/inputs.c \
 	tests/support/inputs.h \
 	tests/support/legacy_builder.c \

@@ -18,12 +18,15 @@ unit_tests = \
 	tests/unit/follower.c \
 	tests/unit/frame_types.c \
 	tests/unit/hostile.c \
+	tests/unit/large_chunks.c \
 	tests/unit/layouts.c \
 	tests/unit/legacy.c \
 	tests/unit/library.c \
 	tests/unit/limits.c \
 	tests/unit/method.c \
+	tests/unit/method_pools.c \
 	tests/unit/names.c \
+	tests/unit/omit_lines.c \
 	tests/unit/out_of_memory.c \
 	tests/unit/own_samples.c \
 	tests/unit/page.c \
@@ -34,11 +37,13 @@ unit_tests = \
 	tests/unit/saved.c \
 	tests/unit/scenarios.c \
 	tests/unit/shared_stacks.c \
+	tests/unit/short_events.c \
 	tests/unit/slot_maps.c \
 	tests/unit/sort.c \
 	tests/unit/storage.c \
 	tests/unit/strings.c \
 	tests/unit/text_report.c \
+	tests/unit/usual_frames.c \
 	tests/unit/varints.c \
 	tests/unit/wrong_calls.c \
 	tests/unit/zips.c

@@ -3,30 +3,13 @@
 #include "support/archives.h"
 #include "support/command.h"
 #include "support/files.h"
+#include "support/heap.h"
+#include "support/inputs.h"
 #include "support/legacy_builder.h"
 #include "support/varied.h"
 
 #include <criterion/criterion.h>
 #include <jfrframes.h>
-#include <stdatomic.h>
-
-struct heap {
-    size_t failing_call; /* counted from 1 */
-    atomic_size_t calls, blocks, bytes;
-};
-
-static void *resize(void *user, void *block, size_t old_size, size_t new_size)
-{
-    struct heap *heap = user;
-    if (new_size && ++heap->calls == heap->failing_call)
-        return NULL;
-    heap->blocks += (size_t)(new_size != 0) - (block != NULL);
-    heap->bytes += new_size - old_size;
-    if (new_size)
-        return realloc(block, new_size);
-    free(block);
-    return NULL;
-}
 
 static bool collect(void *out, const void *bytes, size_t size)
 {
@@ -48,7 +31,7 @@ static jfrf_status read_and_write(const char *path, struct bytes file, jfrf_opti
                                   struct heap *heap, struct bytes *out)
 {
     options.size = sizeof options;
-    options.allocator = (jfrf_allocator){resize, heap};
+    options.allocator = heap_allocator(heap);
     options.jobs = options.jobs ? options.jobs : 1;
     options.user = out;
     jfrf_reader *reader;
@@ -141,6 +124,29 @@ Test(out_of_memory, with_several_jobs)
 {
     sweep(two_chunks(),
           (jfrf_options){.jobs = 3, .profile = JFRF_PROFILE_WALL, .by = JFRF_BY_POOL});
+}
+
+static struct bytes large_chunks(void)
+{
+    struct bytes file = {0};
+    for (int i = 0; i < 3; i++) {
+        struct chunk *c = chunk_begin(PLAIN_LAYOUT);
+        add_sample(c, (struct sample){FRAMES("A.main()V:3")});
+        if (i < 2)
+            make_large(c);
+        chunk_end(c, &file);
+    }
+    return file;
+}
+
+Test(out_of_memory, in_large_chunks)
+{
+    sweep(large_chunks(), (jfrf_options){.detail = JFRF_DETAIL_STACKS, .omit_lines = true});
+}
+
+Test(out_of_memory, in_large_chunks_with_several_jobs)
+{
+    sweep(large_chunks(), (jfrf_options){.jobs = 3, .on_sample = collect_sample});
 }
 
 Test(out_of_memory, while_the_timeline_widens)

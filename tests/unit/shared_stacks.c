@@ -284,6 +284,7 @@ static jfrf_profile *read_with(struct trial *t, struct bytes input, jfrf_options
     jfrf_options options = filters[t->filter];
     options.by = more.by;
     options.detail = more.detail;
+    options.omit_lines = more.omit_lines;
     options.on_sample = more.on_sample;
     options.user = t;
     options.jobs = 1 + t->seed % 2;
@@ -342,6 +343,18 @@ static void check_saved(struct trial *t)
     jfrf_profile_free(whole);
 }
 
+static void check_without_lines(struct trial *t)
+{
+    const jfrf_options choices[] = {{0}, {.by = JFRF_BY_LINE}, {.on_sample = expect_sample}};
+    jfrf_options options = choices[(t->seed + t->filter) % COUNT_OF(choices)];
+    options.detail = JFRF_DETAIL_STACKS;
+    options.omit_lines = true;
+    jfrf_profile *profile = read_with(t, t->forest->recording, options);
+    expect_tables(t, profile);
+    expect_collapsed(t, profile);
+    jfrf_profile_free(profile);
+}
+
 Test(shared_stacks, tables_count_every_frame_of_every_sample)
 {
     try_forests(100, check_tables);
@@ -360,4 +373,9 @@ Test(shared_stacks, a_callback_gets_each_stack_whole)
 Test(shared_stacks, a_saved_profile_has_the_same_stacks)
 {
     try_forests(400, check_saved);
+}
+
+Test(shared_stacks, omitting_lines_changes_no_table_stack_or_callback)
+{
+    try_forests(500, check_without_lines);
 }
