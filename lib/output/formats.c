@@ -53,7 +53,8 @@ const jfrf_format_info *jfrf_format_describe(jfrf_format format)
 static jfrf_status check_detail(const struct jfrf_writer *writer, const jfrf_profile *profile,
                                 jfrf_error *error)
 {
-    if (writer->options.lines && profile->request.omits_lines)
+    if (writer->options.format == JFRF_FORMAT_COLLAPSED && writer->options.lines &&
+        profile->request.omits_lines)
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
                          "the profile was read with `omit_lines`, so it has no `lines` to write");
     if (profile->request.detail >= formats[writer->options.format].info.detail)

@@ -84,7 +84,7 @@ static void retire_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
                                  options->on_sample, options->user))
             jfrf_context_stop(&profile->context, JFRF_CANCELLED);
         show_chunk(reader, task);
-        if (task->pass)
+        if (task->pass && task->result->problem.status != JFRF_IO_ERROR)
             jfrf_pass_note_problem(task->pass, task->result);
     }
     warn_of_chunk(profile, task);
