@@ -246,6 +246,7 @@ uint64_t jfrf_splitter_leap(struct jfrf_splitter *s, const struct jfrf_store *st
         header.size > s->buffer.context->limits[JFRF_LIMIT_CHUNK_SIZE] ||
         !starts_chunk_in(store, s->offset + header.size, &next))
         return 0;
+    jfrf_buffer_release(&s->buffer); /* idle, it would lie outside the bound on chunks in flight */
     s->follows_open_chunk = header.is_open;
     s->offset += header.size;
     return header.size;
@@ -253,10 +254,8 @@ uint64_t jfrf_splitter_leap(struct jfrf_splitter *s, const struct jfrf_store *st
 
 void jfrf_splitter_land(struct jfrf_splitter *s, uint64_t size)
 {
-    if (!s->offset || s->buffer.capacity >= FIRST_ALLOCATION)
-        return;
-    jfrf_buffer_release(&s->buffer);
-    s->buffer = s->sink->obtain(s->sink->user, size);
+    if (s->offset && !s->buffer.items)
+        s->buffer = s->sink->obtain(s->sink->user, size);
 }
 
 bool jfrf_splitter_is_in_chunk(const struct jfrf_splitter *s)
