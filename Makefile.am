@@ -22,12 +22,17 @@ include lib/base/local.mk
 include lib/input/local.mk
 include lib/format/local.mk
 include lib/frames/local.mk
-include lib/profile/local.mk
 include lib/bytecode/local.mk
+include lib/request/local.mk
+include lib/events/local.mk
+include lib/jvm/local.mk
+include lib/samples/local.mk
+include lib/profile/local.mk
+include lib/saved/local.mk
 include lib/analysis/local.mk
 include lib/analysis/rules/local.mk
 include lib/output/local.mk
-include lib/output/page/local.mk
+include lib/output/html/page/local.mk
 include lib/run/local.mk
 
 lib_LTLIBRARIES = libjfrframes.la

@@ -1,7 +1,7 @@
 #include "commands.h"
+#include "common.h"
 #include "destination.h"
 #include "messages.h"
-#include "steps.h"
 
 enum exit_status run_diff(struct arguments *a)
 {

@@ -1,7 +1,7 @@
 #include "commands.h"
+#include "common.h"
 #include "destination.h"
 #include "messages.h"
-#include "steps.h"
 
 #include <signal.h>
 #include <time.h>

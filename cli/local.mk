@@ -18,5 +18,5 @@ jfrframes_SOURCES = \
 	cli/options.c \
 	cli/options.h \
 	cli/report.c \
-	cli/steps.c \
-	cli/steps.h
+	cli/common.c \
+	cli/common.h

@@ -1,6 +1,6 @@
 #include "commands.h"
+#include "common.h"
 #include "destination.h"
-#include "steps.h"
 
 enum exit_status run_report(struct arguments *a)
 {

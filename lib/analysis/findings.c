@@ -1,6 +1,6 @@
 #include "analysis/findings.h"
 
-#include "profile/saved.h"
+#include "saved/saved.h"
 
 size_t jfrf_rule_rank(const char *code)
 {
@@ -22,7 +22,7 @@ static const char *why_not_judged(const struct jfrf_profile *profile)
     return NULL;
 }
 
-static struct jfrf_outcome apply_rules(struct jfrf_case *c, bool is_judged)
+static struct jfrf_outcome apply_rules(struct jfrf_rule_input *c, bool is_judged)
 {
     struct jfrf_outcome outcome = {0};
     bool has_samples = c->samples >= JFRF_ENOUGH_SAMPLES;
@@ -40,25 +40,25 @@ static struct jfrf_outcome apply_rules(struct jfrf_case *c, bool is_judged)
     return outcome;
 }
 
-static const struct jfrf_raised *cause_of(const struct jfrf_case *c,
-                                          const struct jfrf_raised *symptom)
+static const struct jfrf_rule_finding *cause_of(const struct jfrf_rule_input *c,
+                                                const struct jfrf_rule_finding *symptom)
 {
-    for (const struct jfrf_raised *cause = c->raised.items; cause < symptom; cause++)
+    for (const struct jfrf_rule_finding *cause = c->raised.items; cause < symptom; cause++)
         if (strstr(cause->rule->explains, symptom->rule->code))
             return cause;
     return NULL;
 }
 
-static const struct jfrf_raised *root_of(const struct jfrf_case *c,
-                                         const struct jfrf_raised *raised)
+static const struct jfrf_rule_finding *root_of(const struct jfrf_rule_input *c,
+                                               const struct jfrf_rule_finding *raised)
 {
-    for (const struct jfrf_raised *cause; (cause = cause_of(c, raised));)
+    for (const struct jfrf_rule_finding *cause; (cause = cause_of(c, raised));)
         raised = cause;
     return raised;
 }
 
-static struct jfrf_finding_group *group_for(struct jfrf_findings *f, struct jfrf_case *c,
-                                            const struct jfrf_raised *raised)
+static struct jfrf_finding_group *group_for(struct jfrf_findings *f, struct jfrf_rule_input *c,
+                                            const struct jfrf_rule_finding *raised)
 {
     const char *key = jfrf_phrase(c, "%s %s", raised->rule->code, raised->subject);
     size_t id = jfrf_intern(&f->context, &f->group_keys, key, strlen(key));
@@ -67,8 +67,8 @@ static struct jfrf_finding_group *group_for(struct jfrf_findings *f, struct jfrf
     return &f->groups.items[id - 1];
 }
 
-static void add_raised(struct jfrf_findings *f, struct jfrf_case *c,
-                       const struct jfrf_raised *raised)
+static void add_raised(struct jfrf_findings *f, struct jfrf_rule_input *c,
+                       const struct jfrf_rule_finding *raised)
 {
     const char *input = c->input->recording.name;
     struct jfrf_finding_group *group = group_for(f, c, raised);
@@ -99,22 +99,22 @@ static void add_raised(struct jfrf_findings *f, struct jfrf_case *c,
     }
 }
 
-static void judge_input(struct jfrf_findings *f, const struct jfrf_input *input)
+static void judge_input(struct jfrf_findings *f, const struct jfrf_input_summary *input)
 {
     static const struct jfrf_rule not_judged = {"not-judged", false, JFRF_NEEDS_NOTHING, NULL, ""};
     bool has_cpu = input->sampler && input->sampler->kind == JFRF_PROFILE_CPU;
-    struct jfrf_case c = {&f->context,
-                          &f->arena,
-                          f->profile,
-                          input,
-                          &input->facts,
-                          &input->evidence,
-                          .samples = has_cpu ? input->recording.samples.count : 0};
+    struct jfrf_rule_input c = {&f->context,
+                                &f->arena,
+                                f->profile,
+                                input,
+                                &input->facts,
+                                &input->evidence,
+                                .samples = has_cpu ? input->recording.samples.count : 0};
     struct jfrf_outcome outcome = apply_rules(&c, !f->why_not_judged);
     (void)JFRF_PUSH(&f->context, f->outcomes, outcome);
     if (f->why_not_judged) {
         c.rule = &not_judged;
-        jfrf_raise(&c, (struct jfrf_raised){
+        jfrf_raise(&c, (struct jfrf_rule_finding){
                            .message = jfrf_phrase(&c, "Findings were not judged, since %s.",
                                                   f->why_not_judged)});
     }

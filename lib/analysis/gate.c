@@ -84,7 +84,7 @@ static double leaf_percent(const jfrf_profile *profile, jfrf_frame_kind kind)
     return 100 * jfrf_share(weight, profile->view.recording.samples.weight);
 }
 
-static enum answer judge_share(const struct condition *c, const struct jfrf_input *input,
+static enum answer judge_share(const struct condition *c, const struct jfrf_input_summary *input,
                                const jfrf_profile *before, jfrf_error *why)
 {
     const jfrf_recording *r = &input->recording;
@@ -148,7 +148,7 @@ jfrf_status jfrf_condition_judge(const char *condition, const jfrf_findings *fin
     size_t failing = 0;
     jfrf_error reason = {0}, why;
     for (size_t i = 0; i < findings->outcomes.count; i++) {
-        const struct jfrf_input *input = &findings->profile->inputs.items[i];
+        const struct jfrf_input_summary *input = &findings->profile->inputs.items[i];
         enum answer answer = c.form == FINDINGS
                                  ? judge_findings(&c, findings, findings->outcomes.items[i], &why)
                                  : judge_share(&c, input, before, &why);

@@ -1,13 +1,13 @@
 #include "analysis/rule.h"
 
-static const char *keep(struct jfrf_case *c, struct jfrf_buffer *text)
+static const char *keep(struct jfrf_rule_input *c, struct jfrf_buffer *text)
 {
     const char *kept = jfrf_arena_copy(c->context, c->arena, text->items, text->count);
     jfrf_buffer_release(text);
     return kept;
 }
 
-const char *jfrf_phrase(struct jfrf_case *c, const char *format, ...)
+const char *jfrf_phrase(struct jfrf_rule_input *c, const char *format, ...)
 {
     struct jfrf_buffer text = {.context = c->context};
     va_list arguments;
@@ -17,14 +17,14 @@ const char *jfrf_phrase(struct jfrf_case *c, const char *format, ...)
     return keep(c, &text);
 }
 
-const char *jfrf_method_phrase(struct jfrf_case *c, uint32_t method)
+const char *jfrf_method_phrase(struct jfrf_rule_input *c, uint32_t method)
 {
     struct jfrf_buffer text = {.context = c->context};
     jfrf_put_method(&text, &c->profile->symbols, method);
     return keep(c, &text);
 }
 
-bool jfrf_raise(struct jfrf_case *c, struct jfrf_raised raised)
+bool jfrf_raise(struct jfrf_rule_input *c, struct jfrf_rule_finding raised)
 {
     raised.rule = c->rule;
     raised.subject = raised.subject ? raised.subject : "";
@@ -33,7 +33,7 @@ bool jfrf_raise(struct jfrf_case *c, struct jfrf_raised raised)
     return true;
 }
 
-double jfrf_interpreted_between(const struct jfrf_evidence *evidence, size_t first, size_t end)
+double jfrf_interpreted_between(const struct jfrf_cpu_summary *evidence, size_t first, size_t end)
 {
     uint64_t interpreted = 0, samples = 0;
     for (size_t i = first; i < end; i++) {
@@ -43,7 +43,7 @@ double jfrf_interpreted_between(const struct jfrf_evidence *evidence, size_t fir
     return jfrf_share(interpreted, samples);
 }
 
-bool jfrf_stays_interpreted(const struct jfrf_case *c, const struct jfrf_suspect *suspect)
+bool jfrf_stays_interpreted(const struct jfrf_rule_input *c, const struct jfrf_hot_method *suspect)
 {
     if (!suspect->slices || jfrf_share(suspect->interpreted, suspect->self) < 0.9)
         return false;
@@ -56,13 +56,13 @@ bool jfrf_stays_interpreted(const struct jfrf_case *c, const struct jfrf_suspect
            slices == c->evidence->slice_count;
 }
 
-bool jfrf_is_huge(const struct jfrf_case *c, const struct jfrf_suspect *suspect)
+bool jfrf_is_huge(const struct jfrf_rule_input *c, const struct jfrf_hot_method *suspect)
 {
     return (suspect->farthest_bci >= JFRF_HUGE_METHOD || suspect->code_size > JFRF_HUGE_METHOD) &&
            jfrf_skips_huge_methods(c->input);
 }
 
-bool jfrf_knows_flags(const struct jfrf_case *c)
+bool jfrf_knows_flags(const struct jfrf_rule_input *c)
 {
     return jfrf_fact_known(c->facts, JFRF_FACT_USE_COMPILER) ||
            jfrf_fact_known(c->facts, JFRF_FACT_JVM_NAME);

@@ -45,9 +45,9 @@ struct jfrf_index {
          : JFRF_NONE)
 
 /* Says that these `records` will be looked up next, so that their cache misses overlap. */
-#define JFRF_FORESEE(context, table, records, count)                                               \
-    jfrf_table_foresee((context)->seed, &(table).index, (table).items, sizeof *(table).items,      \
-                       records, sizeof *(records), count, sizeof(table).items->key)
+#define JFRF_PREFETCH_KEYS(context, table, records, count)                                         \
+    jfrf_table_prefetch((context)->seed, &(table).index, (table).items, sizeof *(table).items,     \
+                        records, sizeof *(records), count, sizeof(table).items->key)
 
 /* Says that up to `more` records will be added next. It makes room, and fetches the index in order,
  * which is many times faster than missing it at random. */
@@ -55,7 +55,7 @@ struct jfrf_index {
     (void)(JFRF_RESERVE(context, table, (table).count + (more)) &&                                 \
            jfrf_index_fetch(context, &(table).index, (table).count + (more), more))
 
-enum { JFRF_MOST_FORESEEN = 64 };
+enum { JFRF_MOST_PREFETCHED = 64 };
 
 #define JFRF_TABLE_CLEAR(context, table)                                                           \
     (jfrf_index_clear(context, &(table).index, (table).count), (table).count = 0)
@@ -135,11 +135,11 @@ JFRF_INLINE uint32_t jfrf_table_find_or_add(struct jfrf_context *context, struct
     return slot->position - 1;
 }
 
-JFRF_INLINE void jfrf_table_foresee(uint64_t seed, const struct jfrf_index *index,
-                                    const void *items, size_t item_size, const void *records,
-                                    size_t record_size, size_t count, size_t key_size)
+JFRF_INLINE void jfrf_table_prefetch(uint64_t seed, const struct jfrf_index *index,
+                                     const void *items, size_t item_size, const void *records,
+                                     size_t record_size, size_t count, size_t key_size)
 {
-    const struct jfrf_index_slot *slots[JFRF_MOST_FORESEEN];
+    const struct jfrf_index_slot *slots[JFRF_MOST_PREFETCHED];
     count = index->size ? JFRF_MIN(count, JFRF_COUNT(slots)) : 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t hash = jfrf_hash_key(seed, (const char *)records + i * record_size, key_size);

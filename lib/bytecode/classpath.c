@@ -152,16 +152,16 @@ static jfrf_status load_file(const char *name, struct jfrf_buffer *out, jfrf_err
     struct stat found;
     if (stat(name, &found) != 0 && (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG))
         return JFRF_NOT_FOUND;
-    struct jfrf_store store = {0};
-    jfrf_status status = jfrf_open_class_store(name, &store, error);
+    struct jfrf_seekable source = {0};
+    jfrf_status status = jfrf_open_class_file(name, &source, error);
     if (status)
         return status;
-    status = jfrf_check_class_size(store.size, error);
-    if (!status && jfrf_buffer_space(jfrf_buffer_reset(out), (size_t)store.size)) {
-        out->count = jfrf_store_read(&store, 0, out->items, (size_t)store.size);
+    status = jfrf_check_class_size(source.size, error);
+    if (!status && jfrf_buffer_space(jfrf_buffer_reset(out), (size_t)source.size)) {
+        out->count = jfrf_seekable_read(&source, 0, out->items, (size_t)source.size);
         status = errno ? jfrf_fail_system(error, errno) : JFRF_OK;
     }
-    close(store.fd);
+    close(source.fd);
     return status;
 }
 

@@ -10,12 +10,12 @@ enum { FIRST_VERSIONED_RELEASE = 9 };
 
 static const char versions[] = "META-INF/versions/";
 
-jfrf_status jfrf_open_class_store(const char *path, struct jfrf_store *store, jfrf_error *error)
+jfrf_status jfrf_open_class_file(const char *path, struct jfrf_seekable *source, jfrf_error *error)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return jfrf_fail_system(error, errno);
-    if (jfrf_store_of_file(fd, store))
+    if (jfrf_seekable_of_file(fd, source))
         return JFRF_OK;
     close(fd);
     return jfrf_fail(error, JFRF_IO_ERROR, "not a regular file");
@@ -31,11 +31,11 @@ jfrf_status jfrf_check_class_size(uint64_t size, jfrf_error *error)
 jfrf_status jfrf_jar_extract(struct jfrf_jar *jar, const struct jfrf_zip_entry *entry,
                              struct jfrf_buffer *out, jfrf_error *error)
 {
-    struct jfrf_store file = {0};
+    struct jfrf_seekable file = {0};
     jfrf_status status = jfrf_check_class_size(entry->size, error);
-    if (status || (status = jfrf_open_class_store(jar->path, &file, error)))
+    if (status || (status = jfrf_open_class_file(jar->path, &file, error)))
         return status;
-    jar->zip.store.fd = file.fd;
+    jar->zip.source.fd = file.fd;
     status = jfrf_zip_extract(&jar->zip, entry, out, error);
     close(file.fd);
     return status;
@@ -68,19 +68,19 @@ jfrf_status jfrf_jar_open(struct jfrf_jar *jar, struct jfrf_context *context, co
                           jfrf_error *error)
 {
     *jar = (struct jfrf_jar){.path = path, .zip.context = context};
-    struct jfrf_store store = {0};
-    jfrf_status status = jfrf_open_class_store(path, &store, error);
+    struct jfrf_seekable source = {0};
+    jfrf_status status = jfrf_open_class_file(path, &source, error);
     if (status)
         return status;
     if (outer) {
         struct jfrf_zip around = outer->zip;
-        around.store.fd = store.fd;
-        status = jfrf_zip_locate(&around, nested, &store.start, error);
-        store.size = nested->packed_size;
+        around.source.fd = source.fd;
+        status = jfrf_zip_locate(&around, nested, &source.start, error);
+        source.size = nested->packed_size;
     }
     if (!status)
-        status = jfrf_zip_open(&jar->zip, context, &store, error);
-    close(store.fd);
+        status = jfrf_zip_open(&jar->zip, context, &source, error);
+    close(source.fd);
     return status || !has_versions(jar) ? status : read_manifest(jar, error);
 }
 

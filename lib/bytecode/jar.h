@@ -30,8 +30,9 @@ const struct jfrf_zip_entry *jfrf_jar_find(const struct jfrf_jar *jar, const cha
 jfrf_status jfrf_jar_extract(struct jfrf_jar *jar, const struct jfrf_zip_entry *entry,
                              struct jfrf_buffer *out, jfrf_error *error);
 
-/* Opens a regular file, and never waits on a pipe. The caller closes `store->fd`, if this works. */
-jfrf_status jfrf_open_class_store(const char *path, struct jfrf_store *store, jfrf_error *error);
+/* Opens a regular file, and never waits on a pipe. The caller closes `source->fd`, if this works.
+ */
+jfrf_status jfrf_open_class_file(const char *path, struct jfrf_seekable *source, jfrf_error *error);
 
 /* Fails for a size past JFRF_LARGEST_CLASS. */
 jfrf_status jfrf_check_class_size(uint64_t size, jfrf_error *error);

@@ -1,7 +1,7 @@
 #include "format/chunk.h"
 
 #include "base/quantity.h"
-#include "format/legacy.h"
+#include "format/legacy/convert.h"
 #include "format/metadata.h"
 #include "format/scan.h"
 

@@ -3,14 +3,14 @@ libinternal_la_SOURCES += \
 	lib/format/chunk.h \
 	lib/format/header.c \
 	lib/format/header.h \
-	lib/format/legacy.c \
-	lib/format/legacy.h \
-	lib/format/legacy_chunk.h \
-	lib/format/legacy_constants.c \
-	lib/format/legacy_declarations.c \
-	lib/format/legacy_metadata.c \
-	lib/format/legacy_names.c \
-	lib/format/legacy_values.c \
+	lib/format/legacy/chunk.h \
+	lib/format/legacy/constants.c \
+	lib/format/legacy/convert.c \
+	lib/format/legacy/convert.h \
+	lib/format/legacy/declarations.c \
+	lib/format/legacy/metadata.c \
+	lib/format/legacy/names.c \
+	lib/format/legacy/values.c \
 	lib/format/metadata.c \
 	lib/format/metadata.h \
 	lib/format/near_miss.c \
@@ -23,16 +23,16 @@ libinternal_la_SOURCES += \
 	lib/format/skip.h \
 	lib/format/splitter.c \
 	lib/format/splitter.h \
-	lib/format/stack_run.h \
-	lib/format/stack_order.c \
-	lib/format/stack_order.h \
-	lib/format/stacks.c \
-	lib/format/stacks.h \
+	lib/format/stacks/decoder.c \
+	lib/format/stacks/decoder.h \
+	lib/format/stacks/order.c \
+	lib/format/stacks/order.h \
+	lib/format/stacks/run.h \
+	lib/format/stacks/standard_frames.c \
+	lib/format/stacks/standard_frames.h \
 	lib/format/text.c \
 	lib/format/text.h \
 	lib/format/types.c \
 	lib/format/types.h \
-	lib/format/usual_frames.c \
-	lib/format/usual_frames.h \
 	lib/format/value.c \
 	lib/format/value.h

@@ -126,9 +126,9 @@ void jfrf_pool_find_all(struct jfrf_chunk *chunk, const struct jfrf_type *type,
     const struct jfrf_pool pool = jfrf_pool_of(chunk, type);
     const struct jfrf_contents *contents = pool.contents;
     if (!pool.key_count && contents->pool.count > MANY_CONSTANTS)
-        jfrf_table_foresee(pool.seed, &contents->pool.index, contents->pool.items,
-                           sizeof *contents->pool.items, keys, stride * sizeof *keys, count,
-                           sizeof *keys);
+        jfrf_table_prefetch(pool.seed, &contents->pool.index, contents->pool.items,
+                            sizeof *contents->pool.items, keys, stride * sizeof *keys, count,
+                            sizeof *keys);
     for (size_t i = 0; i < count; i++)
         positions[i] = jfrf_pool_position(&pool, keys[i * stride]);
 }

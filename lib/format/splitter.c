@@ -9,8 +9,8 @@ enum {
     SEARCH_STEP = 64 << 10,
     LONGEST_PREAMBLE = 64 << 20,
     FIRST_ALLOCATION = 1 << 20,
-    MOST_ON_TRUST = 32 << 20,  /* for a chunk that follows others */
-    SMALLEST_LEAP = 256 << 10, /* for less, looking ahead costs more than it saves */
+    MOST_ON_TRUST = 32 << 20,     /* for a chunk that follows others */
+    SMALLEST_SKIPPED = 256 << 10, /* for less, looking ahead costs more than it saves */
     LARGEST_READ = 4 << 20,
 };
 
@@ -227,24 +227,24 @@ void jfrf_splitter_commit(struct jfrf_splitter *s, size_t size)
 }
 
 /* Reads a header, and the bytes before it, as starts_chunk() wants them. */
-static bool starts_chunk_in(const struct jfrf_store *store, uint64_t offset,
+static bool starts_chunk_in(const struct jfrf_seekable *source, uint64_t offset,
                             struct jfrf_header *header)
 {
     uint8_t bytes[LOOKBEHIND + JFRF_HEADER_SIZE];
     size_t at = offset ? LOOKBEHIND : 0;
-    size_t size = jfrf_store_read(store, offset - at, bytes, sizeof bytes);
+    size_t size = jfrf_seekable_read(source, offset - at, bytes, sizeof bytes);
     return size > at && starts_chunk(bytes, at, size) &&
            !jfrf_header_read(bytes + at, size - at, header, NULL);
 }
 
-uint64_t jfrf_splitter_leap(struct jfrf_splitter *s, const struct jfrf_store *store)
+uint64_t jfrf_splitter_skip_chunk(struct jfrf_splitter *s, const struct jfrf_seekable *source)
 {
     struct jfrf_header header, next;
-    if (store->size < SMALLEST_LEAP || !starts_chunk_in(store, s->offset, &header) ||
+    if (source->size < SMALLEST_SKIPPED || !starts_chunk_in(source, s->offset, &header) ||
         header.is_saved || header.is_unsealed || jfrf_header_is_legacy(&header) ||
-        header.size < SMALLEST_LEAP || header.size >= store->size - s->offset ||
+        header.size < SMALLEST_SKIPPED || header.size >= source->size - s->offset ||
         header.size > s->buffer.context->limits[JFRF_LIMIT_CHUNK_SIZE] ||
-        !starts_chunk_in(store, s->offset + header.size, &next))
+        !starts_chunk_in(source, s->offset + header.size, &next))
         return 0;
     jfrf_buffer_release(&s->buffer); /* idle, it would lie outside the bound on chunks in flight */
     s->follows_open_chunk = header.is_open;
@@ -252,7 +252,7 @@ uint64_t jfrf_splitter_leap(struct jfrf_splitter *s, const struct jfrf_store *st
     return header.size;
 }
 
-void jfrf_splitter_land(struct jfrf_splitter *s, uint64_t size)
+void jfrf_splitter_resume(struct jfrf_splitter *s, uint64_t size)
 {
     if (s->offset && !s->buffer.items)
         s->buffer = s->sink->obtain(s->sink->user, size);

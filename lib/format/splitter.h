@@ -4,7 +4,7 @@
 #define JFRF_FORMAT_SPLITTER_H
 
 #include "base/buffer.h"
-#include "input/store.h"
+#include "input/seekable.h"
 
 /* Bytes that are part of no readable chunk. */
 struct jfrf_gap {
@@ -43,12 +43,13 @@ void jfrf_splitter_release(struct jfrf_splitter *splitter);
 uint8_t *jfrf_splitter_space(struct jfrf_splitter *splitter, size_t *size);
 void jfrf_splitter_commit(struct jfrf_splitter *splitter, size_t size);
 
-/* Steps over a store's next chunk without reading it, if another plainly follows, and returns its
- * size. After 0, the rest must be fed. The splitter must not have been fed any of the store. */
-uint64_t jfrf_splitter_leap(struct jfrf_splitter *splitter, const struct jfrf_store *store);
+/* Steps over a source's next chunk without reading it, if another plainly follows, and returns its
+ * size. After 0, the rest must be fed. The splitter must not have been fed any of the source. */
+uint64_t jfrf_splitter_skip_chunk(struct jfrf_splitter *splitter,
+                                  const struct jfrf_seekable *source);
 
-/* After leaps, gets a used buffer for the next chunk, which has about `size` bytes. */
-void jfrf_splitter_land(struct jfrf_splitter *splitter, uint64_t size);
+/* After skipping, gets a used buffer for the next chunk, which has about `size` bytes. */
+void jfrf_splitter_resume(struct jfrf_splitter *splitter, uint64_t size);
 
 /* Whether the bytes that are held begin as a chunk does. */
 bool jfrf_splitter_is_in_chunk(const struct jfrf_splitter *splitter);

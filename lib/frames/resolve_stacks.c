@@ -1,30 +1,30 @@
 #include "frames/resolve_stacks.h"
 
-static struct jfrf_resolved teach_method(struct jfrf_resolver *r, uint32_t position)
+static struct jfrf_resolved cache_method(struct jfrf_resolver *r, uint32_t position)
 {
     struct jfrf_resolved method =
         jfrf_resolve_constant(r, r->stacks.method, position, JFRF_AS_METHOD);
-    if (method.is_ordinary)
-        jfrf_teach_method(&r->stacks.usual, position, method.id, method.has_lines);
+    if (method.has_short_names)
+        jfrf_cache_method(&r->stacks.standard, position, method.id, method.has_lines);
     return method;
 }
 
-static uint32_t teach_type(struct jfrf_resolver *r, uint32_t position)
+static uint32_t cache_type(struct jfrf_resolver *r, uint32_t position)
 {
     uint32_t type = jfrf_resolve_constant(r, r->stacks.frame_type, position, JFRF_AS_FRAME_TYPE).id;
-    jfrf_teach_type(&r->stacks.usual, position, type);
+    jfrf_cache_type(&r->stacks.standard, position, type);
     return type;
 }
 
 void jfrf_resolve_all_methods(struct jfrf_resolver *r)
 {
-    const struct jfrf_pool *methods = &r->stacks.usual.method_pool;
-    if (!r->stacks.is_usual)
+    const struct jfrf_pool *methods = &r->stacks.standard.method_pool;
+    if (!r->stacks.is_standard)
         return;
     jfrf_resolve_method_names(r);
     JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->methods, methods->contents->pool.count);
     JFRF_EACH(constant, methods->contents->pool)
-        teach_method(r, jfrf_pool_position(methods, constant->key));
+        cache_method(r, jfrf_pool_position(methods, constant->key));
 }
 
 /* A new line can be a new row. It pays only a share, as an honest frame takes so few bytes. */
@@ -41,18 +41,18 @@ static void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame,
                        struct jfrf_resolved method, uint32_t type, int32_t line, int32_t bci)
 {
     *frame = jfrf_frame_of(method.id, type, method.has_lines, line, bci);
-    if (!method.is_ordinary)
+    if (!method.has_short_names)
         pay_for_frame(r, frame);
 }
 
-static void resolve_usual_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,
-                                 struct jfrf_stack_run *run)
+static void resolve_standard_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,
+                                    struct jfrf_stack_run *run)
 {
     jfrf_stacks_decode(&r->stacks, handles, count, run);
-    JFRF_EACH(unnamed, r->stacks.usual.unnamed) {
+    JFRF_EACH(unnamed, r->stacks.standard.unnamed) {
         struct jfrf_frame_key *frame = &run->frames.items[*unnamed];
-        uint32_t type = teach_type(r, frame->type);
-        make_frame(r, frame, teach_method(r, frame->method), type, frame->line, frame->bci);
+        uint32_t type = cache_type(r, frame->type);
+        make_frame(r, frame, cache_method(r, frame->method), type, frame->line, frame->bci);
     }
 }
 
@@ -73,8 +73,8 @@ static void resolve_any_stack(struct jfrf_resolver *r, uint32_t handle, struct j
 void jfrf_resolve_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,
                          struct jfrf_stack_run *run)
 {
-    if (r->stacks.is_usual && *handles != JFRF_NONE)
-        resolve_usual_stacks(r, handles, count, run);
+    if (r->stacks.is_standard && *handles != JFRF_NONE)
+        resolve_standard_stacks(r, handles, count, run);
     else
         resolve_any_stack(r, *handles, run);
 }

@@ -136,8 +136,8 @@ static bool resolve_ascii(struct jfrf_resolver *r, const struct jfrf_type *type,
     return text.bytes;
 }
 
-static struct jfrf_resolved resolve_usual_method(struct jfrf_resolver *r,
-                                                 const struct jfrf_type *type, uint32_t position);
+static struct jfrf_resolved
+resolve_standard_method(struct jfrf_resolver *r, const struct jfrf_type *type, uint32_t position);
 
 __attribute__((noinline)) static const struct jfrf_resolved *
 resolve_new(struct jfrf_resolver *r, struct jfrf_resolved *pool, const struct jfrf_field *field,
@@ -147,9 +147,9 @@ resolve_new(struct jfrf_resolver *r, struct jfrf_resolved *pool, const struct jf
     if (known->role == role ||
         (role == JFRF_AS_NAME && !known->role && resolve_ascii(r, field->type, position, known)))
         return known;
-    if (role == JFRF_AS_METHOD && r->usual_method && field->type == r->usual_method &&
+    if (role == JFRF_AS_METHOD && r->standard_method && field->type == r->standard_method &&
         position != JFRF_NONE)
-        *known = resolve_usual_method(r, field->type, position);
+        *known = resolve_standard_method(r, field->type, position);
     else
         *known = resolve_fully(r, jfrf_constant_value(r->chunk, field, position), role);
     return known;
@@ -171,10 +171,10 @@ static struct jfrf_resolved *pool_of(struct jfrf_resolver *r, const struct jfrf_
     return r->resolved.items + jfrf_contents_of(r->chunk, field->type)->first_handle;
 }
 
-/* Usual methods open with these fields. */
+/* Standard methods open with these fields. */
 enum { CLASS, NAME, DESCRIPTOR, MODIFIERS, METHOD_FIELDS };
 
-static bool is_usual_method(const struct jfrf_type *type)
+static bool is_standard_method(const struct jfrf_type *type)
 {
     return type && type->primitive == JFRF_STRUCT && type->field_count >= METHOD_FIELDS &&
            jfrf_field_named(type, "type") == &type->fields[CLASS] &&
@@ -193,8 +193,8 @@ JFRF_INLINE uint32_t key_as(struct jfrf_resolver *r, const struct jfrf_field *fi
     return resolve_at(r, pool_of(r, field), field, position, role)->id;
 }
 
-static struct jfrf_resolved resolve_usual_method(struct jfrf_resolver *r,
-                                                 const struct jfrf_type *type, uint32_t position)
+static struct jfrf_resolved resolve_standard_method(struct jfrf_resolver *r,
+                                                    const struct jfrf_type *type, uint32_t position)
 {
     const struct jfrf_field *fields = type->fields;
     struct jfrf_cursor c = jfrf_constant_cursor(r->chunk, type, position);
@@ -233,9 +233,9 @@ void jfrf_resolve_all(struct jfrf_resolver *r, const struct jfrf_field *field, e
 /* In the pool's order, only the index is reached at random, and that fits the cache. */
 void jfrf_resolve_method_names(struct jfrf_resolver *r)
 {
-    if (!r->usual_method)
+    if (!r->standard_method)
         return;
-    const struct jfrf_field *field = &r->usual_method->fields[NAME];
+    const struct jfrf_field *field = &r->standard_method->fields[NAME];
     struct jfrf_resolved *pool = pool_of(r, field);
     size_t count = jfrf_contents_of(r->chunk, field->type)->pool.count;
     JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->names.spans, count);
@@ -257,7 +257,7 @@ bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
     memset(r->absent, 0, sizeof r->absent);
     jfrf_stack_decoder_start(&r->stacks, chunk);
     const struct jfrf_type *method = r->stacks.method ? r->stacks.method->type : NULL;
-    r->usual_method = is_usual_method(method) ? method : NULL;
+    r->standard_method = is_standard_method(method) ? method : NULL;
     return JFRF_EXTEND(chunk->context, r->resolved, (size_t)chunk->handle_count + 1);
 }
 

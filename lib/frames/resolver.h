@@ -2,7 +2,7 @@
 #ifndef JFRF_FRAMES_RESOLVER_H
 #define JFRF_FRAMES_RESOLVER_H
 
-#include "format/stacks.h"
+#include "format/stacks/decoder.h"
 #include "frames/symbols.h"
 
 /* What a value is resolved as. A file could use one constant in several roles. */
@@ -19,8 +19,8 @@ enum jfrf_role {
 struct jfrf_resolved {
     uint32_t id;
     uint8_t role;
-    bool has_lines;   /* a method that is Java */
-    bool is_ordinary; /* a method whose names are so short that its lines are not paid for */
+    bool has_lines;       /* a method that is Java */
+    bool has_short_names; /* a method whose names are so short that its lines are not paid for */
 };
 
 struct jfrf_resolver {
@@ -30,8 +30,8 @@ struct jfrf_resolver {
     struct jfrf_stack_decoder stacks;
     JFRF_ARRAY(struct jfrf_resolved) resolved; /* by handle */
     struct jfrf_resolved absent[JFRF_ROLES];
-    const struct jfrf_type *usual_method; /* NULL unless methods are laid out as usual */
-    uint32_t foreign_descriptors[2];      /* names */
+    const struct jfrf_type *standard_method; /* NULL unless methods are laid out as standard */
+    uint32_t foreign_descriptors[2];         /* names */
     struct jfrf_buffer text;
 };
 

@@ -4,7 +4,7 @@
 #ifndef JFRF_FRAMES_SYMBOLS_H
 #define JFRF_FRAMES_SYMBOLS_H
 
-#include "format/stack_run.h"
+#include "format/stacks/run.h"
 #include "frames/frame_types.h"
 
 #define JFRF_UNKNOWN_NAME "[unknown]"

@@ -83,8 +83,8 @@ static void translate_listed_frames(struct jfrf_translation *t)
     JFRF_EACH(id, t->from->listed.frames)
         t->frames[*id] = JFRF_NONE;
     for (uint32_t next = 0; t->from->listed.frames.count && next < t->from->frames.count;) {
-        struct jfrf_frame_key frames[JFRF_MOST_FORESEEN];
-        uint32_t old[JFRF_MOST_FORESEEN], ids[JFRF_MOST_FORESEEN];
+        struct jfrf_frame_key frames[JFRF_MOST_PREFETCHED];
+        uint32_t old[JFRF_MOST_PREFETCHED], ids[JFRF_MOST_PREFETCHED];
         size_t count = 0;
         for (; next < t->from->frames.count && count < JFRF_COUNT(frames); next++) {
             if (t->frames[next]) {
@@ -139,8 +139,8 @@ static void translate_foreseen_names(struct jfrf_translation *t)
 {
     const size_t name_count = jfrf_interned_count(&t->from->names);
     for (uint32_t next = 0; next < name_count;) {
-        struct jfrf_span names[JFRF_MOST_FORESEEN];
-        uint32_t old[JFRF_MOST_FORESEEN], ids[JFRF_MOST_FORESEEN];
+        struct jfrf_span names[JFRF_MOST_PREFETCHED];
+        uint32_t old[JFRF_MOST_PREFETCHED], ids[JFRF_MOST_PREFETCHED];
         size_t count = 0;
         for (; next < name_count && count < JFRF_COUNT(names); next++) {
             names[count] = jfrf_interned_at(&t->from->names, old[count] = next);
@@ -156,8 +156,8 @@ static void translate_foreseen_names(struct jfrf_translation *t)
 static void translate_foreseen_methods(struct jfrf_translation *t)
 {
     for (uint32_t next = 0; next < t->from->methods.count;) {
-        struct jfrf_method_record methods[JFRF_MOST_FORESEEN];
-        uint32_t old[JFRF_MOST_FORESEEN];
+        struct jfrf_method_record methods[JFRF_MOST_PREFETCHED];
+        uint32_t old[JFRF_MOST_PREFETCHED];
         size_t count = 0;
         for (; next < t->from->methods.count && count < JFRF_COUNT(methods); next++) {
             const struct jfrf_method_record *method = &t->from->methods.items[old[count] = next];
@@ -167,7 +167,7 @@ static void translate_foreseen_methods(struct jfrf_translation *t)
                                                          method->modifiers};
             count += t->methods[next] == JFRF_NONE;
         }
-        JFRF_FORESEE(t->to->context, t->to->methods, methods, count);
+        JFRF_PREFETCH_KEYS(t->to->context, t->to->methods, methods, count);
         for (size_t i = 0; i < count; i++)
             t->methods[old[i]] =
                 jfrf_add_method_with(t->to, methods[i].key, methods[i].modifiers) + 1;

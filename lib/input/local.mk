@@ -2,8 +2,8 @@ libinternal_la_SOURCES += \
 	lib/input/codec.h \
 	lib/input/gzip.c \
 	lib/input/lz4.c \
-	lib/input/store.c \
-	lib/input/store.h \
+	lib/input/seekable.c \
+	lib/input/seekable.h \
 	lib/input/unpacker.c \
 	lib/input/unpacker.h \
 	lib/input/zip.c \

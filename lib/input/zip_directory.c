@@ -6,14 +6,14 @@ enum { LONGEST_END = JFRF_ZIP_END_SIZE + UINT16_MAX, READ_SIZE = 16 << 10 };
 
 /* Where the central directory is. */
 struct extent {
-    uint64_t stated_offset; /* from the zip's start, which need not be the store's */
+    uint64_t stated_offset; /* from the zip's start, which need not be the source's */
     uint64_t size, end;
 };
 
 static jfrf_status read_exactly(const struct jfrf_zip *zip, uint64_t offset, void *out, size_t size,
                                 jfrf_error *error)
 {
-    if (jfrf_store_read(&zip->store, offset, out, size) == size)
+    if (jfrf_seekable_read(&zip->source, offset, out, size) == size)
         return JFRF_OK;
     return errno ? jfrf_fail_system(error, errno)
                  : jfrf_fail(error, JFRF_TRUNCATED, "the zip data is cut short");
@@ -67,7 +67,7 @@ static void widen_extent(const struct jfrf_zip *zip, struct extent *extent)
     }
 }
 
-/* Takes the last end record in the store's tail that has room for its comment and directory. */
+/* Takes the last end record in the source's tail that has room for its comment and directory. */
 static bool find_extent(struct jfrf_zip *zip, const struct jfrf_buffer *tail, struct extent *extent)
 {
     for (size_t size = JFRF_ZIP_END_SIZE; size <= tail->count; size++) {
@@ -77,14 +77,14 @@ static bool find_extent(struct jfrf_zip *zip, const struct jfrf_buffer *tail, st
         jfrf_cursor_take(&c, 8); /* disks and counts */
         extent->size = jfrf_cursor_little_endian(&c, 4);
         extent->stated_offset = jfrf_cursor_little_endian(&c, 4);
-        extent->end = zip->store.size - size;
+        extent->end = zip->source.size - size;
         if (!jfrf_cursor_take(&c, jfrf_cursor_little_endian(&c, 2)))
             continue;
         widen_extent(zip, extent);
         if (extent->size > extent->end || extent->stated_offset > extent->end - extent->size)
             continue;
         zip->start = extent->end - extent->size - extent->stated_offset;
-        zip->end = zip->store.size - jfrf_cursor_left(&c);
+        zip->end = zip->source.size - jfrf_cursor_left(&c);
         return true;
     }
     return false;
@@ -122,8 +122,8 @@ static int by_offset(const void *left, const void *right)
 static jfrf_status list(struct jfrf_zip *zip, struct jfrf_buffer *bytes, jfrf_error *error)
 {
     struct extent extent;
-    uint64_t tail_size = JFRF_MIN(zip->store.size, (uint64_t)LONGEST_END);
-    jfrf_status status = load(zip, zip->store.size - tail_size, tail_size, bytes, error);
+    uint64_t tail_size = JFRF_MIN(zip->source.size, (uint64_t)LONGEST_END);
+    jfrf_status status = load(zip, zip->source.size - tail_size, tail_size, bytes, error);
     if (status)
         return status;
     if (!find_extent(zip, bytes, &extent))
@@ -143,9 +143,9 @@ static jfrf_status list(struct jfrf_zip *zip, struct jfrf_buffer *bytes, jfrf_er
 }
 
 jfrf_status jfrf_zip_open(struct jfrf_zip *zip, struct jfrf_context *context,
-                          const struct jfrf_store *store, jfrf_error *error)
+                          const struct jfrf_seekable *source, jfrf_error *error)
 {
-    *zip = (struct jfrf_zip){.context = context, .store = *store};
+    *zip = (struct jfrf_zip){.context = context, .source = *source};
     struct jfrf_buffer bytes = {.context = context};
     jfrf_status status = list(zip, &bytes, error);
     jfrf_buffer_release(&bytes);

@@ -1,6 +1,6 @@
 #include "analysis/diff.h"
-#include "analysis/method.h"
-#include "output/html.h"
+#include "analysis/method/inspection.h"
+#include "output/html/html.h"
 #include "output/writer.h"
 
 static const struct {

@@ -1,6 +1,6 @@
 /* What a recording holds: its chunks, and each event type's count and bytes. */
-#include "output/json_parts.h"
-#include "output/report.h"
+#include "output/json/parts.h"
+#include "output/text/report.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "output/labels.h"
 
 #include "base/unicode.h"
-#include "output/flat_rows.h"
+#include "output/export/flat_rows.h"
 
 /* The labels of our metrics and of pprof's samples, and two that Prometheus keeps for itself. */
 static const char *const own_keys[] = {

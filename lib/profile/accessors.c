@@ -34,7 +34,7 @@ const jfrf_event_count *jfrf_profile_event_count(const jfrf_profile *profile, si
 
 const jfrf_recording *jfrf_profile_input(const jfrf_profile *profile, size_t index)
 {
-    const struct jfrf_input *input = JFRF_ITEM(profile, inputs, index);
+    const struct jfrf_input_summary *input = JFRF_ITEM(profile, inputs, index);
     return input ? &input->recording : NULL;
 }
 

@@ -1,49 +1,16 @@
 libinternal_la_SOURCES += \
 	lib/profile/accessors.c \
-	lib/profile/chunk_view.c \
-	lib/profile/chunk_view.h \
-	lib/profile/counter.c \
-	lib/profile/counter.h \
-	lib/profile/events.h \
-	lib/profile/evidence.c \
-	lib/profile/evidence.h \
-	lib/profile/facts.c \
-	lib/profile/facts.h \
-	lib/profile/input.c \
-	lib/profile/input.h \
-	lib/profile/load.c \
-	lib/profile/own_samples.c \
-	lib/profile/own_samples.h \
-	lib/profile/part.c \
-	lib/profile/part.h \
-	lib/profile/pass.c \
-	lib/profile/pass.h \
+	lib/profile/chunk_job.c \
+	lib/profile/chunk_job.h \
+	lib/profile/class_lookup.c \
+	lib/profile/class_lookup.h \
+	lib/profile/cpu_summary.c \
+	lib/profile/cpu_summary.h \
+	lib/profile/final_warnings.c \
+	lib/profile/input_counts.c \
+	lib/profile/input_counts.h \
+	lib/profile/input_summary.c \
+	lib/profile/input_summary.h \
 	lib/profile/profile.c \
 	lib/profile/profile.h \
-	lib/profile/read_facts.c \
-	lib/profile/read_settings.c \
-	lib/profile/record.c \
-	lib/profile/request.c \
-	lib/profile/request.h \
-	lib/profile/review.c \
-	lib/profile/rows.c \
-	lib/profile/rows.h \
-	lib/profile/sample_reader.c \
-	lib/profile/sample_reader.h \
-	lib/profile/samples.c \
-	lib/profile/samples.h \
-	lib/profile/save.c \
-	lib/profile/saved.h \
-	lib/profile/sources.c \
-	lib/profile/sources.h \
-	lib/profile/stream.c \
-	lib/profile/stream.h \
-	lib/profile/tally.c \
-	lib/profile/tally.h \
-	lib/profile/traits.c \
-	lib/profile/traits.h \
-	lib/profile/view.c \
-	lib/profile/walk.c \
-	lib/profile/walk.h \
-	lib/profile/window.c \
-	lib/profile/window.h
+	lib/profile/tables.c

@@ -1,7 +1,7 @@
 #include "profile/profile.h"
 
 #include "base/quantity.h"
-#include "profile/saved.h"
+#include "saved/saved.h"
 
 enum { MOST_WARNINGS = 100 };
 
@@ -29,14 +29,14 @@ void jfrf_profile_free(jfrf_profile *p)
     if (!p)
         return;
     struct jfrf_context *context = &p->context;
-    jfrf_view_release(context, &p->view);
+    jfrf_tables_release(context, &p->view);
     JFRF_EACH(input, p->inputs)
-        jfrf_part_release(context, &input->whole);
+        jfrf_input_counts_release(context, &input->whole);
     JFRF_RELEASE(context, p->inputs);
     JFRF_RELEASE(context, p->chunks);
     JFRF_RELEASE(context, p->warnings);
-    jfrf_tally_release(context, &p->samples);
-    jfrf_tally_release(context, &p->fact_books);
+    jfrf_sample_counts_release(context, &p->samples);
+    jfrf_sample_counts_release(context, &p->fact_books);
     jfrf_symbols_release(&p->symbols);
     jfrf_request_release(context, &p->request);
     jfrf_owner_free(p);
@@ -66,7 +66,8 @@ void jfrf_profile_warn(struct jfrf_profile *p, jfrf_status status, const char *f
         p->unlisted_warnings++;
 }
 
-const char *jfrf_lane_event(const struct jfrf_lane *lane, const struct jfrf_profile *p)
+const char *jfrf_sampler_counts_event(const struct jfrf_sampler_counts *lane,
+                                      const struct jfrf_profile *p)
 {
     if (lane->event)
         return jfrf_name_at(&p->symbols, lane->event);
@@ -79,18 +80,18 @@ bool jfrf_profile_is_selected(const struct jfrf_profile *p)
 }
 
 /* Lower is more useful. Inputs of different measures cannot be added, so only the best is kept. */
-static unsigned usefulness(const struct jfrf_profile *p, const struct jfrf_source *source)
+static unsigned usefulness(const struct jfrf_profile *p, const struct jfrf_sampler_type *source)
 {
     return (p->request.event ? 0 : (unsigned)source->kind << 8) | source->unit;
 }
 
-static void add_samples(struct jfrf_profile *p, struct jfrf_input *input,
-                        struct jfrf_tally *samples, struct jfrf_translation *same)
+static void add_samples(struct jfrf_profile *p, struct jfrf_input_summary *input,
+                        struct jfrf_sample_counts *samples, struct jfrf_translation *same)
 {
     if (p->measure && usefulness(p, input->sampler) > usefulness(p, p->measure))
         return;
     if (p->measure && usefulness(p, input->sampler) < usefulness(p, p->measure)) {
-        jfrf_tally_clear(&p->context, &p->samples);
+        jfrf_sample_counts_clear(&p->context, &p->samples);
         JFRF_EACH(earlier, p->inputs)
             earlier->is_in_profile = false;
     }
@@ -102,63 +103,64 @@ static void add_samples(struct jfrf_profile *p, struct jfrf_input *input,
     uint32_t name = jfrf_add_name(&p->symbols, jfrf_span_of(input->recording.name));
     for (size_t i = 0, count = samples->entries.count; p->request.by == JFRF_BY_INPUT && i < count;
          i++) {
-        struct jfrf_entry entry = samples->entries.items[i];
+        struct jfrf_count entry = samples->entries.items[i];
         if (entry.key.book == JFRF_THREADS)
-            jfrf_tally_add(&p->context, samples, JFRF_NAMED_ROWS, name, 0, entry.key.type,
-                           entry.amount);
+            jfrf_sample_counts_add(&p->context, samples, JFRF_NAMED_ROWS, name, 0, entry.key.type,
+                                   entry.amount);
     }
     if (!p->samples.entries.count && p->request.detail != JFRF_DETAIL_ALL) {
-        struct jfrf_tally empty = p->samples;
+        struct jfrf_sample_counts empty = p->samples;
         p->samples = *samples;
         *samples = empty;
     } else {
-        jfrf_tally_merge(&p->samples, samples, same, 1,
-                         JFRF_MIN(p->request.detail, JFRF_DETAIL_THREADS));
+        jfrf_sample_counts_merge(&p->samples, samples, same, 1,
+                                 JFRF_MIN(p->request.detail, JFRF_DETAIL_THREADS));
     }
 }
 
 /* Leaves the samples of all the lanes that join `chosen` in that one, and frees the others'. */
-static void join_lanes(struct jfrf_profile *p, struct jfrf_part *part, struct jfrf_lane *chosen,
-                       struct jfrf_translation *same)
+static void join_lanes(struct jfrf_profile *p, struct jfrf_input_counts *part,
+                       struct jfrf_sampler_counts *chosen, struct jfrf_translation *same)
 {
     JFRF_EACH(lane, part->lanes) {
-        bool joins = jfrf_lane_joins(lane, chosen, &p->request);
-        const char *event = jfrf_lane_event(lane, p);
+        bool joins = jfrf_sampler_counts_joins(lane, chosen, &p->request);
+        const char *event = jfrf_sampler_counts_event(lane, p);
         unsigned bits = lane->source->kind | (lane->is_profiler ? JFRF_BY_PROFILER : 0) |
                         (joins ? JFRF_SAMPLER_USED : 0);
-        jfrf_tally_add(&p->context, &p->fact_books, JFRF_SAMPLERS,
-                       jfrf_add_name(&p->symbols, jfrf_span_of(event)), lane->period_ns, bits,
-                       (jfrf_amount){.count = lane->events});
+        jfrf_sample_counts_add(&p->context, &p->fact_books, JFRF_SAMPLERS,
+                               jfrf_add_name(&p->symbols, jfrf_span_of(event)), lane->period_ns,
+                               bits, (jfrf_amount){.count = lane->events});
         if (lane == chosen)
             continue;
         if (joins)
-            jfrf_tally_merge(&chosen->tally, &lane->tally, same, 1, p->request.detail);
-        jfrf_tally_release(&p->context, &lane->tally);
+            jfrf_sample_counts_merge(&chosen->tally, &lane->tally, same, 1, p->request.detail);
+        jfrf_sample_counts_release(&p->context, &lane->tally);
         lane->is_counted = joins;
     }
 }
 
-void jfrf_profile_add_input(struct jfrf_profile *p, const char *name, struct jfrf_part *part)
+void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
+                            struct jfrf_input_counts *part)
 {
     struct jfrf_translation same;
     jfrf_translation_init(&same, &p->symbols, &p->symbols);
-    struct jfrf_input input = {.facts = part->facts};
+    struct jfrf_input_summary input = {.facts = part->facts};
     input.recording.name = jfrf_name_at(&p->symbols, jfrf_add_foreign_name(&p->symbols, name));
 
-    struct jfrf_lane none = {0}, *chosen = jfrf_part_choose(part, &p->request);
+    struct jfrf_sampler_counts none = {0}, *chosen = jfrf_input_counts_choose(part, &p->request);
     join_lanes(p, part, chosen, &same);
     chosen = chosen ? chosen : &none;
     input.sampler = chosen->source;
     input.is_profiler = chosen->is_profiler;
     input.period_ns = chosen->period_ns;
-    jfrf_evidence_gather(&input.evidence, part, &chosen->tally, input.is_profiler,
-                         p->request.interval_ns);
+    jfrf_cpu_summary_gather(&input.evidence, part, &chosen->tally, input.is_profiler,
+                            p->request.interval_ns);
     jfrf_input_describe(&input, &p->symbols);
     input.filtered_out =
-        jfrf_tally_get(&p->context, &chosen->tally, JFRF_TOTALS, 0, JFRF_UNFILTERED, 0);
+        jfrf_sample_counts_get(&p->context, &chosen->tally, JFRF_TOTALS, 0, JFRF_UNFILTERED, 0);
     input.filtered_out.count -= input.evidence.samples.count;
     input.filtered_out.weight -= input.evidence.samples.weight;
-    jfrf_tally_merge(&p->fact_books, &part->fact_books, &same, 1, p->request.detail);
+    jfrf_sample_counts_merge(&p->fact_books, &part->fact_books, &same, 1, p->request.detail);
     if (input.sampler)
         add_samples(p, &input, &chosen->tally, &same);
 
@@ -166,9 +168,9 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name, struct jfr
         JFRF_TABLE_RELEASE(&p->context, chosen->tally.entries);      /* the cells give them again */
         jfrf_index_release(&p->context, &chosen->tally.cells.index); /* they are only walked now */
         p->inputs.items[p->inputs.count - 1].whole = *part;
-        *part = (struct jfrf_part){.symbols = part->symbols};
+        *part = (struct jfrf_input_counts){.symbols = part->symbols};
     }
-    jfrf_part_release(&p->context, part);
+    jfrf_input_counts_release(&p->context, part);
 }
 
 jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
@@ -185,9 +187,9 @@ jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
         return jfrf_fail(error, status, "%s (and %s more)", p->first_problem.message,
                          jfrf_grouped(more).text);
     }
-    jfrf_view_build(p);
+    jfrf_tables_build(p);
     if (!jfrf_stopped(&p->context))
-        jfrf_profile_review(p);
+        jfrf_profile_warn_of_whole(p);
     if (p->unlisted_warnings) {
         jfrf_error rest;
         jfrf_fail(&rest, JFRF_OK, "and %s more warnings", jfrf_grouped(p->unlisted_warnings).text);

@@ -2,18 +2,18 @@
 #ifndef JFRF_PROFILE_PROFILE_H
 #define JFRF_PROFILE_PROFILE_H
 
-#include "profile/input.h"
+#include "profile/input_summary.h"
 
 enum { JFRF_TABLES = JFRF_TABLE_CLASSES + 1 };
 
-typedef JFRF_ARRAY(jfrf_row) jfrf_rows;
+typedef JFRF_ARRAY(jfrf_row) jfrf_row_list;
 
 /* The tally in the shape of the public accessors. */
-struct jfrf_view {
+struct jfrf_tables {
     jfrf_summary summary;
     jfrf_recording recording;
     JFRF_ARRAY(jfrf_type_share) frame_types;
-    jfrf_rows tables[JFRF_TABLES];
+    jfrf_row_list tables[JFRF_TABLES];
     JFRF_ARRAY(jfrf_bucket) timeline;
     JFRF_ARRAY(jfrf_sampler) samplers;
     JFRF_ARRAY(jfrf_event_count) events;
@@ -25,10 +25,10 @@ struct jfrf_profile {
     struct jfrf_request request;
     struct jfrf_symbols symbols;
 
-    const struct jfrf_source
+    const struct jfrf_sampler_type
         *measure; /* gives the kind and unit; NULL while there are no samples */
-    struct jfrf_tally samples, fact_books;
-    JFRF_ARRAY(struct jfrf_input) inputs;
+    struct jfrf_sample_counts samples, fact_books;
+    JFRF_ARRAY(struct jfrf_input_summary) inputs;
     JFRF_ARRAY(jfrf_chunk_info) chunks;
     uint64_t events_tried, events_given; /* before and after the filters, by chunk callbacks */
 
@@ -42,17 +42,19 @@ struct jfrf_profile {
     const char *file;   /* being read; only ever compared */
     bool is_file_named; /* by a listed warning of a loss */
 
-    struct jfrf_view view;
+    struct jfrf_tables view;
 };
 
 jfrf_status jfrf_profile_new(const jfrf_options *options, struct jfrf_profile **profile,
                              jfrf_error *error);
 
 /* Chooses the input's sampler and adds it. `part` has the profile's symbols, and is left empty. */
-void jfrf_profile_add_input(struct jfrf_profile *profile, const char *name, struct jfrf_part *part);
+void jfrf_profile_add_input(struct jfrf_profile *profile, const char *name,
+                            struct jfrf_input_counts *part);
 
 /* The event type of a lane that has the profile's symbols. */
-const char *jfrf_lane_event(const struct jfrf_lane *lane, const struct jfrf_profile *profile);
+const char *jfrf_sampler_counts_event(const struct jfrf_sampler_counts *lane,
+                                      const struct jfrf_profile *profile);
 
 /* Whether samples were left out by anything but time, now or before they were saved. */
 bool jfrf_profile_is_selected(const struct jfrf_profile *profile);
@@ -67,8 +69,8 @@ jfrf_status jfrf_profile_finish(struct jfrf_profile *profile, jfrf_error *error)
 int jfrf_row_order(const jfrf_row *a, const jfrf_row *b);
 
 /* The steps of finishing. */
-void jfrf_view_build(struct jfrf_profile *profile);
-void jfrf_view_release(struct jfrf_context *context, struct jfrf_view *view);
-void jfrf_profile_review(struct jfrf_profile *profile);
+void jfrf_tables_build(struct jfrf_profile *profile);
+void jfrf_tables_release(struct jfrf_context *context, struct jfrf_tables *view);
+void jfrf_profile_warn_of_whole(struct jfrf_profile *profile);
 
 #endif

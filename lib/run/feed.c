@@ -107,12 +107,12 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
                            .window = jfrf_window_of(request->from, request->to, f->origin)});
 }
 
-uint64_t jfrf_feed_leap(struct jfrf_feed *f, const struct jfrf_store *store)
+uint64_t jfrf_feed_unread_chunk(struct jfrf_feed *f, const struct jfrf_seekable *source)
 {
     const struct jfrf_request *request = f->pipeline->request;
     if (jfrf_stopped(f->context) || (!f->has_origin && jfrf_request_has_window(request)))
         return 0;
-    uint64_t offset = f->splitter.offset, size = jfrf_splitter_leap(&f->splitter, store);
+    uint64_t offset = f->splitter.offset, size = jfrf_splitter_skip_chunk(&f->splitter, source);
     if (!size)
         return 0;
     struct jfrf_file *file = current(f);
@@ -120,7 +120,7 @@ uint64_t jfrf_feed_leap(struct jfrf_feed *f, const struct jfrf_store *store)
     f->things_found++;
     jfrf_pipeline_submit(
         f->pipeline,
-        (struct jfrf_task){JFRF_CHUNK_TASK, file->name, ++file->chunks, .store = store,
+        (struct jfrf_task){JFRF_CHUNK_TASK, file->name, ++file->chunks, .source = source,
                            .offset = offset, .size = size,
                            .window = jfrf_window_of(request->from, request->to, f->origin)});
     return size;

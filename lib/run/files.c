@@ -6,39 +6,39 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* Where a chunk may start, from `offset` on, or else the store's size. */
-static uint64_t find_magic(const struct jfrf_store *store, uint64_t offset)
+/* Where a chunk may start, from `offset` on, or else the source's size. */
+static uint64_t find_magic(const struct jfrf_seekable *source, uint64_t offset)
 {
     uint8_t block[4096];
     for (size_t size;
-         (size = jfrf_store_read(store, offset, block, sizeof block)) >= JFRF_MAGIC_SIZE;
+         (size = jfrf_seekable_read(source, offset, block, sizeof block)) >= JFRF_MAGIC_SIZE;
          offset += size - JFRF_MAGIC_SIZE + 1) {
         const uint8_t *magic = memmem(block, size, JFRF_MAGIC, JFRF_MAGIC_SIZE);
         if (magic)
             return offset + (uint64_t)(magic - block);
     }
-    return store->size;
+    return source->size;
 }
 
 /* The latest end among the headers of a plain file, or 0. Where a header's size does not lead to
  * the next, that is searched for. */
-static int64_t find_end(const struct jfrf_store *store)
+static int64_t find_end(const struct jfrf_seekable *source)
 {
     int64_t end_ns = 0;
     uint64_t searched = 0; /* up to here */
-    for (uint64_t offset = 0; offset != store->size;) {
+    for (uint64_t offset = 0; offset != source->size;) {
         uint8_t bytes[JFRF_HEADER_SIZE];
         struct jfrf_header header;
-        size_t size = jfrf_store_read(store, offset, bytes, sizeof bytes);
+        size_t size = jfrf_seekable_read(source, offset, bytes, sizeof bytes);
         if (!jfrf_header_read(bytes, size, &header, NULL) && !header.is_unsealed) {
             if (jfrf_header_is_legacy(&header))
                 return 0;
             end_ns = JFRF_MAX(end_ns, header.start_ns + header.duration_ns);
             searched = offset + sizeof bytes;
-            offset += JFRF_MIN(header.size, store->size + 1);
+            offset += JFRF_MIN(header.size, source->size + 1);
         } else if (searched ||
                    (size >= JFRF_MAGIC_SIZE && !memcmp(bytes, JFRF_MAGIC, JFRF_MAGIC_SIZE))) {
-            offset = find_magic(store, JFRF_MAX(searched, JFRF_MAGIC_SIZE));
+            offset = find_magic(source, JFRF_MAX(searched, JFRF_MAGIC_SIZE));
             searched = offset + sizeof bytes;
         } else { /* it may be packed */
             return 0;
@@ -47,10 +47,10 @@ static int64_t find_end(const struct jfrf_store *store)
     return end_ns;
 }
 
-void jfrf_look_ahead(struct jfrf_reader *reader, const struct jfrf_store *store)
+void jfrf_look_ahead(struct jfrf_reader *reader, const struct jfrf_seekable *source)
 {
     if (jfrf_request_has_window(&reader->profile->request)) {
-        int64_t end_ns = find_end(store);
+        int64_t end_ns = find_end(source);
         reader->feed.known_end_ns = JFRF_MAX(reader->feed.known_end_ns, end_ns);
     }
 }
@@ -64,14 +64,14 @@ static void report_errno(struct jfrf_reader *reader, const char *name)
         reader->feed.files.items[0].has_content = true;
 }
 
-static void feed_range(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store,
-                       uint64_t offset, uint64_t end)
+static void feed_range(struct jfrf_reader *reader, const char *name,
+                       const struct jfrf_seekable *source, uint64_t offset, uint64_t end)
 {
     struct jfrf_unpacker *unpacker = &reader->feed.unpacker;
     size_t room, count = 1;
     for (uint8_t *space; count && offset < end && (space = jfrf_unpacker_space(unpacker, &room));
          offset += count) {
-        count = jfrf_store_read(store, offset, space, (size_t)JFRF_MIN(room, end - offset));
+        count = jfrf_seekable_read(source, offset, space, (size_t)JFRF_MIN(room, end - offset));
         if (!count && errno)
             report_errno(reader, name);
         jfrf_unpacker_commit(unpacker, count);
@@ -90,54 +90,59 @@ static void feed_entry(struct jfrf_reader *reader, const char *name, const struc
         jfrf_feed_damage(feed, &error);
     } else {
         jfrf_unpacker_begin_entry(&feed->unpacker, entry);
-        feed_range(reader, name, &zip->store, offset, offset + entry->packed_size);
+        feed_range(reader, name, &zip->source, offset, offset + entry->packed_size);
         jfrf_unpacker_end_entry(&feed->unpacker);
     }
     feed->byte_sink.end_member(feed);
 }
 
-/* Tells whether the store is one zip from end to end, and if so feeds what its directory lists. */
-static bool feed_zip(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store)
+/* Tells whether the source is one zip from end to end, and if so feeds what its directory lists. */
+static bool feed_zip(struct jfrf_reader *reader, const char *name,
+                     const struct jfrf_seekable *source)
 {
     uint8_t magic[JFRF_CODEC_MAGIC_SIZE];
-    struct jfrf_cursor c = jfrf_cursor_over(magic, jfrf_store_read(store, 0, magic, sizeof magic));
+    struct jfrf_cursor c =
+        jfrf_cursor_over(magic, jfrf_seekable_read(source, 0, magic, sizeof magic));
     if (jfrf_cursor_little_endian(&c, sizeof magic) != JFRF_ZIP_LOCAL)
         return false;
     struct jfrf_zip zip;
-    bool is_whole = !jfrf_zip_open(&zip, reader->feed.context, store, NULL) && zip.entries.count &&
-                    !zip.entries.items[0].offset && zip.end == store->size;
+    bool is_whole = !jfrf_zip_open(&zip, reader->feed.context, source, NULL) && zip.entries.count &&
+                    !zip.entries.items[0].offset && zip.end == source->size;
     for (size_t i = 0; is_whole && i < zip.entries.count && !jfrf_stopped(zip.context); i++)
         feed_entry(reader, name, &zip, &zip.entries.items[i]);
     jfrf_zip_release(&zip);
     return is_whole;
 }
 
-static void feed_whole(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store)
+static void feed_whole(struct jfrf_reader *reader, const char *name,
+                       const struct jfrf_seekable *source)
 {
     uint64_t offset = 0, last_size = 0;
-    for (uint64_t size; (size = jfrf_feed_leap(&reader->feed, store)); offset += last_size = size)
+    for (uint64_t size; (size = jfrf_feed_unread_chunk(&reader->feed, source));
+         offset += last_size = size)
         jfrf_reader_advance(reader, (size_t)size);
     jfrf_pipeline_await_reads(&reader->pipeline);
-    jfrf_splitter_land(&reader->feed.splitter, last_size);
+    jfrf_splitter_resume(&reader->feed.splitter, last_size);
     /* A running JVM may flush between our look at the file's size and at its header. */
-    struct jfrf_store growing = *store;
-    growing.size = store->bytes ? store->size : INT64_MAX;
+    struct jfrf_seekable growing = *source;
+    growing.size = source->bytes ? source->size : INT64_MAX;
     feed_range(reader, name, &growing, offset, growing.size);
 }
 
-static void feed_store(struct jfrf_reader *reader, const char *name, const struct jfrf_store *store)
+static void feed_seekable(struct jfrf_reader *reader, const char *name,
+                          const struct jfrf_seekable *source)
 {
     uint64_t read_before = reader->bytes_read;
-    reader->bytes_known += store->size;
-    jfrf_look_ahead(reader, store);
-    if (!feed_zip(reader, name, store))
-        feed_whole(reader, name, store);
-    reader->bytes_read = read_before + store->size; /* with what was passed over */
+    reader->bytes_known += source->size;
+    jfrf_look_ahead(reader, source);
+    if (!feed_zip(reader, name, source))
+        feed_whole(reader, name, source);
+    reader->bytes_read = read_before + source->size; /* with what was passed over */
 }
 
 void jfrf_feed_memory(struct jfrf_reader *reader, const char *name, const void *bytes, size_t size)
 {
-    feed_store(reader, name, &(struct jfrf_store){.bytes = bytes, .size = size});
+    feed_seekable(reader, name, &(struct jfrf_seekable){.bytes = bytes, .size = size});
 }
 
 void jfrf_feed_stream(struct jfrf_reader *reader, const char *name, jfrf_read_callback *read_more,
@@ -165,9 +170,9 @@ static ptrdiff_t read_descriptor(void *fd, void *buffer, size_t size)
 
 void jfrf_feed_descriptor(struct jfrf_reader *reader, const char *name, int fd)
 {
-    struct jfrf_store store;
-    if (jfrf_store_of_file(fd, &store) && store.size)
-        feed_store(reader, name, &store);
+    struct jfrf_seekable source;
+    if (jfrf_seekable_of_file(fd, &source) && source.size)
+        feed_seekable(reader, name, &source);
     else
         jfrf_feed_stream(reader, name, read_descriptor, &fd);
 }

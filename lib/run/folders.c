@@ -102,9 +102,9 @@ static void feed_repository(struct jfrf_reader *reader, const char *folder,
         bool needs_end =
             jfrf_request_has_window(&reader->profile->request) && jfrf_is_chunk_file(*path);
         int fd = needs_end && is_regular_file(*path) ? open(*path, O_RDONLY | O_CLOEXEC) : -1;
-        struct jfrf_store store;
-        if (fd >= 0 && jfrf_store_of_file(fd, &store))
-            jfrf_look_ahead(reader, &store);
+        struct jfrf_seekable source;
+        if (fd >= 0 && jfrf_seekable_of_file(fd, &source))
+            jfrf_look_ahead(reader, &source);
         if (fd >= 0)
             close(fd);
     }

@@ -1,7 +1,7 @@
 #ifndef JFRF_RUN_FOLDERS_H
 #define JFRF_RUN_FOLDERS_H
 
-#include "profile/request.h"
+#include "request/request.h"
 
 struct jfrf_listing {
     jfrf_texts paths; /* in byte order, whatever the locale */

@@ -168,7 +168,7 @@ static bool read_header(const struct held_chunk *chunk, uint8_t *bytes, struct j
 static void feed_chunk(struct jfrf_reader *reader, const struct held_chunk *chunk,
                        const uint8_t *header_bytes, uint64_t size)
 {
-    struct jfrf_store store = {.fd = chunk->fd, .size = size};
+    struct jfrf_seekable source = {.fd = chunk->fd, .size = size};
     struct jfrf_unpacker *unpacker = &reader->feed.unpacker;
     jfrf_feed_begin_file(&reader->feed, chunk->path, JFRF_NAMED_FILE);
     jfrf_unpacker_push(unpacker, header_bytes, JFRF_HEADER_SIZE);
@@ -176,7 +176,7 @@ static void feed_chunk(struct jfrf_reader *reader, const struct held_chunk *chun
     uint8_t *space;
     for (uint64_t offset = JFRF_HEADER_SIZE;
          count && (space = jfrf_unpacker_space(unpacker, &room)); offset += count) {
-        count = jfrf_store_read(&store, offset, space, room);
+        count = jfrf_seekable_read(&source, offset, space, room);
         jfrf_unpacker_commit(unpacker, count);
     }
     jfrf_feed_end_file(&reader->feed);
@@ -279,7 +279,7 @@ jfrf_status jfrf_follower_poll(jfrf_follower *f, jfrf_error *error)
 static void copy_total(struct jfrf_reader *copy, const struct jfrf_reader *total)
 {
     const struct jfrf_profile *from = total->profile;
-    jfrf_part_merge(&copy->input, &total->input, from->request.detail);
+    jfrf_input_counts_merge(&copy->input, &total->input, from->request.detail);
     JFRF_EACH(warning, from->warnings)
         jfrf_profile_warn(copy->profile, JFRF_OK, "%s", *warning);
     copy->profile->unlisted_warnings = from->unlisted_warnings;

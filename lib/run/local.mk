@@ -1,15 +1,15 @@
 libinternal_la_SOURCES += \
+	lib/run/add_input.c \
 	lib/run/feed.c \
 	lib/run/feed.h \
 	lib/run/files.c \
 	lib/run/folders.c \
 	lib/run/folders.h \
 	lib/run/follower.c \
-	lib/run/inputs.c \
+	lib/run/merge.c \
 	lib/run/pipeline.c \
 	lib/run/pipeline.h \
 	lib/run/reader.c \
 	lib/run/reader.h \
-	lib/run/retire.c \
-	lib/run/supplies.c \
-	lib/run/supplies.h
+	lib/run/reuse.c \
+	lib/run/reuse.h

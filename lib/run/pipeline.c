@@ -22,16 +22,16 @@ static unsigned usable_cores(void)
 
 void jfrf_pipeline_init(struct jfrf_pipeline *p, struct jfrf_context *context,
                         const struct jfrf_request *request, const jfrf_options *options,
-                        void (*retire)(void *user, struct jfrf_task *task), void *user)
+                        void (*merge)(void *user, struct jfrf_task *task), void *user)
 {
     unsigned most = options->jobs ? JFRF_MOST_JOBS : USUAL_MOST_JOBS;
     unsigned jobs = options->jobs ? options->jobs : usable_cores();
     *p = (struct jfrf_pipeline){context,
                                 request,
-                                retire,
+                                merge,
                                 user,
                                 JFRF_MIN(jobs, most),
-                                .retires_bytes = options->on_sample || options->on_chunk,
+                                .merging_needs_bytes = options->on_sample || options->on_chunk,
                                 .idle = {context, request},
                                 .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .has_work = PTHREAD_COND_INITIALIZER,
@@ -49,15 +49,15 @@ static void hold_bytes(struct jfrf_pipeline *p, struct jfrf_task *task, size_t c
     task->held = capacity;
 }
 
-static void return_bytes_and_pass(struct jfrf_pipeline *p, struct jfrf_task *task)
+static void return_bytes_and_job(struct jfrf_pipeline *p, struct jfrf_task *task)
 {
     hold_bytes(p, task, 0);
     jfrf_return_buffer(&p->idle, &task->bytes);
-    jfrf_return_pass(&p->idle, &task->pass);
+    jfrf_return_job(&p->idle, &task->job);
 }
 
 /* Returns errno. The lock is held before and after. */
-static int read_from_store(struct jfrf_pipeline *p, struct jfrf_task *task)
+static int read_chunk(struct jfrf_pipeline *p, struct jfrf_task *task)
 {
     size_t size = (size_t)task->size;
     task->bytes = jfrf_take_buffer(&p->idle, size, p->busy_bytes);
@@ -65,7 +65,7 @@ static int read_from_store(struct jfrf_pipeline *p, struct jfrf_task *task)
     pthread_mutex_unlock(&p->lock);
     int failure = 0;
     if (!jfrf_stopped(p->context) && jfrf_buffer_fit(&task->bytes, size)) {
-        task->bytes.count = jfrf_store_read(task->store, task->offset, task->bytes.items, size);
+        task->bytes.count = jfrf_seekable_read(task->source, task->offset, task->bytes.items, size);
         failure = errno;
     }
     pthread_mutex_lock(&p->lock);
@@ -82,18 +82,18 @@ static bool run_next(struct jfrf_pipeline *p)
     if (p->started == p->submitted)
         return false;
     struct jfrf_task *task = task_at(p, p->started++);
-    task->pass = jfrf_take_pass(&p->idle);
+    task->job = jfrf_take_job(&p->idle);
     task->result = jfrf_take_result(&p->idle);
-    int failure = task->store ? read_from_store(p, task) : 0;
+    int failure = task->source ? read_chunk(p, task) : 0;
     pthread_mutex_unlock(&p->lock);
     if (!jfrf_stopped(p->context))
-        jfrf_pass_run(task->pass, (const uint8_t *)task->bytes.items, task->bytes.count,
-                      task->window, task->result);
+        jfrf_chunk_job_run(task->job, (const uint8_t *)task->bytes.items, task->bytes.count,
+                           task->window, task->result);
     if (failure && task->result)
         jfrf_fail_system(&task->result->problem, failure);
     pthread_mutex_lock(&p->lock);
-    if (!p->retires_bytes)
-        return_bytes_and_pass(p, task);
+    if (!p->merging_needs_bytes)
+        return_bytes_and_job(p, task);
     task->is_done = true;
     pthread_cond_signal(&p->has_result);
     return true;
@@ -110,10 +110,10 @@ static void *work(void *pipeline)
             break;
         pthread_cond_wait(&p->has_work, &p->lock);
     }
-    struct jfrf_supplies unneeded = p->idle;
-    p->idle = (struct jfrf_supplies){.context = p->context, .request = p->request};
+    struct jfrf_reusable unneeded = p->idle;
+    p->idle = (struct jfrf_reusable){.context = p->context, .request = p->request};
     pthread_mutex_unlock(&p->lock);
-    jfrf_supplies_release(&unneeded);
+    jfrf_reusable_release(&unneeded);
     return NULL;
 }
 
@@ -135,27 +135,27 @@ static void recycle(struct jfrf_pipeline *p, struct jfrf_task *task)
     p->chunks_in_flight--;
     p->bytes_in_flight -= task->size;
     pthread_mutex_lock(&p->lock);
-    return_bytes_and_pass(p, task);
+    return_bytes_and_job(p, task);
     jfrf_return_result(&p->idle, &task->result);
     pthread_mutex_unlock(&p->lock);
 }
 
-/* Retires the oldest task if it is done. Otherwise, if `may_wait`, helps or waits until it is. */
-static bool retire_oldest(struct jfrf_pipeline *p, bool may_wait)
+/* Merges the oldest task if it is done. Otherwise, if `may_wait`, helps or waits until it is. */
+static bool merge_oldest(struct jfrf_pipeline *p, bool may_wait)
 {
-    if (p->retired == p->submitted)
+    if (p->merged == p->submitted)
         return false;
-    struct jfrf_task *task = task_at(p, p->retired);
+    struct jfrf_task *task = task_at(p, p->merged);
     pthread_mutex_lock(&p->lock);
     while (may_wait && !task->is_done)
         if (!run_next(p))
             pthread_cond_wait(&p->has_result, &p->lock);
     bool is_done = task->is_done;
-    p->retired += is_done;
-    p->started = JFRF_MAX(p->started, p->retired);
+    p->merged += is_done;
+    p->started = JFRF_MAX(p->started, p->merged);
     pthread_mutex_unlock(&p->lock);
     if (is_done && !jfrf_stopped(p->context))
-        p->retire(p->user, task);
+        p->merge(p->user, task);
     if (is_done)
         recycle(p, task);
     return is_done;
@@ -168,13 +168,13 @@ static void make_room(struct jfrf_pipeline *p, uint64_t size)
         jfrf_pipeline_expect_more(p);
     size = JFRF_MIN(size, (uint64_t)JFRF_BYTES_IN_FLIGHT);
     while (p->bytes_in_flight && p->bytes_in_flight + size > JFRF_BYTES_IN_FLIGHT)
-        retire_oldest(p, true);
+        merge_oldest(p, true);
 }
 
 struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *p, uint64_t size)
 {
     make_room(p, size);
-    while (size && p->retires_bytes && retire_oldest(p, false)) /* for its buffer */
+    while (size && p->merging_needs_bytes && merge_oldest(p, false)) /* for its buffer */
         continue;
     pthread_mutex_lock(&p->lock);
     struct jfrf_buffer buffer = jfrf_take_buffer(&p->idle, size, p->busy_bytes);
@@ -192,16 +192,16 @@ static bool is_running_dry(struct jfrf_pipeline *p)
 
 void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
 {
-    if (p->submitted - p->retired == JFRF_QUEUE_SIZE)
-        retire_oldest(p, true);
+    if (p->submitted - p->merged == JFRF_QUEUE_SIZE)
+        merge_oldest(p, true);
     task.is_done = task.kind != JFRF_CHUNK_TASK;
-    if (task.store)
+    if (task.source)
         make_room(p, task.size);
     pthread_mutex_lock(&p->lock);
     if (task.kind == JFRF_CHUNK_TASK) {
         p->chunks_in_flight++;
         p->bytes_in_flight += task.size;
-        p->unread += !!task.store;
+        p->unread += !!task.source;
         hold_bytes(p, &task, task.bytes.capacity);
     }
     *task_at(p, p->submitted++) = task;
@@ -212,8 +212,8 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
     /* While this thread counts a chunk it feeds none, so the others need a few to turn to. Merging
      * can take as long, so it waits while they have none. */
     while (p->chunks_in_flight > CHUNKS_PER_THREAD * ((size_t)p->jobs - 1))
-        retire_oldest(p, true);
-    while (!is_running_dry(p) && retire_oldest(p, false))
+        merge_oldest(p, true);
+    while (!is_running_dry(p) && merge_oldest(p, false))
         continue;
 }
 
@@ -228,7 +228,7 @@ void jfrf_pipeline_await_reads(struct jfrf_pipeline *p)
 
 void jfrf_pipeline_drain(struct jfrf_pipeline *p)
 {
-    while (retire_oldest(p, true))
+    while (merge_oldest(p, true))
         continue;
 }
 
@@ -250,9 +250,9 @@ void jfrf_pipeline_release(struct jfrf_pipeline *p)
     while (p->thread_count)
         pthread_join(p->threads[--p->thread_count], NULL);
 
-    for (; p->retired < p->submitted; p->retired++)
-        recycle(p, task_at(p, p->retired));
-    jfrf_supplies_release(&p->idle);
+    for (; p->merged < p->submitted; p->merged++)
+        recycle(p, task_at(p, p->merged));
+    jfrf_reusable_release(&p->idle);
     pthread_cond_destroy(&p->has_work);
     pthread_cond_destroy(&p->has_result);
     pthread_mutex_destroy(&p->lock);

@@ -1,11 +1,11 @@
-/* Counts chunks in parallel, and retires them, with the notices between them, in input order.
- * Retiring happens only on the thread that feeds the pipeline, which also counts chunks whenever it
+/* Counts chunks in parallel, and merges them, with the notices between them, in input order.
+ * Merging happens only on the thread that feeds the pipeline, which also counts chunks whenever it
  * may not read ahead. With one job, no thread is started. */
 #ifndef JFRF_RUN_PIPELINE_H
 #define JFRF_RUN_PIPELINE_H
 
 #include "format/splitter.h"
-#include "run/supplies.h"
+#include "run/reuse.h"
 
 #include <pthread.h>
 
@@ -17,22 +17,23 @@ struct jfrf_task {
     uint64_t number;      /* of the chunk in that file, from 1 */
     struct jfrf_gap *gap; /* owned; a problem has only a cause */
     struct jfrf_buffer bytes;
-    const struct jfrf_store *store; /* in place of `bytes`: the thread that counts also reads */
+    const struct jfrf_seekable *source; /* in place of `bytes`: the thread that counts also reads */
     uint64_t offset, size;
     size_t held; /* the capacity of `bytes`, as the pipeline has counted it */
     struct jfrf_window window;
-    struct jfrf_result *result;
-    struct jfrf_pass *pass; /* when retiring, only if the pipeline `retires_bytes` */
+    struct jfrf_chunk_result *result;
+    struct jfrf_chunk_job *job; /* when merging, only if the pipeline `merging_needs_bytes` */
     bool is_done;
 };
 
 struct jfrf_pipeline {
     struct jfrf_context *context;
     const struct jfrf_request *request;
-    void (*retire)(void *user, struct jfrf_task *task);
+    void (*merge)(void *user, struct jfrf_task *task);
     void *user;
     unsigned jobs;
-    bool retires_bytes; /* retiring a chunk reads it, so its buffer and pass are kept until then */
+    bool merging_needs_bytes; /* merging a chunk reads it, so its buffer and job are kept until then
+                               */
 
     /* Only the feeding thread uses these. */
     size_t chunks_in_flight;
@@ -43,19 +44,19 @@ struct jfrf_pipeline {
     pthread_mutex_t lock; /* guards the rest, and each task's `is_done` */
     pthread_cond_t has_work, has_result;
     struct jfrf_task tasks[JFRF_QUEUE_SIZE];
-    uint64_t retired, started, submitted; /* positions in the ring of tasks */
-    struct jfrf_supplies idle;
+    uint64_t merged, started, submitted; /* positions in the ring of tasks */
+    struct jfrf_reusable idle;
     uint64_t busy_bytes; /* in the tasks' buffers */
-    size_t unread;       /* chunks that are still in their stores */
+    size_t unread;       /* chunks that are still in their sources */
     bool is_ending, is_closing;
 };
 
 /* The pipeline must not move afterwards. */
 void jfrf_pipeline_init(struct jfrf_pipeline *pipeline, struct jfrf_context *context,
                         const struct jfrf_request *request, const jfrf_options *options,
-                        void (*retire)(void *user, struct jfrf_task *task), void *user);
+                        void (*merge)(void *user, struct jfrf_task *task), void *user);
 
-/* Drops what has not been retired, and ends the threads. */
+/* Drops what has not been merged, and ends the threads. */
 void jfrf_pipeline_release(struct jfrf_pipeline *pipeline);
 
 /* An empty buffer, once a chunk of `size` bytes fits beside those in flight. */
@@ -64,7 +65,7 @@ struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *pipeline, uint64_t
 /* Takes over the task's bytes and gap. */
 void jfrf_pipeline_submit(struct jfrf_pipeline *pipeline, struct jfrf_task task);
 
-/* After this, no task uses a store. */
+/* After this, no task uses a source. */
 void jfrf_pipeline_await_reads(struct jfrf_pipeline *pipeline);
 
 /* Says that more input follows, so that waiting chunks are worth a thread. */

@@ -1,6 +1,6 @@
 #include "run/reader.h"
 
-#include "analysis/classes.h"
+#include "profile/class_lookup.h"
 
 #include <sched.h>
 
@@ -24,7 +24,7 @@ jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, j
     r->input.symbols = &profile->symbols;
     atomic_store(&r->cancellable, &profile->context);
     jfrf_pipeline_init(&r->pipeline, &profile->context, &profile->request, &known,
-                       jfrf_reader_retire, r);
+                       jfrf_reader_merge, r);
     jfrf_feed_init(&r->feed, &r->pipeline);
     *reader = r;
     return JFRF_OK;
@@ -52,7 +52,7 @@ static struct jfrf_profile *detach_profile(struct jfrf_reader *reader)
         sched_yield();
     jfrf_pipeline_release(&reader->pipeline);
     jfrf_feed_release(&reader->feed);
-    jfrf_part_release(&profile->context, &reader->input);
+    jfrf_input_counts_release(&profile->context, &reader->input);
     jfrf_own_samples_release(&profile->context, &reader->own_samples);
     reader->profile = NULL;
     return profile;

@@ -1,9 +1,9 @@
 #ifndef JFRF_RUN_READER_H
 #define JFRF_RUN_READER_H
 
-#include "input/store.h"
-#include "profile/own_samples.h"
+#include "input/seekable.h"
 #include "run/feed.h"
+#include "samples/own_samples.h"
 
 #include <jfrframes/reader.h>
 
@@ -13,7 +13,7 @@ struct jfrf_reader {
     jfrf_options options;            /* for the callbacks */
     struct jfrf_pipeline pipeline;
     struct jfrf_feed feed;
-    struct jfrf_part input; /* what has been retired of the current one */
+    struct jfrf_input_counts input; /* what has been merged of the current one */
     struct jfrf_own_samples own_samples;
     uint64_t bytes_read, bytes_known;
     enum { JFRF_BETWEEN_INPUTS, JFRF_TAKING_PUSHES, JFRF_BUSY } state;
@@ -26,7 +26,7 @@ struct jfrf_reader {
 };
 
 /* Merges a task's result into the profile. */
-void jfrf_reader_retire(void *reader, struct jfrf_task *task);
+void jfrf_reader_merge(void *reader, struct jfrf_task *task);
 
 /* The failure that has ended the reader, if there is one. */
 jfrf_status jfrf_reader_status(const struct jfrf_reader *reader, jfrf_error *error);
@@ -34,7 +34,7 @@ jfrf_status jfrf_reader_status(const struct jfrf_reader *reader, jfrf_error *err
 void jfrf_reader_advance(struct jfrf_reader *reader, size_t bytes);
 
 /* Learns from the headers of a plain file when its input ends, if a time filter may need that. */
-void jfrf_look_ahead(struct jfrf_reader *reader, const struct jfrf_store *store);
+void jfrf_look_ahead(struct jfrf_reader *reader, const struct jfrf_seekable *source);
 
 /* Each feeds one file, between jfrf_feed_begin_file() and jfrf_feed_end_file(). */
 void jfrf_feed_descriptor(struct jfrf_reader *reader, const char *name, int fd);

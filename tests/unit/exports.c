@@ -1,5 +1,5 @@
 /* The outputs for other programs: flat rows, metrics, pprof, and the labels that tag them. */
-#include "output/protobuf.h"
+#include "output/export/protobuf.h"
 #include "support/reports.h"
 
 #include <criterion/criterion.h>

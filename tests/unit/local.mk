@@ -43,7 +43,7 @@ unit_tests = \
 	tests/unit/storage.c \
 	tests/unit/strings.c \
 	tests/unit/text_report.c \
-	tests/unit/usual_frames.c \
+	tests/unit/standard_frames.c \
 	tests/unit/varints.c \
 	tests/unit/wrong_calls.c \
 	tests/unit/zips.c

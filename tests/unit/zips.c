@@ -134,9 +134,9 @@ Test(zips, entries_are_listed_and_extracted_after_a_prefix)
             JOIN(text_bytes("JM\1\1"),
                  ZIP({"A.class", content, .style = style}, {"empty", .style = style},
                      {"B.class", content, style, .wrong_crc = true}));
-        struct jfrf_store store = {.bytes = jmod.data, .size = jmod.size};
+        struct jfrf_seekable source = {.bytes = jmod.data, .size = jmod.size};
         struct jfrf_zip zip;
-        cr_assert_eq(jfrf_zip_open(&zip, &context, &store, NULL), JFRF_OK, "style %u", n);
+        cr_assert_eq(jfrf_zip_open(&zip, &context, &source, NULL), JFRF_OK, "style %u", n);
         cr_assert_eq(zip.entries.count, 3);
         struct jfrf_zip_entry *entries = zip.entries.items;
         cr_expect_str_eq(entries[0].name, "A.class");

@@ -2,14 +2,14 @@
 
 enum { C2_TIER = 4 };
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     int64_t top = jfrf_fact_or(c->facts, JFRF_FACT_TOP_TIER, C2_TIER);
     if (top < 1 || top >= C2_TIER || !jfrf_fact_or(c->facts, JFRF_FACT_USE_COMPILER, true) ||
         !jfrf_fact_or(c->facts, JFRF_FACT_TIERED_COMPILATION, true))
         return jfrf_knows_flags(c);
     return jfrf_raise(
-        c, (struct jfrf_raised){
+        c, (struct jfrf_rule_finding){
                .cost = 0.5,
                .message = jfrf_phrase(c,
                                       "Compilation stops at tier %d (-XX:TieredStopAtLevel=%d), so "

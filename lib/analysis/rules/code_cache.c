@@ -5,9 +5,9 @@ enum { SMALL_CACHE = 16 << 20 };
 
 /* A JVM that flushes code can thrash without ever being full. It shows as code that is still
  * interpreted late in the run, beside a cache that is short of room. */
-static bool is_starved(const struct jfrf_case *c, double free_share, int64_t size)
+static bool is_starved(const struct jfrf_rule_input *c, double free_share, int64_t size)
 {
-    const struct jfrf_evidence *e = c->evidence;
+    const struct jfrf_cpu_summary *e = c->evidence;
     if (c->samples < JFRF_ENOUGH_SAMPLES || jfrf_is_huge(c, &e->suspects[0]) ||
         jfrf_interpreted_between(e, e->slice_count * 2 / 3, e->slice_count) <
             0.2) /* healthy runs have 3% */
@@ -18,7 +18,7 @@ static bool is_starved(const struct jfrf_case *c, double free_share, int64_t siz
             (free_share < 0.5 || !jfrf_fact_known(c->facts, JFRF_FACT_CODE_CACHE_FREE_PPM)));
 }
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     int64_t size = jfrf_fact_or(c->facts, JFRF_FACT_CODE_CACHE_SIZE, 0);
     double free_share =
@@ -34,7 +34,7 @@ static bool apply(struct jfrf_case *c)
     uint64_t collections = c->evidence->code_cache_collections;
     return jfrf_raise(
         c,
-        (struct jfrf_raised){
+        (struct jfrf_rule_finding){
             .cost = jfrf_interpreted_share(c),
             .message = jfrf_phrase(
                 c,

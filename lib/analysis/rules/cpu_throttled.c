@@ -6,12 +6,12 @@ static const double least_share = 0.2;
 /* Two seconds, at the usual 100 ms. */
 enum { FEWEST_PERIODS = 20 };
 
-static int64_t growth(const struct jfrf_case *c, enum jfrf_fact first, enum jfrf_fact last)
+static int64_t growth(const struct jfrf_rule_input *c, enum jfrf_fact first, enum jfrf_fact last)
 {
     return jfrf_fact_or(c->facts, last, 0) - jfrf_fact_or(c->facts, first, 0);
 }
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     int64_t periods = growth(c, JFRF_FACT_FIRST_SLICES, JFRF_FACT_LAST_SLICES);
     int64_t throttled = growth(c, JFRF_FACT_FIRST_THROTTLED, JFRF_FACT_LAST_THROTTLED);
@@ -21,7 +21,7 @@ static bool apply(struct jfrf_case *c)
     if (share < least_share)
         return true;
     return jfrf_raise(
-        c, (struct jfrf_raised){
+        c, (struct jfrf_rule_finding){
                .cost = share,
                .message = jfrf_phrase(
                    c,

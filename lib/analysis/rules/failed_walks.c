@@ -3,11 +3,11 @@
 /* Every profiler fails a percent or two. */
 static const double least_share = 0.05;
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     double share = jfrf_share(c->evidence->failed_walks, c->samples);
     return share < least_share ||
-           jfrf_raise(c, (struct jfrf_raised){
+           jfrf_raise(c, (struct jfrf_rule_finding){
                              .cost = share,
                              .message = jfrf_phrase(c,
                                                     "%s of the stacks are marked as truncated, but "

@@ -1,14 +1,14 @@
 #include "analysis/rule.h"
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     if (c->samples >= JFRF_ENOUGH_SAMPLES)
         return true;
-    const struct jfrf_source *sampler = c->input->sampler;
+    const struct jfrf_sampler_type *sampler = c->input->sampler;
     bool has_cpu = sampler && sampler->kind == JFRF_PROFILE_CPU;
     return jfrf_raise(
         c,
-        (struct jfrf_raised){
+        (struct jfrf_rule_finding){
             .subject = has_cpu ? "few" : "none",
             .message =
                 has_cpu ? jfrf_phrase(c,

@@ -20,7 +20,7 @@ static const char *advice_for(const char *cause)
     return "Give the heap more room (-Xmx), or allocate less: see --profile alloc.";
 }
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     double share = c->input->recording.gc_pause_share;
     int64_t pauses = jfrf_fact_or(c->facts, JFRF_FACT_GC_PAUSE_NS, 0);
@@ -29,7 +29,7 @@ static bool apply(struct jfrf_case *c)
     const struct jfrf_symbols *symbols = &c->profile->symbols;
     const struct jfrf_commonest *most = &c->evidence->gc_cause;
     const char *cause = jfrf_name_at(symbols, most->symbol);
-    return jfrf_raise(c, (struct jfrf_raised){
+    return jfrf_raise(c, (struct jfrf_rule_finding){
                              .cost = share,
                              .message = jfrf_phrase(
                                  c,

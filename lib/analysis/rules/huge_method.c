@@ -4,14 +4,14 @@
  * worth a warning than for a method whose cause is unknown. */
 static const double least_share = 0.05;
 
-static void consider(struct jfrf_case *c, const struct jfrf_suspect *s)
+static void consider(struct jfrf_rule_input *c, const struct jfrf_hot_method *s)
 {
     double share = jfrf_share(s->interpreted, c->samples);
     if (share < least_share || !jfrf_is_huge(c, s))
         return;
     const char *name = jfrf_method_phrase(c, s->method);
     uint64_t size = s->code_size ? s->code_size : (uint64_t)s->farthest_bci;
-    jfrf_raise(c, (struct jfrf_raised){
+    jfrf_raise(c, (struct jfrf_rule_finding){
                       .subject = name,
                       .is_about_method = true,
                       .cost = share,
@@ -27,7 +27,7 @@ static void consider(struct jfrf_case *c, const struct jfrf_suspect *s)
 }
 
 /* Where the writer saw no tiers, the size alone tells that HotSpot interpreted a method. */
-static bool judge_by_size(struct jfrf_case *c)
+static bool judge_by_size(struct jfrf_rule_input *c)
 {
     bool knows_a_size = false;
     for (size_t i = 0; i < JFRF_SUSPECTS; i++) {
@@ -37,7 +37,7 @@ static bool judge_by_size(struct jfrf_case *c)
     return knows_a_size;
 }
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     if (!jfrf_records(&c->input->recording, JFRF_INTERPRETED))
         return judge_by_size(c);

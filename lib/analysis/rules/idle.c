@@ -6,7 +6,7 @@ static const double most_cores = 0.15;
 /* The first reading, a second in, says little. */
 enum { FEWEST_SECONDS = 2 };
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     const jfrf_recording *r = &c->input->recording;
     if (r->cores_user < 0 || jfrf_seconds(c) < FEWEST_SECONDS)
@@ -14,7 +14,7 @@ static bool apply(struct jfrf_case *c)
     double cores = r->cores_user + r->cores_system;
     return cores >= most_cores ||
            jfrf_raise(c,
-                      (struct jfrf_raised){
+                      (struct jfrf_rule_finding){
                           .message = jfrf_phrase(c,
                                                  "The process is idle, at %s cores, so even its "
                                                  "hottest method costs next to nothing.",

@@ -3,7 +3,7 @@
 /* In healthy services all interpreted methods together stay near 3%. */
 static const double least_share = 0.1;
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     JFRF_EACH_SUSPECT(s, c) {
         if (jfrf_share(s->interpreted, c->samples) < least_share || !jfrf_stays_interpreted(c, s) ||
@@ -13,7 +13,7 @@ static bool apply(struct jfrf_case *c)
         bool may_be_huge = !s->code_size && jfrf_skips_huge_methods(c->input);
         jfrf_raise(
             c,
-            (struct jfrf_raised){
+            (struct jfrf_rule_finding){
                 .subject = name,
                 .is_about_method = true,
                 .cost = jfrf_share(s->interpreted, c->samples),

@@ -1,12 +1,12 @@
 #include "analysis/rule.h"
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     bool stops_at_interpreter = jfrf_fact_or(c->facts, JFRF_FACT_TOP_TIER, 4) == 0;
     if (jfrf_fact_or(c->facts, JFRF_FACT_USE_COMPILER, true) && !stops_at_interpreter)
         return jfrf_knows_flags(c);
     return jfrf_raise(
-        c, (struct jfrf_raised){
+        c, (struct jfrf_rule_finding){
                .cost = 1,
                .message = jfrf_phrase(c,
                                       "The JIT compiler is turned off (%s), so all Java code is "

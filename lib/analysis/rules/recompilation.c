@@ -5,14 +5,14 @@ static const double least_interpreted = 0.1;
 
 /* Starting up invalidates a handful of compilations, and HotSpot gives up on a speculation after a
  * few failures. So only dozens, at a steady rate, are a storm. */
-static bool is_storm(const struct jfrf_case *c, uint64_t count, uint64_t least)
+static bool is_storm(const struct jfrf_rule_input *c, uint64_t count, uint64_t least)
 {
     return count >= least && (double)count >= jfrf_seconds(c);
 }
 
 /* Most invalidations leave no event, and profilers write none. But a method that is both compiled
  * and interpreted all through a run must be going back and forth. */
-static const struct jfrf_suspect *find_alternating(const struct jfrf_case *c)
+static const struct jfrf_hot_method *find_alternating(const struct jfrf_rule_input *c)
 {
     size_t slices = c->evidence->slice_count;
     JFRF_EACH_SUSPECT(s, c) {
@@ -24,14 +24,14 @@ static const struct jfrf_suspect *find_alternating(const struct jfrf_case *c)
     return NULL;
 }
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_evidence *e = c->evidence;
+    const struct jfrf_cpu_summary *e = c->evidence;
     const struct jfrf_symbols *symbols = &c->profile->symbols;
     if (jfrf_interpreted_between(e, e->slice_count / 2, e->slice_count) < least_interpreted)
         return true;
 
-    const struct jfrf_suspect *alternating = find_alternating(c);
+    const struct jfrf_hot_method *alternating = find_alternating(c);
     uint32_t method = alternating ? alternating->method : e->suspects[0].method;
     const char *sign;
     if (is_storm(c, e->invalidated_compilations, 20)) {
@@ -50,7 +50,7 @@ static bool apply(struct jfrf_case *c)
     }
     const char *name = jfrf_method_phrase(c, method);
     return jfrf_raise(
-        c, (struct jfrf_raised){
+        c, (struct jfrf_rule_finding){
                .subject = name,
                .is_about_method = true,
                .cost = jfrf_interpreted_share(c),

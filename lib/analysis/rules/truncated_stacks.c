@@ -4,13 +4,13 @@
  */
 static const double least_share = 0.2;
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_evidence *e = c->evidence;
+    const struct jfrf_cpu_summary *e = c->evidence;
     if (jfrf_share(e->at_depth_limit, c->samples) < least_share)
         return true;
     return jfrf_raise(c,
-                      (struct jfrf_raised){
+                      (struct jfrf_rule_finding){
                           .cost = jfrf_share(e->at_depth_limit, c->samples),
                           .message = jfrf_phrase(c,
                                                  "%s of the stacks are cut off at the limit of %s "

@@ -1,7 +1,7 @@
 #include "analysis/rule.h"
 
 /* A share of 0% must not be read as a measurement where the writer cannot record the kind. */
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
     static const char *const names[JFRF_FRAME_KINDS] = {[JFRF_INTERPRETED] = "interpreted",
                                                         [JFRF_INLINED] = "inlined",
@@ -22,7 +22,7 @@ static bool apply(struct jfrf_case *c)
         return true;
     return jfrf_raise(
         c,
-        (struct jfrf_raised){
+        (struct jfrf_rule_finding){
             .subject = list,
             .message = jfrf_phrase(c, "This sampler did not record %s frames%s.", list,
                                    jfrf_records(r, JFRF_INTERPRETED)

@@ -11,14 +11,14 @@ static const double least_cores = 0.3, least_cpu_seconds = 2;
  */
 static const double most_sampled_cores = 5;
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_input *input = c->input;
+    const struct jfrf_input_summary *input = c->input;
     const jfrf_recording *r = &input->recording;
-    const struct jfrf_source *sampler = input->sampler;
+    const struct jfrf_sampler_type *sampler = input->sampler;
     bool has_samples = sampler && sampler->kind == JFRF_PROFILE_CPU;
     bool knows_period = has_samples ? sampler->unit == JFRF_UNIT_NANOSECONDS &&
-                                          jfrf_source_knows_period(sampler, c->facts)
+                                          jfrf_sampler_type_knows_period(sampler, c->facts)
                                     : jfrf_fact_or(c->facts, JFRF_FACT_RECORDS_CPU, false);
     if (r->cores_user < 0 || !knows_period)
         return false;
@@ -33,7 +33,7 @@ static bool apply(struct jfrf_case *c)
     if (cores < least_cores || used < least_cpu_seconds || sampled >= most_accounted * expected)
         return true;
     return jfrf_raise(
-        c, (struct jfrf_raised){
+        c, (struct jfrf_rule_finding){
                .cost = 1 - sampled / used,
                .message = jfrf_phrase(c,
                                       "The samples account for only %s of the %s CPU seconds that "

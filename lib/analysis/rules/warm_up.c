@@ -5,7 +5,7 @@ static const double settled = 0.15; /* well above a warm JVM's 3%, even in a sli
 static const double least_cost = 0.1; /* of all samples: every JVM warms up, and it must matter */
 
 /* The first slice from which the share stays low; `slice_count` if it never does. */
-static size_t find_settling(const struct jfrf_evidence *e)
+static size_t find_settling(const struct jfrf_cpu_summary *e)
 {
     size_t first = e->slice_count;
     while (first && (jfrf_interpreted_between(e, first - 1, first) <= settled ||
@@ -14,9 +14,9 @@ static size_t find_settling(const struct jfrf_evidence *e)
     return first;
 }
 
-static bool apply(struct jfrf_case *c)
+static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_evidence *e = c->evidence;
+    const struct jfrf_cpu_summary *e = c->evidence;
     size_t count = e->slice_count, settling = find_settling(e), fifth = (count + 4) / 5;
     if (count < 3)
         return false;
@@ -39,7 +39,7 @@ static bool apply(struct jfrf_case *c)
             seconds);
     }
     return jfrf_raise(
-        c, (struct jfrf_raised){
+        c, (struct jfrf_rule_finding){
                .cost = jfrf_interpreted_share(c),
                .message = jfrf_phrase(
                    c,

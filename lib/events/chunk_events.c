@@ -1,0 +1,114 @@
+#include "events/chunk_events.h"
+
+#include "jvm/collector.h"
+
+#include <fnmatch.h>
+
+bool jfrf_event_is_listed(const char *list, const char *event)
+{
+    const char *dot = strrchr(event, '.');
+    for (size_t size; list += strspn(list, ", "), (size = strcspn(list, ", ")); list += size) {
+        char pattern[512] = "";
+        memcpy(pattern, list, JFRF_MIN(size, sizeof pattern - 1));
+        if (fnmatch(pattern, event, FNM_NOESCAPE) == 0 ||
+            (dot && fnmatch(pattern, dot + 1, FNM_NOESCAPE) == 0))
+            return true;
+    }
+    return false;
+}
+
+static int by_offset(const void *a, const void *b)
+{
+    return JFRF_ORDER(((const struct jfrf_listed_event *)a)->offset,
+                      ((const struct jfrf_listed_event *)b)->offset);
+}
+
+static void list_events(struct jfrf_chunk_view *view)
+{
+    const struct jfrf_chunk *chunk = &view->job->chunk;
+    const char *wanted = view->job->request->event;
+    JFRF_EACH(type, chunk->types.table) {
+        const jfrf_ids *events = &jfrf_contents_of(chunk, type)->events;
+        if (!events->count || (wanted && !jfrf_event_is_listed(wanted, type->name)))
+            continue;
+        JFRF_EACH(offset, *events)
+            (void)JFRF_PUSH(chunk->context, view->events,
+                            (struct jfrf_listed_event){*offset, type->index});
+    }
+    JFRF_SORT(view->events, by_offset);
+    view->is_listed = true;
+}
+
+static bool passes_filters(struct jfrf_chunk_job *job, struct jfrf_value event)
+{
+    if (jfrf_request_has_window(job->request) &&
+        !jfrf_window_holds(job->window, jfrf_ns_of(job, event, "startTime")))
+        return false;
+    if (!job->request->thread.count)
+        return true;
+    struct jfrf_value thread =
+        jfrf_member(&job->chunk, event, jfrf_thread_field(event.field->type));
+    return thread.field &&
+           jfrf_counter_wants_thread(&job->counter,
+                                     jfrf_resolve_as(&job->resolver, thread, JFRF_AS_THREAD));
+}
+
+struct jfrf_value jfrf_next_event(struct jfrf_chunk_view *view)
+{
+    struct jfrf_chunk *chunk = &view->job->chunk;
+    if (!view->is_listed)
+        list_events(view);
+    jfrf_arena_release(chunk->context, &view->texts);
+    while (view->next < view->events.count && !jfrf_stopped(chunk->context)) {
+        struct jfrf_listed_event listed = view->events.items[view->next++];
+        struct jfrf_value event =
+            jfrf_event_value(chunk, &chunk->types.table.items[listed.type], listed.offset);
+        if (passes_filters(view->job, event)) {
+            view->given++;
+            return event;
+        }
+    }
+    return JFRF_ABSENT;
+}
+
+void jfrf_chunk_view_release(struct jfrf_chunk_view *view)
+{
+    JFRF_RELEASE(view->job->chunk.context, view->events);
+    jfrf_arena_release(view->job->chunk.context, &view->texts);
+}
+
+const jfrf_chunk_info *jfrf_chunk_describe(const jfrf_chunk_view *chunk)
+{
+    return chunk ? &chunk->info : NULL;
+}
+
+const jfrf_type *jfrf_chunk_type(const jfrf_chunk_view *chunk, size_t index)
+{
+    const struct jfrf_types *types = chunk ? &chunk->job->chunk.types : NULL;
+    return JFRF_ITEM(types, table, index);
+}
+
+const char *jfrf_type_name(const jfrf_type *type)
+{
+    return type ? type->name : NULL;
+}
+
+bool jfrf_type_is_event(const jfrf_type *type)
+{
+    return type && type->is_event;
+}
+
+const char *jfrf_type_field_name(const jfrf_type *type, size_t index)
+{
+    return type && index < type->field_count ? type->fields[index].name : NULL;
+}
+
+const jfrf_type *jfrf_type_field_type(const jfrf_type *type, size_t index)
+{
+    return type && index < type->field_count ? type->fields[index].type : NULL;
+}
+
+bool jfrf_type_field_is_array(const jfrf_type *type, size_t index)
+{
+    return type && index < type->field_count && type->fields[index].is_array;
+}

@@ -1,0 +1,30 @@
+/* A chunk as a caller's `on_chunk` sees it. */
+#ifndef JFRF_EVENTS_CHUNK_EVENTS_H
+#define JFRF_EVENTS_CHUNK_EVENTS_H
+
+#include "profile/chunk_job.h"
+
+#include <jfrframes/events.h>
+
+struct jfrf_listed_event {
+    uint32_t offset, type;
+};
+
+struct jfrf_chunk_view {
+    struct jfrf_chunk_job *job;
+    jfrf_chunk_info info;
+    bool is_listed;
+    JFRF_ARRAY(struct jfrf_listed_event) events; /* of the wanted types, in file order */
+    size_t next, given;
+    struct jfrf_arena texts; /* of the current event */
+};
+
+void jfrf_chunk_view_release(struct jfrf_chunk_view *view);
+
+/* The next event that passes the filters, or an absent value. */
+struct jfrf_value jfrf_next_event(struct jfrf_chunk_view *view);
+
+/* Whether a list such as "jdk.GC*,ThreadPark" names an event type. */
+bool jfrf_event_is_listed(const char *list, const char *event);
+
+#endif

@@ -1,0 +1,48 @@
+/* Flat rows as comma-separated values, one row to a line. */
+#include "output/export/flat_rows.h"
+
+/* An apostrophe before a formula keeps it text, and one before an apostrophe keeps names apart. */
+static bool needs_apostrophe(const char *text)
+{
+    static const char *const starts[] = {"=",      "+",      "-",      "@",     "'",
+                                         "\uFF1D", "\uFF0B", "\uFF0D", "\uFF20"};
+    text += strspn(text, " ");
+    for (size_t i = 0; i < JFRF_COUNT(starts); i++)
+        if (jfrf_starts_with(text, starts[i]))
+            return true;
+    return false;
+}
+
+static void put_quoted(struct jfrf_writer *w, const char *text)
+{
+    jfrf_put_text(&w->out, needs_apostrophe(text) ? "\"'" : "\"");
+    jfrf_put_printable(jfrf_buffer_reset(&w->scratch), text);
+    JFRF_EACH(c, w->scratch) {
+        if (*c == '"')
+            jfrf_put_char(&w->out, '"');
+        jfrf_put_char(&w->out, *c);
+    }
+    jfrf_put_char(&w->out, '"');
+}
+
+static void write_field(struct jfrf_writer *w, size_t index, const struct jfrf_field *field)
+{
+    jfrf_put_text(&w->out, !field ? "\n" : index ? "," : "");
+    if (field && field->is_number)
+        jfrf_put_text(&w->out, field->text);
+    else if (field)
+        put_quoted(w, field->text);
+}
+
+static void write_column(struct jfrf_writer *w, size_t index, const struct jfrf_field *field)
+{
+    jfrf_put_text(&w->out, !field ? "\n" : index ? "," : "");
+    if (field)
+        jfrf_put_text(&w->out, field->column);
+}
+
+void jfrf_write_csv(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    jfrf_write_flat_heading(w, profile, write_column);
+    jfrf_write_flat_rows(w, profile, write_field);
+}

@@ -1,0 +1,21 @@
+/* Flat rows as JSON objects, one to a line. */
+#include "output/export/flat_rows.h"
+#include "output/json/writer.h"
+
+static void write_field(struct jfrf_writer *w, size_t index, const struct jfrf_field *field)
+{
+    if (!field) {
+        jfrf_put_text(&w->out, "}\n");
+        return;
+    }
+    jfrf_putf(&w->out, "%c\"%s\":", index ? ',' : '{', field->column);
+    if (field->is_number)
+        jfrf_put_text(&w->out, field->text);
+    else
+        jfrf_json_print(w, cJSON_CreateStringReference(field->text));
+}
+
+void jfrf_write_ndjson(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    jfrf_write_flat_rows(w, profile, write_field);
+}

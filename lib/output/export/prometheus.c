@@ -1,0 +1,186 @@
+/* Gauges in Prometheus's text format, for the node exporter's textfile collector. Their number is
+ * bounded by `top`, the rules and the frame types. docs/dashboards.md lists them. */
+#include "analysis/findings.h"
+#include "base/quantity.h"
+#include "base/unicode.h"
+#include "output/labels.h"
+
+struct metrics {
+    struct jfrf_writer *writer;
+    const jfrf_profile *profile;
+    const char *name;
+    const char *help; /* until the metric's first series has been written */
+};
+
+/* A series' own labels: a key, then its value, and so on. */
+#define TAGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Control characters are spelt `\u001b`. So is a backslash before a `u`, or two names could come
+ * out as one series. */
+static void put_label(struct jfrf_buffer *out, const char *key, const char *value)
+{
+    if (!*value)
+        return;
+    jfrf_putf(out, ",%s=\"", key);
+    for (const uint8_t *pos = (const uint8_t *)value, *end = pos + strlen(value); pos < end;) {
+        uint32_t point = jfrf_utf8_next(&pos, end);
+        char encoded[4];
+        if (jfrf_is_control(point) || (point == '\\' && *pos == 'u'))
+            jfrf_putf(out, "\\\\u%04x", point);
+        else if (point == '\\' || point == '"')
+            jfrf_putf(out, "\\%c", (char)point);
+        else
+            jfrf_put(out, encoded, jfrf_utf8_put(encoded, point));
+    }
+    jfrf_put_char(out, '"');
+}
+
+static void begin_metric(struct metrics *m, const char *name, const char *help)
+{
+    m->name = name;
+    m->help = help;
+}
+
+/* A negative value is unknown, and has no series. `tags` may be NULL. */
+static void add_series(struct metrics *m, const char *const *tags, double value)
+{
+    struct jfrf_buffer *out = &m->writer->out;
+    if (value < 0 || !jfrf_writer_pump(m->writer))
+        return;
+    if (m->help)
+        jfrf_putf(out, "# HELP jfrframes_%s %s\n# TYPE jfrframes_%s gauge\n", m->name, m->help,
+                  m->name);
+    m->help = NULL;
+    jfrf_putf(out, "jfrframes_%s{profile=\"%s\"", m->name,
+              jfrf_profile_kind_name(m->profile->view.summary.profile));
+    struct jfrf_label label;
+    for (size_t i = 0; jfrf_label_at(m->writer, i, &label); i++)
+        put_label(out, label.key, label.value);
+    for (; tags && *tags; tags += 2)
+        put_label(out, tags[0], tags[1]);
+    jfrf_putf(out, "} %s\n", jfrf_trimmed(value).text);
+}
+
+static void add_gauge(struct metrics *m, const char *name, const char *help, double value)
+{
+    begin_metric(m, name, help);
+    add_series(m, NULL, value);
+}
+
+/* Without samples there are no shares, which is not the same as shares of 0. */
+static void add_share(struct metrics *m, const char *const *tags, jfrf_amount amount)
+{
+    uint64_t whole = m->profile->view.recording.samples.weight;
+    if (whole)
+        add_series(m, tags, jfrf_share(amount.weight, whole));
+}
+
+static void write_recording(struct metrics *m)
+{
+    const jfrf_summary *s = &m->profile->view.summary;
+    const jfrf_recording *r = s->recording;
+    begin_metric(m, "info", "What was recorded, and the filters that were applied.");
+    add_series(m, TAGS("jvm", r->jvm, "writer", r->writer, "filters", s->filters), 1);
+    add_gauge(m, "inputs", "Recordings that were read.", (double)s->input_count);
+    add_gauge(m, "partial", "1 if some input was damaged or unreadable.", m->profile->is_partial);
+    add_gauge(m, "start_timestamp_seconds", "When recording began.", (double)r->start_ms / 1e3);
+    add_gauge(m, "end_timestamp_seconds", "When recording ended.", (double)r->end_ms / 1e3);
+    add_gauge(m, "duration_seconds", "Recorded time, added up over the inputs.",
+              (double)r->duration_ms / 1e3);
+}
+
+static void write_load(struct metrics *m)
+{
+    const jfrf_recording *r = &m->profile->view.recording;
+    begin_metric(m, "cpu_cores", "Cores that the mean JVM kept busy.");
+    add_series(m, TAGS("mode", "user"), r->cores_user);
+    add_series(m, TAGS("mode", "system"), r->cores_system);
+    add_gauge(m, "cpu_allowed_cores", "Cores that the mean JVM may use.", r->cores_allowed);
+    add_gauge(m, "gc_pause_ratio", "Share of the time in the collector's pauses.",
+              r->gc_pause_share);
+    add_gauge(m, "allocated_bytes_per_second", "The rate of allocation on the heap.",
+              r->allocated_bytes_per_second);
+}
+
+static void write_samples(struct metrics *m)
+{
+    static const struct {
+        const char *name;
+        double divisor;
+    } weights[] = {[JFRF_UNIT_NANOSECONDS] = {"sampled_seconds", 1e9},
+                   [JFRF_UNIT_BYTES] = {"sampled_bytes", 1},
+                   [JFRF_UNIT_EVENTS] = {"sampled_events", 1}};
+    const jfrf_summary *s = &m->profile->view.summary;
+    add_gauge(m, "samples", "Samples that passed the filters.", (double)s->samples.count);
+    add_gauge(m, "samples_without_stack", "Samples that have no stack.",
+              (double)s->without_stack.count);
+    add_gauge(m, "samples_truncated", "Samples whose stack was cut short.",
+              (double)s->truncated.count);
+    add_gauge(m, weights[s->unit].name, "What the samples stand for.",
+              (double)s->samples.weight / weights[s->unit].divisor);
+}
+
+/* One series for each rule that could be judged, so that an alert sees a finding come and go. */
+static void write_findings(struct metrics *m)
+{
+    const jfrf_findings *findings = jfrf_writer_findings(m->writer, m->profile);
+    begin_metric(m, "finding", "Inputs for which a finding holds.");
+    for (size_t rank = 0; findings && rank < jfrf_rule_count; rank++) {
+        const struct jfrf_rule *rule = jfrf_rules[rank];
+        size_t raised = 0, judged = 0;
+        JFRF_EACH(outcome, findings->outcomes) {
+            raised += outcome->raised >> rank & 1;
+            judged += outcome->judged >> rank & 1;
+        }
+        if (raised || judged)
+            add_series(m,
+                       TAGS("code", rule->code, "severity", rule->is_warning ? "warning" : "note"),
+                       (double)raised);
+    }
+}
+
+static void write_shares(struct metrics *m)
+{
+    const struct jfrf_tables *view = &m->profile->view;
+    begin_metric(m, "leaf_ratio", "Share of the samples whose leaf frame has this type.");
+    JFRF_EACH(share, view->frame_types) {
+        const jfrf_frame_type *type = share->type;
+        if (share->self.count || jfrf_records(&view->recording, type->kind))
+            add_share(m,
+                      TAGS("frame_type", type->id, "kind", jfrf_frame_type_of_kind(type->kind)->id),
+                      share->self);
+    }
+    begin_metric(m, "work_ratio", "Share of the samples in the application, gc, jit or jvm.");
+    JFRF_EACH(row, view->tables[JFRF_TABLE_WORK])
+        add_share(m, TAGS("work", row->name), row->self);
+}
+
+/* The class and descriptor keep overloads apart, and symbols of one name in two libraries. */
+static void write_rows(struct metrics *m, bool is_total)
+{
+    struct jfrf_writer *w = m->writer;
+    const char *by = jfrf_grouping_name(m->profile->view.summary.by);
+    const jfrf_row *row;
+    for (size_t i = 0; (row = jfrf_top_row(w, m->profile, JFRF_TABLE_ROWS, i)); i++) {
+        jfrf_put_row_name(jfrf_buffer_reset(&w->scratch), row);
+        struct jfrf_words line = row->line ? jfrf_trimmed(row->line) : (struct jfrf_words){""};
+        add_share(m,
+                  TAGS("grouped_by", by, "name", jfrf_buffer_text(&w->scratch), "class",
+                       row->class_name, "descriptor", row->descriptor, "line", line.text),
+                  is_total ? row->total : row->self);
+    }
+}
+
+void jfrf_write_prometheus(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    struct metrics m = {.writer = w, .profile = profile};
+    write_recording(&m);
+    write_load(&m);
+    write_samples(&m);
+    write_findings(&m);
+    write_shares(&m);
+    begin_metric(&m, "self_ratio", "Share of the samples that end in one of the hottest rows.");
+    write_rows(&m, false);
+    begin_metric(&m, "total_ratio", "Share of the samples that have that row in their stack.");
+    write_rows(&m, true);
+}

@@ -1,0 +1,71 @@
+/* The HTML report is a fixed page with data in it: the JSON report and the call trees. */
+#include "output/html/html.h"
+
+#include "analysis/diff.h"
+#include "output/html/flame.h"
+
+static const char placeholder[] = "\"@DATA@\"";
+
+/* With no `<`, JSON cannot end its script element or open a comment in it. */
+static bool put_escaped(void *page, const void *json, size_t size)
+{
+    struct jfrf_writer *w = page;
+    const char *rest = json, *end = rest + size;
+    for (const char *bracket; (bracket = memchr(rest, '<', (size_t)(end - rest)));
+         rest = bracket + 1) {
+        jfrf_put(&w->out, rest, (size_t)(bracket - rest));
+        jfrf_put_text(&w->out, "\\u003c");
+    }
+    jfrf_put(&w->out, rest, (size_t)(end - rest));
+    return jfrf_writer_pump(w);
+}
+
+static void write_data(struct jfrf_writer *w, const struct jfrf_flame_subject *subject,
+                       const jfrf_diff *diff)
+{
+    jfrf_put_text(&w->out, "{\"report\": ");
+    if (diff)
+        jfrf_write_diff_json(w, diff);
+    else
+        jfrf_write_json(w, subject->profiles[0]);
+    jfrf_put_text(&w->out, ", \"flame\": ");
+    jfrf_write_flame(w, subject);
+    jfrf_put_char(&w->out, '}');
+}
+
+static void write_page(struct jfrf_writer *w, const struct jfrf_flame_subject *subject,
+                       const jfrf_diff *diff)
+{
+    const char *page = (const char *)jfrf_page, *gap = strstr(page, placeholder);
+    jfrf_put(&w->out, page, (size_t)(gap - page));
+
+    jfrf_output escaped = w->options;
+    escaped.size = sizeof escaped;
+    escaped.write = put_escaped;
+    escaped.user = w;
+    struct jfrf_writer data;
+    jfrf_status status = jfrf_writer_begin(&data, &w->context, &escaped, NULL);
+    if (!status) {
+        write_data(&data, subject, diff);
+        status = jfrf_writer_end(&data, NULL);
+    }
+    if (status && !jfrf_stopped(&w->context))
+        jfrf_context_stop(&w->context, status);
+    jfrf_put_text(&w->out, gap + strlen(placeholder));
+}
+
+void jfrf_write_html(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    struct jfrf_flame_subject subject = {.profiles = {profile}};
+    JFRF_EACH(share, profile->view.frame_types)
+        jfrf_flame_add_type(&subject, share->type);
+    write_page(w, &subject, NULL);
+}
+
+void jfrf_write_diff_html(struct jfrf_writer *w, const jfrf_diff *diff)
+{
+    struct jfrf_flame_subject subject = {.profiles = {diff->before, diff->after}};
+    JFRF_EACH(change, diff->frame_types)
+        jfrf_flame_add_type(&subject, change->type);
+    write_page(w, &subject, diff);
+}

@@ -1,0 +1,133 @@
+/* What was recorded: the lines above and below the report's tables. */
+#include "output/text/report.h"
+
+static void put_zone(struct jfrf_buffer *out, int64_t zone_ms)
+{
+    int minutes = (int)(zone_ms / 60000);
+    jfrf_put_text(out, " UTC");
+    if (minutes)
+        jfrf_putf(out, "%c%02d:%02d", minutes < 0 ? '-' : '+', abs(minutes) / 60,
+                  abs(minutes) % 60);
+}
+
+static void end_paragraph(struct jfrf_writer *w, unsigned style, struct jfrf_buffer *text)
+{
+    if (text->count)
+        jfrf_paragraph(w, style, 2, "%s", jfrf_buffer_text(text));
+    jfrf_buffer_release(text);
+}
+
+void jfrf_report_labels(struct jfrf_writer *w)
+{
+    struct jfrf_buffer text = {.context = &w->context};
+    for (const char *const *label = w->options.label; label && *label; label++)
+        jfrf_putf(&text, "%s%s", text.count ? ", " : "Labels: ", *label);
+    end_paragraph(w, JFRF_PLAIN_STYLE, &text);
+}
+
+void jfrf_report_recording(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    const jfrf_recording *r = &profile->view.recording;
+    struct jfrf_buffer text = {.context = &w->context};
+    if (profile->inputs.count == 1)
+        jfrf_put_text(&text, r->name);
+    else
+        jfrf_putf(&text, "%s inputs", jfrf_grouped(profile->inputs.count).text);
+    jfrf_put_text(&text, profile->is_partial ? " (read in part)" : "");
+    end_paragraph(w, JFRF_BOLD, &text);
+    jfrf_report_labels(w);
+
+    jfrf_putf(&text, "%s",
+              !*r->jvm                        ? "Unknown JVM"
+              : jfrf_equal(r->jvm, "several") ? "Several JVMs"
+                                              : r->jvm);
+    if (*r->writer)
+        jfrf_putf(&text, ", recorded by %s%s%s", jfrf_starts_with(r->writer, "JVM") ? "the " : "",
+                  r->writer, jfrf_equal(r->writer, "several") ? " writers" : "");
+    jfrf_putf(&text, ": %s from %s",
+              jfrf_duration((uint64_t)r->duration_ms * JFRF_MILLISECOND).text,
+              jfrf_date_time(r->start_ms, r->zone_ms).text);
+    put_zone(&text, r->zone_ms);
+    end_paragraph(w, JFRF_PLAIN_STYLE, &text);
+}
+
+static void put_samplers(struct jfrf_buffer *text, const jfrf_profile *profile)
+{
+    const jfrf_sampler *first = profile->view.samplers.items;
+    bool has_several = profile->view.samplers.count > 1 && first[1].is_used;
+    JFRF_EACH(sampler, profile->view.samplers) {
+        if (!sampler->is_used)
+            break;
+        jfrf_put_text(text, sampler == first ? ": " : ", ");
+        if (has_several)
+            jfrf_putf(text, "%s ", jfrf_grouped(sampler->count).text);
+        jfrf_put_text(text, sampler->event);
+        if (sampler->period_ns)
+            jfrf_putf(text, " every %s", jfrf_duration((uint64_t)sampler->period_ns).text);
+    }
+}
+
+static void report_samples(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    const jfrf_summary *s = &profile->view.summary;
+    struct jfrf_buffer text = {.context = &w->context};
+    const char *kind = s->profile == JFRF_PROFILE_CPU ? "CPU" : jfrf_profile_kind_name(s->profile);
+    jfrf_putf(&text, "%s %s%s%s", jfrf_grouped(s->samples.count).text, kind,
+              s->profile == JFRF_PROFILE_EVENT ? "" : " sample", jfrf_plural(s->samples.count));
+    if (s->samples.count && s->unit != JFRF_UNIT_EVENTS)
+        jfrf_putf(&text, ", worth %s", jfrf_weight_words(s->samples.weight, s->unit).text);
+    put_samplers(&text, profile);
+    if (s->without_stack.count)
+        jfrf_putf(&text, "; %s without a stack", jfrf_grouped(s->without_stack.count).text);
+    end_paragraph(w, JFRF_PLAIN_STYLE, &text);
+    if (*s->filters)
+        jfrf_paragraph(w, JFRF_PLAIN_STYLE, 2, "%s keeps %s of the profile", s->filters,
+                       jfrf_percent(jfrf_share(s->samples.weight, s->unfiltered.weight)).text);
+}
+
+static void report_load(struct jfrf_writer *w, const jfrf_recording *r)
+{
+    struct jfrf_buffer text = {.context = &w->context};
+    if (r->cores_user >= 0)
+        jfrf_putf(&text, "%s cores used (%s user, %s system) of %s",
+                  jfrf_fixed(r->cores_user + r->cores_system, 2).text,
+                  jfrf_fixed(r->cores_user, 2).text, jfrf_fixed(r->cores_system, 2).text,
+                  jfrf_trimmed(r->cores_allowed).text);
+    if (r->gc_pause_share >= 0)
+        jfrf_putf(&text, "%sGC pauses take %s of the time", text.count ? "; " : "",
+                  jfrf_percent(r->gc_pause_share).text);
+    end_paragraph(w, JFRF_PLAIN_STYLE, &text);
+}
+
+void jfrf_report_heading(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    jfrf_report_recording(w, profile);
+    report_samples(w, profile);
+    report_load(w, &profile->view.recording);
+}
+
+void jfrf_report_alternatives(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    struct jfrf_buffer text = {.context = &w->context};
+    unsigned named = profile->measure ? 1U << profile->measure->kind : 0;
+    JFRF_EACH(sampler, profile->view.samplers) {
+        if (!(named >> sampler->profile & 1))
+            jfrf_putf(&text, "%s%s", text.count ? "|" : "--profile ",
+                      jfrf_profile_kind_name(sampler->profile));
+        named |= 1U << sampler->profile;
+    }
+    const char *last = "";
+    JFRF_EACH(sampler, profile->view.samplers) {
+        if (sampler->is_used || !profile->measure || sampler->profile != profile->measure->kind ||
+            jfrf_equal(last, sampler->event))
+            continue;
+        last = sampler->event;
+        jfrf_putf(&text, "%s--event %s (%s)", text.count ? ", " : "", sampler->event,
+                  jfrf_grouped(sampler->count).text);
+    }
+    if (text.count) {
+        jfrf_end_line(w);
+        jfrf_paragraph(w, JFRF_DIM, 2, "Also recorded: %s", jfrf_buffer_text(&text));
+    }
+    jfrf_buffer_release(&text);
+}

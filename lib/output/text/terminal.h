@@ -1,0 +1,64 @@
+/* Text for people: styles, bars, and names that fit their column. Whatever came from a recording
+ * goes through jfrf_put_printable(), here or before it gets here. */
+#ifndef JFRF_OUTPUT_TEXT_TERMINAL_H
+#define JFRF_OUTPUT_TEXT_TERMINAL_H
+
+#include "base/quantity.h"
+#include "output/writer.h"
+
+/* The frame kinds are styles too. */
+enum jfrf_style { JFRF_PLAIN_STYLE = JFRF_FRAME_KINDS, JFRF_BOLD, JFRF_DIM, JFRF_ALARM, JFRF_GOOD };
+
+/* Appends formatted text in a style, with control characters spelt out. */
+void jfrf_say(struct jfrf_writer *w, unsigned style, const char *format, ...) JFRF_PRINTF(3);
+
+/* The same, as a paragraph that is wrapped to the width and ends the line. It goes on from the
+ * current column, and its further lines are indented. */
+void jfrf_paragraph(struct jfrf_writer *w, unsigned style, size_t indent, const char *format, ...)
+    JFRF_PRINTF(4);
+
+/* Appends as much of a printable text as fits on the line. */
+void jfrf_say_cut(struct jfrf_writer *w, unsigned style, const char *text);
+
+/* The columns that the current line takes up. */
+size_t jfrf_column(const struct jfrf_writer *w);
+
+void jfrf_pad_to(struct jfrf_writer *w, size_t column);
+void jfrf_end_line(struct jfrf_writer *w);
+
+/* A blank line, then a title. The caller may add column heads, and ends the line. */
+void jfrf_heading(struct jfrf_writer *w, const char *title);
+
+/* Appends a row's name in at most `room` columns. Packages are shortened first, then dropped, and
+ * only then is the rest cut. */
+void jfrf_say_row(struct jfrf_writer *w, const jfrf_row *row, size_t room);
+
+/* A bar of `width` columns, of which the shares fill their part of `whole`. Each kind has its own
+ * shade as well as its own colour, so that a pasted report keeps its meaning. */
+void jfrf_bar(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, uint64_t whole,
+              size_t width);
+
+/* Appends the largest shares in words, as many as fit: "inlined 80%, JIT 20%". */
+void jfrf_say_mix(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, size_t room);
+
+enum { JFRF_BAR = 10 };
+
+/* A table has a name, `figures` columns of numbers, and a bar and a mix if there is room. */
+struct jfrf_columns {
+    size_t name_end, bar, mix;
+};
+struct jfrf_columns jfrf_table_columns(const struct jfrf_writer *w, size_t figures);
+
+/* Appends the bar and the mix, and ends the line. */
+void jfrf_end_row(struct jfrf_writer *w, struct jfrf_columns columns,
+                  const jfrf_type_amount *shares, size_t count, uint64_t whole);
+
+const char *jfrf_short_type_name(const jfrf_frame_type *type);
+
+/* 1.5 s, 20 MiB or 1,024. */
+struct jfrf_words jfrf_weight_words(uint64_t weight, jfrf_unit unit);
+
+/* A count of samples, or their weight where each has its own. */
+struct jfrf_words jfrf_amount_words(const jfrf_summary *summary, jfrf_amount amount);
+
+#endif

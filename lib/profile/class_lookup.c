@@ -1,0 +1,111 @@
+#include "profile/class_lookup.h"
+
+#include "bytecode/class_file.h"
+
+#include <inttypes.h>
+
+unsigned jfrf_java_release(const char *jvm)
+{
+    const char *version = strrchr(jvm, ' ');
+    return version ? (uint8_t)strtoul(version, NULL, 10) : 0;
+}
+
+static void open_entry(struct jfrf_class_lookup *classes, const char *entry, unsigned release)
+{
+    struct jfrf_context *context = classes->context;
+    jfrf_class_options options = {sizeof options, release, context->memory_limit,
+                                  context->allocator};
+    jfrf_classpath *opened;
+    jfrf_error error;
+    jfrf_status status = jfrf_classpath_open(entry, &options, &opened, &error);
+    if (status) /* Java passes over an entry that is not there, so real class paths have them */
+        jfrf_class_lookup_warn(classes, status == JFRF_IO_ERROR ? JFRF_OK : status,
+                               "class path: %s", error.message);
+    else if (!JFRF_PUSH(context, classes->entries, opened))
+        jfrf_classpath_free(opened);
+}
+
+void jfrf_class_lookup_open(struct jfrf_class_lookup *classes, struct jfrf_context *context,
+                            const struct jfrf_profile *profile)
+{
+    *classes = (struct jfrf_class_lookup){context, .symbols = &profile->symbols};
+    jfrf_recording all = jfrf_inputs_describe(profile->inputs.items, profile->inputs.count);
+    JFRF_EACH(entry, profile->request.classpath)
+        open_entry(classes, *entry, jfrf_java_release(all.jvm));
+}
+
+const jfrf_java_method *jfrf_class_lookup_find(struct jfrf_class_lookup *classes, uint32_t method,
+                                               jfrf_error *why)
+{
+    const struct jfrf_symbols *symbols = classes->symbols;
+    const struct jfrf_method_key *key = jfrf_method_at(symbols, method);
+    const jfrf_class *java_class = NULL;
+    const jfrf_java_method *found = NULL;
+    jfrf_status status = jfrf_fail(why, JFRF_NOT_FOUND, "no class path could be read");
+    JFRF_EACH(entry, classes->entries)
+        if (status == JFRF_NOT_FOUND)
+            status = jfrf_classpath_find_class(*entry, jfrf_name_at(symbols, key->class_name),
+                                               &java_class, why);
+    if (!status)
+        jfrf_class_find_method(java_class, jfrf_name_at(symbols, key->name),
+                               jfrf_name_at(symbols, key->descriptor), &found, why);
+    else if (status != JFRF_NOT_FOUND)
+        jfrf_class_lookup_warn(classes, status, "%s", why->message);
+    return found;
+}
+
+void jfrf_class_lookup_warn(struct jfrf_class_lookup *classes, jfrf_status status,
+                            const char *format, ...)
+{
+    jfrf_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    jfrf_vfail(&warning, status, format, arguments);
+    va_end(arguments);
+    if (status == JFRF_OUT_OF_MEMORY)
+        jfrf_context_stop(classes->context, status);
+    if (jfrf_intern(classes->context, &classes->messages, warning.message,
+                    strlen(warning.message)) > classes->warnings.count)
+        (void)JFRF_PUSH(classes->context, classes->warnings, warning);
+}
+
+void jfrf_class_lookup_release(struct jfrf_class_lookup *classes)
+{
+    JFRF_EACH(entry, classes->entries)
+        jfrf_classpath_free(*entry);
+    JFRF_RELEASE(classes->context, classes->entries);
+    JFRF_RELEASE(classes->context, classes->warnings);
+    jfrf_interned_release(classes->context, &classes->messages);
+}
+
+static void measure(struct jfrf_class_lookup *classes, struct jfrf_hot_method *suspect)
+{
+    jfrf_error why;
+    const jfrf_java_method *code = jfrf_class_lookup_find(classes, suspect->method, &why);
+    if (code && suspect->farthest_bci < code->code_size)
+        suspect->code_size = code->code_size;
+    else if (code && code->code_size)
+        jfrf_class_lookup_warn(classes, JFRF_OK,
+                               "%s does not fit the recording: %s.%s: index %" PRId64
+                               " is past the code, which has %" PRIu32 " bytes",
+                               jfrf_code_of(code)->owner->origin, code->class_name, code->name,
+                               suspect->farthest_bci, code->code_size);
+}
+
+void jfrf_measure_suspects(struct jfrf_profile *profile)
+{
+    if (!profile->request.classpath.count || !profile->inputs.count)
+        return;
+    struct jfrf_class_lookup classes;
+    jfrf_class_lookup_open(&classes, &profile->context, profile);
+    JFRF_EACH(input, profile->inputs) {
+        struct jfrf_hot_method *suspects = jfrf_records(&input->recording, JFRF_INTERPRETED)
+                                               ? input->evidence.suspects
+                                               : input->evidence.tierless;
+        for (size_t i = 0; i < JFRF_SUSPECTS && suspects[i].interpreted; i++)
+            measure(&classes, &suspects[i]);
+    }
+    JFRF_EACH(warning, classes.warnings)
+        jfrf_profile_warn(profile, warning->status, "%s", warning->message);
+    jfrf_class_lookup_release(&classes);
+}

@@ -1,0 +1,38 @@
+/* Looks a profile's methods up on its class path, and keeps what went wrong. */
+#ifndef JFRF_PROFILE_CLASS_LOOKUP_H
+#define JFRF_PROFILE_CLASS_LOOKUP_H
+
+#include "profile/profile.h"
+
+#include <jfrframes/bytecode.h>
+
+struct jfrf_class_lookup {
+    struct jfrf_context *context;
+    const struct jfrf_symbols *symbols;
+    JFRF_ARRAY(jfrf_classpath *) entries; /* each alone, so that a bad one costs no other */
+    JFRF_ARRAY(jfrf_error) warnings;      /* any status but JFRF_OK is damage */
+    struct jfrf_interned messages;
+};
+
+/* 21 of "OpenJDK 64-Bit Server VM 21.0.2", and 1 of Java 8's "1.8.0"; 0 if there is none. */
+unsigned jfrf_java_release(const char *jvm);
+
+/* Opens the class path that the profile was asked for with, which may be empty. */
+void jfrf_class_lookup_open(struct jfrf_class_lookup *classes, struct jfrf_context *context,
+                            const struct jfrf_profile *profile);
+
+/* NULL if the method is not to be had, and then `why` says so. Damage also becomes a warning. */
+const jfrf_java_method *jfrf_class_lookup_find(struct jfrf_class_lookup *classes, uint32_t method,
+                                               jfrf_error *why);
+
+/* Keeps a warning, once. */
+void jfrf_class_lookup_warn(struct jfrf_class_lookup *classes, jfrf_status status,
+                            const char *format, ...) JFRF_PRINTF(3);
+
+void jfrf_class_lookup_release(struct jfrf_class_lookup *classes);
+
+/* Gives each input's suspects their `code_size`. It is the last step before a profile is finished.
+ */
+void jfrf_measure_suspects(struct jfrf_profile *profile);
+
+#endif

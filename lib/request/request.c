@@ -1,0 +1,219 @@
+#include "request/request.h"
+
+#include "base/quantity.h"
+#include "base/unicode.h"
+#include "frames/frame_types.h"
+
+#include <inttypes.h>
+
+struct builder {
+    struct jfrf_request *request;
+    struct jfrf_context *context;
+    struct jfrf_buffer filters, scratch;
+    jfrf_error error; /* the first */
+};
+
+JFRF_PRINTF(2) static void reject(struct builder *b, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!b->error.status)
+        jfrf_vfail(&b->error, JFRF_INVALID_ARGUMENT, format, arguments);
+    va_end(arguments);
+}
+
+static const char *keep(struct builder *b, const char *text)
+{
+    jfrf_put_utf8(jfrf_buffer_reset(&b->scratch), text, strlen(text));
+    return jfrf_arena_copy(b->context, &b->request->arena, b->scratch.items, b->scratch.count);
+}
+
+static void describe(struct builder *b, const char *option, const char *value)
+{
+    const char *quote = !*value || value[strcspn(value, " |*?$()[]{}\\^<>;&")] ? "'" : "";
+    jfrf_putf(&b->filters, "%s--%s %s%s%s", b->filters.count ? " " : "", option, quote, value,
+              quote);
+}
+
+static void add_patterns(struct builder *b, const char *option, const char *const *list,
+                         jfrf_patterns *patterns)
+{
+    for (; list && *list && JFRF_RESERVE(b->context, *patterns, patterns->count + 1); list++) {
+        regex_t *pattern = &patterns->items[patterns->count];
+        char why[128] = "It starts with a repetition"; /* a shell's glob, which glibc may accept */
+        int failure = **list == '*' ? -1 : regcomp(pattern, *list, REG_EXTENDED | REG_NOSUB);
+        if (failure > 0)
+            regerror(failure, pattern, why, sizeof why);
+        if (failure)
+            reject(b, "--%s '%s' is not a regular expression: %s. A valid one is 'Worker.*[0-9]+'",
+                   option, *list, why);
+        else
+            patterns->count++;
+        describe(b, option, *list);
+    }
+}
+
+/* Each item may be a list itself, with commas. */
+static void add_words(struct builder *b, const char *option, const char *const *list,
+                      jfrf_texts *words)
+{
+    for (; list && *list; list++) {
+        describe(b, option, *list);
+        for (const char *word = *list, *end; word; word = *end ? end + 1 : NULL) {
+            end = word + strcspn(word, ",");
+            for (jfrf_buffer_reset(&b->scratch); word < end; word++)
+                jfrf_put_char(&b->scratch, jfrf_ascii_upper(*word));
+            (void)JFRF_PUSH(b->context, *words,
+                            jfrf_arena_copy(b->context, &b->request->arena, b->scratch.items,
+                                            b->scratch.count));
+        }
+    }
+}
+
+/* Paths need not be UTF-8, so they are kept as they are. */
+static void add_classpath(struct builder *b, const char *path)
+{
+    for (size_t size; *(path += strspn(path, ":")); path += size) {
+        size = strcspn(path, ":");
+        (void)JFRF_PUSH(b->context, b->request->classpath,
+                        jfrf_arena_copy(b->context, &b->request->arena, path, size));
+    }
+}
+
+static void spell_types_as_ids(struct builder *b)
+{
+    struct jfrf_type_table table;
+    jfrf_type_table_init(&table, b->context, 0);
+    JFRF_EACH(type, b->request->type) {
+        uint16_t number = jfrf_type_table_number(&table, *type);
+        if (number != JFRF_UNKNOWN)
+            *type = jfrf_type_table_at(&table, number)->id;
+    }
+    jfrf_type_table_release(&table);
+}
+
+static void set_moment(struct builder *b, const char *option, const char *text,
+                       struct jfrf_moment *moment)
+{
+    if (!text)
+        return;
+    if (!jfrf_moment_parse(text, moment))
+        reject(b,
+               "--%s '%s' is not a time. Valid ones are 2026-01-31T14:03:00Z, 14:03, 30s and -1m",
+               option, text);
+    describe(b, option, text);
+}
+
+static void set_window(struct builder *b, const jfrf_options *options)
+{
+    struct jfrf_request *r = b->request;
+    set_moment(b, "from", options->from, &r->from);
+    set_moment(b, "to", options->to, &r->to);
+    bool is_backwards =
+        r->from.form == JFRF_BEFORE_END ? r->from.ns < r->to.ns : r->from.ns > r->to.ns;
+    if (r->from.form == r->to.form && r->from.form != JFRF_TIME_OF_DAY && is_backwards)
+        reject(b, "--from %s is after --to %s", options->from, options->to);
+
+    r->interval_ns = JFRF_SECOND;
+    r->has_own_interval = options->interval;
+    if (options->interval && (!jfrf_parse_duration(options->interval, 0, &r->interval_ns) ||
+                              !r->interval_ns || r->interval_ns % JFRF_MILLISECOND))
+        reject(b,
+               "--interval '%s' is not a whole number of milliseconds. Valid ones are 100ms and 5s",
+               options->interval);
+}
+
+static void set_limit(struct builder *b, const char *text)
+{
+    jfrf_buffer_reset(&b->scratch);
+    for (size_t i = 0; i < JFRF_LIMITS; i++) {
+        const struct jfrf_limit_info *info = &jfrf_limit_infos[i];
+        jfrf_putf(&b->scratch, "%s%s", i ? ", " : "", info->name);
+        if (!jfrf_starts_with(text, info->name) || text[strlen(info->name)] != '=')
+            continue;
+        const char *rest = text + strlen(info->name) + 1, *suffixes = "KMG";
+        double value;
+        bool is_number = jfrf_parse_number(&rest, &value);
+        const char *suffix = *rest ? strchr(suffixes, jfrf_ascii_upper(*rest++)) : NULL;
+        value *= suffix ? 1 << 10 * (suffix - suffixes + 1) : 1;
+        if (!is_number || *rest || !(suffix || jfrf_is_digit(rest[-1])) || value < 1 ||
+            value > (double)info->highest)
+            reject(b, "--limit %s takes a number from 1 to %" PRIu64 ", such as 200 or 2G",
+                   info->name, info->highest);
+        else
+            b->context->limits[i] = (uint64_t)value;
+        return;
+    }
+    reject(b, "--limit '%s' is not NAME=VALUE with one of: %s", text,
+           jfrf_buffer_text(&b->scratch));
+}
+
+const char *jfrf_grouping_name(jfrf_grouping by)
+{
+    static const char *const names[] = {"method", "line", "class", "package",
+                                        "thread", "pool", "input"};
+    return (size_t)by < JFRF_COUNT(names) ? names[by] : NULL;
+}
+
+jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *context,
+                              const jfrf_options *o, jfrf_error *error)
+{
+    *r = (struct jfrf_request){
+        .profile = o->profile, .by = o->by, .detail = o->detail, .raw_names = o->raw_names};
+    r->omits_lines = o->omit_lines && o->detail == JFRF_DETAIL_STACKS;
+    struct builder b = {r, context, .filters.context = context, .scratch.context = context};
+    if (o->profile == JFRF_PROFILE_EVENT || !jfrf_profile_kind_name(o->profile) ||
+        !jfrf_grouping_name(o->by) || o->detail < JFRF_DETAIL_FACTS || o->detail > JFRF_DETAIL_ALL)
+        reject(&b, "the option `profile`, `by` or `detail` is out of range");
+    if (o->event && o->profile)
+        reject(&b, "--event and --profile both choose the samples; give one of them");
+    r->event = o->event ? keep(&b, o->event) : NULL;
+    for (const char *const *prefix = o->app; prefix && *prefix; prefix++)
+        (void)JFRF_PUSH(context, r->app, keep(&b, *prefix));
+    for (const char *const *path = o->classpath; path && *path; path++)
+        add_classpath(&b, *path);
+    for (const char *const *limit = o->limit; limit && *limit; limit++)
+        set_limit(&b, *limit);
+
+    add_patterns(&b, "thread", o->thread, &r->thread);
+    add_words(&b, "state", o->state, &r->state);
+    add_patterns(&b, "include", o->include, &r->include);
+    add_patterns(&b, "exclude", o->exclude, &r->exclude);
+    add_words(&b, "type", o->type, &r->type);
+    spell_types_as_ids(&b);
+    set_window(&b, o);
+    r->filters = keep(&b, jfrf_buffer_text(&b.filters));
+
+    jfrf_buffer_release(&b.filters);
+    jfrf_buffer_release(&b.scratch);
+    if (b.error.status && !jfrf_stopped(context))
+        return jfrf_fail(error, b.error.status, "%s", b.error.message);
+    return jfrf_context_status(context, error);
+}
+
+static void release_patterns(struct jfrf_context *context, jfrf_patterns *patterns)
+{
+    JFRF_EACH(pattern, *patterns)
+        regfree(pattern);
+    JFRF_RELEASE(context, *patterns);
+}
+
+void jfrf_request_release(struct jfrf_context *context, struct jfrf_request *r)
+{
+    release_patterns(context, &r->thread);
+    release_patterns(context, &r->include);
+    release_patterns(context, &r->exclude);
+    JFRF_RELEASE(context, r->app);
+    JFRF_RELEASE(context, r->classpath);
+    JFRF_RELEASE(context, r->state);
+    JFRF_RELEASE(context, r->type);
+    jfrf_arena_release(context, &r->arena);
+}
+
+bool jfrf_patterns_match(const jfrf_patterns *patterns, const char *text)
+{
+    JFRF_EACH(pattern, *patterns)
+        if (regexec(pattern, text, 0, NULL, 0) == 0)
+            return true;
+    return false;
+}

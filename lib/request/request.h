@@ -1,0 +1,58 @@
+/* The caller's options, checked and compiled. A request is constant while chunks are counted. */
+#ifndef JFRF_REQUEST_REQUEST_H
+#define JFRF_REQUEST_REQUEST_H
+
+#include "base/buffer.h"
+#include "request/window.h"
+
+#include <jfrframes/options.h>
+#include <regex.h>
+
+typedef JFRF_ARRAY(regex_t) jfrf_patterns;
+typedef JFRF_ARRAY(const char *) jfrf_texts;
+
+struct jfrf_request {
+    jfrf_profile_kind profile;
+    const char *event; /* or NULL */
+    jfrf_grouping by;
+    jfrf_detail detail;
+    bool raw_names;
+    bool omits_lines; /* from the stacks that are kept */
+    int64_t interval_ns;
+    bool has_own_interval;
+    jfrf_texts app;
+    jfrf_texts classpath; /* one entry each */
+
+    jfrf_patterns thread, include, exclude;
+    jfrf_texts state, type; /* in upper case */
+    struct jfrf_moment from, to;
+    const char *filters; /* as the user would type them */
+
+    struct jfrf_arena arena;
+};
+
+/* Also sets the context's limits. Release the request even after a failure. */
+jfrf_status jfrf_request_init(struct jfrf_request *request, struct jfrf_context *context,
+                              const jfrf_options *options, jfrf_error *error);
+void jfrf_request_release(struct jfrf_context *context, struct jfrf_request *request);
+
+bool jfrf_patterns_match(const jfrf_patterns *patterns, const char *text);
+
+/* Whether any filter is set other than `from` and `to`. */
+static inline bool jfrf_request_selects(const struct jfrf_request *r)
+{
+    return r->thread.count || r->include.count || r->exclude.count || r->state.count ||
+           r->type.count;
+}
+
+static inline bool jfrf_request_counts_from_end(const struct jfrf_request *r)
+{
+    return r->from.form == JFRF_BEFORE_END || r->to.form == JFRF_BEFORE_END;
+}
+
+static inline bool jfrf_request_has_window(const struct jfrf_request *r)
+{
+    return r->from.form || r->to.form;
+}
+
+#endif

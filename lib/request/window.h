@@ -1,0 +1,41 @@
+/* The times that `from` and `to` name. */
+#ifndef JFRF_REQUEST_WINDOW_H
+#define JFRF_REQUEST_WINDOW_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct jfrf_moment {
+    enum {
+        JFRF_NO_MOMENT,
+        JFRF_INSTANT,
+        JFRF_LOCAL_DATE,
+        JFRF_TIME_OF_DAY,
+        JFRF_AFTER_START,
+        JFRF_BEFORE_END
+    } form;
+    int64_t ns;
+};
+
+/* An input's place in time. Where its end can't be known beforehand, that of its first chunk. */
+struct jfrf_origin {
+    int64_t start_ns, end_ns, zone_ms;
+};
+
+struct jfrf_window {
+    int64_t from_ns, to_ns; /* `to_ns` is excluded */
+};
+
+#define JFRF_ALL_TIME ((struct jfrf_window){INT64_MIN, INT64_MAX})
+
+bool jfrf_moment_parse(const char *text, struct jfrf_moment *moment);
+
+struct jfrf_window jfrf_window_of(struct jfrf_moment from, struct jfrf_moment to,
+                                  struct jfrf_origin origin);
+
+static inline bool jfrf_window_holds(struct jfrf_window window, int64_t ns)
+{
+    return ns >= window.from_ns && (ns < window.to_ns || window.to_ns == INT64_MAX);
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* Saved profiles, whose format docs/saved-profiles.md specifies. A saved input is a part with its
+ * sampler already chosen, and loading counts its cells as if they had come from a chunk. */
+#ifndef JFRF_SAVED_SAVED_H
+#define JFRF_SAVED_SAVED_H
+
+#include "profile/profile.h"
+
+enum jfrf_saved_flag {
+    JFRF_SAVED_RAW_NAMES = 1,
+    JFRF_SAVED_SELECTED = 2, /* by a filter other than time */
+    JFRF_SAVED_PARTIAL = 4,
+    JFRF_SAVED_CHOSEN = 8 /* by --profile or --event */
+};
+
+enum jfrf_saved_lane_flag {
+    JFRF_SAVED_BY_PROFILER = 1,
+    JFRF_SAVED_COUNTED = 2,
+    JFRF_SAVED_BY_EVENT = 4
+};
+
+static inline bool jfrf_profile_is_chosen(const struct jfrf_profile *p)
+{
+    return p->request.profile || p->request.event || p->saved_flags & JFRF_SAVED_CHOSEN;
+}
+
+/* Appends a profile that has JFRF_DETAIL_ALL, unpacked. */
+void jfrf_profile_save(const struct jfrf_profile *profile, struct jfrf_buffer *out);
+
+/* Adds the inputs of an unpacked saved profile. JFRF_INVALID_ARGUMENT means that it can't answer
+ * the request, and other failures are damage. `error` is not NULL. */
+jfrf_status jfrf_profile_load(struct jfrf_profile *profile, const char *name, const uint8_t *bytes,
+                              size_t size, jfrf_error *error);
+
+#endif
