@@ -11,12 +11,15 @@ libjfrframes_la_LIBTOOLFLAGS =
 check_PROGRAMS =
 noinst_PROGRAMS =
 TESTS =
-EXTRA_DIST = .clang-format .clang-tidy .ruff.toml cli/completion.bash lib/jfrframes.map
-CLEANFILES =
+EXTRA_DIST = .clang-format .clang-tidy .ruff.toml cli/completion.bash lib/jfrframes.map \
+	lib/write-list
+CLEANFILES = $(nodist_libinternal_la_SOURCES)
+write_list = $(srcdir)/lib/write-list
 
 # The tests link this, which has every internal symbol.
 noinst_LTLIBRARIES = libinternal.la
 libinternal_la_SOURCES =
+nodist_libinternal_la_SOURCES =
 libinternal_la_LIBADD = $(DEPS_LIBS)
 include lib/base/local.mk
 include lib/input/local.mk
@@ -25,7 +28,9 @@ include lib/frames/local.mk
 include lib/bytecode/local.mk
 include lib/request/local.mk
 include lib/events/local.mk
+include lib/aggregate/local.mk
 include lib/jvm/local.mk
+include lib/jvm/collectors/local.mk
 include lib/samples/local.mk
 include lib/profile/local.mk
 include lib/saved/local.mk
@@ -38,7 +43,7 @@ include lib/run/local.mk
 lib_LTLIBRARIES = libjfrframes.la
 libjfrframes_la_SOURCES =
 libjfrframes_la_LIBADD = libinternal.la
-libjfrframes_la_LDFLAGS = -version-info 1:0:0 -no-undefined
+libjfrframes_la_LDFLAGS = -version-info 2:0:1 -no-undefined
 EXTRA_libjfrframes_la_DEPENDENCIES = lib/jfrframes.map
 if HAVE_VERSION_SCRIPT
 libjfrframes_la_LDFLAGS += -Wl,--version-script=$(srcdir)/lib/jfrframes.map

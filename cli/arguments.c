@@ -104,6 +104,7 @@ static void settle_format(struct arguments *a, option_set given)
         exit_with(EXIT_USAGE, "%s output takes no --%s, for it has whole stacks and no tables",
                   format->name, output->top ? "top" : "by");
     a->options.detail = format->detail;
+    a->options.others = a->conditions ? JFRF_OTHERS_DIGEST : format->others;
     a->options.omit_lines = !output->lines;
 }
 
@@ -144,7 +145,9 @@ struct arguments parse_arguments(int argc, char **argv)
         print_help(a.command);
     else if (a.wants_version)
         puts("jfrframes " PACKAGE_VERSION);
-    if (a.wants_help || a.wants_version)
+    else if (a.listed)
+        print_values(a.listed);
+    if (a.wants_help || a.wants_version || a.listed)
         exit_after_printing();
 
     refuse_foreign_options(a.command, given);

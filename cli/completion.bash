@@ -13,9 +13,10 @@ _jfrframes() {
         [[ " $commands " == *" $each "* ]] && command=("$each") && break
     done
     case $before in
-    --abi | --by | --fail-on | -f | --format | --limit | --profile)
-        choices=$("$program" "$before" '?' /dev/null 2>&1 | sed -n 's/.*one of: //p' | tr -d ,)
+    --abi | --by | --fail-on | --format | --limit | --profile)
+        choices=$("$program" --list "${before#--}")
         ;;
+    -f) choices=$("$program" --list format) ;;
     --state) choices="running waiting" ;;
     --type) choices="JIT_COMPILED INTERPRETED INLINED NATIVE CPP KERNEL UNKNOWN" ;;
     *)

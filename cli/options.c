@@ -94,7 +94,7 @@ struct choices list_choices(const char *(*choice)(int value))
     return list;
 }
 
-/* The member is an enum. Completion reads the choices from this message. */
+/* The member is an enum. */
 static void set_choice(const struct option_row *option, void *member, const char *text)
 {
     for (int value = 0; value < MOST_CHOICES; value++) {
@@ -128,6 +128,11 @@ static const char *grouping_name(int by)
 static const char *abi_name(int abi)
 {
     return jfrf_abi_name((jfrf_abi)abi);
+}
+
+static const char *condition_word(size_t index)
+{
+    return index ? jfrf_finding_code(index - 1) : "warning";
 }
 
 enum {
@@ -172,7 +177,7 @@ const struct option_row option_rows[] = {
     {"to", "TIME", COUNTERS | EVENTS, set_text, AT(options.to), .help = "likewise"},
 
     {"format", "NAME", ANY, set_choice, AT(output.format), "what to write", format_name, "Output",
-     'f'},
+     .letter = 'f'},
     {"json", NULL, ANY, set_json, AT(output.format), .help = "the same as --format json"},
     {"output", "FILE", ANY, set_text, AT(output_path),
      "replace FILE, in the format of its extension", .letter = 'o'},
@@ -194,11 +199,14 @@ const struct option_row option_rows[] = {
      .help = "how often --follow writes its output again (2s)"},
     {"fail-on", "CONDITION", COUNTERS, append, AT(conditions),
      .help = "exit with 4 if it holds or can't be judged: 'INTERPRETED>20', a finding's code, "
-             "warning, or with diff 'INTERPRETED>+5'"},
+             "warning, or with diff 'INTERPRETED>+5'",
+     .word = condition_word},
     {"jobs", "N", ANY, set_count, AT(options.jobs),
      "threads; by default one for each core, up to 8", .letter = 'j'},
     {"limit", "NAME=N", ANY, append, AT(options.limit),
-     .help = "change a limit on input, as in chunk-size=2G"},
+     .help = "change a limit on input, as in chunk-size=2G", .word = jfrf_limit_name},
+    {"list", "OPTION", ANY, set_text, AT(listed),
+     .help = "print the values of an option, such as fail-on"},
     {"help", NULL, ANY, set_flag, AT(wants_help), "after a command, list only its options",
      .letter = 'h'},
     {"version", NULL, ANY, set_flag, AT(wants_version), "print the version", .letter = 'V'},
@@ -207,3 +215,19 @@ const struct option_row option_rows[] = {
 const size_t option_count = sizeof option_rows / sizeof *option_rows;
 
 _Static_assert(sizeof option_rows / sizeof *option_rows <= MOST_OPTIONS, "a bit for each option");
+
+void print_values(const char *name)
+{
+    const struct option_row *option = option_rows, *end = option + option_count;
+    while (option < end && strcmp(option->name, name) != 0)
+        option++;
+    if (option == end || (!option->choice && !option->word))
+        exit_with(EXIT_USAGE,
+                  "--list takes an option that has a list of values, such as fail-on, not '%s'",
+                  name);
+    for (int value = 0; option->choice && value < MOST_CHOICES; value++)
+        if (option->choice(value))
+            puts(option->choice(value));
+    for (size_t i = 0; option->word && option->word(i); i++)
+        puts(option->word(i));
+}

@@ -19,6 +19,7 @@ struct option_row {
     const char *(*choice)(int value); /* its name, or NULL if it is none */
     const char *heading;              /* on the first row of a group */
     char letter;
+    const char *(*word)(size_t index); /* that its value may be or start with; NULL past the last */
 };
 
 enum { MOST_OPTIONS = 64 };
@@ -32,5 +33,8 @@ struct choices {
 
 /* "text, json, html" */
 struct choices list_choices(const char *(*choice)(int value));
+
+/* For --list: prints an option's choices or words, one a line. */
+void print_values(const char *option);
 
 #endif

@@ -19,8 +19,8 @@ static double distance(double a, double b)
 
 static jfrf_change change_of(const struct jfrf_diff *d, jfrf_amount before, jfrf_amount after)
 {
-    jfrf_amount whole_before = d->before->view.recording.samples,
-                whole_after = d->after->view.recording.samples;
+    jfrf_amount whole_before = d->before->recording.samples,
+                whole_after = d->after->recording.samples;
     jfrf_change change = {before, after, jfrf_share(before.weight, whole_before.weight),
                           jfrf_share(after.weight, whole_after.weight), .is_noise = true};
     if (!whole_before.count || !whole_after.count)
@@ -49,14 +49,14 @@ static void compare_frame_types(struct jfrf_diff *d)
                 b = jfrf_profile_frame_type(d->after, j), a || b;) {
         int order = !a ? 1 : !b ? -1 : jfrf_frame_type_order(a->type, b->type);
         const jfrf_frame_type *type = order > 0 ? b->type : a->type;
-        jfrf_type_change change = {type,
-                                   change_of(d, order <= 0 ? a->self : (jfrf_amount){0},
-                                             order >= 0 ? b->self : (jfrf_amount){0}),
-                                   jfrf_kind_is_comparable(&d->before->view.recording,
-                                                           &d->after->view.recording, type->kind)};
+        jfrf_type_change change = {
+            type,
+            change_of(d, order <= 0 ? a->self : (jfrf_amount){0},
+                      order >= 0 ? b->self : (jfrf_amount){0}),
+            jfrf_kind_is_comparable(&d->before->recording, &d->after->recording, type->kind)};
         /* Only a profiler tells C1's code from other compiled code. */
         if (type->kind == JFRF_JIT_COMPILED &&
-            d->before->view.summary.sees_jvm_threads != d->after->view.summary.sees_jvm_threads)
+            d->before->summary.sees_jvm_threads != d->after->summary.sees_jvm_threads)
             change.is_comparable = false;
         change.self.matters &= change.is_comparable;
         (void)JFRF_PUSH(&d->context, d->frame_types, change);
@@ -130,7 +130,7 @@ static double kind_share(const jfrf_row *row, jfrf_frame_kind kind)
 
 static void compare_tiers_of(struct jfrf_diff *d, const jfrf_row *before, const jfrf_row *after)
 {
-    const jfrf_recording *a = &d->before->view.recording, *b = &d->after->view.recording;
+    const jfrf_recording *a = &d->before->recording, *b = &d->after->recording;
     if (before->self.count < TIER_SAMPLES || after->self.count < TIER_SAMPLES ||
         (jfrf_share(before->self.weight, a->samples.weight) < tier_share &&
          jfrf_share(after->self.weight, b->samples.weight) < tier_share))
@@ -170,18 +170,18 @@ static void compare_tiers(struct jfrf_diff *d)
 static void add_unmatched(struct jfrf_diff *d, const jfrf_findings *ours,
                           const jfrf_findings *theirs, bool needs_proof, jfrf_finding_list *list)
 {
-    uint32_t judged = 0, folded = 0; /* raised, but listed only under a cause */
-    JFRF_EACH(outcome, theirs->outcomes) {
-        judged |= outcome->judged;
-        folded |= outcome->raised;
-    }
-    JFRF_EACH(other, theirs->groups)
-        folded &= ~(1U << other->rank);
     JFRF_EACH(group, ours->groups) {
-        bool is_matched = !group->finding.is_warning || folded >> group->rank & 1 ||
-                          (needs_proof && !(judged >> group->rank & 1));
-        JFRF_EACH(other, theirs->groups)
+        if (!group->finding.is_warning)
+            continue;
+        bool is_listed = false, is_matched = false;
+        JFRF_EACH(other, theirs->groups) {
+            is_listed |= other->rank == group->rank;
             is_matched |= other->rank == group->rank && jfrf_equal(other->subject, group->subject);
+        }
+        /* Theirs may be listed only under its cause. */
+        is_matched |= !is_listed && jfrf_count_outcomes(theirs, group->rank, JFRF_RAISED);
+        is_matched |= needs_proof && jfrf_count_outcomes(theirs, group->rank, JFRF_NOT_JUDGED) ==
+                                         theirs->profile->inputs.count;
         if (!is_matched)
             (void)JFRF_PUSH(&d->context, *list, group->finding);
     }
@@ -193,8 +193,9 @@ jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
     if (!before || !after || !diff || before->request.by != after->request.by)
         return JFRF_MISUSE(error, "it needs `diff`, and two profiles with the same `by`");
     *diff = NULL;
-    const jfrf_summary *a = &before->view.summary, *b = &after->view.summary;
-    if (before->measure && after->measure && (a->unit != b->unit || a->profile != b->profile))
+    const jfrf_summary *a = &before->summary, *b = &after->summary;
+    if (before->main->sampler && after->main->sampler &&
+        (a->unit != b->unit || a->profile != b->profile))
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
                          "can't compare a %s profile in %s with a %s profile in %s; choose "
                          "one that both have with --profile",

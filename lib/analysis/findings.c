@@ -1,7 +1,5 @@
 #include "analysis/findings.h"
 
-#include "saved/saved.h"
-
 size_t jfrf_rule_rank(const char *code)
 {
     size_t rank = 0;
@@ -10,42 +8,59 @@ size_t jfrf_rule_rank(const char *code)
     return rank;
 }
 
-static const char *why_not_judged(const struct jfrf_profile *profile)
+const char *jfrf_finding_code(size_t index)
 {
-    const struct jfrf_request *request = &profile->request;
-    if (request->detail == JFRF_DETAIL_FACTS)
+    return index < jfrf_rule_count ? jfrf_rules[index]->code : NULL;
+}
+
+size_t jfrf_count_outcomes(const jfrf_findings *findings, size_t rank, enum jfrf_outcome outcome)
+{
+    size_t count = 0;
+    for (size_t input = 0; input < findings->profile->inputs.count; input++)
+        count += jfrf_outcome_of(findings, input, rank) == outcome;
+    return count;
+}
+
+const char *jfrf_why_not_judged(const struct jfrf_profile *profile,
+                                const struct jfrf_input_summary *input)
+{
+    if (!jfrf_request_wants_samples(&profile->request))
         return "the samples were not read";
     if (jfrf_profile_is_selected(profile))
         return "a filter other than --from and --to is set";
-    if (jfrf_profile_is_chosen(profile) && profile->view.summary.profile != JFRF_PROFILE_CPU)
-        return "this is not a CPU profile";
+    if (jfrf_input_lacks(input, JFRF_PROFILE_CPU))
+        return "the CPU samples were not kept";
     return NULL;
 }
 
-static struct jfrf_outcome apply_rules(struct jfrf_rule_input *c, bool is_judged)
+static unsigned needs_met(const struct jfrf_rule_input *c)
 {
-    struct jfrf_outcome outcome = {0};
-    bool has_samples = c->samples >= JFRF_ENOUGH_SAMPLES;
-    bool has_tiers = has_samples && jfrf_records(&c->input->recording, JFRF_INTERPRETED);
-    for (size_t rank = 0; rank < jfrf_rule_count; rank++) {
-        const struct jfrf_rule *rule = c->rule = jfrf_rules[rank];
-        size_t before = c->raised.count;
-        if ((!is_judged && !jfrf_equal(rule->code, "unrecorded-types")) ||
-            (rule->needs == JFRF_NEEDS_SAMPLES && !has_samples) ||
-            (rule->needs == JFRF_NEEDS_TIERS && !has_tiers))
-            continue;
-        outcome.judged |= (uint32_t)rule->apply(c) << rank;
-        outcome.raised |= (uint32_t)(c->raised.count > before) << rank;
-    }
-    return outcome;
+    if (!jfrf_request_wants_samples(&c->profile->request) || jfrf_profile_is_selected(c->profile))
+        return 0;
+    unsigned met = JFRF_NEEDS_UNFILTERED;
+    if (!jfrf_input_lacks(c->input, JFRF_PROFILE_CPU))
+        met |= JFRF_NEEDS_CPU_COUNTED;
+    if (c->samples >= JFRF_ENOUGH_SAMPLES)
+        met |= JFRF_NEEDS_CPU_SAMPLES | (jfrf_cpu_has_tiers(c->cpu) ? JFRF_NEEDS_TIERS : 0U);
+    return met;
+}
+
+static enum jfrf_outcome apply_rule(struct jfrf_rule_input *c, const struct jfrf_rule *rule,
+                                    unsigned met)
+{
+    size_t before = c->raised.count;
+    c->rule = rule;
+    bool is_judged = !(rule->needs & ~met) && rule->apply(c);
+    return c->raised.count > before ? JFRF_RAISED : is_judged ? JFRF_PASSED : JFRF_NOT_JUDGED;
 }
 
 static const struct jfrf_rule_finding *cause_of(const struct jfrf_rule_input *c,
                                                 const struct jfrf_rule_finding *symptom)
 {
     for (const struct jfrf_rule_finding *cause = c->raised.items; cause < symptom; cause++)
-        if (strstr(cause->rule->explains, symptom->rule->code))
-            return cause;
+        for (const char *const *code = cause->rule->explains; code && *code; code++)
+            if (jfrf_equal(*code, symptom->rule->code))
+                return cause;
     return NULL;
 }
 
@@ -81,7 +96,9 @@ static void add_raised(struct jfrf_findings *f, struct jfrf_rule_input *c,
          (raised->cost == group->cost && strcmp(input, group->worst_input) >= 0)))
         return;
     group->finding = (jfrf_finding){raised->rule->code, raised->rule->is_warning, raised->message,
-                                    .advice = raised->advice};
+                                    .advice = raised->advice, .figures = raised->figures};
+    while (raised->figures && raised->figures[group->finding.figure_count].name)
+        group->finding.figure_count++;
     group->subject = raised->subject;
     group->rank = jfrf_rule_rank(raised->rule->code);
     group->cost = raised->cost;
@@ -101,22 +118,23 @@ static void add_raised(struct jfrf_findings *f, struct jfrf_rule_input *c,
 
 static void judge_input(struct jfrf_findings *f, const struct jfrf_input_summary *input)
 {
-    static const struct jfrf_rule not_judged = {"not-judged", false, JFRF_NEEDS_NOTHING, NULL, ""};
-    bool has_cpu = input->sampler && input->sampler->kind == JFRF_PROFILE_CPU;
+    static const struct jfrf_rule not_judged = {.code = "not-judged"};
     struct jfrf_rule_input c = {&f->context,
                                 &f->arena,
                                 f->profile,
                                 input,
-                                &input->facts,
-                                &input->evidence,
-                                .samples = has_cpu ? input->recording.samples.count : 0};
-    struct jfrf_outcome outcome = apply_rules(&c, !f->why_not_judged);
-    (void)JFRF_PUSH(&f->context, f->outcomes, outcome);
-    if (f->why_not_judged) {
+                                &input->stats,
+                                &input->cpu,
+                                .samples = input->cpu.measure.with_stack.count};
+    const unsigned met = needs_met(&c);
+    for (size_t rank = 0; rank < jfrf_rule_count; rank++)
+        (void)JFRF_PUSH(&f->context, f->outcomes, apply_rule(&c, jfrf_rules[rank], met));
+    const char *why = jfrf_why_not_judged(f->profile, input);
+    if (why) {
         c.rule = &not_judged;
         jfrf_raise(&c, (struct jfrf_rule_finding){
-                           .message = jfrf_phrase(&c, "Findings were not judged, since %s.",
-                                                  f->why_not_judged)});
+                           .message = jfrf_phrase(&c, "%s were not judged, since %s.",
+                                                  met ? "Some findings" : "Findings", why)});
     }
     JFRF_EACH(raised, c.raised)
         if (!cause_of(&c, raised))
@@ -148,7 +166,7 @@ jfrf_status jfrf_findings_new(const jfrf_profile *profile, jfrf_findings **findi
     if (!f)
         return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
     f->profile = profile;
-    f->why_not_judged = why_not_judged(profile);
+
     JFRF_EACH(input, profile->inputs)
         judge_input(f, input);
     JFRF_EACH(group, f->groups) {

@@ -5,10 +5,8 @@
 
 #include <jfrframes/analysis.h>
 
-/* One input's outcome, with a bit for each of jfrf_rules. Symptoms count as raised. */
-struct jfrf_outcome {
-    uint32_t raised, judged;
-};
+/* Of one rule on one input. A symptom counts as raised. */
+enum jfrf_outcome { JFRF_NOT_JUDGED, JFRF_PASSED, JFRF_RAISED };
 
 /* The findings of one rule about one subject, in all inputs. */
 struct jfrf_finding_group {
@@ -23,14 +21,27 @@ struct jfrf_finding_group {
 struct jfrf_findings {
     struct jfrf_context context;
     const struct jfrf_profile *profile;
-    const char *why_not_judged; /* or NULL */
+
     JFRF_ARRAY(struct jfrf_finding_group) groups;
-    JFRF_ARRAY(struct jfrf_outcome) outcomes; /* by input */
+    JFRF_ARRAY(enum jfrf_outcome) outcomes; /* by input, and then by rule */
     struct jfrf_interned group_keys;
     struct jfrf_arena arena;
 };
 
 /* The place of a code in jfrf_rules, or jfrf_rule_count. */
 size_t jfrf_rule_rank(const char *code);
+
+static inline enum jfrf_outcome jfrf_outcome_of(const jfrf_findings *findings, size_t input,
+                                                size_t rank)
+{
+    return findings->outcomes.items[input * jfrf_rule_count + rank];
+}
+
+/* The number of inputs on which a rule had this outcome. */
+size_t jfrf_count_outcomes(const jfrf_findings *findings, size_t rank, enum jfrf_outcome outcome);
+
+/* Why an input's CPU samples can't be judged, or NULL. */
+const char *jfrf_why_not_judged(const struct jfrf_profile *profile,
+                                const struct jfrf_input_summary *input);
 
 #endif

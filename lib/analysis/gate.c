@@ -6,7 +6,7 @@ struct condition {
     enum { SHARE_ABOVE, SHARE_BELOW, SHARE_RISES, FINDINGS } form;
     jfrf_frame_kind kind;
     double percent;
-    uint32_t rules; /* a bit for each of jfrf_rules */
+    size_t rank; /* of the one rule that it names */
     bool is_any_warning;
 };
 
@@ -37,28 +37,17 @@ static bool parse_share(const char *text, struct condition *c)
     return jfrf_parse_number(&text, &c->percent) && c->percent <= 100 && !text[*text == '%'];
 }
 
-/* The command's completion reads the codes from this message. */
-static jfrf_status refuse(const char *text, jfrf_error *error)
-{
-    jfrf_status status =
-        jfrf_fail(error, JFRF_INVALID_ARGUMENT,
-                  "--fail-on '%.80s' is not a condition. Valid ones are 'INTERPRETED>20', "
-                  "'INLINED<10', with diff 'INTERPRETED>+5', or one of: warning",
-                  text);
-    for (size_t rank = 0; error && rank < jfrf_rule_count; rank++)
-        jfrf_fail(error, status, "%s, %s", error->message, jfrf_rules[rank]->code);
-    return status;
-}
-
 static jfrf_status parse(const char *text, bool has_before, struct condition *c, jfrf_error *error)
 {
-    *c = (struct condition){FINDINGS, .is_any_warning = jfrf_equal(text, "warning")};
-    for (size_t rank = 0; rank < jfrf_rule_count; rank++)
-        if (c->is_any_warning ? jfrf_rules[rank]->is_warning
-                              : jfrf_equal(text, jfrf_rules[rank]->code))
-            c->rules |= 1U << rank;
-    if (!c->rules && !parse_share(text, c))
-        return refuse(text, error);
+    *c = (struct condition){FINDINGS, .rank = jfrf_rule_rank(text),
+                            .is_any_warning = jfrf_equal(text, "warning")};
+    if (!c->is_any_warning && c->rank == jfrf_rule_count && !parse_share(text, c))
+        return jfrf_fail(
+            error, JFRF_INVALID_ARGUMENT,
+            "--fail-on '%.80s' is not a condition. Valid ones are 'INTERPRETED>20', "
+            "'INLINED<10', with diff 'INTERPRETED>+5', warning, or a finding's code, which "
+            "'jfrframes --list fail-on' shows",
+            text);
     if (c->form == SHARE_RISES && !has_before)
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
                          "--fail-on '%s' needs diff, to have something to rise from. "
@@ -79,9 +68,9 @@ enum answer { PASSES, UNJUDGED, HOLDS };
 static double leaf_percent(const jfrf_profile *profile, jfrf_frame_kind kind)
 {
     uint64_t weight = 0;
-    JFRF_EACH(share, profile->view.frame_types)
+    JFRF_EACH(share, profile->main->tables.frame_types)
         weight += share->type->kind == kind ? share->self.weight : 0;
-    return 100 * jfrf_share(weight, profile->view.recording.samples.weight);
+    return 100 * jfrf_share(weight, profile->recording.samples.weight);
 }
 
 static enum answer judge_share(const struct condition *c, const struct jfrf_input_summary *input,
@@ -89,17 +78,17 @@ static enum answer judge_share(const struct condition *c, const struct jfrf_inpu
 {
     const jfrf_recording *r = &input->recording;
     if (!input->is_in_profile || !r->samples.weight ||
-        (c->form == SHARE_RISES && !before->view.recording.samples.weight)) {
+        (c->form == SHARE_RISES && !before->recording.samples.weight)) {
         jfrf_fail(why, JFRF_OK, "there are no samples%s",
                   r->samples.weight && input->is_in_profile ? " in the earlier profile" : "");
         return UNJUDGED;
     }
-    double weight = (double)input->evidence.leaves[c->kind].weight,
+    double weight = (double)input->shown.leaves[c->kind].weight,
            percent = 100 * weight / (double)r->samples.weight;
     double start = c->form == SHARE_RISES ? leaf_percent(before, c->kind) : 0;
     bool holds = c->form == SHARE_BELOW ? percent < c->percent : percent - start > c->percent;
     if ((!jfrf_records(r, c->kind) && !(holds && c->form == SHARE_ABOVE)) ||
-        (c->form == SHARE_RISES && !jfrf_kind_is_comparable(&before->view.recording, r, c->kind))) {
+        (c->form == SHARE_RISES && !jfrf_kind_is_comparable(&before->recording, r, c->kind))) {
         jfrf_fail(why, JFRF_OK, "a writer did not record that frame type");
         return UNJUDGED;
     }
@@ -111,20 +100,23 @@ static enum answer judge_share(const struct condition *c, const struct jfrf_inpu
     return holds ? HOLDS : PASSES;
 }
 
-static enum answer judge_findings(const struct condition *c, const jfrf_findings *f,
-                                  struct jfrf_outcome outcome, jfrf_error *why)
+static enum answer judge_findings(const struct condition *c, const jfrf_findings *f, size_t input,
+                                  jfrf_error *why)
 {
-    if (outcome.raised & c->rules) {
-        jfrf_fail(why, JFRF_OK, "it has the finding %s",
-                  jfrf_rules[__builtin_ctz(outcome.raised & c->rules)]->code);
-        return HOLDS;
+    for (size_t rank = 0; rank < jfrf_rule_count; rank++) {
+        bool is_named = c->is_any_warning ? jfrf_rules[rank]->is_warning : rank == c->rank;
+        if (is_named && jfrf_outcome_of(f, input, rank) == JFRF_RAISED) {
+            jfrf_fail(why, JFRF_OK, "it has the finding %s", jfrf_rules[rank]->code);
+            return HOLDS;
+        }
     }
-    bool has_few_samples = outcome.raised >> jfrf_rule_rank("few-samples") & 1;
-    if (!f->why_not_judged &&
-        (c->is_any_warning ? !has_few_samples : (outcome.judged & c->rules) != 0))
+    const char *why_not_judged = jfrf_why_not_judged(f->profile, &f->profile->inputs.items[input]);
+    bool has_few_samples = jfrf_outcome_of(f, input, jfrf_rule_rank("few-samples")) == JFRF_RAISED;
+    if (c->is_any_warning ? !why_not_judged && !has_few_samples
+                          : jfrf_outcome_of(f, input, c->rank) == JFRF_PASSED)
         return PASSES;
-    if (f->why_not_judged)
-        jfrf_fail(why, JFRF_OK, "%s", f->why_not_judged);
+    if (why_not_judged)
+        jfrf_fail(why, JFRF_OK, "%s", why_not_judged);
     else if (has_few_samples)
         jfrf_fail(why, JFRF_OK, "there are fewer than %d CPU samples", JFRF_ENOUGH_SAMPLES);
     else
@@ -147,11 +139,10 @@ jfrf_status jfrf_condition_judge(const char *condition, const jfrf_findings *fin
     enum answer worst = PASSES;
     size_t failing = 0;
     jfrf_error reason = {0}, why;
-    for (size_t i = 0; i < findings->outcomes.count; i++) {
+    for (size_t i = 0; i < findings->profile->inputs.count; i++) {
         const struct jfrf_input_summary *input = &findings->profile->inputs.items[i];
-        enum answer answer = c.form == FINDINGS
-                                 ? judge_findings(&c, findings, findings->outcomes.items[i], &why)
-                                 : judge_share(&c, input, before, &why);
+        enum answer answer = c.form == FINDINGS ? judge_findings(&c, findings, i, &why)
+                                                : judge_share(&c, input, before, &why);
         failing += answer != PASSES;
         if (answer > worst)
             jfrf_fail(&reason, JFRF_OK, "%s %s for %s: %s", condition,

@@ -11,5 +11,4 @@ libinternal_la_SOURCES += \
 	lib/analysis/method/names.h \
 	lib/analysis/method/places.c \
 	lib/analysis/rule.c \
-	lib/analysis/rule.h \
-	lib/analysis/rules.c
+	lib/analysis/rule.h

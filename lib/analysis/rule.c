@@ -24,46 +24,62 @@ const char *jfrf_method_phrase(struct jfrf_rule_input *c, uint32_t method)
     return keep(c, &text);
 }
 
+static const jfrf_figure *keep_known(struct jfrf_rule_input *c, const jfrf_figure *figures)
+{
+    size_t count = 0;
+    while (figures && figures[count].name)
+        count++;
+    jfrf_figure *kept = jfrf_arena_take(c->context, c->arena, (count + 1) * sizeof *kept),
+                *next = kept;
+    if (!kept)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        if (figures[i].value >= 0)
+            *next++ = figures[i];
+    *next = (jfrf_figure){0};
+    return kept;
+}
+
 bool jfrf_raise(struct jfrf_rule_input *c, struct jfrf_rule_finding raised)
 {
     raised.rule = c->rule;
+    raised.figures = keep_known(c, raised.figures);
     raised.subject = raised.subject ? raised.subject : "";
     raised.advice = raised.advice ? raised.advice : "";
     (void)JFRF_PUSH(c->context, c->raised, raised);
     return true;
 }
 
-double jfrf_interpreted_between(const struct jfrf_cpu_summary *evidence, size_t first, size_t end)
+double jfrf_interpreted_between(const struct jfrf_cpu_summary *cpu, size_t first, size_t end)
 {
     uint64_t interpreted = 0, samples = 0;
     for (size_t i = first; i < end; i++) {
-        interpreted += evidence->slices[i].interpreted;
-        samples += evidence->slices[i].samples;
+        interpreted += cpu->slices[i].interpreted;
+        samples += cpu->slices[i].samples;
     }
     return jfrf_share(interpreted, samples);
 }
 
-bool jfrf_stays_interpreted(const struct jfrf_rule_input *c, const struct jfrf_hot_method *suspect)
+bool jfrf_stays_interpreted(const struct jfrf_rule_input *c, const struct jfrf_hot_method *hot)
 {
-    if (!suspect->slices || jfrf_share(suspect->interpreted, suspect->self) < 0.9)
+    if (!hot->slices || jfrf_share(hot->interpreted, hot->self) < 0.9)
         return false;
     /* HotSpot compiles a hot method within a second. Slices can be far shorter, by --interval. */
     const int64_t long_ms = 2000;
-    const struct jfrf_slice *first = &c->evidence->slices[__builtin_ctz(suspect->slices)],
-                            *last = &c->evidence->slices[31 - __builtin_clz(suspect->slices)];
-    size_t slices = (size_t)__builtin_popcount(suspect->slices);
+    const struct jfrf_slice *first = &c->cpu->slices[__builtin_ctz(hot->slices)],
+                            *last = &c->cpu->slices[31 - __builtin_clz(hot->slices)];
+    size_t slices = (size_t)__builtin_popcount(hot->slices);
     return (slices >= 3 && last->start_ms - first->start_ms >= long_ms) ||
-           slices == c->evidence->slice_count;
+           slices == c->cpu->slice_count;
 }
 
-bool jfrf_is_huge(const struct jfrf_rule_input *c, const struct jfrf_hot_method *suspect)
+bool jfrf_is_huge(const struct jfrf_rule_input *c, const struct jfrf_hot_method *hot)
 {
-    return (suspect->farthest_bci >= JFRF_HUGE_METHOD || suspect->code_size > JFRF_HUGE_METHOD) &&
+    return (hot->farthest_bci >= JFRF_HUGE_METHOD || hot->code_size > JFRF_HUGE_METHOD) &&
            jfrf_skips_huge_methods(c->input);
 }
 
 bool jfrf_knows_flags(const struct jfrf_rule_input *c)
 {
-    return jfrf_fact_known(c->facts, JFRF_FACT_USE_COMPILER) ||
-           jfrf_fact_known(c->facts, JFRF_FACT_JVM_NAME);
+    return jfrf_stat(c->stats, "flags.UseCompiler") || jfrf_stat(c->stats, "process.jvm_name");
 }

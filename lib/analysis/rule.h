@@ -1,10 +1,12 @@
-/* A rule looks at one input and may raise findings. Each lives in a file under rules/, with the
- * reasons for its thresholds, and has a row in rules.c. */
+/* A rule looks at one input and may raise findings. Each is a file under rules/ that defines
+ * `jfrf_NAME_rule`, with the reasons for its thresholds, and a line in rules/local.mk. */
 #ifndef JFRF_ANALYSIS_RULE_H
 #define JFRF_ANALYSIS_RULE_H
 
 #include "base/quantity.h"
 #include "profile/profile.h"
+
+#include <jfrframes/analysis.h>
 
 /* With 200 samples, a share of 10% is known to about two points. */
 enum { JFRF_ENOUGH_SAMPLES = 200 };
@@ -15,30 +17,46 @@ struct jfrf_rule_finding {
     bool is_about_method;
     double cost; /* roughly the share of time at stake, to pick the worst of several inputs */
     const char *message, *advice;
+    const jfrf_figure *figures; /* see JFRF_FIGURES; may be NULL */
 };
+
+/* A list of {name, value}. A negative value is unknown, and is left out. */
+#define JFRF_FIGURES(...) ((const jfrf_figure[]){__VA_ARGS__, {0}})
+
+/* The codes of findings, for a rule's `explains`. */
+#define JFRF_CODES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct jfrf_rule_input {
     struct jfrf_context *context;
     struct jfrf_arena *arena;
     const struct jfrf_profile *profile;
     const struct jfrf_input_summary *input;
-    const struct jfrf_facts *facts;
-    const struct jfrf_cpu_summary *evidence;
-    uint64_t samples; /* CPU samples with a stack; 0 if the input was read for another profile */
+    const jfrf_stats *stats;
+    const struct jfrf_cpu_summary *cpu;
+    uint64_t samples; /* CPU samples with a stack */
 
     const struct jfrf_rule *rule; /* that is being applied */
     JFRF_ARRAY(struct jfrf_rule_finding) raised;
 };
 
+/* A rule is not judged on an input that lacks any of what it needs. */
+enum jfrf_need {
+    JFRF_NEEDS_UNFILTERED = 1 << 0,  /* no filter but on time left samples out */
+    JFRF_NEEDS_CPU_COUNTED = 1 << 1, /* CPU samples, if any were recorded, were also kept */
+    JFRF_NEEDS_CPU_SAMPLES = 1 << 2, /* JFRF_ENOUGH_SAMPLES of them */
+    JFRF_NEEDS_TIERS = 1 << 3,       /* as many, which tell interpreted frames from compiled ones */
+};
+
 struct jfrf_rule {
     const char *code;
     bool is_warning;
-    enum { JFRF_NEEDS_NOTHING, JFRF_NEEDS_SAMPLES, JFRF_NEEDS_TIERS } needs;
+    unsigned needs;
     /* Returns false if the recording holds no evidence either way. */
     bool (*apply)(struct jfrf_rule_input *c);
-    const char *explains; /* the codes, with spaces between, of findings that are its symptoms */
+    const char *const *explains; /* findings that are its symptoms; may be NULL */
 };
 
+/* `make` writes these. */
 extern const struct jfrf_rule *const jfrf_rules[];
 extern const size_t jfrf_rule_count;
 
@@ -49,7 +67,7 @@ const char *jfrf_method_phrase(struct jfrf_rule_input *c, uint32_t method);
 /* Raises the rule's finding, and returns true. */
 bool jfrf_raise(struct jfrf_rule_input *c, struct jfrf_rule_finding raised);
 
-/* A count as a percentage of the case's samples. */
+/* A count as a percentage of the CPU samples. */
 static inline struct jfrf_words jfrf_of_samples(const struct jfrf_rule_input *c, uint64_t count)
 {
     return jfrf_percent(jfrf_share(count, c->samples));
@@ -57,7 +75,7 @@ static inline struct jfrf_words jfrf_of_samples(const struct jfrf_rule_input *c,
 
 static inline double jfrf_interpreted_share(const struct jfrf_rule_input *c)
 {
-    return jfrf_share(c->samples ? c->evidence->leaves[JFRF_INTERPRETED].count : 0, c->samples);
+    return jfrf_share(c->cpu->measure.leaves[JFRF_INTERPRETED].count, c->samples);
 }
 
 static inline double jfrf_seconds(const struct jfrf_rule_input *c)
@@ -66,20 +84,30 @@ static inline double jfrf_seconds(const struct jfrf_rule_input *c)
 }
 
 /* The interpreted share of the slices from `first` up to `end`. */
-double jfrf_interpreted_between(const struct jfrf_cpu_summary *evidence, size_t first, size_t end);
+double jfrf_interpreted_between(const struct jfrf_cpu_summary *cpu, size_t first, size_t end);
 
 /* Whether nearly all of a method's own samples are interpreted, and not just for a moment. */
-bool jfrf_stays_interpreted(const struct jfrf_rule_input *c, const struct jfrf_hot_method *suspect);
+bool jfrf_stays_interpreted(const struct jfrf_rule_input *c, const struct jfrf_hot_method *hot);
 
 /* Whether a method is known to be too large for HotSpot to compile. */
-bool jfrf_is_huge(const struct jfrf_rule_input *c, const struct jfrf_hot_method *suspect);
+bool jfrf_is_huge(const struct jfrf_rule_input *c, const struct jfrf_hot_method *hot);
 
 /* Whether the JVM's flags or arguments were recorded. */
 bool jfrf_knows_flags(const struct jfrf_rule_input *c);
 
-#define JFRF_EACH_SUSPECT(suspect, c)                                                              \
-    for (const struct jfrf_hot_method *(suspect) = (c)->evidence->suspects;                        \
-         (suspect) < (c)->evidence->suspects + JFRF_SUSPECTS && (suspect)->interpreted;            \
-         (suspect)++)
+/* The sum of the counts of a stat by key. */
+static inline jfrf_amount jfrf_stat_sum(const struct jfrf_rule_input *c, const char *stat)
+{
+    return jfrf_counts_sum(jfrf_stat_counts(c->stats, stat));
+}
+
+static inline const char *jfrf_name_of(const struct jfrf_rule_input *c, int64_t name)
+{
+    return jfrf_name_at(&c->profile->symbols, (uint32_t)name);
+}
+
+#define JFRF_EACH_HOT_METHOD(hot, c)                                                               \
+    for (const struct jfrf_hot_method *(hot) = (c)->cpu->hot_methods;                              \
+         (hot) < (c)->cpu->hot_methods + JFRF_HOT_METHODS && (hot)->interpreted; (hot)++)
 
 #endif

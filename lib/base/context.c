@@ -41,12 +41,22 @@ static void *resize_with_libc(void *user, void *block, size_t old_size, size_t n
     return block;
 }
 
+static enum jfrf_ways chosen_ways(void)
+{
+    const char *ways = getenv("JFRFRAMES_WAYS");
+    return !ways                           ? JFRF_FASTEST_WAYS
+           : strcmp(ways, "general") == 0  ? JFRF_GENERAL_WAYS
+           : strcmp(ways, "portable") == 0 ? JFRF_PORTABLE_WAYS
+                                           : JFRF_FASTEST_WAYS;
+}
+
 void jfrf_context_init(struct jfrf_context *context, const jfrf_allocator *allocator,
                        size_t memory_limit)
 {
     *context = (struct jfrf_context){
         .allocator = allocator ? *allocator : (jfrf_allocator){resize_with_libc, NULL},
         .memory_limit = memory_limit ? memory_limit : SIZE_MAX / 2,
+        .ways = chosen_ways(),
     };
     (void)!getentropy(&context->seed, sizeof context->seed); /* any seed gives the same results */
     for (size_t i = 0; i < JFRF_LIMITS; i++)
@@ -60,6 +70,7 @@ void jfrf_context_fork(struct jfrf_context *child, const struct jfrf_context *pa
         .memory_limit = parent->memory_limit,
         .memory_used = atomic_load(&parent->memory_used),
         .seed = parent->seed,
+        .ways = parent->ways,
     };
     memcpy(child->limits, parent->limits, sizeof child->limits);
 }

@@ -29,6 +29,10 @@ JFRF_INLINE void jfrf_prefetch_all(const void *start, size_t size)
     __builtin_prefetch(last);
 }
 
+/* Some work has several ways, with one result. For tests, the environment variable JFRFRAMES_WAYS
+ * forces the others: `portable` uses no vector instructions, and `general` no short way either. */
+enum jfrf_ways { JFRF_FASTEST_WAYS, JFRF_PORTABLE_WAYS, JFRF_GENERAL_WAYS };
+
 struct jfrf_context {
     jfrf_allocator allocator;
     size_t memory_limit;
@@ -36,6 +40,7 @@ struct jfrf_context {
     atomic_int stop; /* JFRF_OK, or the status that ended all work */
     uint64_t seed;   /* for hashes, so that no file can choose keys that collide */
     uint64_t limits[JFRF_LIMITS];
+    enum jfrf_ways ways;
 };
 
 /* `allocator` may be NULL, and a `memory_limit` of 0 is none. */
@@ -55,6 +60,11 @@ jfrf_status jfrf_context_status(const struct jfrf_context *context, jfrf_error *
 static inline bool jfrf_stopped(const struct jfrf_context *context)
 {
     return atomic_load_explicit(&context->stop, memory_order_relaxed) != JFRF_OK;
+}
+
+static inline bool jfrf_takes_short_ways(const struct jfrf_context *context)
+{
+    return context->ways != JFRF_GENERAL_WAYS;
 }
 
 /* As calloc, realloc and free. A failure stops the context. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <inttypes.h>
+#include <jfrframes/options.h>
 
 const struct jfrf_limit_info jfrf_limit_infos[JFRF_LIMITS] = {
     /* Offsets within a chunk are kept in 32 bits. */
@@ -26,4 +27,9 @@ jfrf_status jfrf_fail_limit(jfrf_error *error, const uint64_t *limits, enum jfrf
     return jfrf_fail(error, JFRF_LIMIT_EXCEEDED,
                      "%s (the limit is %" PRIu64 "; raise it with --limit %s=N)", info->excess,
                      limits[limit], info->name);
+}
+
+const char *jfrf_limit_name(size_t index)
+{
+    return index < JFRF_LIMITS ? jfrf_limit_infos[index].name : NULL;
 }

@@ -137,3 +137,16 @@ bool jfrf_parse_duration(const char *text, int64_t bare_unit, int64_t *ns)
     *ns = jfrf_clamp(total + 0.5);
     return true;
 }
+
+bool jfrf_parse_size(const char **text, double *value)
+{
+    static const char suffixes[] = "KMG";
+    if (!jfrf_parse_number(text, value))
+        return false;
+    const char *suffix = **text ? strchr(suffixes, jfrf_ascii_upper(**text)) : NULL;
+    if (suffix) {
+        *value *= 1 << 10 * (suffix - suffixes + 1);
+        ++*text;
+    }
+    return true;
+}

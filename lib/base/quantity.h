@@ -29,6 +29,9 @@ bool jfrf_parse_duration(const char *text, int64_t bare_unit, int64_t *ns);
 /* Reads digits with an optional fraction, and moves `*text` past them. */
 bool jfrf_parse_number(const char **text, double *value);
 
+/* The same with K, M or G after it, as powers of 1024. */
+bool jfrf_parse_size(const char **text, double *value);
+
 static inline const char *jfrf_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#if defined(__x86_64__) && !defined(JFRF_PORTABLE)
+#ifdef __x86_64__
 #include <immintrin.h>
 #define JFRF_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #endif
@@ -19,6 +19,12 @@ jfrf_varint_skipper jfrf_skip_varints_portable;
 
 /* The fastest skipper that this processor can run. */
 jfrf_varint_skipper *jfrf_best_varint_skipper(void);
+
+static inline jfrf_varint_skipper *jfrf_varint_skipper_for(const struct jfrf_context *context)
+{
+    return context->ways == JFRF_FASTEST_WAYS ? jfrf_best_varint_skipper()
+                                              : jfrf_skip_varints_portable;
+}
 
 /* Eight bytes, the first in the lowest bits. */
 JFRF_INLINE uint64_t jfrf_load_word(const uint8_t *bytes)
@@ -66,6 +72,11 @@ static inline bool jfrf_has_fast_pext(void)
 {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
            !__builtin_cpu_is("amdfam17h");
+}
+
+static inline bool jfrf_uses_pext(const struct jfrf_context *context)
+{
+    return context->ways == JFRF_FASTEST_WAYS && jfrf_has_fast_pext();
 }
 #endif
 

@@ -1,7 +1,5 @@
 #include "events/chunk_events.h"
 
-#include "jvm/collector.h"
-
 #include <fnmatch.h>
 
 bool jfrf_event_is_listed(const char *list, const char *event)
@@ -25,8 +23,8 @@ static int by_offset(const void *a, const void *b)
 
 static void list_events(struct jfrf_chunk_view *view)
 {
-    const struct jfrf_chunk *chunk = &view->job->chunk;
-    const char *wanted = view->job->request->event;
+    const struct jfrf_chunk *chunk = &view->open->chunk;
+    const char *wanted = view->open->request->event;
     JFRF_EACH(type, chunk->types.table) {
         const jfrf_ids *events = &jfrf_contents_of(chunk, type)->events;
         if (!events->count || (wanted && !jfrf_event_is_listed(wanted, type->name)))
@@ -36,26 +34,28 @@ static void list_events(struct jfrf_chunk_view *view)
                             (struct jfrf_listed_event){*offset, type->index});
     }
     JFRF_SORT(view->events, by_offset);
+    jfrf_filters_start(&view->filters, view->open->symbols, view->open->request);
     view->is_listed = true;
 }
 
-static bool passes_filters(struct jfrf_chunk_job *job, struct jfrf_value event)
+static bool passes_filters(struct jfrf_chunk_view *view, struct jfrf_value event)
 {
-    if (jfrf_request_has_window(job->request) &&
-        !jfrf_window_holds(job->window, jfrf_ns_of(job, event, "startTime")))
+    struct jfrf_open_chunk *open = view->open;
+    if (jfrf_request_has_window(open->request) &&
+        !jfrf_window_holds(open->window, jfrf_ns_of(open, event, "startTime")))
         return false;
-    if (!job->request->thread.count)
+    if (!open->request->thread.count)
         return true;
     struct jfrf_value thread =
-        jfrf_member(&job->chunk, event, jfrf_thread_field(event.field->type));
+        jfrf_member(&open->chunk, event, jfrf_thread_field(event.field->type));
     return thread.field &&
-           jfrf_counter_wants_thread(&job->counter,
-                                     jfrf_resolve_as(&job->resolver, thread, JFRF_AS_THREAD));
+           jfrf_filters_pass_thread(&view->filters,
+                                    jfrf_resolve_as(&open->resolver, thread, JFRF_AS_THREAD));
 }
 
 struct jfrf_value jfrf_next_event(struct jfrf_chunk_view *view)
 {
-    struct jfrf_chunk *chunk = &view->job->chunk;
+    struct jfrf_chunk *chunk = &view->open->chunk;
     if (!view->is_listed)
         list_events(view);
     jfrf_arena_release(chunk->context, &view->texts);
@@ -63,7 +63,7 @@ struct jfrf_value jfrf_next_event(struct jfrf_chunk_view *view)
         struct jfrf_listed_event listed = view->events.items[view->next++];
         struct jfrf_value event =
             jfrf_event_value(chunk, &chunk->types.table.items[listed.type], listed.offset);
-        if (passes_filters(view->job, event)) {
+        if (passes_filters(view, event)) {
             view->given++;
             return event;
         }
@@ -73,8 +73,9 @@ struct jfrf_value jfrf_next_event(struct jfrf_chunk_view *view)
 
 void jfrf_chunk_view_release(struct jfrf_chunk_view *view)
 {
-    JFRF_RELEASE(view->job->chunk.context, view->events);
-    jfrf_arena_release(view->job->chunk.context, &view->texts);
+    JFRF_RELEASE(view->open->chunk.context, view->events);
+    jfrf_filters_release(view->open->chunk.context, &view->filters);
+    jfrf_arena_release(view->open->chunk.context, &view->texts);
 }
 
 const jfrf_chunk_info *jfrf_chunk_describe(const jfrf_chunk_view *chunk)
@@ -84,7 +85,7 @@ const jfrf_chunk_info *jfrf_chunk_describe(const jfrf_chunk_view *chunk)
 
 const jfrf_type *jfrf_chunk_type(const jfrf_chunk_view *chunk, size_t index)
 {
-    const struct jfrf_types *types = chunk ? &chunk->job->chunk.types : NULL;
+    const struct jfrf_types *types = chunk ? &chunk->open->chunk.types : NULL;
     return JFRF_ITEM(types, table, index);
 }
 

@@ -2,7 +2,8 @@
 #ifndef JFRF_EVENTS_CHUNK_EVENTS_H
 #define JFRF_EVENTS_CHUNK_EVENTS_H
 
-#include "profile/chunk_job.h"
+#include "events/open_chunk.h"
+#include "request/filters.h"
 
 #include <jfrframes/events.h>
 
@@ -11,9 +12,10 @@ struct jfrf_listed_event {
 };
 
 struct jfrf_chunk_view {
-    struct jfrf_chunk_job *job;
+    struct jfrf_open_chunk *open;
     jfrf_chunk_info info;
     bool is_listed;
+    struct jfrf_filters filters;
     JFRF_ARRAY(struct jfrf_listed_event) events; /* of the wanted types, in file order */
     size_t next, given;
     struct jfrf_arena texts; /* of the current event */

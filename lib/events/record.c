@@ -1,6 +1,7 @@
 /* The public records: a value with its chunk, and paths into it. */
 #include "base/unicode.h"
 #include "events/chunk_events.h"
+#include "events/field_path.h"
 
 _Static_assert(sizeof(struct jfrf_value) <= sizeof((jfrf_record *)0)->place,
                "a record holds a value");
@@ -27,7 +28,7 @@ jfrf_status jfrf_chunk_next_event(jfrf_chunk_view *chunk, jfrf_record *event)
     if (!chunk || !event)
         return JFRF_INVALID_ARGUMENT;
     *event = record_of(chunk, jfrf_next_event(chunk));
-    jfrf_status status = jfrf_context_status(chunk->job->chunk.context, NULL);
+    jfrf_status status = jfrf_context_status(chunk->open->chunk.context, NULL);
     return status ? status : event->chunk ? JFRF_OK : JFRF_END;
 }
 
@@ -58,15 +59,11 @@ static jfrf_status enter_array(struct jfrf_chunk *chunk, struct jfrf_value *valu
 static jfrf_status enter_struct(struct jfrf_chunk *chunk, struct jfrf_value *value,
                                 const char *step, size_t size)
 {
-    const struct jfrf_type *type = value->field->type;
-    for (uint32_t i = 0; i < type->field_count; i++) {
-        const struct jfrf_field *field = &type->fields[i];
-        if (strncmp(field->name, step, size) == 0 && !field->name[size]) {
-            *value = jfrf_member_at(chunk, *value, field);
-            return JFRF_OK;
-        }
-    }
-    return JFRF_NOT_FOUND;
+    const struct jfrf_field *field = jfrf_path_step(value->field->type, step, size);
+    if (!field)
+        return JFRF_NOT_FOUND;
+    *value = jfrf_member_at(chunk, *value, field);
+    return JFRF_OK;
 }
 
 static jfrf_status follow(const jfrf_record *record, const char *path, const void *result,
@@ -75,7 +72,7 @@ static jfrf_status follow(const jfrf_record *record, const char *path, const voi
     *value = value_in(record);
     if (!value->field || !path || !result)
         return JFRF_INVALID_ARGUMENT;
-    struct jfrf_chunk *chunk = &record->chunk->job->chunk;
+    struct jfrf_chunk *chunk = &record->chunk->open->chunk;
     jfrf_chunk_renew_budget(chunk); /* the caller decides how much is read */
     while (*path) {
         size_t size = strcspn(path, ".");
@@ -104,7 +101,7 @@ static jfrf_status follow_to(const jfrf_record *record, const char *path, const 
     return status;
 }
 
-#define CHUNK (&record->chunk->job->chunk)
+#define CHUNK (&record->chunk->open->chunk)
 
 jfrf_status jfrf_record_get(const jfrf_record *record, const char *path, jfrf_record *value)
 {
@@ -191,7 +188,7 @@ jfrf_status jfrf_record_text(const jfrf_record *record, const char *path, const 
     jfrf_status status = follow_to(record, path, text, &found, JFRF_STRING, JFRF_STRING);
     struct jfrf_span kept = {0};
     if (!status) {
-        struct jfrf_buffer *decoded = jfrf_buffer_reset(&record->chunk->job->text);
+        struct jfrf_buffer *decoded = jfrf_buffer_reset(&record->chunk->open->text);
         bool is_there = jfrf_value_text(CHUNK, found, decoded);
         kept = (struct jfrf_span){
             jfrf_arena_copy(CHUNK->context, &record->chunk->texts, decoded->items, decoded->count),

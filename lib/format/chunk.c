@@ -9,7 +9,7 @@ void jfrf_chunk_init(struct jfrf_chunk *chunk, struct jfrf_context *context)
 {
     *chunk = (struct jfrf_chunk){
         .context = context,
-        .skip_varints = jfrf_best_varint_skipper(),
+        .skip_varints = jfrf_varint_skipper_for(context),
         .metadata.context = context,
         .converted.context = context,
     };

@@ -34,9 +34,10 @@ static jfrf_status read_saved(struct jfrf_cursor *c, struct jfrf_header *header,
     header->checksum = (uint32_t)jfrf_cursor_big_endian(c, 4);
     if (c->failed_at)
         return jfrf_fail(error, JFRF_TRUNCATED, "the input ends inside a saved profile's header");
-    if (header->major != JFRF_SAVED_VERSION || header->minor)
+    if (!header->major || header->major > JFRF_SAVED_VERSION ||
+        (header->major == 1 && header->minor))
         return jfrf_fail(error, JFRF_UNSUPPORTED,
-                         "saved profile version %u.%u is unknown; this release reads %d.0",
+                         "saved profile version %u.%u is unknown; this release reads 1.0 and %d.x",
                          header->major, header->minor, JFRF_SAVED_VERSION);
     if (header->size < JFRF_SAVED_HEADER_SIZE)
         return jfrf_fail(error, JFRF_CORRUPT, "the header gives no valid size");

@@ -33,7 +33,7 @@ static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *payload,
                      const struct jfrf_type *type, uint64_t count)
 {
     struct jfrf_contents *contents = &chunk->contents.items[type->index];
-    const uint32_t varints_each = stack_varints(type);
+    const uint32_t varints_each = jfrf_takes_short_ways(chunk->context) ? stack_varints(type) : 0;
     const uint8_t *bytes = chunk->bytes, *start = payload->pos;
     struct jfrf_cursor c = {payload->pos, payload->end, NULL};
     size_t believed = (size_t)JFRF_MIN(count, jfrf_cursor_left(&c) / sizeof(struct jfrf_constant));
@@ -105,7 +105,7 @@ void jfrf_pool_build_index(struct jfrf_chunk *chunk, struct jfrf_contents *conte
 {
     struct jfrf_index *index = &contents->pool.index;
     contents->is_indexed = true;
-    if (index_by_key(chunk, contents))
+    if (jfrf_takes_short_ways(chunk->context) && index_by_key(chunk, contents))
         return;
     jfrf_index_clear(chunk->context, index, contents->pool.count);
     if (!contents->pool.count || !jfrf_index_grow(chunk->context, index, contents->pool.count))

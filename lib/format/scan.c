@@ -104,7 +104,7 @@ static void scan_stretch(struct jfrf_chunk *chunk, const uint8_t *at, const uint
         if (!JFRF_PUSH(chunk->context, contents->events, (uint32_t)(at - chunk->bytes)))
             return;
         contents->event_bytes += (uint64_t)(payload.end - at);
-        if (*at < 0x80)
+        if (*at < 0x80 && jfrf_takes_short_ways(chunk->context))
             payload.end = list_run(chunk, contents, at, payload.end, limit);
     }
     if (at == limit)

@@ -38,4 +38,9 @@ static inline size_t jfrf_type_table_count(const struct jfrf_type_table *table)
 /* The order of every list of types: the seven, then the others by id. */
 int jfrf_frame_type_order(const struct jfrf_frame_type *a, const struct jfrf_frame_type *b);
 
+static inline bool jfrf_is_java_kind(jfrf_frame_kind kind)
+{
+    return kind == JFRF_JIT_COMPILED || kind == JFRF_INTERPRETED || kind == JFRF_INLINED;
+}
+
 #endif

@@ -1,4 +1,5 @@
 libinternal_la_SOURCES += \
+	lib/frames/bulk_translation.c \
 	lib/frames/frame_types.c \
 	lib/frames/frame_types.h \
 	lib/frames/resolve_stacks.c \

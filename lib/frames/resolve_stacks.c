@@ -27,8 +27,9 @@ void jfrf_resolve_all_methods(struct jfrf_resolver *r)
         cache_method(r, jfrf_pool_position(methods, constant->key));
 }
 
-/* A new line can be a new row. It pays only a share, as an honest frame takes so few bytes. */
-static void pay_for_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame)
+/* Each new line of a method can become a row that repeats its long names, so it is charged to the
+ * reference budget. An eighth of their size lets real files, whose frames take few bytes, pass. */
+static void charge_for_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame)
 {
     size_t known = r->symbols->frames.count;
     size_t cost = jfrf_size_of_names(r->symbols, jfrf_method_at(r->symbols, frame->method)) / 8;
@@ -42,7 +43,7 @@ static void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame,
 {
     *frame = jfrf_frame_of(method.id, type, method.has_lines, line, bci);
     if (!method.has_short_names)
-        pay_for_frame(r, frame);
+        charge_for_frame(r, frame);
 }
 
 static void resolve_standard_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,

@@ -45,7 +45,7 @@ static uint32_t resolve_class(struct jfrf_resolver *r, struct jfrf_value value)
     return jfrf_add_class_name(r->symbols, name, r->keeps_raw_names);
 }
 
-static uint32_t resolve_thread(struct jfrf_resolver *r, struct jfrf_value thread)
+static uint32_t resolve_thread_name(struct jfrf_resolver *r, struct jfrf_value thread)
 {
     uint32_t name = member_as(r, thread, "javaName", JFRF_AS_NAME);
     if (!name)
@@ -54,6 +54,15 @@ static uint32_t resolve_thread(struct jfrf_resolver *r, struct jfrf_value thread
         return name;
     bool is_virtual = jfrf_value_integer(r->chunk, jfrf_member(r->chunk, thread, "virtual"));
     return jfrf_add_name(r->symbols, jfrf_span_of(is_virtual ? "[virtual]" : JFRF_UNKNOWN_NAME));
+}
+
+static uint32_t resolve_thread(struct jfrf_resolver *r, struct jfrf_value thread)
+{
+    int64_t java_id = jfrf_value_integer(r->chunk, jfrf_member(r->chunk, thread, "javaThreadId"));
+    int64_t os_id = jfrf_value_integer(r->chunk, jfrf_member(r->chunk, thread, "osThreadId"));
+    return jfrf_add_thread(r->symbols,
+                           (struct jfrf_thread){JFRF_MAX(java_id, 0), JFRF_MAX(os_id, 0),
+                                                resolve_thread_name(r, thread)});
 }
 
 /* Profilers mark other code with descriptors that are invalid in Java. Such a one is dropped. */
@@ -145,7 +154,8 @@ resolve_new(struct jfrf_resolver *r, struct jfrf_resolved *pool, const struct jf
 {
     struct jfrf_resolved *known = position == JFRF_NONE ? &r->absent[role] : &pool[position];
     if (known->role == role ||
-        (role == JFRF_AS_NAME && !known->role && resolve_ascii(r, field->type, position, known)))
+        (role == JFRF_AS_NAME && !known->role && jfrf_takes_short_ways(r->chunk->context) &&
+         resolve_ascii(r, field->type, position, known)))
         return known;
     if (role == JFRF_AS_METHOD && r->standard_method && field->type == r->standard_method &&
         position != JFRF_NONE)
@@ -257,7 +267,8 @@ bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
     memset(r->absent, 0, sizeof r->absent);
     jfrf_stack_decoder_start(&r->stacks, chunk);
     const struct jfrf_type *method = r->stacks.method ? r->stacks.method->type : NULL;
-    r->standard_method = is_standard_method(method) ? method : NULL;
+    r->standard_method =
+        jfrf_takes_short_ways(chunk->context) && is_standard_method(method) ? method : NULL;
     return JFRF_EXTEND(chunk->context, r->resolved, (size_t)chunk->handle_count + 1);
 }
 

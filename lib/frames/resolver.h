@@ -10,7 +10,7 @@ enum jfrf_role {
     JFRF_AS_NAME = 1, /* any text, such as a thread state */
     JFRF_AS_CLASS,    /* gives a name; arrays are spelt `byte[]` */
     JFRF_AS_LIBRARY,  /* gives a name: the "class" of code that is not Java */
-    JFRF_AS_THREAD,   /* gives a name */
+    JFRF_AS_THREAD,
     JFRF_AS_METHOD,
     JFRF_AS_FRAME_TYPE,
     JFRF_ROLES
@@ -20,7 +20,7 @@ struct jfrf_resolved {
     uint32_t id;
     uint8_t role;
     bool has_lines;       /* a method that is Java */
-    bool has_short_names; /* a method whose names are so short that its lines are not paid for */
+    bool has_short_names; /* of a method: its frames cost nothing from the reference budget */
 };
 
 struct jfrf_resolver {

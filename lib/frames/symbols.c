@@ -10,13 +10,17 @@ bool jfrf_symbols_reset(struct jfrf_symbols *s, struct jfrf_context *context, si
     jfrf_type_table_init(&s->types, context, type_cap);
     jfrf_interned_clear(context, &s->names);
     jfrf_interned_clear(context, &s->stacks);
-    s->listed.changes.count = s->listed.frames.count = 0;
+
     JFRF_TABLE_CLEAR(context, s->methods);
     JFRF_TABLE_CLEAR(context, s->frames);
+    JFRF_TABLE_CLEAR(context, s->threads);
+    JFRF_TABLE_CLEAR(context, s->fields);
 
     jfrf_add_method(
         s, (struct jfrf_method_key){.name = jfrf_add_name(s, jfrf_span_of(JFRF_UNKNOWN_NAME))});
     jfrf_add_frame(s, (struct jfrf_frame_key){.type = JFRF_UNKNOWN, .bci = -1});
+    jfrf_add_thread(s, (struct jfrf_thread){0});
+    jfrf_add_fields(s, (struct jfrf_field_values){0});
     return !jfrf_stopped(context);
 }
 
@@ -25,8 +29,8 @@ void jfrf_symbols_release(struct jfrf_symbols *s)
     jfrf_type_table_release(&s->types);
     jfrf_interned_release(s->context, &s->names);
     jfrf_interned_release(s->context, &s->stacks);
-    JFRF_RELEASE(s->context, s->listed.changes);
-    JFRF_RELEASE(s->context, s->listed.frames);
+    JFRF_TABLE_RELEASE(s->context, s->threads);
+    JFRF_TABLE_RELEASE(s->context, s->fields);
     JFRF_TABLE_RELEASE(s->context, s->methods);
     JFRF_TABLE_RELEASE(s->context, s->frames);
     jfrf_buffer_release(&s->scratch);
@@ -108,6 +112,16 @@ uint32_t jfrf_add_method_with(struct jfrf_symbols *s, struct jfrf_method_key met
 uint32_t jfrf_add_frame(struct jfrf_symbols *s, struct jfrf_frame_key frame)
 {
     return or_zero(JFRF_FIND_OR_ADD(s->context, s->frames, &frame));
+}
+
+uint32_t jfrf_add_thread(struct jfrf_symbols *s, struct jfrf_thread thread)
+{
+    return or_zero(JFRF_FIND_OR_ADD(s->context, s->threads, &thread));
+}
+
+uint32_t jfrf_add_fields(struct jfrf_symbols *s, struct jfrf_field_values values)
+{
+    return or_zero(JFRF_FIND_OR_ADD(s->context, s->fields, &values));
 }
 
 void jfrf_add_frames(struct jfrf_symbols *s, const struct jfrf_frame_key *frames, size_t count,

@@ -1,6 +1,6 @@
-/* Interned names, methods, frames and stacks. Each chunk is counted with symbols of its own, which
- * are translated into the profile's when it is merged. Id 0 always exists: the empty name, the
- * unknown method, its frame, the empty stack. */
+/* Interned names, methods, frames, stacks, threads and fields. Each chunk is counted with symbols
+ * of its own, which are translated into the profile's when it is merged. Id 0 always exists: the
+ * empty name, the unknown method, its frame, the empty stack, no thread, no fields. */
 #ifndef JFRF_FRAMES_SYMBOLS_H
 #define JFRF_FRAMES_SYMBOLS_H
 
@@ -24,20 +24,27 @@ struct jfrf_stack {
     bool is_truncated;
 };
 
-/* A chunk's stacks are only ever translated, so they are listed and not interned. Ids count from 1.
- */
-struct jfrf_stack_list {
-    jfrf_stack_changes changes;
-    jfrf_ids frames; /* the fresh ones of each, root first */
+struct jfrf_thread {
+    int64_t java_id, os_id; /* 0 if unknown */
+    uint64_t name;
+};
+
+/* What a sample says beside its stack, thread and time. */
+enum jfrf_sample_field { JFRF_STATE_FIELD, JFRF_CLASS_FIELD, JFRF_SAMPLE_FIELDS };
+
+struct jfrf_field_values {
+    uint32_t names[JFRF_SAMPLE_FIELDS];
 };
 
 struct jfrf_symbols {
     struct jfrf_context *context;
     struct jfrf_type_table types;
     struct jfrf_interned names, stacks;
-    struct jfrf_stack_list listed; /* in place of `stacks` */
+
     JFRF_TABLE(struct jfrf_method_record) methods;
     JFRF_TABLE(struct { struct jfrf_frame_key key; }) frames;
+    JFRF_TABLE(struct { struct jfrf_thread key; }) threads;
+    JFRF_TABLE(struct { struct jfrf_field_values key; }) fields;
     struct jfrf_buffer scratch;
 };
 
@@ -63,7 +70,10 @@ uint32_t jfrf_add_method_with(struct jfrf_symbols *symbols, struct jfrf_method_k
 
 uint32_t jfrf_add_frame(struct jfrf_symbols *symbols, struct jfrf_frame_key frame);
 
-/* The same for many, whose cache misses then overlap. */
+uint32_t jfrf_add_thread(struct jfrf_symbols *symbols, struct jfrf_thread thread);
+uint32_t jfrf_add_fields(struct jfrf_symbols *symbols, struct jfrf_field_values values);
+
+/* Many frames, whose cache misses then overlap. */
 void jfrf_add_frames(struct jfrf_symbols *symbols, const struct jfrf_frame_key *frames,
                      size_t count, uint32_t *ids);
 
@@ -107,6 +117,30 @@ static inline const struct jfrf_frame_key *jfrf_frame_at(const struct jfrf_symbo
                                                          uint32_t id)
 {
     return &symbols->frames.items[id].key;
+}
+
+static inline const struct jfrf_thread *jfrf_thread_at(const struct jfrf_symbols *symbols,
+                                                       uint32_t id)
+{
+    return &symbols->threads.items[id].key;
+}
+
+static inline uint32_t jfrf_thread_name(const struct jfrf_symbols *symbols, uint32_t id)
+{
+    return (uint32_t)jfrf_thread_at(symbols, id)->name;
+}
+
+/* The name that one of a sample's fields holds. */
+static inline uint32_t jfrf_field_at(const struct jfrf_symbols *symbols, uint32_t fields,
+                                     enum jfrf_sample_field field)
+{
+    return symbols->fields.items[fields].key.names[field];
+}
+
+static inline const char *jfrf_field_text(const struct jfrf_symbols *symbols, uint32_t fields,
+                                          enum jfrf_sample_field field)
+{
+    return jfrf_name_at(symbols, jfrf_field_at(symbols, fields, field));
 }
 
 static inline jfrf_frame_kind jfrf_kind_at(const struct jfrf_symbols *symbols, uint32_t type)

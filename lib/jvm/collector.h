@@ -1,67 +1,44 @@
-/* Small helpers for reading the events that hold facts. */
+/* A collector turns a chunk's events on one topic into stats. Each is a file under collectors/ that
+ * defines `jfrf_NAME_collector`, and a line in collectors/local.mk. */
 #ifndef JFRF_JVM_COLLECTOR_H
 #define JFRF_JVM_COLLECTOR_H
 
-#include "profile/chunk_job.h"
+#include "events/open_chunk.h"
+#include "jvm/stats.h"
 
-/* For facts that the JVM and a profiler each have their own of. */
-#define JFRF_WRITERS_FACT(job, name)                                                               \
-    ((job)->is_profiler ? JFRF_FACT_PROFILER_##name : JFRF_FACT_JVM_##name)
-
-struct jfrf_fact_reader {
-    const char *event;
-    void (*read)(struct jfrf_chunk_job *job, struct jfrf_value event);
-    bool is_timed; /* it counts only within the time filter */
+struct jfrf_collecting {
+    struct jfrf_open_chunk *open;
+    jfrf_stats *stats;
 };
 
-static inline int64_t jfrf_integer_of(struct jfrf_chunk_job *job, struct jfrf_value event,
-                                      const char *field)
+struct jfrf_collector {
+    const struct jfrf_stat *stats; /* up to one without a name */
+    /* Feeds those that name no event. May be NULL. */
+    void (*read)(const struct jfrf_collecting *c);
+};
+
+/* `make` writes these. */
+extern const struct jfrf_collector *const jfrf_collectors[];
+extern const size_t jfrf_collector_count;
+
+/* Runs every collector. */
+void jfrf_collect_chunk(struct jfrf_open_chunk *open, jfrf_stats *stats);
+
+static inline void jfrf_observe(const struct jfrf_collecting *c, const char *stat,
+                                struct jfrf_observation observation)
 {
-    return jfrf_value_integer(&job->chunk, jfrf_member(&job->chunk, event, field));
+    jfrf_stats_observe(c->open->chunk.context, c->stats, stat, &observation);
 }
 
-static inline int64_t jfrf_ns_of(struct jfrf_chunk_job *job, struct jfrf_value event,
-                                 const char *field)
+static inline void jfrf_collect(const struct jfrf_collecting *c, const char *stat, int64_t value)
 {
-    return jfrf_value_ns(&job->chunk, jfrf_member(&job->chunk, event, field));
+    jfrf_stats_add(c->open->chunk.context, c->stats, stat, value);
 }
 
-static inline uint32_t jfrf_symbol_of(struct jfrf_chunk_job *job, struct jfrf_value event,
-                                      const char *field, enum jfrf_role role)
+static inline void jfrf_collect_text(const struct jfrf_collecting *c, const char *stat,
+                                     struct jfrf_span text)
 {
-    return jfrf_resolve_as(&job->resolver, jfrf_member(&job->chunk, event, field), role);
-}
-
-/* Valid until the next text is read. It is not interned, since it may be private. */
-static inline const char *jfrf_text_of(struct jfrf_chunk_job *job, struct jfrf_value event,
-                                       const char *field)
-{
-    jfrf_value_text(&job->chunk, jfrf_member(&job->chunk, event, field),
-                    jfrf_buffer_reset(&job->text));
-    return jfrf_buffer_text(&job->text);
-}
-
-static inline void jfrf_note(struct jfrf_chunk_job *job, enum jfrf_fact fact, int64_t value)
-{
-    jfrf_fact_add(&job->part->facts, fact, value);
-}
-
-static inline void jfrf_note_name(struct jfrf_chunk_job *job, enum jfrf_fact fact,
-                                  struct jfrf_span name)
-{
-    jfrf_note(job, fact, jfrf_add_name(job->symbols, name));
-}
-
-static inline void jfrf_read_events(struct jfrf_chunk_job *job,
-                                    const struct jfrf_fact_reader *reader)
-{
-    const struct jfrf_type *type = jfrf_type_named(&job->chunk.types, reader->event);
-    bool checks_time = reader->is_timed && jfrf_request_has_window(job->request);
-    JFRF_EACH(offset, jfrf_contents_of(&job->chunk, type)->events) {
-        struct jfrf_value event = jfrf_event_value(&job->chunk, type, *offset);
-        if (!checks_time || jfrf_window_holds(job->window, jfrf_ns_of(job, event, "startTime")))
-            reader->read(job, event);
-    }
+    jfrf_collect(c, stat, jfrf_add_name(c->open->symbols, text));
 }
 
 #endif

@@ -1,6 +1,6 @@
 libinternal_la_SOURCES += \
+	lib/jvm/collector.c \
 	lib/jvm/collector.h \
-	lib/jvm/read_settings.c \
-	lib/jvm/read_stats.c \
+	lib/jvm/profiler_event.h \
 	lib/jvm/stats.c \
 	lib/jvm/stats.h

@@ -1,36 +1,61 @@
 #include "jvm/stats.h"
 
-#define INFO(name, rule) {#name, JFRF_##rule},
-const struct jfrf_fact_info jfrf_fact_infos[JFRF_FACTS] = {JFRF_FACT_LIST(INFO)};
+#include "aggregate/top.h"
 
-static int64_t bounded(int64_t value)
+const struct jfrf_aggregate *jfrf_stat(const jfrf_stats *stats, const char *name)
 {
-    const int64_t bound = INT64_MAX / 2;
-    return value > bound ? bound : JFRF_MAX(value, -bound);
+    JFRF_EACH(kept, *stats)
+        if (*kept->stat->name == *name && jfrf_equal(kept->stat->name, name))
+            return &kept->aggregate;
+    return NULL;
 }
 
-void jfrf_fact_add(struct jfrf_facts *facts, enum jfrf_fact fact, int64_t value)
+struct jfrf_aggregate *jfrf_stats_open(struct jfrf_context *context, jfrf_stats *stats,
+                                       const struct jfrf_stat *stat)
 {
-    value = bounded(value);
-    int64_t old = jfrf_fact_or(facts, fact, value);
-    enum jfrf_fact_rule rule = jfrf_fact_infos[fact].rule;
-    facts->values[fact] = rule == JFRF_SUM
-                              ? bounded(JFRF_MAX(value, 0) + jfrf_fact_or(facts, fact, 0))
-                          : rule == JFRF_LEAST ? JFRF_MIN(old, value)
-                          : rule == JFRF_MOST  ? JFRF_MAX(old, value)
-                                               : value;
-    facts->known |= UINT64_C(1) << fact;
+    JFRF_EACH(kept, *stats)
+        if (kept->stat == stat)
+            return &kept->aggregate;
+    if (!JFRF_PUSH(context, *stats, (struct jfrf_kept_stat){stat, {.type = stat->type}}))
+        return NULL;
+    return &stats->items[stats->count - 1].aggregate;
 }
 
-void jfrf_facts_merge(struct jfrf_facts *to, const struct jfrf_facts *from,
-                      struct jfrf_translation *translation)
+void jfrf_stats_observe(struct jfrf_context *context, jfrf_stats *stats, const char *name,
+                        const struct jfrf_observation *observation)
 {
-    for (enum jfrf_fact fact = 0; fact < JFRF_FACTS; fact++) {
-        if (!jfrf_fact_known(from, fact))
-            continue;
-        int64_t value = from->values[fact];
-        if (jfrf_fact_infos[fact].rule == JFRF_NAME)
-            value = jfrf_translate_name(translation, (uint32_t)value);
-        jfrf_fact_add(to, fact, value);
+    struct jfrf_aggregate *aggregate = (struct jfrf_aggregate *)jfrf_stat(stats, name);
+    if (aggregate || (aggregate = jfrf_stats_open(context, stats, jfrf_stat_named(name))))
+        aggregate->type->add(context, aggregate, observation);
+}
+
+void jfrf_stats_merge(jfrf_stats *to, const jfrf_stats *from, struct jfrf_translation *translation)
+{
+    JFRF_EACH(kept, *from) {
+        struct jfrf_aggregate *sum = jfrf_stats_open(translation->to->context, to, kept->stat);
+        if (sum)
+            sum->type->merge(sum, &kept->aggregate, translation);
     }
+}
+
+jfrf_stats jfrf_stats_summarize(const jfrf_stats *stats, struct jfrf_symbols *symbols)
+{
+    jfrf_stats summary = {0};
+    struct jfrf_translation same = jfrf_same_symbols(symbols);
+    (void)JFRF_RESERVE(symbols->context, summary, stats->count);
+    JFRF_EACH(kept, *stats) {
+        struct jfrf_aggregate *copy = jfrf_stats_open(symbols->context, &summary, kept->stat);
+        if (copy && copy->type->has_open_keys)
+            jfrf_keep_top(copy, &kept->aggregate, symbols);
+        else if (copy)
+            copy->type->merge(copy, &kept->aggregate, &same);
+    }
+    return summary;
+}
+
+void jfrf_stats_release(struct jfrf_context *context, jfrf_stats *stats)
+{
+    JFRF_EACH(kept, *stats)
+        jfrf_aggregate_release(context, &kept->aggregate);
+    JFRF_RELEASE(context, *stats);
 }

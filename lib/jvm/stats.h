@@ -1,106 +1,73 @@
-/* The few things, beside samples, that are kept of each chunk and then of each input. */
+/* What is known of a JVM beside its samples: of one chunk, of an input, or of all of them.
+ *
+ * A stat is an aggregate with a name, such as "gc.pause_ns". The collector that declares it is the
+ * file under collectors/ that the name starts with. `.ci/check-stats` finds misspelt names. */
 #ifndef JFRF_JVM_STATS_H
 #define JFRF_JVM_STATS_H
 
-#include "frames/translation.h"
+#include "aggregate/aggregate.h"
 
-/* Each with how two values merge. Saved profiles store each under the name that it has here. */
-#define JFRF_FACT_LIST(X)                                                                          \
-    X(CHUNKS, SUM)                                                                                 \
-    X(BYTES, SUM)                                                                                  \
-    X(JVM_SPAN_NS, SUM)      /* of the JVM's own chunks, within the time filter */                 \
-    X(PROFILER_SPAN_NS, SUM) /* of a profiler's, which may cover the same time */                  \
-    X(JVM_ALLOCATED, SUM)                                                                          \
-    X(PROFILER_ALLOCATED, SUM)                                                                     \
-    X(JVM_LOAD_READINGS, SUM)                                                                      \
-    X(JVM_USER_PPM, SUM) /* millionths of the processors, as that writer counts them */            \
-    X(JVM_SYSTEM_PPM, SUM)                                                                         \
-    X(PROFILER_LOAD_READINGS, SUM)                                                                 \
-    X(PROFILER_USER_PPM, SUM)                                                                      \
-    X(PROFILER_SYSTEM_PPM, SUM)                                                                    \
-    X(GC_PAUSE_NS, SUM)                                                                            \
-    X(CODE_CACHE_FULL, SUM)                                                                        \
-    X(LOST_SAMPLES, SUM)                                                                           \
-    X(START_NS, LEAST)                                                                             \
-    X(FIRST_SLICES, LEAST) /* a container's running totals */                                      \
-    X(FIRST_THROTTLED, LEAST)                                                                      \
-    X(CODE_CACHE_FREE_PPM, LEAST)                                                                  \
-    X(END_NS, MOST)                                                                                \
-    X(LAST_SLICES, MOST)                                                                           \
-    X(CODE_CACHE_EVER_FULL, MOST) /* times since the JVM started */                                \
-    X(LAST_THROTTLED, MOST)                                                                        \
-    X(JVM_FORMAT, MOST) /* 21 for version 2.1 */                                                   \
-    X(ZONE_MS, LATEST)                                                                             \
-    X(JVM_START_MS, LATEST)                                                                        \
-    X(PID, LATEST)                                                                                 \
-    X(JVM_PROCESSORS, LATEST)                                                                      \
-    X(PROFILER_PROCESSORS, LATEST)                                                                 \
-    X(ALLOWED_MILLICORES, LATEST)                                                                  \
-    X(CODE_CACHE_SIZE, LATEST)                                                                     \
-    X(USE_COMPILER, LATEST)                                                                        \
-    X(TIERED_COMPILATION, LATEST)                                                                  \
-    X(TOP_TIER, LATEST)                                                                            \
-    X(SKIPS_HUGE_METHODS, LATEST)                                                                  \
-    X(RECORDS_GC, MOST) /* whether the events were ever enabled */                                 \
-    X(RECORDS_CPU, MOST)                                                                           \
-    X(JVM_CPU_PERIOD, LATEST)                                                                      \
-    X(JVM_NATIVE_PERIOD, LATEST)                                                                   \
-    X(PROFILER_EVENT, LATEST) /* enum jfrf_profiler_event */                                       \
-    X(PROFILER_INTERVAL, LATEST)                                                                   \
-    X(PROFILER_WALL_INTERVAL, LATEST)                                                              \
-    X(PROFILER_DEPTH, LATEST)                                                                      \
-    X(PROFILER_SEES_TIERS, LATEST)                                                                 \
-    X(PROFILER_SEES_KERNEL, LATEST)                                                                \
-    X(DATADOG_CPU_PERIOD, LATEST)                                                                  \
-    X(DATADOG_WALL_PERIOD, LATEST)                                                                 \
-    X(JVM_NAME, NAME)                                                                              \
-    X(PROFILER_NAME, NAME)                                                                         \
-    X(OS_NAME, NAME)                                                                               \
-    X(ARCHITECTURE, NAME)
+struct jfrf_stat {
+    const char *name; /* saved profiles store it, so it never changes its meaning or type */
+    const struct jfrf_aggregate_type *type;
 
-#define JFRF_FACT_ENUMERATOR(name, rule) JFRF_FACT_##name,
-enum jfrf_fact { JFRF_FACT_LIST(JFRF_FACT_ENUMERATOR) JFRF_FACTS };
-
-enum jfrf_fact_rule { JFRF_SUM, JFRF_LEAST, JFRF_MOST, JFRF_LATEST, JFRF_NAME /* the latest */ };
-
-struct jfrf_fact_info {
-    const char *name;
-    enum jfrf_fact_rule rule;
+    /* Where one event's fields feed it as they are. Otherwise its collector's code does. */
+    const char *event, *value, *symbol, *number;
 };
 
-extern const struct jfrf_fact_info jfrf_fact_infos[JFRF_FACTS];
+/* NULL if no collector declares it. */
+const struct jfrf_stat *jfrf_stat_named(const char *name);
 
-/* What async-profiler was told to sample. */
-enum jfrf_profiler_event {
-    JFRF_SAMPLES_CPU,
-    JFRF_SAMPLES_WALL,
-    JFRF_SAMPLES_CPU_AND_WALL,
-    JFRF_SAMPLES_COUNTER
+struct jfrf_kept_stat {
+    const struct jfrf_stat *stat;
+    struct jfrf_aggregate aggregate;
 };
 
-struct jfrf_facts {
-    uint64_t known; /* a bit for each */
-    int64_t values[JFRF_FACTS];
-};
+/* Those that something was added to. Zeroed, it is empty. */
+typedef JFRF_ARRAY(struct jfrf_kept_stat) jfrf_stats;
 
-_Static_assert(JFRF_FACTS <= 64, "`known` has a bit for each fact");
+/* The aggregate, added if need be, for the caller to add to. NULL if memory has run out. */
+struct jfrf_aggregate *jfrf_stats_open(struct jfrf_context *context, jfrf_stats *stats,
+                                       const struct jfrf_stat *stat);
 
-static inline bool jfrf_fact_known(const struct jfrf_facts *facts, enum jfrf_fact fact)
+void jfrf_stats_observe(struct jfrf_context *context, jfrf_stats *stats, const char *name,
+                        const struct jfrf_observation *observation);
+
+static inline void jfrf_stats_add(struct jfrf_context *context, jfrf_stats *stats, const char *name,
+                                  int64_t value)
 {
-    return facts->known >> fact & 1;
+    jfrf_stats_observe(context, stats, name, &(struct jfrf_observation){.value = value});
 }
 
-static inline int64_t jfrf_fact_or(const struct jfrf_facts *facts, enum jfrf_fact fact,
-                                   int64_t otherwise)
+/* `from` follows `to` in time, so its latest values take over. */
+void jfrf_stats_merge(jfrf_stats *to, const jfrf_stats *from, struct jfrf_translation *translation);
+
+/* A copy of bounded size, which keeps the top of each count by key. It can't be merged. */
+jfrf_stats jfrf_stats_summarize(const jfrf_stats *stats, struct jfrf_symbols *symbols);
+
+void jfrf_stats_release(struct jfrf_context *context, jfrf_stats *stats);
+
+/* NULL if nothing is known of it. */
+const struct jfrf_aggregate *jfrf_stat(const jfrf_stats *stats, const char *name);
+
+static inline int64_t jfrf_stat_or(const jfrf_stats *stats, const char *name, int64_t otherwise)
 {
-    return jfrf_fact_known(facts, fact) ? facts->values[fact] : otherwise;
+    const struct jfrf_aggregate *found = jfrf_stat(stats, name);
+    return found ? found->scalar.value : otherwise;
 }
 
-/* Merges one value by the fact's rule. Values are kept within half the range of their type, so that
- * any two can be added or subtracted. */
-void jfrf_fact_add(struct jfrf_facts *facts, enum jfrf_fact fact, int64_t value);
+/* Never NULL. */
+static inline const jfrf_counts *jfrf_stat_counts(const jfrf_stats *stats, const char *name)
+{
+    static const jfrf_counts none;
+    const struct jfrf_aggregate *found = jfrf_stat(stats, name);
+    return found ? &found->counts : &none;
+}
 
-void jfrf_facts_merge(struct jfrf_facts *to, const struct jfrf_facts *from,
-                      struct jfrf_translation *translation);
+static inline const char *jfrf_stat_text(const jfrf_stats *stats, const char *name,
+                                         const struct jfrf_symbols *symbols)
+{
+    return jfrf_name_at(symbols, (uint32_t)jfrf_stat_or(stats, name, 0));
+}
 
 #endif

@@ -18,18 +18,19 @@ static const struct {
                           jfrf_write_json,
                           jfrf_write_diff_json},
     [JFRF_FORMAT_PPROF] = {{"pprof", ".pb.gz", JFRF_DETAIL_THREADS, .is_binary = true,
-                            .has_labels = true},
+                            .has_labels = true, .others = JFRF_OTHERS_NONE},
                            .write = jfrf_write_pprof},
     [JFRF_FORMAT_PROMETHEUS] = {{"prometheus", ".prom", .has_labels = true},
                                 20,
                                 .write = jfrf_write_prometheus},
-    [JFRF_FORMAT_CSV] = {{"csv", ".csv", .has_labels = true},
+    [JFRF_FORMAT_CSV] = {{"csv", ".csv", .has_labels = true, .others = JFRF_OTHERS_NONE},
                          JFRF_ALL_ROWS,
                          .write = jfrf_write_csv},
-    [JFRF_FORMAT_NDJSON] = {{"ndjson", ".ndjson", .has_labels = true},
+    [JFRF_FORMAT_NDJSON] = {{"ndjson", ".ndjson", .has_labels = true, .others = JFRF_OTHERS_NONE},
                             JFRF_ALL_ROWS,
                             .write = jfrf_write_ndjson},
-    [JFRF_FORMAT_COLLAPSED] = {{"collapsed", ".collapsed", .detail = JFRF_DETAIL_STACKS},
+    [JFRF_FORMAT_COLLAPSED] = {{"collapsed", ".collapsed", .detail = JFRF_DETAIL_STACKS,
+                                .others = JFRF_OTHERS_NONE},
                                .write = jfrf_write_collapsed},
     [JFRF_FORMAT_SAVED] = {{"saved", ".jfrp", JFRF_DETAIL_ALL, .is_binary = true},
                            .write = jfrf_write_saved},
@@ -57,7 +58,7 @@ static jfrf_status check_detail(const struct jfrf_writer *writer, const jfrf_pro
         profile->request.omits_lines)
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
                          "the profile was read with `omit_lines`, so it has no `lines` to write");
-    if (profile->request.detail >= formats[writer->options.format].info.detail)
+    if (jfrf_request_has_detail(&profile->request, formats[writer->options.format].info.detail))
         return JFRF_OK;
     return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
                      "the profile was read with too little `detail` for this format");
@@ -100,7 +101,7 @@ jfrf_status jfrf_inspection_write(const jfrf_inspection *inspection, const jfrf_
     jfrf_status status = jfrf_writer_begin(&writer, &inspection->context, output, error);
     if (status)
         return status;
-    if (writer.options.format > JFRF_FORMAT_JSON)
+    if (writer.options.format != JFRF_FORMAT_TEXT && writer.options.format != JFRF_FORMAT_JSON)
         return JFRF_MISUSE(error, "its `format` is text or JSON");
     bool is_json = writer.options.format == JFRF_FORMAT_JSON;
     (is_json ? jfrf_write_method_json : jfrf_write_method_report)(&writer, inspection);

@@ -27,13 +27,13 @@ static void write_json(struct jfrf_writer *w, const jfrf_profile *profile)
         jfrf_json_item(w, NULL, object);
     }
     jfrf_json_close(w, ']');
-    jfrf_json_warnings(w, &profile->warnings, NULL);
+    jfrf_json_warnings(w, &profile->warnings.texts, NULL);
     jfrf_json_end(w);
 }
 
 static void say_chunks(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    const jfrf_recording *r = &profile->view.recording;
+    const jfrf_recording *r = &profile->recording;
     jfrf_heading(w, "Chunks");
     jfrf_say(w, JFRF_DIM, "  version  %-19s%12s%11s  writer", "start", "duration", "size");
     jfrf_end_line(w);
@@ -63,7 +63,7 @@ static void say_events(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     size_t name_end = JFRF_MIN(w->options.width - 28, 52U);
     JFRF_ARRAY(jfrf_event_count) events = {0};
-    JFRF_EACH(event, profile->view.events)
+    JFRF_EACH(event, profile->events)
         (void)JFRF_PUSH(&w->context, events, *event);
     JFRF_SORT(events, commonest_first);
     jfrf_heading(w, "Events");
@@ -86,7 +86,7 @@ static void write_text(struct jfrf_writer *w, const jfrf_profile *profile)
     jfrf_report_recording(w, profile);
     const char *lead = "Sampled: ";
     struct jfrf_buffer text = {.context = &w->context};
-    JFRF_EACH(sampler, profile->view.samplers)
+    JFRF_EACH(sampler, profile->samplers)
         if (sampler->period_ns)
             jfrf_putf(&text, "%s%s every %s", text.count ? ", " : lead, sampler->event,
                       jfrf_duration((uint64_t)sampler->period_ns).text);
@@ -107,7 +107,7 @@ jfrf_status jfrf_profile_write_info(const jfrf_profile *profile, const jfrf_outp
     jfrf_status status = jfrf_writer_begin(&w, &profile->context, output, error);
     if (status)
         return status;
-    if (w.options.format > JFRF_FORMAT_JSON)
+    if (w.options.format != JFRF_FORMAT_TEXT && w.options.format != JFRF_FORMAT_JSON)
         return JFRF_MISUSE(error, "its `format` is text or JSON");
     (w.options.format == JFRF_FORMAT_JSON ? write_json : write_text)(&w, profile);
     return jfrf_writer_end(&w, error);

@@ -29,9 +29,9 @@ void jfrf_class_lookup_open(struct jfrf_class_lookup *classes, struct jfrf_conte
                             const struct jfrf_profile *profile)
 {
     *classes = (struct jfrf_class_lookup){context, .symbols = &profile->symbols};
-    jfrf_recording all = jfrf_inputs_describe(profile->inputs.items, profile->inputs.count);
+
     JFRF_EACH(entry, profile->request.classpath)
-        open_entry(classes, *entry, jfrf_java_release(all.jvm));
+        open_entry(classes, *entry, jfrf_java_release(profile->recording.jvm));
 }
 
 const jfrf_java_method *jfrf_class_lookup_find(struct jfrf_class_lookup *classes, uint32_t method,
@@ -78,34 +78,30 @@ void jfrf_class_lookup_release(struct jfrf_class_lookup *classes)
     jfrf_interned_release(classes->context, &classes->messages);
 }
 
-static void measure(struct jfrf_class_lookup *classes, struct jfrf_hot_method *suspect)
+static void find_code_size(struct jfrf_class_lookup *classes, struct jfrf_hot_method *hot)
 {
     jfrf_error why;
-    const jfrf_java_method *code = jfrf_class_lookup_find(classes, suspect->method, &why);
-    if (code && suspect->farthest_bci < code->code_size)
-        suspect->code_size = code->code_size;
+    const jfrf_java_method *code = jfrf_class_lookup_find(classes, hot->method, &why);
+    if (code && hot->farthest_bci < code->code_size)
+        hot->code_size = code->code_size;
     else if (code && code->code_size)
         jfrf_class_lookup_warn(classes, JFRF_OK,
                                "%s does not fit the recording: %s.%s: index %" PRId64
                                " is past the code, which has %" PRIu32 " bytes",
                                jfrf_code_of(code)->owner->origin, code->class_name, code->name,
-                               suspect->farthest_bci, code->code_size);
+                               hot->farthest_bci, code->code_size);
 }
 
-void jfrf_measure_suspects(struct jfrf_profile *profile)
+void jfrf_find_code_sizes(struct jfrf_profile *profile)
 {
-    if (!profile->request.classpath.count || !profile->inputs.count)
+    if (!profile->request.classpath.count)
         return;
     struct jfrf_class_lookup classes;
     jfrf_class_lookup_open(&classes, &profile->context, profile);
-    JFRF_EACH(input, profile->inputs) {
-        struct jfrf_hot_method *suspects = jfrf_records(&input->recording, JFRF_INTERPRETED)
-                                               ? input->evidence.suspects
-                                               : input->evidence.tierless;
-        for (size_t i = 0; i < JFRF_SUSPECTS && suspects[i].interpreted; i++)
-            measure(&classes, &suspects[i]);
-    }
+    JFRF_EACH(input, profile->inputs)
+        for (size_t i = 0; i < JFRF_HOT_METHODS && input->cpu.hot_methods[i].interpreted; i++)
+            find_code_size(&classes, &input->cpu.hot_methods[i]);
     JFRF_EACH(warning, classes.warnings)
-        jfrf_profile_warn(profile, warning->status, "%s", warning->message);
+        jfrf_warn(&profile->warnings, warning->status, "%s", warning->message);
     jfrf_class_lookup_release(&classes);
 }

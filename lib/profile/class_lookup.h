@@ -31,8 +31,7 @@ void jfrf_class_lookup_warn(struct jfrf_class_lookup *classes, jfrf_status statu
 
 void jfrf_class_lookup_release(struct jfrf_class_lookup *classes);
 
-/* Gives each input's suspects their `code_size`. It is the last step before a profile is finished.
- */
-void jfrf_measure_suspects(struct jfrf_profile *profile);
+/* A step of finishing: gives each input's hot methods their `code_size`. */
+void jfrf_find_code_sizes(struct jfrf_profile *profile);
 
 #endif

@@ -1,11 +1,11 @@
-/* The digest of one input's samples that outlives the input, so that each can be judged alone
- * however many there are. It has a fixed size. */
+/* What the rules need of an input's CPU samples. It has a fixed size, so that each input can be
+ * judged alone however many there are. */
 #ifndef JFRF_PROFILE_CPU_SUMMARY_H
 #define JFRF_PROFILE_CPU_SUMMARY_H
 
-#include "profile/input_counts.h"
+#include "profile/measure_summary.h"
 
-enum { JFRF_SLICES = 32, JFRF_SUSPECTS = 6 };
+enum { JFRF_SLICES = 32, JFRF_HOT_METHODS = 6 };
 
 /* A run of the timeline's buckets. */
 struct jfrf_slice {
@@ -22,38 +22,28 @@ struct jfrf_hot_method {
     uint32_t code_size; /* 0 without a class that fits */
 };
 
-/* The commonest of some kind of event. */
-struct jfrf_commonest {
-    uint32_t symbol, detail;
-    uint64_t count;
-};
-
 struct jfrf_cpu_summary {
-    jfrf_amount samples; /* with a stack or not */
-    jfrf_amount leaves[JFRF_FRAME_KINDS];
-    uint64_t frames[JFRF_FRAME_KINDS];
+    struct jfrf_measure_summary measure;
 
     int64_t depth_limit;
     uint64_t at_depth_limit, failed_walks;
 
     struct jfrf_slice slices[JFRF_SLICES];
     size_t slice_count;
-    struct jfrf_hot_method suspects[JFRF_SUSPECTS]; /* most interpreted first; the rest are zero */
-    /* The same, for a writer that passes interpreted leaves off as compiled: the hottest of those.
-     */
-    struct jfrf_hot_method tierless[JFRF_SUSPECTS];
 
-    uint64_t collections, code_cache_collections;
-    struct jfrf_commonest gc_cause; /* by pauses; with the collector's name */
-    uint64_t invalidated_compilations, starved_compilations;
-    struct jfrf_commonest failure;     /* of the invalidated: method, message */
-    struct jfrf_commonest deoptimized; /* method, reason */
+    /* The most interpreted first, and then zeros. Where the writer passes interpreted leaves off as
+     * compiled, they are the hottest of those, and have only `method` and `interpreted`. */
+    struct jfrf_hot_method hot_methods[JFRF_HOT_METHODS];
 };
 
-/* `samples` is the tally of the part's chosen lanes. */
-void jfrf_cpu_summary_gather(struct jfrf_cpu_summary *evidence,
-                             const struct jfrf_input_counts *part,
-                             const struct jfrf_sample_counts *samples, bool is_profiler,
-                             int64_t interval_ns);
+/* Fills in a zeroed summary. */
+void jfrf_summarize_cpu(struct jfrf_cpu_summary *cpu, const struct jfrf_measure_summary *measure,
+                        const struct jfrf_sample_counts *samples, const jfrf_stats *stats,
+                        const struct jfrf_symbols *symbols);
+
+static inline bool jfrf_cpu_has_tiers(const struct jfrf_cpu_summary *cpu)
+{
+    return !(cpu->measure.unrecorded_kinds >> JFRF_INTERPRETED & 1);
+}
 
 #endif

@@ -1,121 +1,97 @@
 #include "profile/input_summary.h"
 
-#include "base/quantity.h"
-
-#define BIT(kind) (1U << JFRF_##kind)
-
-/* async-profiler writes "JIT compiled" for "not known", unless it walks stacks with the JVM's own
- * structures. Then the frames near a thread's root, which are never compiled, show as interpreted.
- */
-static bool profiler_sees_tiers(const struct jfrf_input_summary *input)
+const struct jfrf_measure_summary *jfrf_input_measure(const struct jfrf_input_summary *input,
+                                                      jfrf_profile_kind key)
 {
-    const uint64_t *frames = input->evidence.frames;
-    if (input->sampler->kind > JFRF_PROFILE_WALL)
-        return false;
-    uint64_t java = frames[JFRF_INTERPRETED] + frames[JFRF_JIT_COMPILED] + frames[JFRF_INLINED];
-    return jfrf_fact_or(&input->facts, JFRF_FACT_PROFILER_SEES_TIERS, false) ||
-           jfrf_share(frames[JFRF_INTERPRETED], java) >= 0.005;
+    JFRF_EACH(measure, input->measures)
+        if (measure->key == key)
+            return measure;
+    return NULL;
 }
 
-static unsigned unrecorded_kinds(const struct jfrf_input_summary *input)
+bool jfrf_input_lacks(const struct jfrf_input_summary *input, jfrf_profile_kind kind)
 {
-    if (!input->sampler || !*input->sampler->event)
-        return 0;
-    unsigned kinds = BIT(CPP) | BIT(KERNEL);
-    int64_t format = jfrf_fact_or(&input->facts, JFRF_FACT_JVM_FORMAT, 21);
-    if (!input->is_profiler) /* 2.1 came with JDK 14, and 2.0 with JDK 11 */
-        kinds |= (format < 21 ? BIT(INLINED) : 0) | (format < 20 ? BIT(NATIVE) : 0);
-    else if (input->sampler->kind == JFRF_PROFILE_CPU &&
-             jfrf_fact_or(&input->facts, JFRF_FACT_PROFILER_SEES_KERNEL, false))
-        kinds = 0;
-    else
-        kinds = BIT(KERNEL);
-    for (unsigned kind = 0; kind < JFRF_FRAME_KINDS; kind++)
-        if (input->evidence.frames[kind])
-            kinds &= ~(1U << kind);
-    return input->is_profiler && !profiler_sees_tiers(input) ? kinds | BIT(INTERPRETED) : kinds;
-}
-
-static const char *name_in(const struct jfrf_input_summary *input,
-                           const struct jfrf_symbols *symbols, enum jfrf_fact fact)
-{
-    return jfrf_name_at(symbols, (uint32_t)jfrf_fact_or(&input->facts, fact, 0));
+    bool is_recorded = false, is_counted = false;
+    JFRF_EACH(sampler, input->samplers) {
+        is_recorded |= sampler->info.type->kind == kind;
+        is_counted |= sampler->info.type->kind == kind && sampler->is_chosen;
+    }
+    return is_recorded && !is_counted;
 }
 
 static const char *writer_of(const struct jfrf_input_summary *input, struct jfrf_symbols *symbols)
 {
-    const char *profiler = name_in(input, symbols, JFRF_FACT_PROFILER_NAME);
-    bool has_jvm = jfrf_fact_known(&input->facts, JFRF_FACT_JVM_SPAN_NS);
-    bool has_profiler = jfrf_fact_known(&input->facts, JFRF_FACT_PROFILER_SPAN_NS);
+    const char *profiler = jfrf_stat_text(&input->stats, "recording.profiler_name", symbols);
+    bool has_jvm = jfrf_stat(&input->stats, "recording.jvm_span_ns");
+    bool has_profiler = jfrf_stat(&input->stats, "recording.profiler_span_ns");
     jfrf_putf(jfrf_buffer_reset(&symbols->scratch), "%s%s%s", has_jvm ? "JVM" : "",
               has_jvm && has_profiler ? " + " : "",
               has_profiler && !*profiler ? "async-profiler" : profiler);
     return jfrf_name_at(symbols, jfrf_add_name(symbols, jfrf_buffer_span(&symbols->scratch)));
 }
 
-/* One fact over another, or -1 if either is unknown. */
-static double ratio(const struct jfrf_facts *facts, enum jfrf_fact part, enum jfrf_fact whole)
+/* One stat over another, or -1 if either is unknown. */
+static double ratio(const jfrf_stats *stats, const char *part, const char *whole)
 {
-    if (!jfrf_fact_known(facts, part) || jfrf_fact_or(facts, whole, 0) <= 0)
-        return -1;
-    return (double)facts->values[part] / (double)facts->values[whole];
+    int64_t divisor = jfrf_stat_or(stats, whole, 0);
+    return jfrf_stat(stats, part) && divisor > 0
+               ? (double)jfrf_stat_or(stats, part, 0) / (double)divisor
+               : -1;
 }
 
-static double cores(const struct jfrf_facts *facts, enum jfrf_fact load, enum jfrf_fact readings,
+static double cores(const jfrf_stats *stats, const char *load, const char *readings,
                     int64_t processors)
 {
-    double millionths = ratio(facts, load, readings);
+    double millionths = ratio(stats, load, readings);
     return millionths < 0 || processors <= 0 ? -1 : millionths / 1e6 * (double)processors;
 }
 
 /* A load is a share of the processors, which Datadog counts within the container and the JVM on the
  * host. So the two writers' readings are never mixed. */
-static void describe_load(jfrf_recording *r, const struct jfrf_facts *facts)
+static void describe_load(jfrf_recording *r, const jfrf_stats *stats)
 {
-    int64_t of_jvm = jfrf_fact_or(facts, JFRF_FACT_JVM_PROCESSORS, -1);
-    int64_t of_profiler = jfrf_fact_or(facts, JFRF_FACT_PROFILER_PROCESSORS, of_jvm);
-    r->cores_user = cores(facts, JFRF_FACT_JVM_USER_PPM, JFRF_FACT_JVM_LOAD_READINGS, of_jvm);
-    r->cores_system = cores(facts, JFRF_FACT_JVM_SYSTEM_PPM, JFRF_FACT_JVM_LOAD_READINGS, of_jvm);
+    int64_t of_jvm = jfrf_stat_or(stats, "cpu.jvm_processors", -1);
+    int64_t of_profiler = jfrf_stat_or(stats, "cpu.profiler_processors", of_jvm);
+    r->cores_user = cores(stats, "cpu.jvm_user_ppm", "cpu.jvm_load_readings", of_jvm);
+    r->cores_system = cores(stats, "cpu.jvm_system_ppm", "cpu.jvm_load_readings", of_jvm);
     if (r->cores_user < 0) {
-        r->cores_user = cores(facts, JFRF_FACT_PROFILER_USER_PPM, JFRF_FACT_PROFILER_LOAD_READINGS,
-                              of_profiler);
-        r->cores_system = cores(facts, JFRF_FACT_PROFILER_SYSTEM_PPM,
-                                JFRF_FACT_PROFILER_LOAD_READINGS, of_profiler);
+        r->cores_user =
+            cores(stats, "cpu.profiler_user_ppm", "cpu.profiler_load_readings", of_profiler);
+        r->cores_system =
+            cores(stats, "cpu.profiler_system_ppm", "cpu.profiler_load_readings", of_profiler);
     }
-    r->cores_allowed = jfrf_fact_known(facts, JFRF_FACT_ALLOWED_MILLICORES)
-                           ? (double)facts->values[JFRF_FACT_ALLOWED_MILLICORES] / 1000
+    r->cores_allowed = jfrf_stat(stats, "cpu.allowed_millicores")
+                           ? (double)jfrf_stat_or(stats, "cpu.allowed_millicores", 0) / 1000
                            : (double)(of_jvm > 0 ? of_jvm : of_profiler);
 }
 
 void jfrf_input_describe(struct jfrf_input_summary *input, struct jfrf_symbols *symbols)
 {
-    const struct jfrf_facts *facts = &input->facts;
+    const jfrf_stats *stats = &input->stats;
     jfrf_recording *r = &input->recording;
-    r->jvm = name_in(input, symbols, JFRF_FACT_JVM_NAME);
+    r->jvm = jfrf_stat_text(stats, "process.jvm_name", symbols);
     r->writer = writer_of(input, symbols);
-    r->os = name_in(input, symbols, JFRF_FACT_OS_NAME);
-    r->architecture = name_in(input, symbols, JFRF_FACT_ARCHITECTURE);
-    r->chunks = (uint64_t)jfrf_fact_or(facts, JFRF_FACT_CHUNKS, 0);
-    r->bytes = (uint64_t)jfrf_fact_or(facts, JFRF_FACT_BYTES, 0);
-    r->start_ms = jfrf_fact_or(facts, JFRF_FACT_START_NS, 0) / JFRF_MILLISECOND;
-    r->end_ms = jfrf_fact_or(facts, JFRF_FACT_END_NS, 0) / JFRF_MILLISECOND;
-    r->zone_ms = jfrf_fact_or(facts, JFRF_FACT_ZONE_MS, 0);
-    int64_t jvm_span = jfrf_fact_or(facts, JFRF_FACT_JVM_SPAN_NS, 0);
-    int64_t profiler_span = jfrf_fact_or(facts, JFRF_FACT_PROFILER_SPAN_NS, 0);
+    r->os = jfrf_stat_text(stats, "process.os", symbols);
+    r->architecture = jfrf_stat_text(stats, "process.architecture", symbols);
+    r->chunks = (uint64_t)jfrf_stat_or(stats, "recording.chunks", 0);
+    r->bytes = (uint64_t)jfrf_stat_or(stats, "recording.bytes", 0);
+    r->start_ms = jfrf_stat_or(stats, "recording.start_ns", 0) / JFRF_MILLISECOND;
+    r->end_ms = jfrf_stat_or(stats, "recording.end_ns", 0) / JFRF_MILLISECOND;
+    r->zone_ms = jfrf_stat_or(stats, "recording.zone_ms", 0);
+    int64_t jvm_span = jfrf_stat_or(stats, "recording.jvm_span_ns", 0);
+    int64_t profiler_span = jfrf_stat_or(stats, "recording.profiler_span_ns", 0);
     r->duration_ms = JFRF_MAX(jvm_span, profiler_span) / JFRF_MILLISECOND;
 
-    describe_load(r, facts);
-    double pauses = ratio(facts, JFRF_FACT_GC_PAUSE_NS, JFRF_FACT_JVM_SPAN_NS);
+    describe_load(r, stats);
+    double pauses = ratio(stats, "gc.pause_ns", "recording.jvm_span_ns");
     r->gc_pause_share = JFRF_MIN(pauses, 1);
-    double allocation = ratio(facts, JFRF_FACT_JVM_ALLOCATED, JFRF_FACT_JVM_SPAN_NS);
+    double allocation = ratio(stats, "heap.jvm_allocated_bytes", "recording.jvm_span_ns");
     if (allocation < 0)
-        allocation = ratio(facts, JFRF_FACT_PROFILER_ALLOCATED, JFRF_FACT_PROFILER_SPAN_NS);
+        allocation = ratio(stats, "heap.profiler_allocated_bytes", "recording.profiler_span_ns");
     r->allocated_bytes_per_second = allocation < 0 ? -1 : allocation * 1e9;
 
-    r->samples = (jfrf_amount){0};
-    for (size_t kind = 0; kind < JFRF_FRAME_KINDS; kind++)
-        jfrf_amount_add(&r->samples, input->evidence.leaves[kind]);
-    r->unrecorded_kinds = unrecorded_kinds(input);
+    r->samples = input->shown.with_stack;
+    r->unrecorded_kinds = input->shown.unrecorded_kinds;
 }
 
 static const char *common(const char *a, const char *b)
@@ -170,4 +146,14 @@ jfrf_recording jfrf_inputs_describe(const struct jfrf_input_summary *inputs, siz
     MEAN(gc_pause_share);
     MEAN(allocated_bytes_per_second);
     return all;
+}
+
+void jfrf_input_summary_release(struct jfrf_context *context, struct jfrf_input_summary *input)
+{
+    jfrf_stats_release(context, &input->stats);
+    jfrf_stats_release(context, &input->whole_stats);
+    JFRF_EACH(sampler, input->samplers)
+        JFRF_RELEASE(context, sampler->saved.groups);
+    JFRF_RELEASE(context, input->samplers);
+    JFRF_RELEASE(context, input->measures);
 }

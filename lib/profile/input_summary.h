@@ -4,23 +4,50 @@
 
 #include "profile/cpu_summary.h"
 
-struct jfrf_input_summary {
-    jfrf_recording recording;
-    struct jfrf_facts facts;
-    struct jfrf_cpu_summary evidence;
-    const struct jfrf_sampler_type *sampler; /* NULL if it has no samples of the kind asked for */
-    bool is_profiler;
-    bool is_in_profile; /* its samples are of the profile's kind and unit */
-    int64_t period_ns;
+/* One sampler's samples, as a saved profile holds them. */
+struct jfrf_saved_samples {
+    struct jfrf_time_axis axis;
+    jfrf_group_list groups;
     jfrf_amount filtered_out;
-    struct jfrf_input_counts whole; /* with JFRF_DETAIL_ALL */
 };
 
-/* Fills in `recording`, apart from its name, from the other members. */
+struct jfrf_sampler_summary {
+    struct jfrf_sampler_info info;
+    bool is_chosen;                  /* for its measure */
+    struct jfrf_saved_samples saved; /* empty unless the request keeps inputs */
+};
+
+struct jfrf_input_summary {
+    jfrf_recording recording;
+    jfrf_stats stats; /* with only the top of each count by key */
+    JFRF_ARRAY(struct jfrf_sampler_summary) samplers;
+    JFRF_ARRAY(struct jfrf_measure_summary) measures; /* those that may be the main one */
+    jfrf_profile_kind main_key;                       /* see jfrf_input_main_key() */
+    struct jfrf_cpu_summary cpu;
+
+    /* For saving, if the request keeps inputs. */
+    jfrf_stats whole_stats;
+    jfrf_profile_kind saved_kind;
+
+    /* These are set when the profile is finished. */
+    struct jfrf_measure_summary shown; /* the profile's main measure, or else the input's own */
+    bool is_in_profile;                /* it has samples of the main measure, in its unit */
+};
+
+/* NULL if it has none. */
+const struct jfrf_measure_summary *jfrf_input_measure(const struct jfrf_input_summary *input,
+                                                      jfrf_profile_kind key);
+
+/* Whether it has samples of a kind, but they were not counted. */
+bool jfrf_input_lacks(const struct jfrf_input_summary *input, jfrf_profile_kind kind);
+
+/* Fills in `recording`, apart from its name, from `stats` and `shown`. */
 void jfrf_input_describe(struct jfrf_input_summary *input, struct jfrf_symbols *symbols);
 
 /* The description of all the inputs together. */
 jfrf_recording jfrf_inputs_describe(const struct jfrf_input_summary *inputs, size_t count);
+
+void jfrf_input_summary_release(struct jfrf_context *context, struct jfrf_input_summary *input);
 
 static inline bool jfrf_records(const jfrf_recording *recording, jfrf_frame_kind kind)
 {
@@ -30,7 +57,7 @@ static inline bool jfrf_records(const jfrf_recording *recording, jfrf_frame_kind
 /* OpenJ9 has no such limit, and a flag lifts HotSpot's. */
 static inline bool jfrf_skips_huge_methods(const struct jfrf_input_summary *input)
 {
-    return jfrf_fact_or(&input->facts, JFRF_FACT_SKIPS_HUGE_METHODS, true) &&
+    return jfrf_stat_or(&input->stats, "flags.DontCompileHugeMethods", true) &&
            !strstr(input->recording.jvm, "J9");
 }
 

@@ -83,7 +83,7 @@ static bool is_application(const char *class_name, const struct jfrf_request *re
 }
 
 unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
-                            const struct jfrf_request *request, struct jfrf_buffer *scratch)
+                            const struct jfrf_request *request)
 {
     const struct jfrf_method_key *key = jfrf_method_at(symbols, method);
     const char *class_name = jfrf_name_at(symbols, key->class_name),
@@ -98,14 +98,6 @@ unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
     else if (strstr(class_name, "libjvm.") || starts_with_any(name, jvm_functions) ||
              strstr(name, "libjvm."))
         traits = JFRF_IS_JVM;
-
-    if (request->include.count || request->exclude.count) {
-        jfrf_put_method(jfrf_buffer_reset(scratch), symbols, method);
-        if (jfrf_patterns_match(&request->include, jfrf_buffer_text(scratch)))
-            traits |= JFRF_IS_INCLUDED;
-        if (jfrf_patterns_match(&request->exclude, jfrf_buffer_text(scratch)))
-            traits |= JFRF_IS_EXCLUDED;
-    }
     return traits;
 }
 
@@ -140,7 +132,7 @@ void jfrf_put_pool_name(struct jfrf_buffer *out, const char *thread)
     }
 }
 
-static const char *bare_state(const char *state)
+const char *jfrf_bare_state(const char *state)
 {
     return jfrf_starts_with(state, "STATE_") ? state + strlen("STATE_") : state;
 }
@@ -150,15 +142,5 @@ bool jfrf_state_is_waiting(const char *state)
     static const char *const waiting[] = {"SLEEPING",  "PARKED",  "IN_OBJECT_WAIT",
                                           "BLOCKED",   "WAITING", "TIMED_WAITING",
                                           "CONTENDED", "SYSCALL", NULL};
-    return starts_with_any(bare_state(state), waiting);
-}
-
-bool jfrf_state_is_wanted(const char *state, const struct jfrf_request *request)
-{
-    const char *group = jfrf_state_is_waiting(state) ? "WAITING" : "RUNNING";
-    JFRF_EACH(wanted, request->state)
-        if (*state &&
-            (jfrf_equal(bare_state(*wanted), bare_state(state)) || jfrf_equal(*wanted, group)))
-            return true;
-    return !request->state.count;
+    return starts_with_any(jfrf_bare_state(state), waiting);
 }

@@ -18,8 +18,9 @@ enum jfrf_trait {
 
 enum jfrf_work { JFRF_APPLICATION_WORK, JFRF_GC_WORK, JFRF_JIT_WORK, JFRF_JVM_WORK };
 
+/* All but those that filters give. */
 unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
-                            const struct jfrf_request *request, struct jfrf_buffer *scratch);
+                            const struct jfrf_request *request);
 
 static inline enum jfrf_work jfrf_work_of_stack(unsigned traits)
 {
@@ -40,6 +41,6 @@ const char *jfrf_work_name(enum jfrf_work work);
 void jfrf_put_pool_name(struct jfrf_buffer *out, const char *thread);
 
 bool jfrf_state_is_waiting(const char *state);
-bool jfrf_state_is_wanted(const char *state, const struct jfrf_request *request);
+const char *jfrf_bare_state(const char *state); /* without STATE_ */
 
 #endif

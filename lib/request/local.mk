@@ -1,6 +1,11 @@
 libinternal_la_SOURCES += \
 	lib/request/classify.c \
 	lib/request/classify.h \
+	lib/request/filters.c \
+	lib/request/filters.h \
+	lib/request/keep.h \
+	lib/request/kinds.c \
+	lib/request/kinds.h \
 	lib/request/request.c \
 	lib/request/request.h \
 	lib/request/window.c \

@@ -131,12 +131,9 @@ static void set_limit(struct builder *b, const char *text)
         jfrf_putf(&b->scratch, "%s%s", i ? ", " : "", info->name);
         if (!jfrf_starts_with(text, info->name) || text[strlen(info->name)] != '=')
             continue;
-        const char *rest = text + strlen(info->name) + 1, *suffixes = "KMG";
+        const char *rest = text + strlen(info->name) + 1;
         double value;
-        bool is_number = jfrf_parse_number(&rest, &value);
-        const char *suffix = *rest ? strchr(suffixes, jfrf_ascii_upper(*rest++)) : NULL;
-        value *= suffix ? 1 << 10 * (suffix - suffixes + 1) : 1;
-        if (!is_number || *rest || !(suffix || jfrf_is_digit(rest[-1])) || value < 1 ||
+        if (!jfrf_parse_size(&rest, &value) || *rest || rest[-1] == '.' || value < 1 ||
             value > (double)info->highest)
             reject(b, "--limit %s takes a number from 1 to %" PRIu64 ", such as 200 or 2G",
                    info->name, info->highest);
@@ -148,23 +145,44 @@ static void set_limit(struct builder *b, const char *text)
            jfrf_buffer_text(&b->scratch));
 }
 
-const char *jfrf_grouping_name(jfrf_grouping by)
+static struct jfrf_keep keep_for(jfrf_detail detail)
 {
-    static const char *const names[] = {"method", "line", "class", "package",
-                                        "thread", "pool", "input"};
-    return (size_t)by < JFRF_COUNT(names) ? names[by] : NULL;
+    switch (detail) {
+    case JFRF_DETAIL_TABLES:
+        return (struct jfrf_keep){true, true, 0};
+    case JFRF_DETAIL_STACKS:
+        return (struct jfrf_keep){true, true, JFRF_STACK_DIMENSIONS};
+    case JFRF_DETAIL_THREADS:
+        return (struct jfrf_keep){true, true, JFRF_THREAD_DIMENSIONS};
+    case JFRF_DETAIL_ALL:
+        return JFRF_KEEP_ALL;
+    default:
+        return (struct jfrf_keep){0};
+    }
+}
+
+static void set_keeps(struct builder *b, const jfrf_options *o)
+{
+    struct jfrf_request *r = b->request;
+    r->main = keep_for(o->detail);
+    if ((!r->main.digest && o->detail != JFRF_DETAIL_FACTS) ||
+        (unsigned)o->others > JFRF_OTHERS_NONE)
+        reject(b, "the option `detail` or `others` is out of range");
+    if (r->main.digest && o->others != JFRF_OTHERS_NONE)
+        r->others = (struct jfrf_keep){true, o->others == JFRF_OTHERS_TABLES,
+                                       jfrf_request_keeps_inputs(r) ? JFRF_ALL_DIMENSIONS : 0};
 }
 
 jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *context,
                               const jfrf_options *o, jfrf_error *error)
 {
-    *r = (struct jfrf_request){
-        .profile = o->profile, .by = o->by, .detail = o->detail, .raw_names = o->raw_names};
+    *r = (struct jfrf_request){.profile = o->profile, .by = o->by, .raw_names = o->raw_names};
     r->omits_lines = o->omit_lines && o->detail == JFRF_DETAIL_STACKS;
     struct builder b = {r, context, .filters.context = context, .scratch.context = context};
     if (o->profile == JFRF_PROFILE_EVENT || !jfrf_profile_kind_name(o->profile) ||
-        !jfrf_grouping_name(o->by) || o->detail < JFRF_DETAIL_FACTS || o->detail > JFRF_DETAIL_ALL)
-        reject(&b, "the option `profile`, `by` or `detail` is out of range");
+        !jfrf_grouping_name(o->by))
+        reject(&b, "the option `profile` or `by` is out of range");
+    set_keeps(&b, o);
     if (o->event && o->profile)
         reject(&b, "--event and --profile both choose the samples; give one of them");
     r->event = o->event ? keep(&b, o->event) : NULL;
@@ -210,10 +228,17 @@ void jfrf_request_release(struct jfrf_context *context, struct jfrf_request *r)
     jfrf_arena_release(context, &r->arena);
 }
 
-bool jfrf_patterns_match(const jfrf_patterns *patterns, const char *text)
+struct jfrf_keep jfrf_request_keep(const struct jfrf_request *r, jfrf_profile_kind kind,
+                                   bool may_be_main)
 {
-    JFRF_EACH(pattern, *patterns)
-        if (regexec(pattern, text, 0, NULL, 0) == 0)
-            return true;
-    return false;
+    struct jfrf_keep keep = may_be_main ? r->main : r->others;
+    bool is_judged = kind == JFRF_PROFILE_CPU && !jfrf_request_selects(r);
+    keep.methods |= keep.digest && is_judged;
+    return keep;
+}
+
+bool jfrf_request_has_detail(const struct jfrf_request *r, jfrf_detail detail)
+{
+    struct jfrf_keep promised = keep_for(detail);
+    return r->main.methods >= promised.methods && !(promised.dimensions & ~r->main.dimensions);
 }

@@ -1,8 +1,10 @@
-/* The caller's options, checked and compiled. A request is constant while chunks are counted. */
+/* The caller's options, checked and compiled. A request never changes afterwards. */
 #ifndef JFRF_REQUEST_REQUEST_H
 #define JFRF_REQUEST_REQUEST_H
 
 #include "base/buffer.h"
+#include "request/keep.h"
+#include "request/kinds.h"
 #include "request/window.h"
 
 #include <jfrframes/options.h>
@@ -15,7 +17,7 @@ struct jfrf_request {
     jfrf_profile_kind profile;
     const char *event; /* or NULL */
     jfrf_grouping by;
-    jfrf_detail detail;
+    struct jfrf_keep main, others; /* of the measures */
     bool raw_names;
     bool omits_lines; /* from the stacks that are kept */
     int64_t interval_ns;
@@ -36,7 +38,23 @@ jfrf_status jfrf_request_init(struct jfrf_request *request, struct jfrf_context 
                               const jfrf_options *options, jfrf_error *error);
 void jfrf_request_release(struct jfrf_context *context, struct jfrf_request *request);
 
-bool jfrf_patterns_match(const jfrf_patterns *patterns, const char *text);
+/* What to keep of a measure, while it may or may not turn out to be the main one. */
+struct jfrf_keep jfrf_request_keep(const struct jfrf_request *request, jfrf_profile_kind kind,
+                                   bool may_be_main);
+
+/* Whether the main measure has all that a level of detail promises. */
+bool jfrf_request_has_detail(const struct jfrf_request *request, jfrf_detail detail);
+
+static inline bool jfrf_request_wants_samples(const struct jfrf_request *r)
+{
+    return r->main.digest;
+}
+
+/* Whether each input's samples and stats are kept whole, as saving needs. */
+static inline bool jfrf_request_keeps_inputs(const struct jfrf_request *r)
+{
+    return r->main.dimensions == JFRF_ALL_DIMENSIONS;
+}
 
 /* Whether any filter is set other than `from` and `to`. */
 static inline bool jfrf_request_selects(const struct jfrf_request *r)

@@ -116,5 +116,5 @@ jfrf_status jfrf_reader_add_sample(jfrf_reader *reader, const jfrf_sample *sampl
     jfrf_status status = jfrf_copy_sized(&known, sizeof known, sample, error);
     if (status || (status = jfrf_reader_status(reader, error)))
         return status;
-    return jfrf_own_samples_add(&reader->own_samples, reader->profile, &known, error);
+    return jfrf_own_samples_add(&reader->own_samples, &known, error);
 }

@@ -91,11 +91,11 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
     struct jfrf_header header;
     jfrf_header_read((const uint8_t *)bytes.items, bytes.count, &header, NULL);
     if (header.is_saved) {
-        /* Loading may change the request, so no chunk may be in flight meanwhile. */
+
         jfrf_feed_end_input(f, file->name);
         jfrf_pipeline_submit(f->pipeline,
                              (struct jfrf_task){JFRF_SAVED_TASK, file->name, .bytes = bytes});
-        jfrf_pipeline_drain(f->pipeline);
+        jfrf_pipeline_drain(f->pipeline); /* its bytes are not among those that are bounded */
         return;
     }
     if (!f->has_origin && jfrf_request_has_window(request))
@@ -110,7 +110,8 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
 uint64_t jfrf_feed_unread_chunk(struct jfrf_feed *f, const struct jfrf_seekable *source)
 {
     const struct jfrf_request *request = f->pipeline->request;
-    if (jfrf_stopped(f->context) || (!f->has_origin && jfrf_request_has_window(request)))
+    if (jfrf_stopped(f->context) || !jfrf_takes_short_ways(f->context) ||
+        (!f->has_origin && jfrf_request_has_window(request)))
         return 0;
     uint64_t offset = f->splitter.offset, size = jfrf_splitter_skip_chunk(&f->splitter, source);
     if (!size)

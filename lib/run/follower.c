@@ -279,12 +279,8 @@ jfrf_status jfrf_follower_poll(jfrf_follower *f, jfrf_error *error)
 static void copy_total(struct jfrf_reader *copy, const struct jfrf_reader *total)
 {
     const struct jfrf_profile *from = total->profile;
-    jfrf_input_counts_merge(&copy->input, &total->input, from->request.detail);
-    JFRF_EACH(warning, from->warnings)
-        jfrf_profile_warn(copy->profile, JFRF_OK, "%s", *warning);
-    copy->profile->unlisted_warnings = from->unlisted_warnings;
-    copy->profile->first_problem = from->first_problem;
-    copy->profile->is_partial = from->is_partial;
+    jfrf_input_counts_copy(&copy->input, &copy->profile->symbols, &total->input, &from->symbols);
+    jfrf_warnings_copy(&copy->profile->warnings, &from->warnings);
     copy->feed.has_origin = total->feed.has_origin;
     copy->feed.origin = total->feed.origin;
 }
@@ -304,7 +300,7 @@ jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfr
     if (status || (status = jfrf_reader_new(&options, &copy, error)))
         return status;
     copy_total(copy, f->total);
-    bool has_anything = copy->input.facts.known || copy->profile->warnings.count;
+    bool has_anything = copy->input.stats.count || copy->profile->warnings.texts.count;
     JFRF_EACH(chunk, f->held) {
         uint8_t bytes[JFRF_HEADER_SIZE];
         struct jfrf_header header;

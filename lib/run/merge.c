@@ -16,30 +16,27 @@ static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *
     const jfrf_error *problem = &chunk->problem;
     uint64_t offset = task->offset + chunk->problem_offset;
     if (!chunk->is_readable)
-        jfrf_profile_warn(profile, problem->status, PLACE LOST_CHUNK, task->name, task->number,
-                          offset, problem->message, jfrf_grouped(task->size).text);
+        jfrf_warn(&profile->warnings, problem->status, PLACE LOST_CHUNK, task->name, task->number,
+                  offset, problem->message, jfrf_grouped(task->size).text);
     else if (problem->status && chunk->lost_bytes)
-        jfrf_profile_warn(profile, problem->status,
-                          PLACE "%s; lost %s bytes there, and read the rest of the chunk",
-                          task->name, task->number, offset, problem->message,
-                          jfrf_grouped(chunk->lost_bytes).text);
+        jfrf_warn(&profile->warnings, problem->status,
+                  PLACE "%s; lost %s bytes there, and read the rest of the chunk", task->name,
+                  task->number, offset, problem->message, jfrf_grouped(chunk->lost_bytes).text);
     else if (problem->status)
-        jfrf_profile_warn(profile, problem->status, PLACE "%s; read the rest of the chunk",
-                          task->name, task->number, offset, problem->message);
+        jfrf_warn(&profile->warnings, problem->status, PLACE "%s; read the rest of the chunk",
+                  task->name, task->number, offset, problem->message);
     else if (chunk->header.is_open)
-        jfrf_profile_warn(profile, JFRF_OK,
-                          PLACE
-                          "the chunk is still open, so its JVM is running or was killed; read "
-                          "it up to the last flush",
-                          task->name, task->number, offset);
+        jfrf_warn(&profile->warnings, JFRF_OK,
+                  PLACE "the chunk is still open, so its JVM is running or was killed; read "
+                        "it up to the last flush",
+                  task->name, task->number, offset);
 }
 
 static jfrf_chunk_info describe_chunk(struct jfrf_reader *reader, const struct jfrf_task *task)
 {
     struct jfrf_symbols *symbols = &reader->profile->symbols;
     const struct jfrf_chunk_result *chunk = task->result;
-    const char *profiler = jfrf_name_at(
-        symbols, (uint32_t)jfrf_fact_or(&reader->input.facts, JFRF_FACT_PROFILER_NAME, 0));
+    const char *profiler = jfrf_stat_text(&reader->input.stats, "recording.profiler_name", symbols);
     return (jfrf_chunk_info){
         .file = jfrf_name_at(symbols, jfrf_add_foreign_name(symbols, task->name)),
         .writer = !chunk->is_profiler ? "JVM"
@@ -61,8 +58,9 @@ static void show_chunk(struct jfrf_reader *reader, const struct jfrf_task *task)
 {
     struct jfrf_profile *profile = reader->profile;
     const jfrf_options *options = &reader->options;
-    struct jfrf_chunk_view view = {task->job, .info = describe_chunk(reader, task)};
-    if (profile->request.detail == JFRF_DETAIL_FACTS)
+    struct jfrf_chunk_view view = {task->job ? &task->job->open : NULL,
+                                   .info = describe_chunk(reader, task)};
+    if (!jfrf_request_wants_samples(&profile->request))
         (void)JFRF_PUSH(&profile->context, profile->chunks, view.info);
     if (!options->on_chunk || jfrf_stopped(&profile->context))
         return;
@@ -78,10 +76,11 @@ static void merge_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
     struct jfrf_profile *profile = reader->profile;
     const jfrf_options *options = &reader->options;
     if (task->result->is_readable) {
-        jfrf_input_counts_merge(&reader->input, &task->result->part, profile->request.detail);
+        jfrf_input_counts_add_chunk(&reader->input, &profile->symbols, task->result,
+                                    &profile->request);
         if (options->on_sample &&
-            !jfrf_deliver_samples(task->job, &reader->input.facts, &profile->symbols.types,
-                                  options->on_sample, options->user))
+            !jfrf_deliver_samples(&task->job->open, &task->result->samplers, &reader->input.stats,
+                                  &profile->symbols.types, options->on_sample, options->user))
             jfrf_context_stop(&profile->context, JFRF_CANCELLED);
         show_chunk(reader, task);
         if (task->job && task->result->problem.status != JFRF_IO_ERROR)
@@ -102,7 +101,7 @@ static void load_saved(struct jfrf_reader *reader, const struct jfrf_task *task)
     if (error.status == JFRF_INVALID_ARGUMENT)
         jfrf_feed_refuse(&reader->feed, "%s: %s", task->name, error.message);
     else if (error.status)
-        jfrf_profile_warn(reader->profile, error.status, "%s: %s", task->name, error.message);
+        jfrf_warn(&reader->profile->warnings, error.status, "%s: %s", task->name, error.message);
 }
 
 static void warn_of_gap(struct jfrf_profile *profile, const struct jfrf_task *task)
@@ -110,19 +109,17 @@ static void warn_of_gap(struct jfrf_profile *profile, const struct jfrf_task *ta
     const struct jfrf_gap *gap = task->gap;
     jfrf_status status = gap->is_expected ? JFRF_OK : gap->cause.status;
     if (gap->is_chunk)
-        jfrf_profile_warn(profile, status, PLACE LOST_CHUNK, task->name, task->number, gap->offset,
-                          gap->cause.message, jfrf_grouped(gap->size).text);
+        jfrf_warn(&profile->warnings, status, PLACE LOST_CHUNK, task->name, task->number,
+                  gap->offset, gap->cause.message, jfrf_grouped(gap->size).text);
     else if (status)
-        jfrf_profile_warn(profile, status, "%s: offset 0x%" PRIx64 ": %s; lost %s bytes",
-                          task->name, gap->offset, gap->cause.message,
-                          jfrf_grouped(gap->size).text);
+        jfrf_warn(&profile->warnings, status, "%s: offset 0x%" PRIx64 ": %s; lost %s bytes",
+                  task->name, gap->offset, gap->cause.message, jfrf_grouped(gap->size).text);
 }
 
 void jfrf_reader_merge(void *user, struct jfrf_task *task)
 {
     struct jfrf_reader *reader = user;
-    reader->profile->is_file_named &= task->name == reader->profile->file;
-    reader->profile->file = task->name;
+    jfrf_warnings_set_file(&reader->profile->warnings, task->name);
     switch (task->kind) {
     case JFRF_CHUNK_TASK:
         merge_chunk(reader, task);
@@ -134,12 +131,12 @@ void jfrf_reader_merge(void *user, struct jfrf_task *task)
         warn_of_gap(reader->profile, task);
         break;
     case JFRF_PROBLEM_TASK:
-        jfrf_profile_warn(reader->profile,
-                          task->gap->is_expected ? JFRF_OK : task->gap->cause.status, "%s: %s",
-                          task->name, task->gap->cause.message);
+        jfrf_warn(&reader->profile->warnings,
+                  task->gap->is_expected ? JFRF_OK : task->gap->cause.status, "%s: %s", task->name,
+                  task->gap->cause.message);
         break;
     case JFRF_END_TASK:
-        if (reader->input.facts.known)
+        if (reader->input.stats.count)
             jfrf_profile_add_input(reader->profile, task->name, &reader->input);
         break;
     }

@@ -1,7 +1,5 @@
 #include "run/reader.h"
 
-#include "profile/class_lookup.h"
-
 #include <sched.h>
 
 jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, jfrf_error *error)
@@ -21,7 +19,8 @@ jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, j
     }
     r->profile = profile;
     r->options = known;
-    r->input.symbols = &profile->symbols;
+    jfrf_own_samples_init(&r->own_samples, &profile->symbols, &profile->request,
+                          &r->own_input.stats, &r->own_input.samplers);
     atomic_store(&r->cancellable, &profile->context);
     jfrf_pipeline_init(&r->pipeline, &profile->context, &profile->request, &known,
                        jfrf_reader_merge, r);
@@ -53,7 +52,8 @@ static struct jfrf_profile *detach_profile(struct jfrf_reader *reader)
     jfrf_pipeline_release(&reader->pipeline);
     jfrf_feed_release(&reader->feed);
     jfrf_input_counts_release(&profile->context, &reader->input);
-    jfrf_own_samples_release(&profile->context, &reader->own_samples);
+    jfrf_own_samples_release(&reader->own_samples);
+    jfrf_input_counts_release(&profile->context, &reader->own_input);
     reader->profile = NULL;
     return profile;
 }
@@ -93,8 +93,8 @@ jfrf_status jfrf_reader_finish(jfrf_reader *reader, jfrf_profile **profile, jfrf
         return JFRF_MISUSE(error, "it needs `profile`, and a reader between inputs");
     reader->state = JFRF_BUSY;
     jfrf_pipeline_finish(&reader->pipeline);
-    jfrf_own_samples_finish(&reader->own_samples, reader->profile);
-    jfrf_measure_suspects(reader->profile);
+    if (jfrf_own_samples_finish(&reader->own_samples))
+        jfrf_profile_add_input(reader->profile, "samples", &reader->own_input);
     jfrf_status status = jfrf_reader_status(reader, error);
     struct jfrf_profile *result = detach_profile(reader);
     if (status || (status = jfrf_profile_finish(result, error)))

@@ -2,6 +2,7 @@
 #define JFRF_RUN_READER_H
 
 #include "input/seekable.h"
+#include "profile/profile.h"
 #include "run/feed.h"
 #include "samples/own_samples.h"
 
@@ -15,6 +16,7 @@ struct jfrf_reader {
     struct jfrf_feed feed;
     struct jfrf_input_counts input; /* what has been merged of the current one */
     struct jfrf_own_samples own_samples;
+    struct jfrf_input_counts own_input; /* of those */
     uint64_t bytes_read, bytes_known;
     enum { JFRF_BETWEEN_INPUTS, JFRF_TAKING_PUSHES, JFRF_BUSY } state;
     uint64_t things_before; /* what the feed had found when the input began */

@@ -1,269 +1,270 @@
 #include "samples/counter.h"
 
-/* The cells that differ only in their stacks, which are few. */
-struct jfrf_counted_group {
-    struct group_key { /* in whole words, to be stored and hashed as such */
+/* The samples that differ only below their leaf frames. There are few such groups, so the tables
+ * that need more of a sample than its stack are made from them. */
+struct jfrf_leaf_group {
+    struct leaf_key { /* in whole words, to be stored and hashed as such */
         int64_t bucket;
-        uint64_t thread : 32, state : 32;
-        uint64_t class_name;
-        struct jfrf_stack_result outcome; /* its method is 0 unless a book needs it */
+        uint64_t thread_name : 32, fields : 32;
+        struct jfrf_stack_result result; /* its method is 0 unless a table needs it */
     } key;
     jfrf_amount amount;
 };
 
-enum { AHEAD = 16 }; /* cells or stacks, for prefetching */
-
-enum verdict {
-    THREAD_JUDGED = 1,
-    THREAD_WANTED = 2,
-    STATE_JUDGED = 4,
-    STATE_WANTED = 8,
-    STATE_WAITS = 16
-};
+enum { AHEAD = 16 }; /* groups or stacks, for prefetching */
 
 void jfrf_counter_start(struct jfrf_counter *c, struct jfrf_symbols *symbols,
                         const struct jfrf_request *request)
 {
     c->symbols = symbols;
     c->request = request;
-    c->names.count = 0;
-    jfrf_stack_totals_start(&c->walk, symbols, request);
+    jfrf_filters_start(&c->filters, symbols, request);
+    jfrf_stack_totals_start(&c->totals, symbols, request);
 }
 
 void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *c)
 {
-    jfrf_stack_totals_release(context, &c->walk);
+    jfrf_filters_release(context, &c->filters);
+    jfrf_stack_totals_release(context, &c->totals);
+    JFRF_TABLE_RELEASE(context, c->counts);
     JFRF_RELEASE(context, c->amounts);
-    JFRF_RELEASE(context, c->outcomes);
-    JFRF_RELEASE(context, c->kept_ids);
-    JFRF_TABLE_RELEASE(context, c->groups);
-    JFRF_RELEASE(context, c->names);
+    JFRF_RELEASE(context, c->is_seen);
+    JFRF_RELEASE(context, c->results);
+    JFRF_RELEASE(context, c->listed);
+    JFRF_TABLE_RELEASE(context, c->leaves);
     JFRF_RELEASE(context, c->order);
-    JFRF_RELEASE(context, c->frames);
     JFRF_RELEASE(context, c->run.changes);
     JFRF_RELEASE(context, c->run.frames);
 }
 
-/* Each name is judged once, as a thread or as a state. */
-static unsigned verdict_on(struct jfrf_counter *c, uint32_t name, enum verdict judged)
-{
-    if (!JFRF_EXTEND(c->symbols->context, c->names, (size_t)name + 1))
-        return 0;
-    uint8_t *verdict = &c->names.items[name];
-    if (JFRF_LIKELY(*verdict & judged))
-        return *verdict;
-    const char *text = jfrf_name_at(c->symbols, name);
-    *verdict |= (uint8_t)judged;
-    if (judged == THREAD_JUDGED && jfrf_patterns_match(&c->request->thread, text))
-        *verdict |= THREAD_WANTED;
-    if (judged == STATE_JUDGED && jfrf_state_is_wanted(text, c->request))
-        *verdict |= STATE_WANTED;
-    if (judged == STATE_JUDGED && jfrf_state_is_waiting(text))
-        *verdict |= STATE_WAITS;
-    return *verdict;
-}
-
-bool jfrf_counter_wants_thread(struct jfrf_counter *c, uint32_t thread)
-{
-    return !c->request->thread.count || verdict_on(c, thread, THREAD_JUDGED) & THREAD_WANTED;
-}
-
-bool jfrf_counter_wants_cell(struct jfrf_counter *c, const struct jfrf_group_key *key)
-{
-    return jfrf_counter_wants_thread(c, key->thread) &&
-           (!c->request->state.count || verdict_on(c, key->state, STATE_JUDGED) & STATE_WANTED);
-}
-
 /* The one after the last stack stands for samples that name none. */
-JFRF_INLINE size_t stack_of(const struct jfrf_group *cell, size_t stack_count)
+JFRF_INLINE size_t stack_of(const struct jfrf_group *group, size_t stack_count)
 {
-    return JFRF_MIN((size_t)cell->key.stack, stack_count);
+    return JFRF_MIN((size_t)group->key.stack, stack_count);
 }
 
-/* Adds the cells up by stack, and lists the stacks that must be looked at. Tells whether any cell
- * has a class. */
-static bool gather_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch)
+JFRF_INLINE bool passes(struct jfrf_counter *c, const struct jfrf_group *group)
 {
-    const bool wants_all = !jfrf_request_selects(c->request);
-    const size_t stack_count = batch->stack_count;
-    const struct jfrf_group *cells = batch->cells->items;
+    return jfrf_filters_pass(&c->filters, group->key.thread, group->key.fields);
+}
+
+static void add_up_by_stack(struct jfrf_counter *c, const struct jfrf_batch *batch)
+{
+    const bool takes_all = !jfrf_request_selects(c->request);
+    const size_t stack_count = batch->stacks.count;
+    const struct jfrf_group *groups = batch->groups->items;
     jfrf_amount *amounts = c->amounts.items;
-    uint32_t classes = 0;
-    for (size_t i = 0, count = batch->cells->count; i < count; i++) {
-        __builtin_prefetch((const char *)&cells[i] + JFRF_READ_AHEAD);
-        __builtin_prefetch(&amounts[stack_of(&cells[JFRF_MIN(i + AHEAD, count - 1)], stack_count)]);
-        size_t stack = stack_of(&cells[i], stack_count);
-        classes |= cells[i].key.class_name;
-        if (JFRF_LIKELY(wants_all) || jfrf_counter_wants_cell(c, &cells[i].key))
-            jfrf_amount_add(&amounts[stack], cells[i].amount);
-        else if (batch->repeated_from) /* it is not even among the unfiltered, if it repeats */
-            c->outcomes.items[stack].fate = JFRF_REPEATED;
+    for (size_t i = 0, count = batch->groups->count; i < count; i++) {
+        __builtin_prefetch((const char *)&groups[i] + JFRF_READ_AHEAD);
+        __builtin_prefetch(
+            &amounts[stack_of(&groups[JFRF_MIN(i + AHEAD, count - 1)], stack_count)]);
+        size_t stack = stack_of(&groups[i], stack_count);
+        if (JFRF_LIKELY(takes_all) || passes(c, &groups[i]))
+            jfrf_amount_add(&amounts[stack], groups[i].amount);
+        else if (batch->repeated_from) /* only its stack tells whether it is among the unfiltered */
+            c->is_seen.items[stack] = true;
     }
+}
+
+static void order_stacks(struct jfrf_counter *c, const struct jfrf_stack_source *stacks)
+{
     size_t count = 0;
-    for (uint32_t i = 0; i < stack_count; i++) {
+    for (uint32_t i = 0; i < stacks->count; i++) {
         c->order.items[count] = i;
-        count += (amounts[i].count | c->outcomes.items[i].fate) != 0;
+        count += (c->amounts.items[i].count | c->is_seen.items[i]) != 0;
     }
     c->order.count = count;
-    if (batch->arrange_stacks)
-        batch->arrange_stacks(batch->user, &c->order);
-    return classes;
+    if (stacks->arrange)
+        stacks->arrange(stacks->user, &c->order);
 }
 
-static void keep_cell(struct jfrf_counter *c, struct jfrf_group_key key, jfrf_amount amount)
+/* Where groups are told apart only by their stacks, a stack's amount is its group. */
+static void keep_stack(struct jfrf_counter *c, size_t stack, struct jfrf_counted *counted)
 {
-    (void)JFRF_PUSH(c->symbols->context, c->walk.postings.tally->cells,
-                    (struct jfrf_group){key, amount});
-}
-
-/* Where cells are told apart only by their stacks, a stack's amount is its cell. */
-static void keep_stack(struct jfrf_counter *c, const struct jfrf_batch *batch, size_t stack)
-{
-    uint32_t id = 0;
-    if (c->outcomes.items[stack].fate == JFRF_COUNTED && batch->is_of_chunk) {
-        id = jfrf_stack_totals_list(&c->walk);
-    } else if (c->outcomes.items[stack].fate == JFRF_COUNTED) {
-        jfrf_stack_totals_frames(&c->walk, &c->frames);
-        id = jfrf_add_stack(c->symbols, &c->frames, c->walk.is_truncated);
-    }
-    if (c->kept_ids.count)
-        c->kept_ids.items[stack] = id;
+    uint32_t number = c->results.items[stack].status == JFRF_COUNTED
+                          ? jfrf_stack_totals_list(&c->totals, &counted->stacks)
+                          : 0;
+    if (c->listed.count)
+        c->listed.items[stack] = number;
     else if (c->amounts.items[stack].count)
-        keep_cell(c, (struct jfrf_group_key){.stack = id}, c->amounts.items[stack]);
+        (void)JFRF_PUSH(c->symbols->context, counted->groups,
+                        (struct jfrf_group){{.stack = number}, c->amounts.items[stack]});
 }
 
 static void count_run(struct jfrf_counter *c, const struct jfrf_batch *batch,
-                      const uint32_t *stacks, const uint32_t *end)
+                      const uint32_t *stacks, const uint32_t *end, struct jfrf_counted *counted)
 {
     const struct jfrf_stack_change *change = c->run.changes.items;
     for (const uint32_t *stack = stacks; stack < stacks + c->run.changes.count; stack++) {
         uint32_t soon = end - stack > AHEAD ? stack[AHEAD] : 0;
         __builtin_prefetch(&c->amounts.items[soon]);
-        __builtin_prefetch(&c->outcomes.items[soon]);
-        struct jfrf_stack_result outcome =
-            jfrf_stack_totals_count(&c->walk, change++, &c->amounts.items[*stack]);
-        bool needs_leaf = batch->may_be_wall_clock | (outcome.leaf_type == JFRF_INTERPRETED);
-        c->outcomes.items[*stack] = outcome;
-        c->outcomes.items[*stack].leaf_method = needs_leaf ? outcome.leaf_method : 0;
-        if (c->request->detail > JFRF_DETAIL_TABLES && outcome.fate >= JFRF_EMPTY)
-            keep_stack(c, batch, *stack);
+        __builtin_prefetch(&c->results.items[soon]);
+        struct jfrf_stack_result result =
+            jfrf_stack_totals_count(&c->totals, change++, &c->amounts.items[*stack]);
+        bool needs_leaf = batch->keep.methods &
+                          (batch->may_be_wall_clock | (result.leaf_type == JFRF_INTERPRETED));
+        c->results.items[*stack] = result;
+        c->results.items[*stack].leaf_method = needs_leaf ? result.leaf_method : 0;
+        if (batch->keep.dimensions && jfrf_status_counts(result.status))
+            keep_stack(c, *stack, counted);
     }
 }
 
-static void count_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch)
+static void count_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch,
+                         struct jfrf_counted *counted)
 {
     struct jfrf_stack_run *run = &c->run;
-    c->walk.repeated_from = batch->repeated_from;
     for (const uint32_t *next = c->order.items, *end = next + c->order.count; next < end;
          next += run->changes.count) {
         run->changes.count = run->frames.count = 0;
-        batch->load_stacks(batch->user, next, (size_t)(end - next), run);
-        if (!run->changes.count || !jfrf_stack_totals_prepare(&c->walk, run))
+        batch->stacks.load(batch->stacks.user, next, (size_t)(end - next), run);
+        if (!run->changes.count || !jfrf_stack_totals_prepare(&c->totals, run))
             break;
-        count_run(c, batch, next, end);
+        count_run(c, batch, next, end, counted);
     }
-    bool needs_frames = c->request->type.count || c->request->include.count;
-    c->outcomes.items[batch->stack_count].fate = needs_frames ? JFRF_FILTERED_OUT : JFRF_EMPTY;
-    if (c->request->detail > JFRF_DETAIL_TABLES && !needs_frames)
-        keep_stack(c, batch, batch->stack_count);
+    bool takes_stackless = jfrf_filters_pass_stack(c->request, NULL, 0);
+    c->results.items[batch->stacks.count].status =
+        takes_stackless ? JFRF_NO_FRAMES : JFRF_FILTERED_OUT;
+    if (batch->keep.dimensions && takes_stackless)
+        keep_stack(c, batch->stacks.count, counted);
 }
 
-/* `recent` is the group that a like cell last joined, which is usually this one's too. */
-JFRF_INLINE void group_cell(struct jfrf_counter *c, const struct jfrf_group *cell,
-                            const struct jfrf_stack_result *outcome, uint32_t *recent)
+/* `recent` is the one that a like group last joined, which is usually this one's too. */
+JFRF_INLINE void add_to_leaf(struct jfrf_counter *c, const struct jfrf_group *group,
+                             const struct jfrf_stack_result *result, uint32_t *recent)
 {
-    struct jfrf_counted_group *group = &c->groups.items[*recent];
-    if (!JFRF_LIKELY(memcmp(&group->key.outcome, outcome, sizeof *outcome) == 0 &&
-                     group->key.bucket == cell->key.bucket &&
-                     group->key.thread == cell->key.thread && group->key.state == cell->key.state &&
-                     group->key.class_name == cell->key.class_name)) {
-        struct group_key key = {cell->key.bucket, cell->key.thread, cell->key.state,
-                                cell->key.class_name, *outcome};
-        uint32_t id = JFRF_FIND_OR_ADD(c->symbols->context, c->groups, &key);
-        group = &c->groups.items[ *recent = id == JFRF_NONE ? 0 : id];
+    const uint32_t thread_name = jfrf_thread_name(c->symbols, group->key.thread);
+    struct jfrf_leaf_group *leaf = &c->leaves.items[*recent];
+    if (!JFRF_LIKELY(memcmp(&leaf->key.result, result, sizeof *result) == 0 &&
+                     leaf->key.bucket == group->key.bucket &&
+                     leaf->key.thread_name == thread_name &&
+                     leaf->key.fields == group->key.fields)) {
+        struct leaf_key key = {group->key.bucket, thread_name, group->key.fields, *result};
+        uint32_t id = JFRF_FIND_OR_ADD(c->symbols->context, c->leaves, &key);
+        *recent = id == JFRF_NONE ? 0 : id;
+        leaf = &c->leaves.items[*recent];
     }
-    jfrf_amount_add(&group->amount, cell->amount);
+    jfrf_amount_add(&leaf->amount, group->amount);
 }
 
-static void group_cells(struct jfrf_counter *c, const struct jfrf_batch *batch)
+static void add_up_by_leaf(struct jfrf_counter *c, const struct jfrf_batch *batch,
+                           struct jfrf_counted *counted)
 {
-    static const struct jfrf_stack_result unwanted = {.fate = JFRF_FILTERED_OUT};
+    static const struct jfrf_stack_result filtered_out = {.status = JFRF_FILTERED_OUT};
     uint32_t recent[1024] = {0};
-    if (JFRF_FIND_OR_ADD(c->symbols->context, c->groups, &(struct group_key){0}) == JFRF_NONE)
+    if (JFRF_FIND_OR_ADD(c->symbols->context, c->leaves, &(struct leaf_key){0}) == JFRF_NONE)
         return;
-    const bool wants_all = !jfrf_request_selects(c->request), keeps_cells = c->kept_ids.count;
-    const size_t stack_count = batch->stack_count;
-    const struct jfrf_group *cell = batch->cells->items;
-    for (size_t left = batch->cells->count; left; left--, cell++) {
-        __builtin_prefetch((const char *)cell + JFRF_READ_AHEAD);
+    const bool takes_all = !jfrf_request_selects(c->request), keeps_groups = c->listed.count;
+    const size_t stack_count = batch->stacks.count;
+    const struct jfrf_group *group = batch->groups->items;
+    for (size_t left = batch->groups->count; left; left--, group++) {
+        __builtin_prefetch((const char *)group + JFRF_READ_AHEAD);
         if (left > AHEAD)
-            __builtin_prefetch(&c->outcomes.items[stack_of(cell + AHEAD, stack_count)]);
-        const struct jfrf_stack_result *outcome = &c->outcomes.items[stack_of(cell, stack_count)];
-        if (!JFRF_LIKELY(wants_all) && outcome->fate >= JFRF_EMPTY &&
-            !jfrf_counter_wants_cell(c, &cell->key))
-            outcome = &unwanted;
-        size_t hash = (cell->key.thread + cell->key.class_name) * 8 + outcome->leaf_type;
-        group_cell(c, cell, outcome, &recent[hash % JFRF_COUNT(recent)]);
-        if (keeps_cells && outcome->fate >= JFRF_EMPTY) {
-            struct jfrf_group_key key = jfrf_group_reduce(cell->key, c->request->detail);
-            key.stack = c->kept_ids.items[stack_of(cell, stack_count)];
-            keep_cell(c, key, cell->amount);
+            __builtin_prefetch(&c->results.items[stack_of(group + AHEAD, stack_count)]);
+        const struct jfrf_stack_result *result = &c->results.items[stack_of(group, stack_count)];
+        if (!JFRF_LIKELY(takes_all) && jfrf_status_counts(result->status) && !passes(c, group))
+            result = &filtered_out;
+        size_t hash = (group->key.thread + group->key.fields) * 8 + result->leaf_type;
+        add_to_leaf(c, group, result, &recent[hash % JFRF_COUNT(recent)]);
+        if (keeps_groups && jfrf_status_counts(result->status)) {
+            struct jfrf_group kept = {
+                jfrf_group_reduce(c->symbols, group->key, batch->keep.dimensions), group->amount};
+            kept.key.stack = c->listed.items[stack_of(group, stack_count)];
+            (void)JFRF_PUSH(c->symbols->context, counted->groups, kept);
         }
     }
 }
 
-/* The books that need more of a sample than its stack. */
-static void book_group(struct jfrf_counter *c, const struct jfrf_batch *batch,
-                       const struct group_key *key, jfrf_amount amount)
+static void count_leaf(struct jfrf_counter *c, const struct jfrf_batch *batch,
+                       const struct leaf_key *key, jfrf_amount amount)
 {
-    struct jfrf_pending_counts *books = &c->walk.postings;
-    uint32_t type = key->outcome.leaf_type, method = key->outcome.leaf_method;
-    jfrf_pend(books, JFRF_THREADS, key->thread, key->outcome.work, type, amount);
-    jfrf_pend(books, JFRF_TIMELINE, 0, key->bucket, type, amount);
+    struct jfrf_pending_counts *pending = &c->totals.pending;
+    uint32_t type = key->result.leaf_type, method = key->result.leaf_method;
+    uint32_t class_name = jfrf_field_at(c->symbols, key->fields, JFRF_CLASS_FIELD);
+    uint32_t state = jfrf_field_at(c->symbols, key->fields, JFRF_STATE_FIELD);
+    jfrf_pending_add(pending, JFRF_THREADS, key->thread_name, key->result.work, type, amount);
+    jfrf_pending_add(pending, JFRF_TIMELINE, 0, key->bucket, type, amount);
     if (type == JFRF_INTERPRETED)
-        jfrf_pend(books, JFRF_INTERPRETED_LEAVES, method, key->bucket, 0, amount);
-    if (key->class_name)
-        jfrf_pend(books, JFRF_CLASSES, (uint32_t)key->class_name, 0, type, amount);
-    if (key->state)
-        jfrf_pend(books, JFRF_STATES, key->state, 0, type, amount);
-    if (batch->may_be_wall_clock && !(verdict_on(c, key->state, STATE_JUDGED) & STATE_WAITS))
-        jfrf_pend(books, JFRF_RUNNING, method, 0, type, amount);
+        jfrf_pending_add(pending, JFRF_INTERPRETED_LEAVES, method, key->bucket, 0, amount);
+    if (class_name)
+        jfrf_pending_add(pending, JFRF_CLASSES, class_name, 0, type, amount);
+    if (state)
+        jfrf_pending_add(pending, JFRF_STATES, state, 0, type, amount);
+    if (batch->may_be_wall_clock && !jfrf_filters_is_waiting(&c->filters, key->fields))
+        jfrf_pending_add(pending, JFRF_RUNNING, method, 0, type, amount);
 }
 
-static void book_groups(struct jfrf_counter *c, const struct jfrf_batch *batch)
+static void count_leaves(struct jfrf_counter *c, const struct jfrf_batch *batch)
 {
-    jfrf_amount totals[JFRF_UNFILTERED + 1] = {[JFRF_UNFILTERED] = batch->filtered_out};
-    JFRF_EACH(group, c->groups) {
-        const unsigned fate = group->key.outcome.fate;
-        if (fate != JFRF_REPEATED)
-            jfrf_amount_add(&totals[JFRF_UNFILTERED], group->amount);
-        if (fate >= JFRF_EMPTY)
-            jfrf_amount_add(&totals[JFRF_ALL], group->amount);
-        if (fate == JFRF_EMPTY)
-            jfrf_amount_add(&totals[JFRF_WITHOUT_STACK], group->amount);
-        if (fate == JFRF_COUNTED)
-            book_group(c, batch, &group->key, group->amount);
+    jfrf_amount totals[JFRF_TOTAL_KINDS] = {[JFRF_UNFILTERED] = batch->filtered_out};
+    JFRF_EACH(leaf, c->leaves) {
+        const unsigned status = leaf->key.result.status;
+        if (status != JFRF_REPEATED)
+            jfrf_amount_add(&totals[JFRF_UNFILTERED], leaf->amount);
+        if (jfrf_status_counts(status))
+            jfrf_amount_add(&totals[JFRF_ALL], leaf->amount);
+        if (status == JFRF_NO_FRAMES)
+            jfrf_amount_add(&totals[JFRF_WITHOUT_STACK], leaf->amount);
+        if (status == JFRF_COUNTED)
+            count_leaf(c, batch, &leaf->key, leaf->amount);
     }
-    for (enum jfrf_total total = JFRF_ALL; total <= JFRF_UNFILTERED; total++)
-        jfrf_pend(&c->walk.postings, JFRF_TOTALS, 0, total, 0, totals[total]);
-    JFRF_TABLE_CLEAR(c->symbols->context, c->groups);
+    if (batch->is_thinned)
+        totals[JFRF_THINNED] = totals[JFRF_ALL];
+    for (enum jfrf_total total = 0; total < JFRF_TOTAL_KINDS; total++)
+        jfrf_pending_add(&c->totals.pending, JFRF_TOTALS, 0, total, 0, totals[total]);
+    JFRF_TABLE_CLEAR(c->symbols->context, c->leaves);
+}
+
+static bool has_any_class(const struct jfrf_counter *c, const jfrf_group_list *groups)
+{
+    JFRF_EACH(group, *groups)
+        if (jfrf_field_at(c->symbols, group->key.fields, JFRF_CLASS_FIELD))
+            return true;
+    return false;
+}
+
+static bool keeps_more_than_stacks(const struct jfrf_counter *c, const struct jfrf_batch *batch)
+{
+    unsigned others = batch->keep.dimensions & ~(unsigned)JFRF_STACK;
+    if (others == JFRF_CLASS_FIELDS && jfrf_takes_short_ways(c->symbols->context))
+        return has_any_class(c, batch->groups);
+    return others;
 }
 
 void jfrf_count_batch(struct jfrf_counter *c, const struct jfrf_batch *batch,
-                      struct jfrf_sample_counts *tally)
+                      struct jfrf_counted *counted)
 {
     struct jfrf_context *context = c->symbols->context;
-    const size_t stacks = batch->stack_count + 1;
-    c->amounts.count = c->outcomes.count = c->kept_ids.count = 0;
-    if (!JFRF_EXTEND(context, c->amounts, stacks) || !JFRF_EXTEND(context, c->outcomes, stacks) ||
-        !JFRF_RESERVE(context, c->order, stacks))
+    const size_t stacks = batch->stacks.count + 1;
+    counted->axis = batch->axis;
+    c->amounts.count = c->is_seen.count = c->results.count = c->listed.count = 0;
+    if (!JFRF_EXTEND(context, c->amounts, stacks) || !JFRF_EXTEND(context, c->is_seen, stacks) ||
+        !JFRF_EXTEND(context, c->results, stacks) || !JFRF_RESERVE(context, c->order, stacks) ||
+        (keeps_more_than_stacks(c, batch) && !JFRF_EXTEND(context, c->listed, stacks)))
         return;
-    c->walk.postings.tally = tally;
-    jfrf_detail bare_detail = gather_stacks(c, batch) ? JFRF_DETAIL_TABLES : JFRF_DETAIL_STACKS;
-    if (c->request->detail > bare_detail && !JFRF_EXTEND(context, c->kept_ids, stacks))
-        return;
-    count_stacks(c, batch);
-    group_cells(c, batch);
-    book_groups(c, batch);
-    jfrf_stack_totals_finish(&c->walk);
+    jfrf_stack_totals_begin(&c->totals,
+                            (struct jfrf_stack_task){batch->keep.methods, batch->keep.dimensions,
+                                                     !c->request->omits_lines,
+                                                     batch->repeated_from},
+                            &c->counts);
+    add_up_by_stack(c, batch);
+    order_stacks(c, &batch->stacks);
+    count_stacks(c, batch, counted);
+    add_up_by_leaf(c, batch, counted);
+    count_leaves(c, batch);
+    jfrf_stack_totals_end(&c->totals, counted);
+    JFRF_EACH(count, c->counts)
+        if (batch->keep.methods || jfrf_count_layouts[count->key.table].is_in_digest)
+            (void)JFRF_PUSH(context, counted->counts, *count);
+    JFRF_TABLE_CLEAR(context, c->counts);
+}
+
+void jfrf_count_batch_into(struct jfrf_counter *c, const struct jfrf_batch *batch,
+                           struct jfrf_sample_counts *samples)
+{
+    struct jfrf_counted counted = {0};
+    struct jfrf_translation same = jfrf_same_symbols(c->symbols);
+    jfrf_count_batch(c, batch, &counted);
+    jfrf_sample_counts_add(samples, &counted, &same, 1);
+    jfrf_counted_release(c->symbols->context, &counted);
 }

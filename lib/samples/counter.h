@@ -1,40 +1,46 @@
-/* Counts samples into a tally, wherever they came from.
+/* Counts samples, whether they come from a chunk, a saved profile or a caller.
  *
- * Samples are first added up in cells. Then each distinct stack is loaded and walked once, with the
- * amount of all its samples, so the work follows the stacks and not the events. */
+ * Samples are first added up by stack. Then each distinct stack is loaded and totalled once, with
+ * the amount of all its samples, so the work follows the stacks and not the events. */
 #ifndef JFRF_SAMPLES_COUNTER_H
 #define JFRF_SAMPLES_COUNTER_H
 
 #include "samples/stack_totals.h"
 
-typedef JFRF_ARRAY(struct jfrf_group) jfrf_group_list; /* in which a key may repeat */
+/* Stacks that are known by their numbers, from 0, until they are needed. */
+struct jfrf_stack_source {
+    size_t count;
+    void *user;
+    /* Fills an empty run with the first of `stacks`, and with as many more as it likes. */
+    void (*load)(void *user, const uint32_t *stacks, size_t count, struct jfrf_stack_run *run);
+    /* May be NULL. It is told which stacks will be loaded, and may choose their order. */
+    void (*arrange)(void *user, jfrf_ids *stacks);
+};
 
 struct jfrf_batch {
-    const jfrf_group_list *cells; /* whose `stack` is below `stack_count`, or JFRF_NONE */
-    size_t stack_count;
-    /* Fills an empty run with the first of `stacks`, and with as many more as it likes. */
-    void (*load_stacks)(void *user, const uint32_t *stacks, size_t count,
-                        struct jfrf_stack_run *run);
-    void *user;
-    /* May be NULL. It is told which stacks will be loaded, and may choose their order. */
-    void (*arrange_stacks)(void *user, jfrf_ids *stacks);
+    const jfrf_group_list *groups; /* whose stacks are numbers in `stacks`, or JFRF_NONE */
+    struct jfrf_stack_source stacks;
+    struct jfrf_time_axis axis;
+    struct jfrf_keep keep;
     const char *repeated_from; /* see struct jfrf_sampler_type */
-    jfrf_amount filtered_out;  /* before the cells were made */
+    jfrf_amount filtered_out;  /* before the groups were made */
     bool may_be_wall_clock;
-    bool is_of_chunk; /* whose symbols list their stacks */
+    bool is_thinned;
 };
 
 /* Working memory, used again from batch to batch. */
 struct jfrf_counter {
     struct jfrf_symbols *symbols;
     const struct jfrf_request *request;
-    struct jfrf_stack_totals walk;
-    JFRF_ARRAY(jfrf_amount) amounts;               /* by stack */
-    JFRF_ARRAY(struct jfrf_stack_result) outcomes; /* likewise */
-    jfrf_ids kept_ids; /* likewise: among the symbols' stacks, if cells keep more than those */
-    JFRF_TABLE(struct jfrf_counted_group) groups;
-    JFRF_ARRAY(uint8_t) names; /* verdicts on threads and states */
-    jfrf_ids order, frames;
+    struct jfrf_filters filters;
+    struct jfrf_stack_totals totals;
+    jfrf_counts counts;
+    JFRF_ARRAY(jfrf_amount) amounts;              /* by stack */
+    JFRF_ARRAY(bool) is_seen;                     /* likewise, even if a filter took all of it */
+    JFRF_ARRAY(struct jfrf_stack_result) results; /* likewise */
+    jfrf_ids listed; /* likewise: its number among the counted, if groups have more than a stack */
+    JFRF_TABLE(struct jfrf_leaf_group) leaves;
+    jfrf_ids order;
     struct jfrf_stack_run run;
 };
 
@@ -43,12 +49,12 @@ void jfrf_counter_start(struct jfrf_counter *counter, struct jfrf_symbols *symbo
                         const struct jfrf_request *request);
 void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *counter);
 
-/* The tally is left without whole indexes, and its keys may repeat: it is fit only to be merged. */
+/* `counted` starts zeroed. */
 void jfrf_count_batch(struct jfrf_counter *counter, const struct jfrf_batch *batch,
-                      struct jfrf_sample_counts *tally);
+                      struct jfrf_counted *counted);
 
-/* The filters on threads and states, for those who want samples one by one. */
-bool jfrf_counter_wants_thread(struct jfrf_counter *counter, uint32_t thread);
-bool jfrf_counter_wants_cell(struct jfrf_counter *counter, const struct jfrf_group_key *key);
+/* Counts a batch straight into sample counts that have the counter's own symbols. */
+void jfrf_count_batch_into(struct jfrf_counter *counter, const struct jfrf_batch *batch,
+                           struct jfrf_sample_counts *samples);
 
 #endif

@@ -5,6 +5,9 @@ libinternal_la_SOURCES += \
 	lib/samples/chunk_samples.h \
 	lib/samples/counter.c \
 	lib/samples/counter.h \
+	lib/samples/groups.h \
+	lib/samples/input_samplers.c \
+	lib/samples/input_samplers.h \
 	lib/samples/own_samples.c \
 	lib/samples/own_samples.h \
 	lib/samples/row_totals.c \
@@ -16,4 +19,6 @@ libinternal_la_SOURCES += \
 	lib/samples/samplers.c \
 	lib/samples/samplers.h \
 	lib/samples/stack_totals.c \
-	lib/samples/stack_totals.h
+	lib/samples/stack_totals.h \
+	lib/samples/thinning.c \
+	lib/samples/thinning.h

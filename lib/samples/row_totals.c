@@ -1,6 +1,6 @@
 #include "samples/row_totals.h"
 
-struct jfrf_walked_row {
+struct jfrf_row_total {
     struct row_key {
         uint32_t method;
         int32_t line;
@@ -15,7 +15,7 @@ void jfrf_row_totals_start(struct jfrf_row_totals *rows, struct jfrf_symbols *sy
 {
     rows->symbols = symbols;
     rows->by = by;
-    rows->levels.count = rows->of_frames.count = 0;
+    rows->open.count = rows->of_frames.count = 0;
     JFRF_TABLE_CLEAR(symbols->context, rows->table);
 }
 
@@ -23,7 +23,7 @@ void jfrf_row_totals_release(struct jfrf_context *context, struct jfrf_row_total
 {
     JFRF_TABLE_RELEASE(context, rows->table);
     JFRF_RELEASE(context, rows->of_frames);
-    JFRF_RELEASE(context, rows->levels);
+    JFRF_RELEASE(context, rows->open);
 }
 
 static struct row_key row_of(const struct jfrf_row_totals *rows, const struct jfrf_frame_key *frame)
@@ -58,7 +58,7 @@ bool jfrf_row_totals_enter(struct jfrf_row_totals *rows, uint32_t frame, jfrf_am
         rows->of_frames.items[frame] = JFRF_FIND_OR_ADD(context, rows->table, &key) + 1;
     }
     uint32_t id = rows->of_frames.items[frame] - 1;
-    if (id == JFRF_NONE || !JFRF_PUSH(context, rows->levels, id))
+    if (id == JFRF_NONE || !JFRF_PUSH(context, rows->open, id))
         return false;
     if (!rows->table.items[id].frames++)
         rows->table.items[id].before = counted;
@@ -67,27 +67,28 @@ bool jfrf_row_totals_enter(struct jfrf_row_totals *rows, uint32_t frame, jfrf_am
 
 void jfrf_row_totals_leave(struct jfrf_row_totals *rows, size_t kept, jfrf_amount counted)
 {
-    while (rows->levels.count > kept) {
-        struct jfrf_walked_row *row = &rows->table.items[rows->levels.items[--rows->levels.count]];
+    while (rows->open.count > kept) {
+        struct jfrf_row_total *row = &rows->table.items[rows->open.items[--rows->open.count]];
         if (!--row->frames)
             jfrf_amount_add(&row->total, (jfrf_amount){counted.count - row->before.count,
                                                        counted.weight - row->before.weight});
     }
 }
 
-void jfrf_row_totals_post_leaf(const struct jfrf_row_totals *rows,
-                               struct jfrf_pending_counts *postings, uint32_t type,
-                               jfrf_amount amount)
+void jfrf_row_totals_add_leaf(const struct jfrf_row_totals *rows,
+                              struct jfrf_pending_counts *pending, uint32_t type,
+                              jfrf_amount amount)
 {
-    struct row_key leaf = rows->table.items[rows->levels.items[rows->levels.count - 1]].key;
-    jfrf_pend(postings, JFRF_ROW_SELF, leaf.method, leaf.line, type, amount);
+    struct row_key leaf = rows->table.items[rows->open.items[rows->open.count - 1]].key;
+    jfrf_pending_add(pending, JFRF_ROW_SELF, leaf.method, leaf.line, type, amount);
 }
 
-void jfrf_row_totals_post_totals(struct jfrf_row_totals *rows, struct jfrf_pending_counts *postings)
+void jfrf_row_totals_flush(struct jfrf_row_totals *rows, struct jfrf_pending_counts *pending)
 {
     JFRF_EACH(row, rows->table) {
         if (row->total.count)
-            jfrf_pend(postings, JFRF_ROW_TOTAL, row->key.method, row->key.line, 0, row->total);
+            jfrf_pending_add(pending, JFRF_ROW_TOTAL, row->key.method, row->key.line, 0,
+                             row->total);
         row->total = (jfrf_amount){0};
     }
 }

@@ -1,192 +1,177 @@
 #include "samples/sample_counts.h"
 
-#include "base/quantity.h"
+#define KEY(symbol, number)                                                                        \
+    {                                                                                              \
+        JFRF_##symbol##_COLUMN, JFRF_##number##_COLUMN                                             \
+    }
 
-#define PLAIN JFRF_PLAIN_COLUMN
-#define NAME JFRF_NAME_COLUMN
-#define METHOD JFRF_METHOD_COLUMN
-#define BUCKET JFRF_BUCKET_COLUMN
-
-const struct jfrf_count_layout jfrf_count_layouts[JFRF_BOOKS] = {
-    [JFRF_EVENTS] = {NAME, PLAIN, false},
-    [JFRF_COLLECTIONS] = {NAME, NAME, false},
-    [JFRF_COMPILATIONS] = {METHOD, PLAIN, false},
-    [JFRF_FAILURES] = {METHOD, NAME, false},
-    [JFRF_DEOPTS] = {METHOD, NAME, false},
-    [JFRF_TYPE_FRAMES] = {PLAIN, PLAIN, true},
-    [JFRF_METHOD_SELF] = {METHOD, PLAIN, true},
-    [JFRF_METHOD_TOTAL] = {METHOD, PLAIN, false},
-    [JFRF_ROW_SELF] = {METHOD, PLAIN, true},
-    [JFRF_ROW_TOTAL] = {METHOD, PLAIN, false},
-    [JFRF_APP_LINES] = {METHOD, PLAIN, true},
-    [JFRF_RUNNING] = {METHOD, PLAIN, true},
-    [JFRF_THREADS] = {NAME, PLAIN, true},
-    [JFRF_STATES] = {NAME, PLAIN, true},
-    [JFRF_CLASSES] = {NAME, PLAIN, true},
-    [JFRF_TIMELINE] = {PLAIN, BUCKET, true},
-    [JFRF_INTERPRETED_LEAVES] = {METHOD, BUCKET, false},
-    [JFRF_FAR_BYTECODES] = {METHOD, PLAIN, false},
-    [JFRF_SAMPLERS] = {NAME, PLAIN, false},
-    [JFRF_NAMED_ROWS] = {NAME, PLAIN, true},
-    [JFRF_POOLS] = {NAME, PLAIN, true},
-    [JFRF_WORK] = {NAME, PLAIN, true},
+const struct jfrf_count_layout jfrf_count_layouts[JFRF_COUNT_TABLES] = {
+    [JFRF_TOTALS] = {KEY(PLAIN, PLAIN), .is_in_digest = true},
+    [JFRF_APP_LINES] = {KEY(METHOD, PLAIN), .has_frame_type = true, .is_in_digest = true},
+    [JFRF_THREADS] = {KEY(NAME, PLAIN), .has_frame_type = true, .is_in_digest = true},
+    [JFRF_STATES] = {KEY(NAME, PLAIN), .has_frame_type = true, .is_in_digest = true},
+    [JFRF_CLASSES] = {KEY(NAME, PLAIN), .has_frame_type = true, .is_in_digest = true},
+    [JFRF_TIMELINE] = {KEY(PLAIN, BUCKET), .has_frame_type = true, .is_in_digest = true},
+    [JFRF_TYPE_FRAMES] = {KEY(PLAIN, PLAIN), .has_frame_type = true},
+    [JFRF_METHOD_SELF] = {KEY(METHOD, PLAIN), .has_frame_type = true},
+    [JFRF_METHOD_TOTAL] = {.columns = KEY(METHOD, PLAIN)},
+    [JFRF_ROW_SELF] = {KEY(METHOD, PLAIN), .has_frame_type = true},
+    [JFRF_ROW_TOTAL] = {.columns = KEY(METHOD, PLAIN)},
+    [JFRF_RUNNING] = {KEY(METHOD, PLAIN), .has_frame_type = true},
+    [JFRF_INTERPRETED_LEAVES] = {.columns = KEY(METHOD, BUCKET)},
+    [JFRF_FAR_BYTECODES] = {.columns = KEY(METHOD, PLAIN)},
+    [JFRF_DEPTHS] = {.columns = KEY(PLAIN, PLAIN)},
+    [JFRF_ROWS_BY_NAME] = {KEY(NAME, PLAIN), .has_frame_type = true},
+    [JFRF_POOLS] = {KEY(NAME, PLAIN), .has_frame_type = true},
+    [JFRF_WORK] = {KEY(NAME, PLAIN), .has_frame_type = true},
 };
 
-JFRF_INLINE void add_entry(struct jfrf_context *context, struct jfrf_sample_counts *tally,
-                           const struct jfrf_count *entry)
-{
-    size_t known = tally->entries.count;
-    uint32_t id = JFRF_FIND_OR_ADD(context, tally->entries, &entry->key);
-    if (id == JFRF_NONE)
-        return;
-    jfrf_amount_add(&tally->entries.items[id].amount, entry->amount);
-    if (id == known && entry->key.book == JFRF_TIMELINE)
-        (void)JFRF_FIND_OR_ADD(context, tally->buckets, &entry->key.number);
-}
+/* Counts and groups on their way into `to`, whose buckets are at least as wide. */
+struct addition {
+    struct jfrf_sample_counts *to;
+    struct jfrf_translation *translation;
+    struct jfrf_time_axis axis;
+    struct jfrf_keep keep;
+    uint64_t scale;
+    const uint32_t *stack_ids; /* by number; NULL if the stacks are interned already */
+};
 
-void jfrf_sample_counts_add(struct jfrf_context *context, struct jfrf_sample_counts *tally,
-                            enum jfrf_count_table book, uint32_t symbol, int64_t number,
-                            uint32_t type, jfrf_amount amount)
+static void add_counts(const struct addition *a, const struct jfrf_count *counts, size_t size)
 {
-    add_entry(context, tally,
-              &(struct jfrf_count){{number, symbol, (uint16_t)type, (uint16_t)book}, amount});
-}
-
-void jfrf_pending_counts_flush(struct jfrf_pending_counts *p)
-{
-    if (p->count)
-        JFRF_PREFETCH_KEYS(p->context, p->tally->entries, p->entries, p->count);
-    for (size_t i = 0; i < p->count; i++)
-        add_entry(p->context, p->tally, &p->entries[i]);
-    p->count = 0;
-}
-
-jfrf_amount jfrf_sample_counts_get(const struct jfrf_context *context,
-                                   const struct jfrf_sample_counts *tally,
-                                   enum jfrf_count_table book, uint32_t symbol, int64_t number,
-                                   uint32_t type)
-{
-    struct jfrf_count_key key = {number, symbol, (uint16_t)type, (uint16_t)book};
-    uint32_t id = JFRF_FIND(context, tally->entries, &key);
-    return id == JFRF_NONE ? (jfrf_amount){0} : tally->entries.items[id].amount;
-}
-
-struct jfrf_group_key jfrf_group_reduce(struct jfrf_group_key key, jfrf_detail detail)
-{
-    if (detail == JFRF_DETAIL_ALL)
-        return key;
-    return (struct jfrf_group_key){
-        .stack = key.stack,
-        .thread = detail == JFRF_DETAIL_THREADS ? key.thread : 0,
-        .state = key.class_name ? key.state : 0, /* it tells how an object was allocated */
-        .class_name = key.class_name};
-}
-
-int64_t jfrf_translate_column(struct jfrf_translation *t, enum jfrf_column column, int64_t value,
-                              unsigned shift)
-{
-    return column == NAME     ? jfrf_translate_name(t, (uint32_t)value)
-           : column == METHOD ? jfrf_translate_method(t, (uint32_t)value)
-           : column == BUCKET ? value >> shift
-                              : value;
-}
-
-struct jfrf_group_key jfrf_translate_cell(struct jfrf_translation *t, struct jfrf_group_key key,
-                                          unsigned shift)
-{
-    key.bucket >>= shift;
-    key.stack = jfrf_translate_stack(t, key.stack);
-    key.thread = jfrf_translate_name(t, key.thread);
-    key.state = jfrf_translate_name(t, key.state);
-    key.class_name = jfrf_translate_name(t, key.class_name);
-    return key;
-}
-
-/* `to` has buckets at least as wide as `from`. */
-static void add_all(struct jfrf_sample_counts *to, const struct jfrf_sample_counts *from,
-                    struct jfrf_translation *t, uint64_t scale, jfrf_detail detail)
-{
+    struct jfrf_translation *t = a->translation;
     struct jfrf_context *context = t->to->context;
-    unsigned shift = to->shift - from->shift;
-    struct jfrf_pending_counts postings = {.context = context, .tally = to};
-    JFRF_EACH(entry, from->entries) {
-        const struct jfrf_count_layout *layout = &jfrf_count_layouts[entry->key.book];
-        jfrf_pend(
-            &postings, entry->key.book,
-            (uint32_t)jfrf_translate_column(t, layout->symbol, (uint32_t)entry->key.symbol, 0),
-            jfrf_translate_column(t, layout->number, entry->key.number, shift),
-            layout->has_type ? jfrf_translate_type(t, entry->key.type) : entry->key.type,
-            (jfrf_amount){entry->amount.count, entry->amount.weight * scale});
+    struct jfrf_pending_counts pending = {.context = context, .target = &a->to->counts};
+    for (size_t i = 0; i < size; i++) {
+        const struct jfrf_count_key *key = &counts[i].key;
+        const struct jfrf_count_layout *layout = &jfrf_count_layouts[key->table];
+        if (!a->keep.methods && !layout->is_in_digest)
+            continue;
+        int64_t number = layout->columns.number == JFRF_BUCKET_COLUMN
+                             ? jfrf_rebucket(key->number, a->axis, a->to->axis)
+                             : key->number;
+        if (key->table == JFRF_TIMELINE)
+            (void)JFRF_FIND_OR_ADD(context, a->to->buckets, &number);
+        jfrf_pending_add(
+            &pending, key->table,
+            (uint32_t)jfrf_translate_column(t, layout->columns.symbol, (uint32_t)key->symbol),
+            number, layout->has_frame_type ? jfrf_translate_type(t, key->type) : key->type,
+            (jfrf_amount){counts[i].amount.count, counts[i].amount.weight * a->scale});
     }
-    jfrf_pending_counts_flush(&postings);
-    for (size_t first = 0; first < from->cells.count; first += JFRF_MOST_PREFETCHED) {
-        struct jfrf_group cells[JFRF_MOST_PREFETCHED];
-        size_t count = JFRF_MIN(from->cells.count - first, JFRF_COUNT(cells));
-        for (size_t i = 0; i < count; i++) {
-            cells[i] = from->cells.items[first + i];
-            cells[i].key = jfrf_translate_cell(t, jfrf_group_reduce(cells[i].key, detail), shift);
-            cells[i].amount.weight *= scale;
-        }
-        JFRF_PREFETCH_KEYS(context, to->cells, cells, count);
+    jfrf_pending_flush(&pending);
+}
+
+JFRF_INLINE struct jfrf_group translated(const struct addition *a, struct jfrf_group group)
+{
+    struct jfrf_translation *t = a->translation;
+    struct jfrf_group_key key = {jfrf_rebucket(group.key.bucket, a->axis, a->to->axis),
+                                 a->stack_ids ? a->stack_ids[group.key.stack]
+                                              : jfrf_translate_stack(t, group.key.stack),
+                                 jfrf_translate_thread(t, group.key.thread),
+                                 .fields = jfrf_translate_fields(t, group.key.fields)};
+    return (struct jfrf_group){jfrf_group_reduce(t->to, key, a->keep.dimensions),
+                               {group.amount.count, group.amount.weight * a->scale}};
+}
+
+static void add_groups(const struct addition *a, const struct jfrf_group *groups, size_t size)
+{
+    struct jfrf_context *context = a->translation->to->context;
+    for (size_t first = 0; a->keep.dimensions && first < size; first += JFRF_MOST_PREFETCHED) {
+        struct jfrf_group next[JFRF_MOST_PREFETCHED];
+        size_t count = JFRF_MIN(size - first, JFRF_COUNT(next));
         for (size_t i = 0; i < count; i++)
-            jfrf_groups_add(context, &to->cells, &cells[i].key, cells[i].amount);
+            next[i] = translated(a, groups[first + i]);
+        JFRF_PREFETCH_KEYS(context, a->to->groups, next, count);
+        for (size_t i = 0; i < count; i++) {
+            uint32_t id = JFRF_FIND_OR_ADD(context, a->to->groups, &next[i].key);
+            if (id != JFRF_NONE)
+                jfrf_amount_add(&a->to->groups.items[id].amount, next[i].amount);
+        }
     }
 }
 
-static void widen(struct jfrf_sample_counts *tally, struct jfrf_symbols *symbols, unsigned shift)
+static void widen(struct jfrf_sample_counts *samples, struct jfrf_symbols *symbols,
+                  struct jfrf_time_axis axis)
 {
-    struct jfrf_translation same;
-    jfrf_translation_init(&same, symbols, symbols);
-    struct jfrf_sample_counts wider = {.shift = shift};
-    add_all(&wider, tally, &same, 1, JFRF_DETAIL_ALL);
-    jfrf_sample_counts_release(symbols->context, tally);
-    *tally = wider;
+    struct jfrf_translation same = jfrf_same_symbols(symbols);
+    struct jfrf_sample_counts wider = {.axis = axis};
+    struct addition a = {&wider, &same, samples->axis, JFRF_KEEP_ALL, .scale = 1};
+    add_counts(&a, samples->counts.items, samples->counts.count);
+    add_groups(&a, samples->groups.items, samples->groups.count);
+    jfrf_sample_counts_release(symbols->context, samples);
+    *samples = wider;
 }
 
-/* How many doublings leave few enough buckets. It spoils their index, which widening replaces. */
-static unsigned doublings_needed(struct jfrf_sample_counts *tally)
+static void match_width(const struct addition *a)
 {
-    JFRF_SORT(tally->buckets, jfrf_by_int64);
-    for (unsigned doublings = 1;; doublings++) {
-        size_t distinct = 1;
-        for (size_t i = 1; i < tally->buckets.count; i++)
-            distinct += tally->buckets.items[i].key >> doublings !=
-                        tally->buckets.items[i - 1].key >> doublings;
-        if (distinct <= JFRF_MOST_BUCKETS)
-            return doublings;
+    if (jfrf_bucket_width_ms(a->to->axis) < jfrf_bucket_width_ms(a->axis))
+        widen(a->to, a->translation->to, a->axis);
+}
+
+static void bound_buckets(struct jfrf_sample_counts *samples, struct jfrf_symbols *symbols)
+{
+    if (samples->buckets.count <= JFRF_MOST_BUCKETS)
+        return;
+    jfrf_buckets buckets = {0};
+    JFRF_EACH(bucket, samples->buckets)
+        (void)JFRF_PUSH(symbols->context, buckets, bucket->key);
+    struct jfrf_time_axis axis = samples->axis;
+    axis.doublings += jfrf_doublings_needed(&buckets, JFRF_MOST_BUCKETS);
+    JFRF_RELEASE(symbols->context, buckets);
+    widen(samples, symbols, axis);
+}
+
+void jfrf_sample_counts_add(struct jfrf_sample_counts *to, const struct jfrf_counted *from,
+                            struct jfrf_translation *t, uint64_t scale)
+{
+    jfrf_ids stack_ids = {0};
+    jfrf_translate_methods(t, &from->methods);
+    if (jfrf_translate_stack_list(t, &from->stacks, &stack_ids)) {
+        struct addition a = {to, t, from->axis, JFRF_KEEP_ALL, scale, stack_ids.items};
+        match_width(&a);
+        add_counts(&a, from->counts.items, from->counts.count);
+        add_groups(&a, from->groups.items, from->groups.count);
+        bound_buckets(to, t->to);
     }
+    JFRF_RELEASE(t->to->context, stack_ids);
 }
 
 void jfrf_sample_counts_merge(struct jfrf_sample_counts *to, const struct jfrf_sample_counts *from,
-                              struct jfrf_translation *translation, uint64_t scale,
-                              jfrf_detail detail)
+                              struct jfrf_translation *t, struct jfrf_keep keep)
 {
-    if (to->shift < from->shift)
-        widen(to, translation->to, from->shift);
-    add_all(to, from, translation, scale, detail);
-    if (to->buckets.count > JFRF_MOST_BUCKETS)
-        widen(to, translation->to, to->shift + doublings_needed(to));
+    struct addition a = {to, t, from->axis, keep, .scale = 1};
+    match_width(&a);
+    add_counts(&a, from->counts.items, from->counts.count);
+    add_groups(&a, from->groups.items, from->groups.count);
+    bound_buckets(to, t->to);
 }
 
-int64_t jfrf_bucket_start_ms(const struct jfrf_sample_counts *tally, int64_t bucket,
-                             int64_t interval_ns)
+void jfrf_sample_counts_move(struct jfrf_sample_counts *to, struct jfrf_sample_counts *from,
+                             struct jfrf_symbols *symbols, struct jfrf_keep keep)
 {
-    return (int64_t)(((uint64_t)bucket << tally->shift) *
-                     (uint64_t)(interval_ns / JFRF_MILLISECOND));
+    struct jfrf_translation same = jfrf_same_symbols(symbols);
+    if (to->counts.count) {
+        jfrf_sample_counts_merge(to, from, &same, keep);
+    } else {
+        struct jfrf_sample_counts empty = *to;
+        *to = *from;
+        *from = empty;
+    }
+    jfrf_sample_counts_release(symbols->context, from);
 }
 
-void jfrf_sample_counts_clear(struct jfrf_context *context, struct jfrf_sample_counts *tally)
+void jfrf_counted_release(struct jfrf_context *context, struct jfrf_counted *counted)
 {
-    JFRF_TABLE_CLEAR(context, tally->entries);
-    JFRF_TABLE_CLEAR(context, tally->cells);
-    JFRF_TABLE_CLEAR(context, tally->buckets);
-    tally->shift = 0;
+    JFRF_RELEASE(context, counted->counts);
+    JFRF_RELEASE(context, counted->groups);
+    JFRF_RELEASE(context, counted->stacks.changes);
+    JFRF_RELEASE(context, counted->stacks.frames);
+    JFRF_RELEASE(context, counted->methods);
 }
 
-void jfrf_sample_counts_release(struct jfrf_context *context, struct jfrf_sample_counts *tally)
+void jfrf_sample_counts_release(struct jfrf_context *context, struct jfrf_sample_counts *samples)
 {
-    JFRF_TABLE_RELEASE(context, tally->entries);
-    JFRF_TABLE_RELEASE(context, tally->cells);
-    JFRF_TABLE_RELEASE(context, tally->buckets);
-    tally->shift = 0;
+    JFRF_TABLE_RELEASE(context, samples->counts);
+    JFRF_TABLE_RELEASE(context, samples->groups);
+    JFRF_TABLE_RELEASE(context, samples->buckets);
+    samples->axis = (struct jfrf_time_axis){0};
 }

@@ -1,34 +1,41 @@
-/* Reads a chunk's events of one source as samples, a few at a time. */
+/* Reads a chunk's events of one type as samples, a few at a time. */
 #ifndef JFRF_SAMPLES_SAMPLE_READER_H
 #define JFRF_SAMPLES_SAMPLE_READER_H
 
-#include "profile/chunk_job.h"
-
-enum { JFRF_SAMPLES_AT_ONCE = 64 }; /* enough for their cache misses to overlap */
+#include "events/event_rows.h"
+#include "events/field_path.h"
+#include "samples/groups.h"
+#include "samples/samplers.h"
 
 struct jfrf_read_sample {
     int64_t time_ns;
-    struct jfrf_group_key key; /* without its bucket; the stack is a handle, or JFRF_NONE */
-    jfrf_amount amount;        /* of at least one sample */
+    uint32_t offset;                /* of its event */
+    uint32_t stack, thread, fields; /* the stack is a position in its pool, or JFRF_NONE */
+    jfrf_amount amount;             /* of at least one sample */
 };
 
 struct jfrf_sample_reader {
-    struct jfrf_chunk_job *job;
-    const struct jfrf_type *type;
-    const uint32_t *next, *end; /* the events' offsets */
-    size_t field_count;         /* up to the last that is needed */
-    const struct jfrf_field *time, *stack, *count, *weight, *factor, *thread, *state, *class_name;
+    struct jfrf_open_chunk *open;
+    struct jfrf_event_rows rows;
+    const struct jfrf_field *time, *stack, *count, *weight, *factor, *thread;
+    struct jfrf_field_path paths[JFRF_SAMPLE_FIELDS];
+    struct jfrf_field_values fixed; /* where there is no path */
     bool wants_keys;
-    uint32_t fixed_state;
-    uint64_t lost_bytes;
-    struct jfrf_read_sample samples[JFRF_SAMPLES_AT_ONCE];
+    struct jfrf_read_sample samples[JFRF_ROWS_AT_ONCE];
 };
 
-/* Without `wants_keys`, samples get only their times and amounts. */
-void jfrf_sample_reader_start(struct jfrf_sample_reader *reader, struct jfrf_chunk_job *job,
-                              const struct jfrf_sampler_type *source, bool wants_keys);
+/* Reads the events at `offsets`, in file order, or else all of the type. Without `wants_keys`,
+ * samples get only their times and amounts. */
+void jfrf_sample_reader_start(struct jfrf_sample_reader *reader, struct jfrf_open_chunk *open,
+                              const struct jfrf_type *event, const jfrf_ids *offsets,
+                              bool wants_keys);
 
 /* Refills `samples`, and returns with how many: 0 at the end. */
 size_t jfrf_read_samples(struct jfrf_sample_reader *reader);
+
+static inline void jfrf_sample_reader_release(struct jfrf_sample_reader *reader)
+{
+    jfrf_event_rows_release(&reader->rows);
+}
 
 #endif

@@ -1,60 +1,59 @@
 #include "samples/samplers.h"
 
-#include "base/quantity.h"
+#include "jvm/profiler_event.h"
 
 #define NS JFRF_UNIT_NANOSECONDS
 #define BYTES JFRF_UNIT_BYTES
 #define EVENTS JFRF_UNIT_EVENTS
-#define EVERY(fact, ms) .period = JFRF_FACT_##fact, .default_period = (ms)*JFRF_MILLISECOND
-
-enum { PROFILER_CPU, PROFILER_WALL, PROFILER_COUNTER }; /* the first rows */
+#define EVERY(stat, ms) .period = (stat), .default_period = (ms)*JFRF_MILLISECOND
 
 const struct jfrf_sampler_type jfrf_sampler_types[] = {
-    {"jdk.ExecutionSample", JFRF_PROFILE_CPU, NS, 0, EVERY(PROFILER_INTERVAL, 10),
-     .written_by = JFRF_PROFILER_ONLY},
-    {"jdk.ExecutionSample", JFRF_PROFILE_WALL, NS, 0, EVERY(PROFILER_WALL_INTERVAL, 50),
+    {"jdk.ExecutionSample", JFRF_PROFILE_CPU, NS, 0, EVERY("profiler.interval_ns", 10),
+     .awaits_settings = true, .written_by = JFRF_PROFILER_ONLY},
+    {"jdk.ExecutionSample", JFRF_PROFILE_WALL, NS, 0, EVERY("profiler.wall_interval_ns", 50),
      .written_by = JFRF_BY_SETTINGS},
-    {"jdk.ExecutionSample", JFRF_PROFILE_CPU, EVENTS, 4, .written_by = JFRF_BY_SETTINGS},
+    {"jdk.ExecutionSample", JFRF_PROFILE_CPU, EVENTS, 4, .is_last_resort = true,
+     .written_by = JFRF_BY_SETTINGS},
 
     {"datadog.ExecutionSample", JFRF_PROFILE_CPU, NS, 1, .weight_field = "weight",
-     EVERY(DATADOG_CPU_PERIOD, 10)},
+     EVERY("profiler.datadog_cpu_period_ns", 10)},
     {"jdk.CPUTimeSample", JFRF_PROFILE_CPU, NS, 2, .weight_field = "samplingPeriod"},
-    {"jdk.ExecutionSample", JFRF_PROFILE_CPU, NS, 3, EVERY(JVM_CPU_PERIOD, 20),
-     .written_by = JFRF_JVM_ONLY},
+    {"jdk.ExecutionSample", JFRF_PROFILE_CPU, NS, 3, EVERY("settings.cpu_period_ns", 20),
+     .sees_only_java = true, .written_by = JFRF_JVM_ONLY},
 
     {"profiler.WallClockSample", JFRF_PROFILE_WALL, NS, 0, .count_field = "samples",
-     EVERY(PROFILER_WALL_INTERVAL, 50)},
+     EVERY("profiler.wall_interval_ns", 50)},
     {"profiler.WallClockSleeping", JFRF_PROFILE_WALL, NS, 0, .count_field = "samplesCount",
-     EVERY(PROFILER_WALL_INTERVAL, 50)},
+     EVERY("profiler.wall_interval_ns", 50)},
     {"datadog.MethodSample", JFRF_PROFILE_WALL, NS, 1, .weight_field = "weight",
-     EVERY(DATADOG_WALL_PERIOD, 50)},
+     EVERY("profiler.datadog_wall_period_ns", 50)},
 
-    {"jdk.NativeMethodSample", JFRF_PROFILE_NATIVE, NS, 0, EVERY(JVM_NATIVE_PERIOD, 20)},
+    {"jdk.NativeMethodSample", JFRF_PROFILE_NATIVE, NS, 0, EVERY("settings.native_period_ns", 20)},
 
     {"jdk.ObjectAllocationInNewTLAB", JFRF_PROFILE_ALLOC, BYTES, 0, .weight_field = "tlabSize",
-     .class_field = "objectClass"},
+     .class_path = "objectClass"},
     {"jdk.ObjectAllocationOutsideTLAB", JFRF_PROFILE_ALLOC, BYTES, 0,
-     .weight_field = "allocationSize", .class_field = "objectClass", .state = JFRF_OUTSIDE_TLAB},
+     .weight_field = "allocationSize", .class_path = "objectClass", .state = JFRF_OUTSIDE_TLAB},
     {"jdk.ObjectAllocationSample", JFRF_PROFILE_ALLOC, BYTES, 1, .weight_field = "weight",
-     .class_field = "objectClass"},
+     .class_path = "objectClass"},
     {"datadog.ObjectSample", JFRF_PROFILE_ALLOC, BYTES, 2, .weight_field = "size",
-     .factor_field = "weight", .class_field = "objectClass"},
+     .factor_field = "weight", .class_path = "objectClass"},
 
     {"profiler.LiveObject", JFRF_PROFILE_LIVE, BYTES, 0, .weight_field = "allocationSize",
-     .class_field = "objectClass"},
+     .class_path = "objectClass"},
     {"datadog.HeapLiveObject", JFRF_PROFILE_LIVE, BYTES, 1, .weight_field = "size",
-     .factor_field = "weight", .class_field = "objectClass"},
+     .factor_field = "weight", .class_path = "objectClass"},
     {"jdk.OldObjectSample", JFRF_PROFILE_LIVE, BYTES, 2, .weight_field = "objectSize",
-     .class_field = "object"},
+     .class_path = "object.type"},
     {"jdk.OldObjectSample", JFRF_PROFILE_LIVE, EVENTS, 3,
-     .class_field = "object"}, /* older JDKs give no size */
+     .class_path = "object.type"}, /* older JDKs give no size */
 
     {"profiler.Malloc", JFRF_PROFILE_MALLOC, BYTES, 0, .weight_field = "size"},
 
     {"jdk.JavaMonitorEnter", JFRF_PROFILE_LOCK, NS, 0, .weight_field = "duration",
-     .class_field = "monitorClass"},
+     .class_path = "monitorClass"},
     {"jdk.ThreadPark", JFRF_PROFILE_LOCK, NS, 0, .weight_field = "duration",
-     .class_field = "parkedClass"},
+     .class_path = "parkedClass"},
     {"profiler.NativeLock", JFRF_PROFILE_LOCK, NS, 0, .weight_field = "duration"},
 
     {"jdk.SocketRead", JFRF_PROFILE_IO, NS, 0, .weight_field = "duration"},
@@ -65,128 +64,113 @@ const struct jfrf_sampler_type jfrf_sampler_types[] = {
 
     /* An Error is a JavaExceptionThrow from Throwable's constructor, another from its own, and a
      * JavaErrorThrow as well. */
-    {"jdk.JavaExceptionThrow", JFRF_PROFILE_EXCEPTIONS, EVENTS, 0, .class_field = "thrownClass",
+    {"jdk.JavaExceptionThrow", JFRF_PROFILE_EXCEPTIONS, EVENTS, 0, .class_path = "thrownClass",
      .repeated_from = "java.lang.Error"},
-    {"datadog.ExceptionSample", JFRF_PROFILE_EXCEPTIONS, EVENTS, 1, .class_field = "type"},
-    {"jdk.JavaErrorThrow", JFRF_PROFILE_EXCEPTIONS, EVENTS, 2, .class_field = "thrownClass"},
+    {"datadog.ExceptionSample", JFRF_PROFILE_EXCEPTIONS, EVENTS, 1, .class_path = "type"},
+    {"jdk.JavaErrorThrow", JFRF_PROFILE_EXCEPTIONS, EVENTS, 2, .class_path = "thrownClass"},
 
     /* These count only when they are asked for by name. */
     {"jdk.ThreadSleep", JFRF_PROFILE_EVENT, NS, 0, .weight_field = "duration"},
     {"jdk.JavaMonitorWait", JFRF_PROFILE_EVENT, NS, 0, .weight_field = "duration",
-     .class_field = "monitorClass"},
+     .class_path = "monitorClass"},
     {"jdk.VirtualThreadPinned", JFRF_PROFILE_EVENT, NS, 0, .weight_field = "duration"},
-    {.event = "", .kind = JFRF_PROFILE_EVENT, .unit = EVENTS},
+
+    /* These take any event: a caller's own samples, and what no other row names. */
+    {"", JFRF_PROFILE_CPU, NS, .rank = 0},
+    {"", JFRF_PROFILE_WALL, NS, .rank = 0},
+    {"", JFRF_PROFILE_NATIVE, NS, .rank = 0},
+    {"", JFRF_PROFILE_ALLOC, BYTES, .rank = 0},
+    {"", JFRF_PROFILE_LIVE, BYTES, .rank = 0},
+    {"", JFRF_PROFILE_MALLOC, BYTES, .rank = 0},
+    {"", JFRF_PROFILE_LOCK, NS, .rank = 0},
+    {"", JFRF_PROFILE_IO, NS, .rank = 0},
+    {"", JFRF_PROFILE_EXCEPTIONS, EVENTS, .rank = 0},
+    {"", JFRF_PROFILE_EVENT, EVENTS, .rank = 0},
 };
 
 const size_t jfrf_sampler_type_count = JFRF_COUNT(jfrf_sampler_types);
 
-#define KIND(id, name, its_unit, advice)                                                           \
-    [JFRF_PROFILE_##                                                                               \
-        id] = {name, advice, {.event = "", .kind = JFRF_PROFILE_##id, .unit = (its_unit)}}
+#define EACH_TYPE(type)                                                                            \
+    for (const struct jfrf_sampler_type *(type) = jfrf_sampler_types;                              \
+         (type) < jfrf_sampler_types + jfrf_sampler_type_count; (type)++)
 
-static const struct {
-    const char *name, *advice;
-    struct jfrf_sampler_type of_caller;
-} kinds[] = {
-    KIND(AUTO, "auto", NS,
-         "start the JVM with -XX:StartFlightRecording:settings=profile, and let it do some work"),
-    KIND(CPU, "cpu", NS,
-         "enable jdk.ExecutionSample, as the JVM's `profile` settings do, or use `asprof -e cpu`"),
-    KIND(WALL, "wall", NS, "use async-profiler: `asprof -e wall`"),
-    KIND(NATIVE, "native", NS, "enable jdk.NativeMethodSample, as the JVM's `profile` settings do"),
-    KIND(ALLOC, "alloc", BYTES, "use the JVM's `profile` settings, or `asprof -e alloc`"),
-    KIND(LIVE, "live", BYTES,
-         "enable jdk.OldObjectSample with stack traces, or use `asprof -e alloc --live`"),
-    KIND(MALLOC, "malloc", BYTES, "use async-profiler: `asprof -e nativemem`"),
-    KIND(LOCK, "lock", NS,
-         "lower the threshold of jdk.JavaMonitorEnter and jdk.ThreadPark, or use `asprof -e lock`"),
-    KIND(IO, "io", NS, "lower the thresholds of jdk.SocketRead, jdk.FileRead and their like"),
-    KIND(EXCEPTIONS, "exceptions", EVENTS,
-         "enable jdk.JavaExceptionThrow: -XX:StartFlightRecording:exceptions=all"),
-    KIND(EVENT, "event", EVENTS, "enable it in the recording's settings"),
-};
-
-const char *jfrf_profile_kind_name(jfrf_profile_kind kind)
+const struct jfrf_sampler_type *jfrf_callers_sampler(jfrf_profile_kind kind)
 {
-    return (size_t)kind < JFRF_COUNT(kinds) ? kinds[kind].name : NULL;
-}
-
-const char *jfrf_recording_advice(jfrf_profile_kind kind)
-{
-    return kinds[kind].advice;
-}
-
-const char *jfrf_unit_name(jfrf_unit unit)
-{
-    return unit == NS ? "nanoseconds" : unit == BYTES ? "bytes" : "events";
-}
-
-const struct jfrf_sampler_type *jfrf_callers_source(jfrf_profile_kind kind)
-{
-    return &kinds[kind].of_caller;
-}
-
-const struct jfrf_sampler_type *jfrf_sampler_type_named(const char *event, const char *kind,
-                                                        const char *unit, bool is_profiler)
-{
-    for (const struct jfrf_sampler_type *source = jfrf_sampler_types;
-         source < jfrf_sampler_types + jfrf_sampler_type_count; source++) {
-        bool is_its_writer = source->written_by == JFRF_ANY_WRITER ||
-                             is_profiler == (source->written_by != JFRF_JVM_ONLY);
-        if (is_its_writer && (!*source->event || jfrf_equal(event, source->event)) &&
-            jfrf_equal(kind, kinds[source->kind].name) &&
-            jfrf_equal(unit, jfrf_unit_name(source->unit)))
-            return source;
-    }
-    for (jfrf_profile_kind own = JFRF_PROFILE_CPU; kinds[own].name; own++)
-        if (jfrf_equal(kind, kinds[own].name) &&
-            jfrf_equal(unit, jfrf_unit_name(jfrf_callers_source(own)->unit)))
-            return jfrf_callers_source(own);
+    EACH_TYPE(type)
+        if (!*type->event && type->kind == kind)
+            return type;
     return NULL;
 }
 
-const struct jfrf_sampler_type *jfrf_first_source(const struct jfrf_request *request)
+const struct jfrf_sampler_type *jfrf_sampler_for(const struct jfrf_open_chunk *open,
+                                                 const struct jfrf_type *event)
 {
-    const struct jfrf_sampler_type *source = jfrf_sampler_types;
-    while (*source->event && (request->event ? !jfrf_equal(source->event, request->event)
-                                             : source->kind < request->profile))
-        source++;
-    return source;
+    EACH_TYPE(type) {
+        bool is_its_writer =
+            type->written_by == JFRF_ANY_WRITER ||
+            type->written_by == (open->is_profiler ? JFRF_PROFILER_ONLY : JFRF_JVM_ONLY);
+        if (is_its_writer && *type->event && jfrf_equal(type->event, event->name) &&
+            (!type->weight_field || type->period || jfrf_field_named(event, type->weight_field)))
+            return type;
+    }
+    return jfrf_callers_sampler(JFRF_PROFILE_EVENT);
 }
 
-bool jfrf_sampler_type_depends_on_settings(const struct jfrf_sampler_type *source)
+const struct jfrf_sampler_type *jfrf_sampler_named(const char *event, jfrf_profile_kind kind,
+                                                   const char *unit, bool is_profiler)
 {
-    return source == &jfrf_sampler_types[PROFILER_CPU];
+    const struct jfrf_sampler_type *any = NULL;
+    EACH_TYPE(type) {
+        bool is_its_writer = type->written_by == JFRF_ANY_WRITER ||
+                             is_profiler == (type->written_by != JFRF_JVM_ONLY);
+        if (!is_its_writer || type->kind != kind || !jfrf_equal(unit, jfrf_unit_name(type->unit)))
+            continue;
+        if (jfrf_equal(event, type->event))
+            return type;
+        any = *type->event ? any : type;
+    }
+    return any;
 }
 
-const struct jfrf_sampler_type *
-jfrf_sampler_type_by_settings(const struct jfrf_sampler_type *source,
-                              enum jfrf_sampler_counts_states states,
-                              const struct jfrf_facts *facts)
+const struct jfrf_sampler_type *jfrf_likeliest_sampler(const char *event, jfrf_profile_kind kind)
 {
-    if (!jfrf_sampler_type_depends_on_settings(source))
-        return source;
+    if (!event)
+        return jfrf_callers_sampler(kind ? kind : jfrf_kinds[0].kind);
+    EACH_TYPE(type)
+        if (*event && jfrf_equal(type->event, event))
+            return type;
+    return jfrf_callers_sampler(JFRF_PROFILE_EVENT);
+}
+
+bool jfrf_event_replaces(const char *event, jfrf_profile_kind kind)
+{
+    EACH_TYPE(type)
+        if (type->kind == kind && *event && jfrf_equal(type->event, event))
+            return true;
+    return kind == JFRF_PROFILE_EVENT;
+}
+
+const struct jfrf_sampler_type *jfrf_sampler_by_settings(const struct jfrf_sampler_type *type,
+                                                         enum jfrf_sample_states states,
+                                                         const jfrf_stats *stats)
+{
+    if (!type->awaits_settings)
+        return type;
     /* Without settings, only a wall clock can have sampled a thread that was waiting. */
     int64_t guess = states == JFRF_SOME_WAITING ? JFRF_SAMPLES_WALL : JFRF_SAMPLES_CPU;
-    int64_t event = jfrf_fact_or(facts, JFRF_FACT_PROFILER_EVENT, guess);
-    bool has_wall_clock = jfrf_fact_or(facts, JFRF_FACT_PROFILER_WALL_INTERVAL, -1) > 0 ||
+    int64_t event = jfrf_stat_or(stats, "profiler.event", guess);
+    bool has_wall_clock = jfrf_stat_or(stats, "profiler.wall_interval_ns", -1) > 0 ||
                           event == JFRF_SAMPLES_CPU_AND_WALL;
-    if (event == JFRF_SAMPLES_WALL || (has_wall_clock && states != JFRF_DEFAULT_STATE))
-        return &jfrf_sampler_types[PROFILER_WALL];
-    return &jfrf_sampler_types[event == JFRF_SAMPLES_COUNTER ? PROFILER_COUNTER : PROFILER_CPU];
+    bool is_wall = event == JFRF_SAMPLES_WALL || (has_wall_clock && states != JFRF_DEFAULT_STATE);
+    jfrf_unit unit = !is_wall && event == JFRF_SAMPLES_COUNTER ? EVENTS : NS;
+    return jfrf_sampler_named(type->event, is_wall ? JFRF_PROFILE_WALL : JFRF_PROFILE_CPU,
+                              jfrf_unit_name(unit), true);
 }
 
-int64_t jfrf_sampler_type_period(const struct jfrf_sampler_type *source,
-                                 const struct jfrf_facts *facts)
+int64_t jfrf_sampler_period(const struct jfrf_sampler_type *type, const jfrf_stats *stats)
 {
-    if (!source->default_period)
+    if (!type->period)
         return 1;
-    int64_t period = jfrf_fact_or(facts, source->period, 0);
-    return period > 0 ? period : source->default_period;
-}
-
-bool jfrf_sampler_type_knows_period(const struct jfrf_sampler_type *source,
-                                    const struct jfrf_facts *facts)
-{
-    return !source->default_period || jfrf_fact_known(facts, source->period);
+    int64_t period = jfrf_stat_or(stats, type->period, 0);
+    return period > 0 ? period : type->default_period;
 }

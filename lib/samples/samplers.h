@@ -1,69 +1,76 @@
-/* Which events make which profile, and what each weighs. */
+/* Which events make which kind of profile, and what each weighs. */
 #ifndef JFRF_SAMPLES_SAMPLERS_H
 #define JFRF_SAMPLES_SAMPLERS_H
 
+#include "events/open_chunk.h"
 #include "jvm/stats.h"
-#include "request/request.h"
-
-#include <jfrframes/profile.h>
 
 #define JFRF_OUTSIDE_TLAB "OUTSIDE_TLAB"
 
 struct jfrf_sampler_type {
-    const char *event;
+    const char *event; /* "" for one that takes any */
     jfrf_profile_kind kind;
     jfrf_unit unit;
-    /* Within a kind, sources of one rank add up, and a lower rank is better. Those of different
+    /* Within a kind, samplers of one rank add up, and a lower rank is better. Those of different
      * ranks or writers measure the same time or bytes again. */
     unsigned rank;
 
     const char *count_field;  /* how many samples an event stands for; by default one */
     const char *weight_field; /* by default the weight is the count */
     const char *factor_field; /* multiplies the weight */
-    const char *class_field;
+    const char *class_path;
     const char *state; /* for events that record none */
 
-    /* With a default, the weight is also multiplied by a period, known only when chunks merge. */
-    enum jfrf_fact period;
+    /* The stat that also multiplies the weight. It is known only when chunks merge. */
+    const char *period;
     int64_t default_period;
 
     const char *repeated_from; /* an event that is thrown from this class repeats another */
+    bool sees_only_java;       /* it misses native code, the collector and the compiler */
+    bool is_last_resort;       /* even the JVM's own sampler of its kind is better */
+
+    /* What async-profiler's jdk.ExecutionSample measures depends on settings that only its first
+     * chunk has. A chunk counts it under the row that `awaits_settings`, and merging moves it to
+     * the right one. No chunk uses a row that is written JFRF_BY_SETTINGS. */
+    bool awaits_settings;
     enum { JFRF_ANY_WRITER, JFRF_JVM_ONLY, JFRF_PROFILER_ONLY, JFRF_BY_SETTINGS } written_by;
 };
 
-/* The last row is for events that no other row names, and has no `event` of its own. */
 extern const struct jfrf_sampler_type jfrf_sampler_types[];
 extern const size_t jfrf_sampler_type_count;
 
-/* The row for a caller's own samples. */
-const struct jfrf_sampler_type *jfrf_callers_source(jfrf_profile_kind kind);
+/* How a chunk's events of this type are read. Any event can be. */
+const struct jfrf_sampler_type *jfrf_sampler_for(const struct jfrf_open_chunk *open,
+                                                 const struct jfrf_type *event);
 
-/* The row that a saved profile names, or NULL. */
-const struct jfrf_sampler_type *jfrf_sampler_type_named(const char *event, const char *kind,
-                                                        const char *unit, bool is_profiler);
+/* For a caller's own samples. */
+const struct jfrf_sampler_type *jfrf_callers_sampler(jfrf_profile_kind kind);
 
-/* The first row that a request could be answered from. */
-const struct jfrf_sampler_type *jfrf_first_source(const struct jfrf_request *request);
+/* The one that a saved profile names, or NULL. */
+const struct jfrf_sampler_type *jfrf_sampler_named(const char *event, jfrf_profile_kind kind,
+                                                   const char *unit, bool is_profiler);
 
-/* What async-profiler's jdk.ExecutionSample measures depends on settings that only its first chunk
- * has, and on the sample's state. So those samples wait in separate lanes until they are merged. */
-enum jfrf_sampler_counts_states { JFRF_DEFAULT_STATE, JFRF_RUNNING_STATES, JFRF_SOME_WAITING };
+/* The one that gives a profile without samples its kind and unit. `event` may be NULL. */
+const struct jfrf_sampler_type *jfrf_likeliest_sampler(const char *event, jfrf_profile_kind kind);
 
-bool jfrf_sampler_type_depends_on_settings(const struct jfrf_sampler_type *source);
-const struct jfrf_sampler_type *
-jfrf_sampler_type_by_settings(const struct jfrf_sampler_type *source,
-                              enum jfrf_sampler_counts_states states,
-                              const struct jfrf_facts *facts);
+/* Whether the option `event` stands in for this kind of profile, which then has no measure. */
+bool jfrf_event_replaces(const char *event, jfrf_profile_kind kind);
+
+/* Which states the samples of a sampler that awaits settings have. They are counted apart. */
+enum jfrf_sample_states { JFRF_DEFAULT_STATE, JFRF_RUNNING_STATES, JFRF_SOME_WAITING };
+
+const struct jfrf_sampler_type *jfrf_sampler_by_settings(const struct jfrf_sampler_type *type,
+                                                         enum jfrf_sample_states states,
+                                                         const jfrf_stats *stats);
 
 /* What each weight is multiplied by: 1, or the period in force. */
-int64_t jfrf_sampler_type_period(const struct jfrf_sampler_type *source,
-                                 const struct jfrf_facts *facts);
+int64_t jfrf_sampler_period(const struct jfrf_sampler_type *type, const jfrf_stats *stats);
 
 /* Whether that period was recorded, and not assumed. */
-bool jfrf_sampler_type_knows_period(const struct jfrf_sampler_type *source,
-                                    const struct jfrf_facts *facts);
-
-/* How to make a recording that has this profile. */
-const char *jfrf_recording_advice(jfrf_profile_kind kind);
+static inline bool jfrf_sampler_knows_period(const struct jfrf_sampler_type *type,
+                                             const jfrf_stats *stats)
+{
+    return !type->period || jfrf_stat(stats, type->period);
+}
 
 #endif

@@ -1,99 +1,107 @@
-/* Walks from stack to stack, adding up each method's, type's and row's total. A frame that many
- * stacks share is entered and left once, and gets what was counted in between. */
+/* Goes from stack to stack, adding up each method's, type's and row's total. A frame that many
+ * stacks share is opened and closed once, and gets what was counted in between. */
 #ifndef JFRF_SAMPLES_STACK_TOTALS_H
 #define JFRF_SAMPLES_STACK_TOTALS_H
 
-#include "request/classify.h"
+#include "request/filters.h"
 #include "samples/row_totals.h"
 
 /* A frame of the current stack. */
 struct jfrf_open_frame {
-    jfrf_amount before; /* what had been counted when it was entered */
+    jfrf_amount before; /* what had been counted when it was opened */
     struct jfrf_frame_key frame;
-    size_t claim;       /* its method's, or 0 if a level below has that */
-    uint32_t app_level; /* of the application's frame nearest the leaf, or 0 */
-    uint32_t traits;    /* of the stack up to here */
+    size_t total_offset; /* where its amount goes: see struct jfrf_method_total */
+    uint32_t app_depth;  /* of the application's frame nearest the leaf, or 0 */
+    uint32_t traits;     /* of the stack up to here */
 };
+
+enum jfrf_stack_status {
+    JFRF_FILTERED_OUT,
+    JFRF_REPEATED, /* it repeats another event, and so is not even among the unfiltered */
+    JFRF_NO_FRAMES,
+    JFRF_COUNTED
+};
+
+/* Whether the samples are part of the measure. */
+JFRF_INLINE bool jfrf_status_counts(unsigned status)
+{
+    return status == JFRF_COUNTED || status == JFRF_NO_FRAMES;
+}
 
 /* What became of a stack's samples. */
 struct jfrf_stack_result {
     uint32_t leaf_method;
     uint16_t leaf_type;
-    uint8_t work;
-    enum {
-        JFRF_FILTERED_OUT,
-        JFRF_REPEATED,
-        JFRF_EMPTY,
-        JFRF_COUNTED
-    } __attribute__((packed)) fate;
+    uint8_t work;   /* enum jfrf_work */
+    uint8_t status; /* enum jfrf_stack_status */
+};
+
+/* What is asked of the stacks that follow. */
+struct jfrf_stack_task {
+    bool keeps_methods;        /* otherwise only the application's lines are counted */
+    bool needs_frame_ids;      /* for jfrf_stack_totals_frames() and jfrf_stack_totals_list() */
+    bool needs_lines;          /* in those frames */
+    const char *repeated_from; /* see struct jfrf_sampler_type */
 };
 
 /* Working memory, used again from batch to batch. */
 struct jfrf_stack_totals {
     struct jfrf_symbols *symbols;
     const struct jfrf_request *request;
-    struct jfrf_pending_counts postings; /* its tally may be NULL while nothing is counted */
-    bool has_own_rows, has_filters;
-    const char *repeated_from; /* see struct jfrf_sampler_type */
+    struct jfrf_stack_task task;
+    bool has_rows, has_filters;
+    struct jfrf_pending_counts pending;
 
-    JFRF_ARRAY(struct jfrf_open_frame) levels; /* root first, above a level 0 that is no frame */
+    JFRF_ARRAY(struct jfrf_open_frame) open; /* root first, after one that is no frame */
     size_t depth;
-    bool needs_ids;      /* of frames; it may be set while the stack is empty */
-    bool needs_lines;    /* in those frames; likewise */
-    jfrf_ids ids;        /* root first */
+    bool is_truncated;
+    jfrf_amount counted;
+    const struct jfrf_stack_run *run;
+    const struct jfrf_frame_key *next_frame; /* of the run */
+
+    jfrf_ids ids;        /* of the current stack's frames, root first */
     size_t listed_depth; /* up to here, the stack is the one that was listed last */
     jfrf_ids run_ids;
     jfrf_ids lineless_ids; /* plus one, by method and by the commonest types */
-    const struct jfrf_stack_run *run;
-    const struct jfrf_frame_key *next_frame; /* of the run */
-    bool is_truncated;
-    jfrf_amount counted;
 
-    JFRF_ARRAY(struct jfrf_walked_method) methods; /* by id plus one, after one that is ignored */
-    JFRF_ARRAY(jfrf_amount) selves;                /* likewise */
+    JFRF_ARRAY(struct jfrf_method_total) methods; /* by id plus one, after one that is ignored */
+    JFRF_ARRAY(jfrf_amount) selves;               /* likewise */
     JFRF_ARRAY(jfrf_amount) types;
     JFRF_ARRAY(jfrf_amount) depths; /* two for each: whole and truncated */
     size_t depths_used;
-    struct jfrf_row_totals rows; /* if it has its own */
-    struct jfrf_count app_line;  /* the last stack's, not yet in the tally */
+    struct jfrf_row_totals rows;
+    struct jfrf_count app_line; /* the last stack's, not yet pending */
     struct jfrf_buffer scratch;
 };
 
 /* Call this whenever the symbols have been reset. */
-void jfrf_stack_totals_start(struct jfrf_stack_totals *walk, struct jfrf_symbols *symbols,
+void jfrf_stack_totals_start(struct jfrf_stack_totals *totals, struct jfrf_symbols *symbols,
                              const struct jfrf_request *request);
-void jfrf_stack_totals_release(struct jfrf_context *context, struct jfrf_stack_totals *walk);
+void jfrf_stack_totals_release(struct jfrf_context *context, struct jfrf_stack_totals *totals);
 
-/* Readies the walk for a run's stacks, and tells whether it may go on to them. */
-bool jfrf_stack_totals_prepare(struct jfrf_stack_totals *walk, const struct jfrf_stack_run *run);
+/* Begins with an empty stack. `target` takes the counts, and may be NULL if none will be made. */
+void jfrf_stack_totals_begin(struct jfrf_stack_totals *totals, struct jfrf_stack_task task,
+                             jfrf_counts *target);
 
-/* Moves to the run's next stack. */
-void jfrf_stack_totals_on(struct jfrf_stack_totals *walk, struct jfrf_stack_change change);
+/* Gets ready for a run's stacks, and tells whether it may go on to them. */
+bool jfrf_stack_totals_prepare(struct jfrf_stack_totals *totals, const struct jfrf_stack_run *run);
 
-/* Moves on likewise, and counts samples of that stack if it is wanted. */
-struct jfrf_stack_result jfrf_stack_totals_count(struct jfrf_stack_totals *walk,
+/* Moves to the run's next stack, and tells what would become of its samples. */
+enum jfrf_stack_status jfrf_stack_totals_visit(struct jfrf_stack_totals *totals,
+                                               const struct jfrf_stack_change *change);
+
+/* Moves on likewise, and counts samples of that stack unless they are left out. */
+struct jfrf_stack_result jfrf_stack_totals_count(struct jfrf_stack_totals *totals,
                                                  const struct jfrf_stack_change *change,
                                                  const jfrf_amount *amount);
 
-/* Leaves every frame, and moves all that was counted into the tally, whose index then lacks some of
- * its entries. */
-void jfrf_stack_totals_finish(struct jfrf_stack_totals *walk);
+/* Closes every frame, and hands on what was counted: methods' own counts to `counted`, and the
+ * others to the target. */
+void jfrf_stack_totals_end(struct jfrf_stack_totals *totals, struct jfrf_counted *counted);
 
-static inline const struct jfrf_open_frame *
-jfrf_stack_totals_leaf(const struct jfrf_stack_totals *walk)
-{
-    return &walk->levels.items[walk->depth];
-}
-
-/* These two need `needs_ids`. The first replaces `ids` with the stack's frames, leaf first; the
- * second adds the stack to the symbols' list, and returns its id. */
-void jfrf_stack_totals_frames(struct jfrf_stack_totals *walk, jfrf_ids *ids);
-uint32_t jfrf_stack_totals_list(struct jfrf_stack_totals *walk);
-
-/* Whether the current stack passes the filters on frames. */
-bool jfrf_stack_totals_is_wanted(const struct jfrf_stack_totals *walk);
-
-/* Whether its leaf is of the class `repeated_from`. */
-bool jfrf_stack_totals_repeats(const struct jfrf_stack_totals *walk);
+/* The first replaces `ids` with the current stack's frames, leaf first. The second appends the
+ * stack to a list, and returns its number there. */
+void jfrf_stack_totals_frames(struct jfrf_stack_totals *totals, jfrf_ids *ids);
+uint32_t jfrf_stack_totals_list(struct jfrf_stack_totals *totals, struct jfrf_stack_list *list);
 
 #endif

@@ -1,4 +1,10 @@
 libinternal_la_SOURCES += \
-	lib/saved/read.c \
+	lib/saved/choose_samplers.c \
+	lib/saved/load.c \
+	lib/saved/load_samples.c \
+	lib/saved/load_symbols.c \
+	lib/saved/loader.h \
+	lib/saved/save.c \
 	lib/saved/saved.h \
-	lib/saved/write.c
+	lib/saved/version_1.c \
+	lib/saved/version_2.c

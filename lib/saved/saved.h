@@ -1,5 +1,5 @@
-/* Saved profiles, whose format docs/saved-profiles.md specifies. A saved input is a part with its
- * sampler already chosen, and loading counts its cells as if they had come from a chunk. */
+/* Saved profiles, whose format docs/saved-profiles.md specifies. A saved input has its stats, and
+ * the groups of each sampler. Loading counts those as if they had come from a chunk. */
 #ifndef JFRF_SAVED_SAVED_H
 #define JFRF_SAVED_SAVED_H
 
@@ -9,19 +9,14 @@ enum jfrf_saved_flag {
     JFRF_SAVED_RAW_NAMES = 1,
     JFRF_SAVED_SELECTED = 2, /* by a filter other than time */
     JFRF_SAVED_PARTIAL = 4,
-    JFRF_SAVED_CHOSEN = 8 /* by --profile or --event */
 };
 
-enum jfrf_saved_lane_flag {
+enum jfrf_saved_sampler_flag {
     JFRF_SAVED_BY_PROFILER = 1,
     JFRF_SAVED_COUNTED = 2,
-    JFRF_SAVED_BY_EVENT = 4
+    JFRF_SAVED_BY_EVENT = 4,
+    JFRF_SAVED_MIXED = 8,
 };
-
-static inline bool jfrf_profile_is_chosen(const struct jfrf_profile *p)
-{
-    return p->request.profile || p->request.event || p->saved_flags & JFRF_SAVED_CHOSEN;
-}
 
 /* Appends a profile that has JFRF_DETAIL_ALL, unpacked. */
 void jfrf_profile_save(const struct jfrf_profile *profile, struct jfrf_buffer *out);

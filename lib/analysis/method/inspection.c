@@ -28,16 +28,16 @@ static bool records_modifiers(const struct jfrf_profile *profile)
     return false;
 }
 
-/* Adds the methods of one book that have the name. */
-static void choose(struct jfrf_inspection *in, const struct jfrf_sample_counts *tally,
-                   enum jfrf_count_table book, uint32_t *positions)
+/* Adds the methods that have the name, from one table of some counts. */
+static void choose(struct jfrf_inspection *in, const jfrf_counts *counts, unsigned table,
+                   uint32_t *positions)
 {
     const struct jfrf_symbols *symbols = &in->profile->symbols;
     struct jfrf_buffer scratch = {.context = &in->context};
     bool has_modifiers = records_modifiers(in->profile);
-    JFRF_EACH(entry, tally->entries) {
+    JFRF_EACH(entry, *counts) {
         uint32_t id = entry->key.symbol;
-        if (entry->key.book != book || positions[id] ||
+        if (entry->key.table != table || positions[id] ||
             !jfrf_method_is_named(symbols, id, in->name, &scratch))
             continue;
         const struct jfrf_method_record *record = &symbols->methods.items[id];
@@ -72,21 +72,32 @@ static int by_kind_level_and_reason(const void *a, const void *b)
     return order ? order : strcmp(x->reason, y->reason);
 }
 
+static const struct {
+    const char *stat;
+    jfrf_jit_event_kind kind;
+} jit_stats[] = {{"jit.compilations", JFRF_JIT_COMPILATION},
+                 {"jit.failures", JFRF_JIT_FAILURE},
+                 {"jit.deoptimizations", JFRF_JIT_DEOPTIMIZATION}};
+
+static jfrf_jit_events describe_jit_events(const struct jfrf_inspection *in,
+                                           jfrf_jit_event_kind kind, const struct jfrf_count *count)
+{
+    bool has_level = kind == JFRF_JIT_COMPILATION;
+    return (jfrf_jit_events){
+        kind, has_level ? count->key.number : 0,
+        has_level ? "" : jfrf_name_at(&in->profile->symbols, (uint32_t)count->key.number),
+        count->amount.count, count->amount.weight};
+}
+
 static void gather_jit_events(struct jfrf_inspection *in, const uint32_t *positions)
 {
-    JFRF_EACH(entry, in->profile->fact_books.entries) {
-        enum jfrf_count_table book = entry->key.book;
-        if (book < JFRF_COMPILATIONS || book > JFRF_DEOPTS || !positions[entry->key.symbol])
-            continue;
-        jfrf_jit_events events = {JFRF_JIT_COMPILATION, entry->key.number, "", entry->amount.count,
-                                  entry->amount.weight};
-        if (book != JFRF_COMPILATIONS) {
-            events.kind = book == JFRF_FAILURES ? JFRF_JIT_FAILURE : JFRF_JIT_DEOPTIMIZATION;
-            events.level = 0;
-            events.reason = jfrf_name_at(&in->profile->symbols, (uint32_t)entry->key.number);
-        }
-        (void)JFRF_PUSH(&in->context,
-                        in->methods.items[positions[entry->key.symbol] - 1].jit_events, events);
+    for (size_t i = 0; i < JFRF_COUNT(jit_stats); i++) {
+        const jfrf_counts *counts = jfrf_stat_counts(&in->profile->stats, jit_stats[i].stat);
+        JFRF_EACH(count, *counts)
+            if (positions[count->key.symbol])
+                (void)JFRF_PUSH(&in->context,
+                                in->methods.items[positions[count->key.symbol] - 1].jit_events,
+                                describe_jit_events(in, jit_stats[i].kind, count));
     }
     JFRF_EACH(m, in->methods)
         JFRF_SORT(m->jit_events, by_kind_level_and_reason);
@@ -104,7 +115,7 @@ static int hottest_first(const void *a, const void *b)
 static bool sees_interpreter_position(const struct jfrf_profile *profile)
 {
     JFRF_EACH(input, profile->inputs)
-        if (input->is_profiler || jfrf_java_release(input->recording.jvm) < 25)
+        if (input->shown.is_profiler || jfrf_java_release(input->recording.jvm) < 25)
             return false;
     return true;
 }
@@ -114,17 +125,17 @@ static void remark_on_tiers(struct jfrf_inspection *in, struct jfrf_inspected *m
     const jfrf_mix *self = &m->method.self;
     if (!*m->method.descriptor || !m->method.total.amount.count)
         return;
-    if (!jfrf_records(&in->profile->view.recording, JFRF_INTERPRETED))
+    if (!jfrf_records(&in->profile->recording, JFRF_INTERPRETED))
         jfrf_method_remark(
             in, m,
             "The writer did not record tiers, so interpreted frames pass for compiled ones.");
-    else if (!jfrf_records(&in->profile->view.recording, JFRF_INLINED))
+    else if (!jfrf_records(&in->profile->recording, JFRF_INLINED))
         jfrf_method_remark(
             in, m, "The writer did not mark inlined frames, so they pass for compiled ones.");
     for (size_t i = 0; i < self->type_count; i++)
         if (self->by_type[i].type->kind == JFRF_INTERPRETED &&
             jfrf_share(self->by_type[i].amount.count, self->amount.count) > 0.5 &&
-            in->profile->view.summary.profile <= JFRF_PROFILE_WALL &&
+            jfrf_kind_of(in->profile->summary.profile)->samples_running_code &&
             !sees_interpreter_position(in->profile))
             jfrf_method_remark(
                 in, m,
@@ -139,11 +150,11 @@ static void inspect(struct jfrf_inspection *in)
         jfrf_allocate(&in->context, profile->symbols.methods.count, sizeof *positions);
     if (!positions)
         return;
-    choose(in, &profile->samples, JFRF_METHOD_TOTAL, positions);
+    choose(in, &profile->main->samples.counts, JFRF_METHOD_TOTAL, positions);
     if (!in->methods.count) { /* the compiler may still know of it */
         warn_of_miss(in);
-        for (enum jfrf_count_table book = JFRF_COMPILATIONS; book <= JFRF_DEOPTS; book++)
-            choose(in, &profile->fact_books, book, positions);
+        for (size_t i = 0; i < JFRF_COUNT(jit_stats); i++)
+            choose(in, jfrf_stat_counts(&profile->stats, jit_stats[i].stat), 0, positions);
     }
     jfrf_count_places(in, positions);
     gather_jit_events(in, positions);
@@ -159,7 +170,7 @@ static void list_warnings(struct jfrf_inspection *in)
 {
     JFRF_EACH(warning, in->classes.warnings) {
         bool is_said = false;
-        JFRF_EACH(said, in->profile->warnings)
+        JFRF_EACH(said, in->profile->warnings.texts)
             is_said |= jfrf_equal(*said, warning->message);
         if (!is_said)
             (void)JFRF_PUSH(&in->context, in->warnings, warning->message);
@@ -175,13 +186,14 @@ jfrf_status jfrf_inspection_new(const jfrf_profile *profile, const char *name, j
     *inspection = NULL;
     if (abi && !jfrf_abi_name(abi))
         return JFRF_MISUSE(error, "there is no such `abi`");
-    if (profile->request.detail < JFRF_DETAIL_STACKS || profile->request.omits_lines)
+    if (!jfrf_request_has_detail(&profile->request, JFRF_DETAIL_STACKS) ||
+        profile->request.omits_lines)
         return JFRF_MISUSE(error, "the profile was read with too little `detail`, or `omit_lines`");
     struct jfrf_inspection *in = jfrf_owner_new(&profile->context, sizeof *in);
     if (!in)
         return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
 
-    const jfrf_recording *recording = &profile->view.recording;
+    const jfrf_recording *recording = &profile->recording;
     struct jfrf_buffer valid = {.context = &in->context};
     jfrf_put_utf8(&valid, name, strlen(name));
     in->name = jfrf_arena_copy(&in->context, &in->arena, valid.items, valid.count);

@@ -94,7 +94,7 @@ bool jfrf_put_near_names(struct jfrf_buffer *out, const struct jfrf_profile *pro
 
     struct jfrf_buffer name = {.context = out->context};
     JFRF_ARRAY(struct near_name) near = {0};
-    JFRF_EACH(row, profile->view.tables[JFRF_TABLE_METHODS]) {
+    JFRF_EACH(row, profile->main->tables.rows[JFRF_TABLE_METHODS]) {
         put_name(jfrf_buffer_reset(&name), row);
         size_t edits = distance(wanted, compared_part(jfrf_buffer_span(&name)));
         bool is_in_other_class =
@@ -103,7 +103,7 @@ bool jfrf_put_near_names(struct jfrf_buffer *out, const struct jfrf_profile *pro
             (void)JFRF_PUSH(out->context, near, (struct near_name){edits, row});
     }
     bool is_near = near.count;
-    JFRF_EACH(row, profile->view.tables[JFRF_TABLE_METHODS])
+    JFRF_EACH(row, profile->main->tables.rows[JFRF_TABLE_METHODS])
         if (!is_near && near.count < MOST_NEAR_NAMES)
             (void)JFRF_PUSH(out->context, near, (struct near_name){0, row});
     JFRF_SORT(near, nearest_then_hottest);

@@ -25,7 +25,7 @@ struct counter {
     struct jfrf_inspection *inspection;
     struct jfrf_context *context;
     const struct jfrf_symbols *symbols;
-    const struct jfrf_group *cell;
+    const struct jfrf_group *group;
     JFRF_TABLE(struct place) places;
     JFRF_TABLE(struct share) shares;
 };
@@ -36,7 +36,7 @@ static void add_share(struct counter *c, struct share_key key)
     if (id == JFRF_NONE)
         return;
     c->shares.items[id].value.type = jfrf_type_table_at(&c->symbols->types, key.type);
-    jfrf_amount_add(&c->shares.items[id].value.amount, c->cell->amount);
+    jfrf_amount_add(&c->shares.items[id].value.amount, c->group->amount);
 }
 
 static void count(struct counter *c, struct place_key key, int32_t line, uint32_t type,
@@ -47,9 +47,9 @@ static void count(struct counter *c, struct place_key key, int32_t line, uint32_
         return;
     struct place *place = &c->places.items[id];
     place->line = JFRF_MAX(place->line, line); /* versions of a class may disagree */
-    if (place->counted_in == c->cell)
+    if (place->counted_in == c->group)
         return;
-    place->counted_in = c->cell;
+    place->counted_in = c->group;
     add_share(c, (struct share_key){id, true, type});
     if (is_leaf)
         add_share(c, (struct share_key){id, false, type});
@@ -154,9 +154,9 @@ void jfrf_count_places(struct jfrf_inspection *inspection, const uint32_t *posit
 {
     const struct jfrf_profile *profile = inspection->profile;
     struct counter c = {inspection, &inspection->context, .symbols = &profile->symbols};
-    JFRF_EACH(cell, profile->samples.cells) {
-        struct jfrf_stack stack = jfrf_stack_at(c.symbols, cell->key.stack);
-        c.cell = cell;
+    JFRF_EACH(group, profile->main->samples.groups) {
+        struct jfrf_stack stack = jfrf_stack_at(c.symbols, group->key.stack);
+        c.group = group;
         for (size_t at = 0; at < stack.depth; at++) {
             uint32_t position = positions[jfrf_frame_at(c.symbols, stack.frames[at])->method];
             if (position)

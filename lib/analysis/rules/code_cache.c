@@ -3,39 +3,64 @@
 /* The default is 240 MiB, or 48 without tiers. A small service needs more than this. */
 enum { SMALL_CACHE = 16 << 20 };
 
+static uint64_t count_collections(const struct jfrf_rule_input *c)
+{
+    const jfrf_counts *collections = jfrf_stat_counts(c->stats, "gc.collections");
+    uint64_t count = 0;
+    JFRF_EACH(cause, *collections)
+        if (jfrf_starts_with(jfrf_name_of(c, cause->key.symbol), "CodeCache GC"))
+            count += cause->amount.count;
+    return count;
+}
+
+static bool has_refused_compilations(const struct jfrf_rule_input *c)
+{
+    const jfrf_counts *failures = jfrf_stat_counts(c->stats, "jit.failures");
+    JFRF_EACH(failure, *failures) {
+        const char *message = jfrf_name_of(c, failure->key.number);
+        if (strstr(message, "ode cache is full") || strstr(message, "CodeCache is full"))
+            return true;
+    }
+    return false;
+}
+
 /* A JVM that flushes code can thrash without ever being full. It shows as code that is still
  * interpreted late in the run, beside a cache that is short of room. */
 static bool is_starved(const struct jfrf_rule_input *c, double free_share, int64_t size)
 {
-    const struct jfrf_cpu_summary *e = c->evidence;
-    if (c->samples < JFRF_ENOUGH_SAMPLES || jfrf_is_huge(c, &e->suspects[0]) ||
-        jfrf_interpreted_between(e, e->slice_count * 2 / 3, e->slice_count) <
+    const struct jfrf_cpu_summary *cpu = c->cpu;
+    if (c->samples < JFRF_ENOUGH_SAMPLES || !jfrf_cpu_has_tiers(cpu) ||
+        jfrf_is_huge(c, &cpu->hot_methods[0]) ||
+        jfrf_interpreted_between(cpu, cpu->slice_count * 2 / 3, cpu->slice_count) <
             0.2) /* healthy runs have 3% */
         return false;
     /* HotSpot sweeps hardest below 10% free. Since JDK 20 it asks for collections well before. */
-    return free_share < 0.1 || (e->code_cache_collections && free_share < 0.3) ||
+    return free_share < 0.1 || (count_collections(c) && free_share < 0.3) ||
            (size > 0 && size <= SMALL_CACHE &&
-            (free_share < 0.5 || !jfrf_fact_known(c->facts, JFRF_FACT_CODE_CACHE_FREE_PPM)));
+            (free_share < 0.5 || !jfrf_stat(c->stats, "jit.code_cache_free_ppm")));
 }
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    int64_t size = jfrf_fact_or(c->facts, JFRF_FACT_CODE_CACHE_SIZE, 0);
-    double free_share =
-        (double)jfrf_fact_or(c->facts, JFRF_FACT_CODE_CACHE_FREE_PPM, 1000000) / 1e6;
-    bool has_filled = jfrf_fact_or(c->facts, JFRF_FACT_CODE_CACHE_FULL, 0) > 0 ||
-                      jfrf_fact_or(c->facts, JFRF_FACT_CODE_CACHE_EVER_FULL, 0) > 0 ||
-                      c->evidence->starved_compilations;
-    bool has_tiers =
-        c->samples >= JFRF_ENOUGH_SAMPLES && jfrf_records(&c->input->recording, JFRF_INTERPRETED);
+    int64_t size = jfrf_stat_or(c->stats, "flags.ReservedCodeCacheSize", 0);
+    double free_share = (double)jfrf_stat_or(c->stats, "jit.code_cache_free_ppm", 1000000) / 1e6;
+    bool has_filled = jfrf_stat_or(c->stats, "jit.code_cache_full", 0) > 0 ||
+                      jfrf_stat_or(c->stats, "jit.code_cache_ever_full", 0) > 0 ||
+                      has_refused_compilations(c);
+    bool has_tiers = c->samples >= JFRF_ENOUGH_SAMPLES && jfrf_cpu_has_tiers(c->cpu);
     if (!has_filled && !is_starved(c, free_share, size))
         return has_tiers;
 
-    uint64_t collections = c->evidence->code_cache_collections;
+    uint64_t collections = count_collections(c);
     return jfrf_raise(
         c,
         (struct jfrf_rule_finding){
             .cost = jfrf_interpreted_share(c),
+            .figures = JFRF_FIGURES(
+                {"size_bytes", size > 0 ? (double)size : -1},
+                {"free_share", jfrf_stat(c->stats, "jit.code_cache_free_ppm") ? free_share : -1},
+                {"collections", (double)collections},
+                {"interpreted_share", has_tiers ? jfrf_interpreted_share(c) : -1}),
             .message = jfrf_phrase(
                 c,
                 "The code cache%s %s%s%s, so hot methods are not compiled or are thrown out "
@@ -57,5 +82,9 @@ static bool apply(struct jfrf_rule_input *c)
 }
 
 const struct jfrf_rule jfrf_code_cache_rule = {
-    "code-cache", true, JFRF_NEEDS_NOTHING, apply,
-    "recompilation warm-up interpreted-hot-method unsampled-cpu"};
+    .code = "code-cache",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+    .explains = JFRF_CODES("recompilation", "warm-up", "interpreted-hot-method", "unsampled-cpu"),
+};

@@ -6,23 +6,26 @@ static const double least_share = 0.2;
 /* Two seconds, at the usual 100 ms. */
 enum { FEWEST_PERIODS = 20 };
 
-static int64_t growth(const struct jfrf_rule_input *c, enum jfrf_fact first, enum jfrf_fact last)
+static int64_t growth(const struct jfrf_rule_input *c, const char *first, const char *last)
 {
-    return jfrf_fact_or(c->facts, last, 0) - jfrf_fact_or(c->facts, first, 0);
+    return jfrf_stat_or(c->stats, last, 0) - jfrf_stat_or(c->stats, first, 0);
 }
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    int64_t periods = growth(c, JFRF_FACT_FIRST_SLICES, JFRF_FACT_LAST_SLICES);
-    int64_t throttled = growth(c, JFRF_FACT_FIRST_THROTTLED, JFRF_FACT_LAST_THROTTLED);
+    int64_t periods = growth(c, "cpu.first_slices", "cpu.last_slices");
+    int64_t throttled = growth(c, "cpu.first_throttled", "cpu.last_throttled");
     if (periods < FEWEST_PERIODS) /* without a quota, the kernel counts no periods at all */
-        return jfrf_fact_or(c->facts, JFRF_FACT_LAST_SLICES, -1) == 0;
+        return jfrf_stat_or(c->stats, "cpu.last_slices", -1) == 0;
     double share = (double)throttled / (double)periods, allowed = c->input->recording.cores_allowed;
     if (share < least_share)
         return true;
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = share,
+               .figures = JFRF_FIGURES({"share", share}, {"periods", (double)periods},
+                                       {"throttled_periods", (double)throttled},
+                                       {"allowed_cores", allowed}),
                .message = jfrf_phrase(
                    c,
                    "The container is throttled: its quota%s stopped all of the JVM's threads in %s "
@@ -37,5 +40,9 @@ static bool apply(struct jfrf_rule_input *c)
            });
 }
 
-const struct jfrf_rule jfrf_cpu_throttled_rule = {"cpu-throttled", true, JFRF_NEEDS_NOTHING, apply,
-                                                  ""};
+const struct jfrf_rule jfrf_cpu_throttled_rule = {
+    .code = "cpu-throttled",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+};

@@ -5,10 +5,11 @@ static const double least_share = 0.05;
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    double share = jfrf_share(c->evidence->failed_walks, c->samples);
+    double share = jfrf_share(c->cpu->failed_walks, c->samples);
     return share < least_share ||
            jfrf_raise(c, (struct jfrf_rule_finding){
                              .cost = share,
+                             .figures = JFRF_FIGURES({"share", share}),
                              .message = jfrf_phrase(c,
                                                     "%s of the stacks are marked as truncated, but "
                                                     "they are failed walks, far from the depth "
@@ -17,5 +18,8 @@ static bool apply(struct jfrf_rule_input *c)
                          });
 }
 
-const struct jfrf_rule jfrf_failed_walks_rule = {"failed-walks", false, JFRF_NEEDS_SAMPLES, apply,
-                                                 ""};
+const struct jfrf_rule jfrf_failed_walks_rule = {
+    .code = "failed-walks",
+    .needs = JFRF_NEEDS_CPU_SAMPLES,
+    .apply = apply,
+};

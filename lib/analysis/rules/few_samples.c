@@ -4,12 +4,12 @@ static bool apply(struct jfrf_rule_input *c)
 {
     if (c->samples >= JFRF_ENOUGH_SAMPLES)
         return true;
-    const struct jfrf_sampler_type *sampler = c->input->sampler;
-    bool has_cpu = sampler && sampler->kind == JFRF_PROFILE_CPU;
+    bool has_cpu = c->cpu->measure.sampler;
     return jfrf_raise(
         c,
         (struct jfrf_rule_finding){
             .subject = has_cpu ? "few" : "none",
+            .figures = JFRF_FIGURES({"samples", (double)c->samples}),
             .message =
                 has_cpu ? jfrf_phrase(c,
                                       "With %s CPU sample%s, shares are rough, and findings that "
@@ -21,5 +21,8 @@ static bool apply(struct jfrf_rule_input *c)
         });
 }
 
-const struct jfrf_rule jfrf_few_samples_rule = {"few-samples", false, JFRF_NEEDS_NOTHING, apply,
-                                                ""};
+const struct jfrf_rule jfrf_few_samples_rule = {
+    .code = "few-samples",
+    .needs = JFRF_NEEDS_UNFILTERED | JFRF_NEEDS_CPU_COUNTED,
+    .apply = apply,
+};

@@ -20,29 +20,54 @@ static const char *advice_for(const char *cause)
     return "Give the heap more room (-Xmx), or allocate less: see --profile alloc.";
 }
 
+/* Of the worst ten seconds, or -1 if the recording is not much longer than that. */
+static double peak_share(const struct jfrf_rule_input *c)
+{
+    const int64_t window_ms = 10000;
+    const struct jfrf_aggregate *pauses = jfrf_stat(c->stats, "gc.pauses_over_time");
+    if (!pauses || c->input->recording.duration_ms < 2 * window_ms)
+        return -1;
+    double share = jfrf_series_peak_rate(pauses, window_ms) / 1e9;
+    return JFRF_MIN(share, 1);
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
     double share = c->input->recording.gc_pause_share;
-    int64_t pauses = jfrf_fact_or(c->facts, JFRF_FACT_GC_PAUSE_NS, 0);
+    int64_t pauses = jfrf_stat_or(c->stats, "gc.pause_ns", 0);
     if (share < least_share || pauses < least_pauses_ns)
-        return share >= 0 || jfrf_fact_or(c->facts, JFRF_FACT_RECORDS_GC, false);
-    const struct jfrf_symbols *symbols = &c->profile->symbols;
-    const struct jfrf_commonest *most = &c->evidence->gc_cause;
-    const char *cause = jfrf_name_at(symbols, most->symbol);
-    return jfrf_raise(c, (struct jfrf_rule_finding){
-                             .cost = share,
-                             .message = jfrf_phrase(
-                                 c,
-                                 "GC pauses stop the application for %s of the time: %s in %s "
-                                 "collection%s, most of it in %s, "
-                                 "caused by \"%s\".",
-                                 jfrf_percent(share).text, jfrf_duration((uint64_t)pauses).text,
-                                 jfrf_grouped(c->evidence->collections).text,
-                                 jfrf_plural(c->evidence->collections),
-                                 jfrf_name_at(symbols, most->detail), cause),
-                             .advice = advice_for(cause),
-                         });
+        return share >= 0 || jfrf_stat_or(c->stats, "settings.records_gc", false);
+    const jfrf_counts *causes = jfrf_stat_counts(c->stats, "gc.collections");
+    const struct jfrf_count_key most =
+        causes->count ? causes->items->key : (struct jfrf_count_key){0};
+    const char *cause = jfrf_name_of(c, most.symbol);
+    const uint64_t collections = jfrf_counts_sum(causes).count;
+    const struct jfrf_aggregate *longest = jfrf_stat(c->stats, "gc.longest_pauses");
+    return jfrf_raise(
+        c,
+        (struct jfrf_rule_finding){
+            .cost = share,
+            .figures = JFRF_FIGURES(
+                {"share", share}, {"pauses_ns", (double)pauses},
+                {"collections", (double)collections},
+                {"longest_pause_ns", longest ? (double)longest->histogram_most : -1},
+                {"p99_pause_ns", longest ? (double)jfrf_histogram_quantile(longest, 0.99) : -1},
+                {"peak_share", peak_share(c)}),
+            .message = jfrf_phrase(c,
+                                   "GC pauses stop the application for %s of the time: %s in %s "
+                                   "collection%s, most of it in %s, "
+                                   "caused by \"%s\".",
+                                   jfrf_percent(share).text, jfrf_duration((uint64_t)pauses).text,
+                                   jfrf_grouped(collections).text, jfrf_plural(collections),
+                                   jfrf_name_of(c, most.number), cause),
+            .advice = advice_for(cause),
+        });
 }
 
-const struct jfrf_rule jfrf_gc_pauses_rule = {"gc-pauses", true, JFRF_NEEDS_NOTHING, apply,
-                                              "unsampled-cpu"};
+const struct jfrf_rule jfrf_gc_pauses_rule = {
+    .code = "gc-pauses",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+    .explains = JFRF_CODES("unsampled-cpu"),
+};

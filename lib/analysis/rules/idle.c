@@ -15,6 +15,7 @@ static bool apply(struct jfrf_rule_input *c)
     return cores >= most_cores ||
            jfrf_raise(c,
                       (struct jfrf_rule_finding){
+                          .figures = JFRF_FIGURES({"used_cores", cores}),
                           .message = jfrf_phrase(c,
                                                  "The process is idle, at %s cores, so even its "
                                                  "hottest method costs next to nothing.",
@@ -23,4 +24,8 @@ static bool apply(struct jfrf_rule_input *c)
                       });
 }
 
-const struct jfrf_rule jfrf_idle_rule = {"idle", false, JFRF_NEEDS_NOTHING, apply, ""};
+const struct jfrf_rule jfrf_idle_rule = {
+    .code = "idle",
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+};

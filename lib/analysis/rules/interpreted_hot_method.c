@@ -5,22 +5,23 @@ static const double least_share = 0.1;
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    JFRF_EACH_SUSPECT(s, c) {
-        if (jfrf_share(s->interpreted, c->samples) < least_share || !jfrf_stays_interpreted(c, s) ||
-            jfrf_is_huge(c, s))
+    JFRF_EACH_HOT_METHOD(hot, c) {
+        if (jfrf_share(hot->interpreted, c->samples) < least_share ||
+            !jfrf_stays_interpreted(c, hot) || jfrf_is_huge(c, hot))
             continue;
-        const char *name = jfrf_method_phrase(c, s->method);
-        bool may_be_huge = !s->code_size && jfrf_skips_huge_methods(c->input);
+        const char *name = jfrf_method_phrase(c, hot->method);
+        bool may_be_huge = !hot->code_size && jfrf_skips_huge_methods(c->input);
         jfrf_raise(
             c,
             (struct jfrf_rule_finding){
                 .subject = name,
                 .is_about_method = true,
-                .cost = jfrf_share(s->interpreted, c->samples),
+                .cost = jfrf_share(hot->interpreted, c->samples),
+                .figures = JFRF_FIGURES({"share", jfrf_share(hot->interpreted, c->samples)}),
                 .message = jfrf_phrase(c,
                                        "%s stays interpreted, where code runs several times "
                                        "slower, and takes %s of the samples.",
-                                       name, jfrf_of_samples(c, s->interpreted).text),
+                                       name, jfrf_of_samples(c, hot->interpreted).text),
                 .advice = jfrf_phrase(
                     c,
                     "The likely causes are %sa CompileCommand that excludes it, a failed "
@@ -31,5 +32,9 @@ static bool apply(struct jfrf_rule_input *c)
     return true;
 }
 
-const struct jfrf_rule jfrf_interpreted_hot_method_rule = {"interpreted-hot-method", true,
-                                                           JFRF_NEEDS_TIERS, apply, ""};
+const struct jfrf_rule jfrf_interpreted_hot_method_rule = {
+    .code = "interpreted-hot-method",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_TIERS,
+    .apply = apply,
+};

@@ -2,12 +2,15 @@
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    bool stops_at_interpreter = jfrf_fact_or(c->facts, JFRF_FACT_TOP_TIER, 4) == 0;
-    if (jfrf_fact_or(c->facts, JFRF_FACT_USE_COMPILER, true) && !stops_at_interpreter)
+    bool stops_at_interpreter = jfrf_stat_or(c->stats, "flags.TieredStopAtLevel", 4) == 0;
+    if (jfrf_stat_or(c->stats, "flags.UseCompiler", true) && !stops_at_interpreter)
         return jfrf_knows_flags(c);
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = 1,
+               .figures = JFRF_FIGURES(
+                   {"interpreted_share",
+                    c->samples && jfrf_cpu_has_tiers(c->cpu) ? jfrf_interpreted_share(c) : -1}),
                .message = jfrf_phrase(c,
                                       "The JIT compiler is turned off (%s), so all Java code is "
                                       "interpreted, often ten or more times slower.",
@@ -18,5 +21,9 @@ static bool apply(struct jfrf_rule_input *c)
 }
 
 const struct jfrf_rule jfrf_jit_disabled_rule = {
-    "jit-disabled", true, JFRF_NEEDS_NOTHING, apply,
-    "code-cache recompilation huge-method interpreted-hot-method"};
+    .code = "jit-disabled",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+    .explains = JFRF_CODES("code-cache", "recompilation", "huge-method", "interpreted-hot-method"),
+};

@@ -1,17 +1,23 @@
-libinternal_la_SOURCES += \
+# Warnings come first, and causes before their symptoms.
+rule_sources = \
+	lib/analysis/rules/jit_disabled.c \
 	lib/analysis/rules/c1_only.c \
 	lib/analysis/rules/code_cache.c \
-	lib/analysis/rules/cpu_throttled.c \
-	lib/analysis/rules/failed_walks.c \
-	lib/analysis/rules/few_samples.c \
-	lib/analysis/rules/gc_pauses.c \
-	lib/analysis/rules/huge_method.c \
-	lib/analysis/rules/idle.c \
-	lib/analysis/rules/interpreted_hot_method.c \
-	lib/analysis/rules/jit_disabled.c \
-	lib/analysis/rules/lost_samples.c \
 	lib/analysis/rules/recompilation.c \
-	lib/analysis/rules/truncated_stacks.c \
-	lib/analysis/rules/unrecorded_types.c \
+	lib/analysis/rules/huge_method.c \
+	lib/analysis/rules/warm_up.c \
+	lib/analysis/rules/interpreted_hot_method.c \
+	lib/analysis/rules/gc_pauses.c \
+	lib/analysis/rules/cpu_throttled.c \
 	lib/analysis/rules/unsampled_cpu.c \
-	lib/analysis/rules/warm_up.c
+	lib/analysis/rules/truncated_stacks.c \
+	lib/analysis/rules/idle.c \
+	lib/analysis/rules/few_samples.c \
+	lib/analysis/rules/lost_samples.c \
+	lib/analysis/rules/failed_walks.c \
+	lib/analysis/rules/unrecorded_types.c
+
+libinternal_la_SOURCES += $(rule_sources)
+nodist_libinternal_la_SOURCES += lib/analysis/rule_list.c
+lib/analysis/rule_list.c: $(srcdir)/lib/analysis/rules/local.mk $(write_list)
+	$(AM_V_GEN)$(write_list) $@ analysis/rule.h rule $(rule_sources)

@@ -10,39 +10,63 @@ static bool is_storm(const struct jfrf_rule_input *c, uint64_t count, uint64_t l
     return count >= least && (double)count >= jfrf_seconds(c);
 }
 
+struct invalidations {
+    uint64_t count;
+    const char *commonest;
+};
+
+/* By HotSpot's words for a compilation that was out of date before it was finished. */
+static struct invalidations count_invalidations(const struct jfrf_rule_input *c)
+{
+    const jfrf_counts *failures = jfrf_stat_counts(c->stats, "jit.failures");
+    struct invalidations found = {0};
+    JFRF_EACH(failure, *failures) {
+        const char *message = jfrf_name_of(c, failure->key.number);
+        if (strstr(message, "call site target change") || strstr(message, "dependenc") ||
+            strstr(message, "concurrent class loading") || strstr(message, "Jvmti state change") ||
+            strstr(message, "redefined")) {
+            found.count += failure->amount.count;
+            found.commonest = found.commonest ? found.commonest : message;
+        }
+    }
+    return found;
+}
+
 /* Most invalidations leave no event, and profilers write none. But a method that is both compiled
  * and interpreted all through a run must be going back and forth. */
 static const struct jfrf_hot_method *find_alternating(const struct jfrf_rule_input *c)
 {
-    size_t slices = c->evidence->slice_count;
-    JFRF_EACH_SUSPECT(s, c) {
-        double share = jfrf_share(s->interpreted, s->self);
-        if (jfrf_share(s->interpreted, c->samples) >= least_interpreted && share >= 0.2 &&
-            share < 0.9 && slices >= 4 && (size_t)__builtin_popcount(s->slices) * 5 >= slices * 4)
-            return s;
+    size_t slices = c->cpu->slice_count;
+    JFRF_EACH_HOT_METHOD(hot, c) {
+        double share = jfrf_share(hot->interpreted, hot->self);
+        if (jfrf_share(hot->interpreted, c->samples) >= least_interpreted && share >= 0.2 &&
+            share < 0.9 && slices >= 4 && (size_t)__builtin_popcount(hot->slices) * 5 >= slices * 4)
+            return hot;
     }
     return NULL;
 }
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_cpu_summary *e = c->evidence;
-    const struct jfrf_symbols *symbols = &c->profile->symbols;
-    if (jfrf_interpreted_between(e, e->slice_count / 2, e->slice_count) < least_interpreted)
+    const struct jfrf_cpu_summary *cpu = c->cpu;
+
+    if (jfrf_interpreted_between(cpu, cpu->slice_count / 2, cpu->slice_count) < least_interpreted)
         return true;
 
     const struct jfrf_hot_method *alternating = find_alternating(c);
-    uint32_t method = alternating ? alternating->method : e->suspects[0].method;
+    uint32_t method = alternating ? alternating->method : cpu->hot_methods[0].method;
+    const struct invalidations invalidated = count_invalidations(c);
+    const jfrf_counts *deoptimizations = jfrf_stat_counts(c->stats, "jit.deoptimizations");
+    const struct jfrf_count *commonest = deoptimizations->items;
     const char *sign;
-    if (is_storm(c, e->invalidated_compilations, 20)) {
+    if (is_storm(c, invalidated.count, 20)) {
         sign = jfrf_phrase(c, "%s compilations were out of date before they finished (\"%s\")",
-                           jfrf_grouped(e->invalidated_compilations).text,
-                           jfrf_name_at(symbols, e->failure.detail));
-    } else if (is_storm(c, e->deoptimized.count, 50)) {
-        method = e->deoptimized.symbol;
+                           jfrf_grouped(invalidated.count).text, invalidated.commonest);
+    } else if (deoptimizations->count && is_storm(c, commonest->amount.count, 50)) {
+        method = commonest->key.symbol;
         sign = jfrf_phrase(c, "there were %s deoptimizations for \"%s\"",
-                           jfrf_grouped(e->deoptimized.count).text,
-                           jfrf_name_at(symbols, e->deoptimized.detail));
+                           jfrf_grouped(commonest->amount.count).text,
+                           jfrf_name_of(c, commonest->key.number));
     } else if (alternating) {
         sign = "one is both compiled and interpreted all through the run";
     } else {
@@ -54,6 +78,10 @@ static bool apply(struct jfrf_rule_input *c)
                .subject = name,
                .is_about_method = true,
                .cost = jfrf_interpreted_share(c),
+               .figures = JFRF_FIGURES(
+                   {"interpreted_share", jfrf_interpreted_share(c)},
+                   {"invalidated_compilations", (double)invalidated.count},
+                   {"deoptimizations", (double)jfrf_stat_sum(c, "jit.deoptimizations").count}),
                .message = jfrf_phrase(c,
                                       "Methods are thrown back to the interpreter again and again: "
                                       "%s. %s of the samples are "
@@ -66,5 +94,10 @@ static bool apply(struct jfrf_rule_input *c)
            });
 }
 
-const struct jfrf_rule jfrf_recompilation_rule = {"recompilation", true, JFRF_NEEDS_TIERS, apply,
-                                                  "interpreted-hot-method unsampled-cpu"};
+const struct jfrf_rule jfrf_recompilation_rule = {
+    .code = "recompilation",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_TIERS,
+    .apply = apply,
+    .explains = JFRF_CODES("interpreted-hot-method", "unsampled-cpu"),
+};

@@ -1,6 +1,7 @@
 #include "analysis/rule.h"
 
-/* A share of 0% must not be read as a measurement where the writer cannot record the kind. */
+/* A share of 0% must not be read as a measurement where the writer cannot record the kind. Unlike
+ * the other rules, this is about the measure that is shown. */
 static bool apply(struct jfrf_rule_input *c)
 {
     static const char *const names[JFRF_FRAME_KINDS] = {[JFRF_INTERPRETED] = "interpreted",
@@ -28,11 +29,14 @@ static bool apply(struct jfrf_rule_input *c)
                                    jfrf_records(r, JFRF_INTERPRETED)
                                        ? ""
                                        : ": it calls Java frames JIT compiled when it can't tell"),
-            .advice = !jfrf_records(r, JFRF_INTERPRETED) && c->samples
+            .advice = !jfrf_records(r, JFRF_INTERPRETED) &&
+                              c->input->shown.sampler->kind == JFRF_PROFILE_CPU
                           ? "Record with async-profiler's --cstack vm to see tiers."
                           : "",
         });
 }
 
-const struct jfrf_rule jfrf_unrecorded_types_rule = {"unrecorded-types", false, JFRF_NEEDS_NOTHING,
-                                                     apply, ""};
+const struct jfrf_rule jfrf_unrecorded_types_rule = {
+    .code = "unrecorded-types",
+    .apply = apply,
+};

@@ -13,28 +13,29 @@ static const double most_sampled_cores = 5;
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_input_summary *input = c->input;
-    const jfrf_recording *r = &input->recording;
-    const struct jfrf_sampler_type *sampler = input->sampler;
-    bool has_samples = sampler && sampler->kind == JFRF_PROFILE_CPU;
+    const struct jfrf_measure_summary *measure = &c->cpu->measure;
+    const jfrf_recording *r = &c->input->recording;
+    const struct jfrf_sampler_type *sampler = measure->sampler;
+    bool has_samples = sampler;
     bool knows_period = has_samples ? sampler->unit == JFRF_UNIT_NANOSECONDS &&
-                                          jfrf_sampler_type_knows_period(sampler, c->facts)
-                                    : jfrf_fact_or(c->facts, JFRF_FACT_RECORDS_CPU, false);
+                                          jfrf_sampler_knows_period(sampler, c->stats)
+                                    : jfrf_stat_or(c->stats, "settings.records_cpu", false);
     if (r->cores_user < 0 || !knows_period)
         return false;
 
-    bool is_java_only = !has_samples || sampler->period == JFRF_FACT_JVM_CPU_PERIOD;
+    bool is_java_only = !has_samples || sampler->sees_only_java;
     double cores = r->cores_user + r->cores_system, seconds = jfrf_seconds(c);
-    if (input->is_profiler) /* it may have been attached for part of the time */
-        seconds = (double)jfrf_fact_or(c->facts, JFRF_FACT_PROFILER_SPAN_NS, 0) / 1e9;
-    double used = cores * seconds,
-           sampled = has_samples ? (double)c->evidence->samples.weight / 1e9 : 0;
+    if (measure->is_profiler) /* it may have been attached for part of the time */
+        seconds = (double)jfrf_stat_or(c->stats, "recording.profiler_span_ns", 0) / 1e9;
+    double used = cores * seconds, sampled = (double)measure->samples.weight / 1e9;
     double expected = is_java_only ? JFRF_MIN(cores, most_sampled_cores) * seconds : used;
     if (cores < least_cores || used < least_cpu_seconds || sampled >= most_accounted * expected)
         return true;
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = 1 - sampled / used,
+               .figures = JFRF_FIGURES({"sampled_seconds", sampled}, {"used_seconds", used},
+                                       {"kernel_share", r->cores_system / cores}),
                .message = jfrf_phrase(c,
                                       "The samples account for only %s of the %s CPU seconds that "
                                       "the process used (%s in the kernel), "
@@ -51,5 +52,9 @@ static bool apply(struct jfrf_rule_input *c)
            });
 }
 
-const struct jfrf_rule jfrf_unsampled_cpu_rule = {"unsampled-cpu", true, JFRF_NEEDS_NOTHING, apply,
-                                                  ""};
+const struct jfrf_rule jfrf_unsampled_cpu_rule = {
+    .code = "unsampled-cpu",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_UNFILTERED | JFRF_NEEDS_CPU_COUNTED,
+    .apply = apply,
+};

@@ -5,31 +5,31 @@ static const double settled = 0.15; /* well above a warm JVM's 3%, even in a sli
 static const double least_cost = 0.1; /* of all samples: every JVM warms up, and it must matter */
 
 /* The first slice from which the share stays low; `slice_count` if it never does. */
-static size_t find_settling(const struct jfrf_cpu_summary *e)
+static size_t find_settling(const struct jfrf_cpu_summary *cpu)
 {
-    size_t first = e->slice_count;
-    while (first && (jfrf_interpreted_between(e, first - 1, first) <= settled ||
-                     e->slices[first - 1].interpreted < 5))
+    size_t first = cpu->slice_count;
+    while (first && (jfrf_interpreted_between(cpu, first - 1, first) <= settled ||
+                     cpu->slices[first - 1].interpreted < 5))
         first--;
     return first;
 }
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_cpu_summary *e = c->evidence;
-    size_t count = e->slice_count, settling = find_settling(e), fifth = (count + 4) / 5;
+    const struct jfrf_cpu_summary *cpu = c->cpu;
+    size_t count = cpu->slice_count, settling = find_settling(cpu), fifth = (count + 4) / 5;
     if (count < 3)
         return false;
     double start =
-        jfrf_interpreted_between(e, 0, JFRF_MAX(JFRF_MIN(fifth, settling / 2), (size_t)1));
-    double end = jfrf_interpreted_between(e, count - fifth, count);
+        jfrf_interpreted_between(cpu, 0, JFRF_MAX(JFRF_MIN(fifth, settling / 2), (size_t)1));
+    double end = jfrf_interpreted_between(cpu, count - fifth, count);
     if (start < high || end > start / 2.5 || jfrf_interpreted_share(c) - end < least_cost)
         return true;
 
     const char *outcome = "had not settled by the end",
                *advice = "Record for longer, and judge speed only once it has.";
     if (settling < count) {
-        int64_t after_ms = e->slices[settling].start_ms - c->input->recording.start_ms;
+        int64_t after_ms = cpu->slices[settling].start_ms - c->input->recording.start_ms;
         long long seconds = (JFRF_MAX(after_ms, 0) + 999) / 1000;
         outcome = jfrf_phrase(c, "settled after %lld s", seconds);
         advice = jfrf_phrase(
@@ -41,6 +41,8 @@ static bool apply(struct jfrf_rule_input *c)
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = jfrf_interpreted_share(c),
+               .figures = JFRF_FIGURES({"interpreted_share", jfrf_interpreted_share(c)},
+                                       {"start_share", start}, {"end_share", end}),
                .message = jfrf_phrase(
                    c,
                    "The JVM is warming up: the interpreted share falls from %s to %s, and %s. "
@@ -51,5 +53,10 @@ static bool apply(struct jfrf_rule_input *c)
            });
 }
 
-const struct jfrf_rule jfrf_warm_up_rule = {"warm-up", true, JFRF_NEEDS_TIERS, apply,
-                                            "unsampled-cpu"};
+const struct jfrf_rule jfrf_warm_up_rule = {
+    .code = "warm-up",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_TIERS,
+    .apply = apply,
+    .explains = JFRF_CODES("unsampled-cpu"),
+};

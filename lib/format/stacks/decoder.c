@@ -6,6 +6,10 @@ enum {
     FRAMES_AT_ONCE = 256, /* enough for their cache misses to overlap */
 };
 
+_Static_assert(
+    (int)BLOCK <= (int)JFRF_HEADER_SIZE,
+    "comparing reads up to a block before a stack, where at least the chunk's header lies");
+
 static bool has_standard_shape(const struct jfrf_stack_decoder *d)
 {
     if (!d->frames || d->frames->is_constant || d->type->field_count != 2 ||
@@ -33,7 +37,7 @@ void jfrf_stack_decoder_start(struct jfrf_stack_decoder *d, struct jfrf_chunk *c
     d->line = jfrf_field_named(frame, "lineNumber");
     d->bci = jfrf_field_named(frame, "bytecodeIndex");
     d->is_standard =
-        has_standard_shape(d) &&
+        jfrf_takes_short_ways(chunk->context) && has_standard_shape(d) &&
         jfrf_standard_frames_start(&d->standard, chunk, d->method->type, d->frame_type->type);
     jfrf_stack_forget(d);
 }
@@ -72,7 +76,7 @@ JFRF_INLINE size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_
     if (!d->last_starts.count)
         return 0;
     const ptrdiff_t farthest = JFRF_MAX(starts[d->last_starts.count - 1], frames.pos - frames.end);
-    ptrdiff_t equal_from = -BLOCK; /* the chunk's header makes it safe to read before a stack */
+    ptrdiff_t equal_from = -BLOCK;
     size_t varints = 0;
     struct comparison block;
     while (block = compare(frames.end + equal_from, d->last_end + equal_from),
@@ -166,7 +170,7 @@ void jfrf_stacks_decode(struct jfrf_stack_decoder *d, const uint32_t *handles, s
 {
     d->standard.unnamed.count = 0;
 #ifdef JFRF_AVX2
-    if (jfrf_has_fast_pext()) {
+    if (jfrf_uses_pext(d->chunk->context)) {
         decode_stacks_avx2(d, handles, count, run);
         return;
     }

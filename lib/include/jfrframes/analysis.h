@@ -9,6 +9,12 @@
 
 typedef struct jfrf_findings jfrf_findings;
 
+/** A number that a finding rests on. A fixed value, so its arrays can be indexed. */
+typedef struct jfrf_figure {
+    const char *name; /**< Ends in its unit, as "pauses_ns" does, unless it is a count. */
+    double value;     /**< A share runs from 0 to 1. */
+} jfrf_figure;
+
 typedef struct jfrf_finding {
     const char *code;    /**< Such as "huge-method". */
     bool is_warning;     /**< Otherwise a note. */
@@ -18,7 +24,12 @@ typedef struct jfrf_finding {
     const char *const *methods;  /**< As `Class.method`. */
     const char *const *inputs;   /**< Those that it holds for. */
     const char *const *symptoms; /**< Findings that this one explains, as "code: message". */
+    const jfrf_figure *figures;  /**< Those that are known, of the same input as `message`. */
+    size_t figure_count;
 } jfrf_finding;
+
+/** The code of each finding that a condition can name, or NULL past the last. They are static. */
+JFRF_API const char *jfrf_finding_code(size_t index);
 
 /** Judges each of the profile's inputs alone. The caller frees `*findings`. */
 JFRF_API jfrf_status jfrf_findings_new(const jfrf_profile *profile, jfrf_findings **findings,

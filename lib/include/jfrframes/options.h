@@ -40,6 +40,15 @@ typedef enum jfrf_detail {
     JFRF_DETAIL_ALL         /**< Stacks by input, thread, state, class and time, as for saving. */
 } jfrf_detail;
 
+/** How much a profile keeps of the measures other than its main one. */
+typedef enum jfrf_others {
+    JFRF_OTHERS_DIGEST, /**< Totals, application lines, work, pools, states, classes and time. */
+    JFRF_OTHERS_TABLES, /**< Every table, and each exact. */
+    /** Nothing, which is faster. The allocation rate is then unknown, and findings that need
+     *  another measure are not judged. */
+    JFRF_OTHERS_NONE
+} jfrf_others;
+
 typedef struct jfrf_frame {
     const char *class_name; /**< With dots. For code that is not Java, its library or "". */
     const char *name;       /**< "[unknown]" for a method that the recording does not define. */
@@ -49,6 +58,9 @@ typedef struct jfrf_frame {
     int32_t line; /**< 0 if unknown. */
     int32_t bci;  /**< The bytecode index, or -1 if unknown. */
 } jfrf_frame;
+
+/** What sizeof(jfrf_frame) was in release 1.0. */
+#define JFRF_FRAME_SIZE_1_0 (5 * sizeof(void *) + 2 * sizeof(int32_t))
 
 /** One sample. The strings that the library gives are UTF-8 and never NULL. */
 typedef struct jfrf_sample {
@@ -63,13 +75,14 @@ typedef struct jfrf_sample {
     size_t frame_count;
     bool is_truncated;
     size_t frame_size; /**< From one of `frames` to the next, so that they can grow; 0 is 1.0's. */
+    int64_t java_thread_id, os_thread_id; /**< 0 if unknown. */
 } jfrf_sample;
 
 /** NULL past the root. Unlike `frames[index]`, this holds when a later release's frames are larger.
  */
 static inline const jfrf_frame *jfrf_sample_frame(const jfrf_sample *sample, size_t index)
 {
-    size_t size = sample->frame_size ? sample->frame_size : sizeof(jfrf_frame);
+    size_t size = sample->frame_size ? sample->frame_size : JFRF_FRAME_SIZE_1_0;
     const void *frame =
         index < sample->frame_count ? (const char *)sample->frames + index * size : NULL;
     return (const jfrf_frame *)frame;
@@ -126,11 +139,17 @@ typedef struct jfrf_options {
     /** With JFRF_DETAIL_STACKS, lets stacks go without lines and bytecode indexes, which is faster.
      *  Tables and callbacks still have them, but inspections and collapsed `lines` are refused. */
     bool omit_lines;
+    size_t : 0; /* release 1.0's padding, which its callers need not have zeroed */
+
+    jfrf_others others;
 } jfrf_options;
 
 /** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.
  */
 JFRF_API const char *jfrf_profile_kind_name(jfrf_profile_kind kind);
 JFRF_API const char *jfrf_grouping_name(jfrf_grouping by);
+
+/** The NAME of each `limit`, or NULL past the last. The strings are static. */
+JFRF_API const char *jfrf_limit_name(size_t index);
 
 #endif

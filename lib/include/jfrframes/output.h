@@ -22,8 +22,10 @@ typedef struct jfrf_format_info {
     const char *extension; /**< With its dot. */
     jfrf_detail detail;    /**< What the profile must have been read with. */
     bool is_binary;
-    bool has_diff;   /**< Whether jfrf_diff_write() takes it. */
-    bool has_labels; /**< Whether it shows an output's `label`. */
+    bool has_diff;      /**< Whether jfrf_diff_write() takes it. */
+    bool has_labels;    /**< Whether it shows an output's `label`. */
+    size_t : 0;         /* release 1.0's padding */
+    jfrf_others others; /**< The least that shows all it can. */
 } jfrf_format_info;
 
 /** Static, or NULL past the last format. */

@@ -2,7 +2,10 @@
  *
  * A profile never changes, so any number of threads may use it. All that these functions return is
  * borrowed until jfrf_profile_free(). Strings are valid UTF-8 and never NULL, but may hold control
- * characters.  Each list gives NULL past its last item. */
+ * characters. Each list gives NULL past its last item.
+ *
+ * It has a measure for each kind of profile that was recorded. The summary, and the tables that are
+ * asked of the profile itself, are those of its main measure. */
 #ifndef JFRFRAMES_PROFILE_H
 #define JFRFRAMES_PROFILE_H
 
@@ -51,6 +54,18 @@ typedef struct jfrf_summary {
     int64_t bucket_ms;      /**< The width of the timeline's buckets. */
     bool is_partial;        /**< Some input was damaged or unreadable; the warnings say which. */
 } jfrf_summary;
+
+/** What was counted of one kind of profile. */
+typedef struct jfrf_measure {
+    jfrf_profile_kind kind;
+    jfrf_unit unit;
+    jfrf_amount samples, without_stack, unfiltered; /**< As in jfrf_summary. */
+    int64_t bucket_ms;
+    bool is_main;
+    bool has_tables;   /**< Otherwise it has no methods, rows, running methods or frame types. */
+    bool is_complete;  /**< Otherwise some input's samples could not be added: a lower bound. */
+    bool is_estimated; /**< Its totals are exact, but its rows and buckets come from a subset. */
+} jfrf_measure;
 
 typedef struct jfrf_type_share {
     const jfrf_frame_type *type;
@@ -128,6 +143,19 @@ JFRF_API const jfrf_row *jfrf_profile_row(const jfrf_profile *profile, jfrf_tabl
 
 /** Buckets that have samples, in time order. There are at most 512. */
 JFRF_API const jfrf_bucket *jfrf_profile_bucket(const jfrf_profile *profile, size_t index);
+
+/** Those that were recorded and kept, the most useful kind first. */
+JFRF_API const jfrf_measure *jfrf_profile_measure(const jfrf_profile *profile, size_t index);
+
+/** NULL if there is none of that kind. */
+JFRF_API const jfrf_measure *jfrf_profile_measure_of(const jfrf_profile *profile,
+                                                     jfrf_profile_kind kind);
+
+/** As the profile's own, for any of its measures. */
+JFRF_API const jfrf_type_share *jfrf_measure_frame_type(const jfrf_measure *measure, size_t index);
+JFRF_API const jfrf_row *jfrf_measure_row(const jfrf_measure *measure, jfrf_table table,
+                                          size_t index);
+JFRF_API const jfrf_bucket *jfrf_measure_bucket(const jfrf_measure *measure, size_t index);
 
 /** Those in use come first. */
 JFRF_API const jfrf_sampler *jfrf_profile_sampler(const jfrf_profile *profile, size_t index);

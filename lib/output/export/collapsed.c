@@ -75,9 +75,9 @@ static void add_frames(struct collapser *c)
     for (uint32_t id = 0; plain_labels && id < c->symbols->frames.count; id++) {
         const struct jfrf_frame_key *frame = jfrf_frame_at(c->symbols, id);
         const jfrf_frame_type *type = jfrf_type_table_at(&c->symbols->types, frame->type);
-        enum code code = type->kind <= JFRF_INLINED  ? JAVA
-                         : type->kind == JFRF_KERNEL ? KERNEL
-                                                     : OTHER;
+        enum code code = jfrf_is_java_kind(type->kind) ? JAVA
+                         : type->kind == JFRF_KERNEL   ? KERNEL
+                                                       : OTHER;
         bool shows_line = c->w->options.lines && frame->line;
         uint32_t own = 0, *label = shows_line ? &own : &plain_labels[frame->method][code];
         if (!*label) {
@@ -91,17 +91,19 @@ static void add_frames(struct collapser *c)
     jfrf_free(&c->w->context, plain_labels);
 }
 
-static void add_stack(struct collapser *c, const struct jfrf_group *cell)
+static void add_stack(struct collapser *c, const struct jfrf_group *group)
 {
-    struct jfrf_stack frames = jfrf_stack_at(c->symbols, cell->key.stack);
+    struct jfrf_stack frames = jfrf_stack_at(c->symbols, group->key.stack);
     struct jfrf_sorted_stack stack = {0, frames.frames, (uint32_t)frames.depth, 0,
-                                      c->w->options.weights ? cell->amount.weight
-                                                            : cell->amount.count};
-    if (cell->key.class_name) {
-        bool is_outside = c->lacks_tlabs ||
-                          jfrf_equal(jfrf_name_at(c->symbols, cell->key.state), JFRF_OUTSIDE_TLAB);
+                                      c->w->options.weights ? group->amount.weight
+                                                            : group->amount.count};
+    if (jfrf_field_at(c->symbols, group->key.fields, JFRF_CLASS_FIELD)) {
+        bool is_outside =
+            c->lacks_tlabs ||
+            jfrf_equal(jfrf_field_text(c->symbols, group->key.fields, JFRF_STATE_FIELD),
+                       JFRF_OUTSIDE_TLAB);
         jfrf_put_text(jfrf_buffer_reset(&c->w->scratch),
-                      jfrf_name_at(c->symbols, cell->key.class_name));
+                      jfrf_field_text(c->symbols, group->key.fields, JFRF_CLASS_FIELD));
         stack.last = add_label(c, is_outside ? KERNEL : JAVA);
     }
     if (stack.depth && stack.value)
@@ -109,17 +111,17 @@ static void add_stack(struct collapser *c, const struct jfrf_group *cell)
 }
 
 /* By id, stacks lie in order in memory, and like ones together. */
-static void add_stacks(struct collapser *c, const jfrf_groups *cells)
+static void add_stacks(struct collapser *c, const jfrf_groups *groups)
 {
-    struct jfrf_keyed *order = jfrf_resize(&c->w->context, NULL, 2 * cells->count, sizeof *order);
+    struct jfrf_keyed *order = jfrf_resize(&c->w->context, NULL, 2 * groups->count, sizeof *order);
     if (!order)
         return;
-    for (uint32_t i = 0; i < cells->count; i++)
-        order[i] = (struct jfrf_keyed){cells->items[i].key.stack, i};
-    jfrf_sort_keyed(order, order + cells->count, cells->count);
-    if (JFRF_RESERVE(&c->w->context, c->stacks, cells->count))
-        for (size_t i = 0; i < cells->count; i++)
-            add_stack(c, &cells->items[order[i].value]);
+    for (uint32_t i = 0; i < groups->count; i++)
+        order[i] = (struct jfrf_keyed){groups->items[i].key.stack, i};
+    jfrf_sort_keyed(order, order + groups->count, groups->count);
+    if (JFRF_RESERVE(&c->w->context, c->stacks, groups->count))
+        for (size_t i = 0; i < groups->count; i++)
+            add_stack(c, &groups->items[order[i].value]);
     jfrf_free(&c->w->context, order);
 }
 
@@ -259,7 +261,7 @@ static void write_lines(struct collapser *c)
 static bool lacks_tlabs(const jfrf_profile *profile)
 {
     bool is_sampled = false, has_tlabs = false;
-    JFRF_EACH(sampler, profile->view.samplers) {
+    JFRF_EACH(sampler, profile->samplers) {
         is_sampled |= sampler->is_used && jfrf_equal(sampler->event, "jdk.ObjectAllocationSample");
         has_tlabs |=
             sampler->is_used && jfrf_equal(sampler->event, "jdk.ObjectAllocationInNewTLAB");
@@ -273,7 +275,7 @@ void jfrf_write_collapsed(struct jfrf_writer *w, const jfrf_profile *profile)
     struct collapser c = {w, &profile->symbols, .text.context = context,
                           .lacks_tlabs = lacks_tlabs(profile)};
     add_frames(&c);
-    add_stacks(&c, &profile->samples.cells);
+    add_stacks(&c, &profile->main->samples.groups);
     sort_labels(&c);
     if (!jfrf_stopped(context))
         jfrf_sort_stacks(context, c.stacks.items, c.stacks.count, c.numbers.items,

@@ -25,7 +25,7 @@ static void put_quoted(struct jfrf_writer *w, const char *text)
     jfrf_put_char(&w->out, '"');
 }
 
-static void write_field(struct jfrf_writer *w, size_t index, const struct jfrf_field *field)
+static void write_field(struct jfrf_writer *w, size_t index, const struct jfrf_flat_field *field)
 {
     jfrf_put_text(&w->out, !field ? "\n" : index ? "," : "");
     if (field && field->is_number)
@@ -34,7 +34,7 @@ static void write_field(struct jfrf_writer *w, size_t index, const struct jfrf_f
         put_quoted(w, field->text);
 }
 
-static void write_column(struct jfrf_writer *w, size_t index, const struct jfrf_field *field)
+static void write_column(struct jfrf_writer *w, size_t index, const struct jfrf_flat_field *field)
 {
     jfrf_put_text(&w->out, !field ? "\n" : index ? "," : "");
     if (field)

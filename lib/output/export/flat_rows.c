@@ -46,7 +46,7 @@ struct line {
 
 static void add_field(struct line *line, const char *text, bool is_number)
 {
-    struct jfrf_field field = {column_at(line->fields), text, is_number};
+    struct jfrf_flat_field field = {column_at(line->fields), text, is_number};
     line->write(line->writer, line->fields++, &field);
 }
 
@@ -96,7 +96,8 @@ static void write_row(struct line line, const jfrf_summary *summary, const jfrf_
 
     struct jfrf_label label;
     for (size_t i = 0; jfrf_label_at(line.writer, i, &label); i++)
-        line.write(line.writer, line.fields++, &(struct jfrf_field){label.key, label.value, false});
+        line.write(line.writer, line.fields++,
+                   &(struct jfrf_flat_field){label.key, label.value, false});
     line.write(line.writer, line.fields, NULL);
 }
 
@@ -105,7 +106,7 @@ static const jfrf_row zeros = {.class_name = "", .name = "", .descriptor = ""};
 void jfrf_write_flat_heading(struct jfrf_writer *w, const jfrf_profile *profile,
                              jfrf_field_writer *write)
 {
-    write_row((struct line){w, write, 0}, &profile->view.summary, &zeros);
+    write_row((struct line){w, write, 0}, &profile->summary, &zeros);
 }
 
 void jfrf_write_flat_rows(struct jfrf_writer *w, const jfrf_profile *profile,
@@ -115,6 +116,6 @@ void jfrf_write_flat_rows(struct jfrf_writer *w, const jfrf_profile *profile,
     const jfrf_row *row = jfrf_top_row(w, profile, JFRF_TABLE_ROWS, 0);
     size_t next = 1;
     do
-        write_row((struct line){w, write, 0}, &profile->view.summary, row ? row : &zeros);
+        write_row((struct line){w, write, 0}, &profile->summary, row ? row : &zeros);
     while (jfrf_writer_pump(w) && (row = jfrf_top_row(w, profile, JFRF_TABLE_ROWS, next++)));
 }

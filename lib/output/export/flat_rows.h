@@ -4,7 +4,7 @@
 
 #include "output/writer.h"
 
-struct jfrf_field {
+struct jfrf_flat_field {
     const char *column;
     const char *text;
     bool is_number;
@@ -12,7 +12,7 @@ struct jfrf_field {
 
 /* Takes each field in turn, which is borrowed until it returns, and NULL at the end of a row. */
 typedef void jfrf_field_writer(struct jfrf_writer *writer, size_t index,
-                               const struct jfrf_field *field);
+                               const struct jfrf_flat_field *field);
 
 /* Hands over one row, for the sake of its `column`s. */
 void jfrf_write_flat_heading(struct jfrf_writer *writer, const jfrf_profile *profile,

@@ -2,7 +2,7 @@
 #include "output/export/flat_rows.h"
 #include "output/json/writer.h"
 
-static void write_field(struct jfrf_writer *w, size_t index, const struct jfrf_field *field)
+static void write_field(struct jfrf_writer *w, size_t index, const struct jfrf_flat_field *field)
 {
     if (!field) {
         jfrf_put_text(&w->out, "}\n");

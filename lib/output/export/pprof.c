@@ -154,14 +154,15 @@ static const char *weight_name(jfrf_profile_kind kind)
 }
 
 /* 0 unless all the samples were taken at one period. */
-static int64_t period_of(const struct jfrf_tables *view)
+static int64_t period_of(const jfrf_profile *profile)
 {
-    int64_t period = view->samplers.count ? view->samplers.items->period_ns : 0;
-    JFRF_EACH(sampler, view->samplers)
+    int64_t period = profile->samplers.count ? profile->samplers.items->period_ns : 0;
+    JFRF_EACH(sampler, profile->samplers)
         if (sampler->is_used && sampler->period_ns != period)
             return 0;
-    return view->summary.unit == JFRF_UNIT_NANOSECONDS && view->summary.unfiltered.count ? period
-                                                                                         : 0;
+    return profile->summary.unit == JFRF_UNIT_NANOSECONDS && profile->summary.unfiltered.count
+               ? period
+               : 0;
 }
 
 static void write_time(struct pprof *p, enum profile_field field, int64_t ms)
@@ -172,7 +173,7 @@ static void write_time(struct pprof *p, enum profile_field field, int64_t ms)
 
 static void write_comments(struct pprof *p, const jfrf_profile *profile)
 {
-    const jfrf_summary *summary = &profile->view.summary;
+    const jfrf_summary *summary = &profile->summary;
     struct jfrf_buffer *text = &p->writer->scratch;
     if (*summary->filters) {
         jfrf_putf(jfrf_buffer_reset(text), "Filters: %s", summary->filters);
@@ -183,13 +184,13 @@ static void write_comments(struct pprof *p, const jfrf_profile *profile)
                   jfrf_grouped(summary->without_stack.count).text);
         jfrf_proto_number(&p->plain, COMMENT, string_id(p, jfrf_buffer_text(text)));
     }
-    if (profile->is_partial)
+    if (profile->summary.is_partial)
         jfrf_proto_number(&p->plain, COMMENT, string_id(p, "Some input was damaged or unreadable"));
 }
 
 static void write_heading(struct pprof *p, const jfrf_profile *profile)
 {
-    const jfrf_summary *summary = &profile->view.summary;
+    const jfrf_summary *summary = &profile->summary;
     const char *weight = weight_name(summary->profile);
     const char *unit = summary->unit == JFRF_UNIT_EVENTS ? "count" : jfrf_unit_name(summary->unit);
     jfrf_proto_bytes(&p->plain, STRING, jfrf_span_of(""));
@@ -197,7 +198,7 @@ static void write_heading(struct pprof *p, const jfrf_profile *profile)
     put_pair(p, &p->plain, SAMPLE_TYPE, weight, unit);
     jfrf_proto_number(&p->plain, DEFAULT_SAMPLE_TYPE, string_id(p, weight));
     put_pair(p, &p->plain, PERIOD_TYPE, weight, unit);
-    jfrf_proto_number(&p->plain, PERIOD, (uint64_t)period_of(&profile->view));
+    jfrf_proto_number(&p->plain, PERIOD, (uint64_t)period_of(profile));
     write_time(p, TIME_NANOS, summary->recording->start_ms);
     write_time(p, DURATION_NANOS, summary->recording->duration_ms);
     write_comments(p, profile);

@@ -64,15 +64,16 @@ struct jfrf_pprof_samples jfrf_pprof_samples_of(struct jfrf_context *context,
     const struct jfrf_symbols *symbols = &profile->symbols;
     struct jfrf_pprof_samples all = {0};
     number_locations(context, symbols, &all.locations);
-    JFRF_EACH(cell, profile->samples.cells) {
-        struct jfrf_stack stack = jfrf_stack_at(symbols, cell->key.stack);
+    JFRF_EACH(group, profile->main->samples.groups) {
+        struct jfrf_stack stack = jfrf_stack_at(symbols, group->key.stack);
         if (!stack.depth || jfrf_stopped(context))
             continue;
         uint32_t type = jfrf_frame_at(symbols, stack.frames[0])->type;
         (void)JFRF_PUSH(context, all.samples,
                         (struct jfrf_pprof_sample){
-                            all.locations.items, stack, jfrf_name_at(symbols, cell->key.thread),
-                            jfrf_type_table_at(&symbols->types, type)->id, cell->amount});
+                            all.locations.items, stack,
+                            jfrf_name_at(symbols, jfrf_thread_name(symbols, group->key.thread)),
+                            jfrf_type_table_at(&symbols->types, type)->id, group->amount});
     }
     JFRF_SORT(all.samples, by_stack_and_labels);
     join_equal_neighbours(&all);

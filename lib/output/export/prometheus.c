@@ -52,7 +52,7 @@ static void add_series(struct metrics *m, const char *const *tags, double value)
                   m->name);
     m->help = NULL;
     jfrf_putf(out, "jfrframes_%s{profile=\"%s\"", m->name,
-              jfrf_profile_kind_name(m->profile->view.summary.profile));
+              jfrf_profile_kind_name(m->profile->summary.profile));
     struct jfrf_label label;
     for (size_t i = 0; jfrf_label_at(m->writer, i, &label); i++)
         put_label(out, label.key, label.value);
@@ -70,19 +70,20 @@ static void add_gauge(struct metrics *m, const char *name, const char *help, dou
 /* Without samples there are no shares, which is not the same as shares of 0. */
 static void add_share(struct metrics *m, const char *const *tags, jfrf_amount amount)
 {
-    uint64_t whole = m->profile->view.recording.samples.weight;
+    uint64_t whole = m->profile->recording.samples.weight;
     if (whole)
         add_series(m, tags, jfrf_share(amount.weight, whole));
 }
 
 static void write_recording(struct metrics *m)
 {
-    const jfrf_summary *s = &m->profile->view.summary;
+    const jfrf_summary *s = &m->profile->summary;
     const jfrf_recording *r = s->recording;
     begin_metric(m, "info", "What was recorded, and the filters that were applied.");
     add_series(m, TAGS("jvm", r->jvm, "writer", r->writer, "filters", s->filters), 1);
     add_gauge(m, "inputs", "Recordings that were read.", (double)s->input_count);
-    add_gauge(m, "partial", "1 if some input was damaged or unreadable.", m->profile->is_partial);
+    add_gauge(m, "partial", "1 if some input was damaged or unreadable.",
+              m->profile->summary.is_partial);
     add_gauge(m, "start_timestamp_seconds", "When recording began.", (double)r->start_ms / 1e3);
     add_gauge(m, "end_timestamp_seconds", "When recording ended.", (double)r->end_ms / 1e3);
     add_gauge(m, "duration_seconds", "Recorded time, added up over the inputs.",
@@ -91,7 +92,7 @@ static void write_recording(struct metrics *m)
 
 static void write_load(struct metrics *m)
 {
-    const jfrf_recording *r = &m->profile->view.recording;
+    const jfrf_recording *r = &m->profile->recording;
     begin_metric(m, "cpu_cores", "Cores that the mean JVM kept busy.");
     add_series(m, TAGS("mode", "user"), r->cores_user);
     add_series(m, TAGS("mode", "system"), r->cores_system);
@@ -110,7 +111,7 @@ static void write_samples(struct metrics *m)
     } weights[] = {[JFRF_UNIT_NANOSECONDS] = {"sampled_seconds", 1e9},
                    [JFRF_UNIT_BYTES] = {"sampled_bytes", 1},
                    [JFRF_UNIT_EVENTS] = {"sampled_events", 1}};
-    const jfrf_summary *s = &m->profile->view.summary;
+    const jfrf_summary *s = &m->profile->summary;
     add_gauge(m, "samples", "Samples that passed the filters.", (double)s->samples.count);
     add_gauge(m, "samples_without_stack", "Samples that have no stack.",
               (double)s->without_stack.count);
@@ -127,12 +128,8 @@ static void write_findings(struct metrics *m)
     begin_metric(m, "finding", "Inputs for which a finding holds.");
     for (size_t rank = 0; findings && rank < jfrf_rule_count; rank++) {
         const struct jfrf_rule *rule = jfrf_rules[rank];
-        size_t raised = 0, judged = 0;
-        JFRF_EACH(outcome, findings->outcomes) {
-            raised += outcome->raised >> rank & 1;
-            judged += outcome->judged >> rank & 1;
-        }
-        if (raised || judged)
+        size_t raised = jfrf_count_outcomes(findings, rank, JFRF_RAISED);
+        if (raised || jfrf_count_outcomes(findings, rank, JFRF_PASSED))
             add_series(m,
                        TAGS("code", rule->code, "severity", rule->is_warning ? "warning" : "note"),
                        (double)raised);
@@ -141,17 +138,17 @@ static void write_findings(struct metrics *m)
 
 static void write_shares(struct metrics *m)
 {
-    const struct jfrf_tables *view = &m->profile->view;
+    const struct jfrf_tables *tables = &m->profile->main->tables;
     begin_metric(m, "leaf_ratio", "Share of the samples whose leaf frame has this type.");
-    JFRF_EACH(share, view->frame_types) {
+    JFRF_EACH(share, tables->frame_types) {
         const jfrf_frame_type *type = share->type;
-        if (share->self.count || jfrf_records(&view->recording, type->kind))
+        if (share->self.count || jfrf_records(&m->profile->recording, type->kind))
             add_share(m,
                       TAGS("frame_type", type->id, "kind", jfrf_frame_type_of_kind(type->kind)->id),
                       share->self);
     }
     begin_metric(m, "work_ratio", "Share of the samples in the application, gc, jit or jvm.");
-    JFRF_EACH(row, view->tables[JFRF_TABLE_WORK])
+    JFRF_EACH(row, tables->rows[JFRF_TABLE_WORK])
         add_share(m, TAGS("work", row->name), row->self);
 }
 
@@ -159,7 +156,7 @@ static void write_shares(struct metrics *m)
 static void write_rows(struct metrics *m, bool is_total)
 {
     struct jfrf_writer *w = m->writer;
-    const char *by = jfrf_grouping_name(m->profile->view.summary.by);
+    const char *by = jfrf_grouping_name(m->profile->summary.by);
     const jfrf_row *row;
     for (size_t i = 0; (row = jfrf_top_row(w, m->profile, JFRF_TABLE_ROWS, i)); i++) {
         jfrf_put_row_name(jfrf_buffer_reset(&w->scratch), row);

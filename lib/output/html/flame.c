@@ -95,15 +95,15 @@ static uint64_t common_divisor(uint64_t a, uint64_t b)
 
 static void add_stacks(struct flame *f, uint8_t side, const jfrf_profile *profile)
 {
-    JFRF_EACH(cell, profile->samples.cells) {
-        struct jfrf_stack stack = jfrf_stack_at(&profile->symbols, cell->key.stack);
-        if (!stack.depth || !cell->amount.weight || jfrf_stopped(f->context))
+    JFRF_EACH(group, profile->main->samples.groups) {
+        struct jfrf_stack stack = jfrf_stack_at(&profile->symbols, group->key.stack);
+        if (!stack.depth || !group->amount.weight || jfrf_stopped(f->context))
             continue;
-        f->wholes[side] += cell->amount.weight;
-        f->unit = common_divisor(cell->amount.weight, f->unit);
+        f->wholes[side] += group->amount.weight;
+        f->unit = common_divisor(group->amount.weight, f->unit);
         (void)JFRF_PUSH(f->context, f->stacks,
                         (struct stack){.frames = stack.frames,
-                                       .weight = cell->amount.weight,
+                                       .weight = group->amount.weight,
                                        .depth = (uint32_t)stack.depth,
                                        .side = side,
                                        .leaf_type = f->looks[side].items[stack.frames[0]].type,

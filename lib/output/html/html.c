@@ -57,7 +57,7 @@ static void write_page(struct jfrf_writer *w, const struct jfrf_flame_subject *s
 void jfrf_write_html(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     struct jfrf_flame_subject subject = {.profiles = {profile}};
-    JFRF_EACH(share, profile->view.frame_types)
+    JFRF_EACH(share, profile->main->tables.frame_types)
         jfrf_flame_add_type(&subject, share->type);
     write_page(w, &subject, NULL);
 }

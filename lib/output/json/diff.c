@@ -87,6 +87,6 @@ void jfrf_write_diff_json(struct jfrf_writer *w, const jfrf_diff *d)
         jfrf_json_item(w, NULL, object);
     }
     jfrf_json_close(w, ']');
-    jfrf_json_warnings(w, &d->before->warnings, &d->after->warnings);
+    jfrf_json_warnings(w, &d->before->warnings.texts, &d->after->warnings.texts);
     jfrf_json_end(w);
 }

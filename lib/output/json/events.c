@@ -234,10 +234,10 @@ jfrf_status jfrf_chunk_write_events(jfrf_chunk_view *chunk, const jfrf_output *o
     if (!chunk)
         return JFRF_MISUSE(error, "`chunk` is null");
     struct jfrf_writer w;
-    jfrf_status status = jfrf_writer_begin(&w, chunk->job->chunk.context, output, error);
+    jfrf_status status = jfrf_writer_begin(&w, chunk->open->chunk.context, output, error);
     if (status)
         return status;
-    struct printer p = {&w, &chunk->job->chunk,
+    struct printer p = {&w, &chunk->open->chunk,
                         w.options.stack_depth ? w.options.stack_depth : USUAL_STACK_DEPTH,
                         .string.context = &w.context};
     p.constants = jfrf_allocate(&w.context, p.chunk->handle_count, sizeof *p.constants);

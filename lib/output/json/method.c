@@ -11,7 +11,7 @@ struct document {
 static void add_mixes(const struct document *d, cJSON *object, const jfrf_mix *self,
                       const jfrf_mix *total)
 {
-    uint64_t whole = d->inspection->profile->view.recording.samples.weight;
+    uint64_t whole = d->inspection->profile->recording.samples.weight;
     jfrf_json_amount(d->w, object, &jfrf_self_keys, self->amount, whole);
     jfrf_json_amount(d->w, object, &jfrf_total_keys, total->amount, whole);
     jfrf_json_by_type(d->w, object, &jfrf_self_keys, self->by_type, self->type_count);
@@ -106,8 +106,8 @@ static cJSON *method_object(const struct document *d, const struct jfrf_inspecte
     jfrf_row row = jfrf_row_of_method(method);
     cJSON *object = cJSON_CreateObject();
     jfrf_json_method(w, object, &row);
-    jfrf_json_measure(w, object, "flags", method->flags);
-    jfrf_json_measure(w, object, "code_size", method->code_size);
+    jfrf_json_real_or_null(w, object, "flags", method->flags);
+    jfrf_json_real_or_null(w, object, "code_size", method->code_size);
     add_mixes(d, object, &method->self, &method->total);
     add_slots(w, object, "argument_references", &method->argument_references);
     add_native_call(d, object, method->native_call);
@@ -134,6 +134,6 @@ void jfrf_write_method_json(struct jfrf_writer *w, const jfrf_inspection *inspec
         if (!jfrf_stopped(&w->context))
             jfrf_json_item(w, NULL, method_object(&d, m));
     jfrf_json_close(w, ']');
-    jfrf_json_warnings(w, &profile->warnings, &inspection->warnings);
+    jfrf_json_warnings(w, &profile->warnings.texts, &inspection->warnings);
     jfrf_json_end(w);
 }

@@ -17,21 +17,21 @@ cJSON *jfrf_json_recording(struct jfrf_writer *w, const jfrf_recording *r)
     jfrf_json_integer(w, object, "end_ms", r->end_ms);
     jfrf_json_integer(w, object, "zone_ms", r->zone_ms);
     jfrf_json_integer(w, object, "duration_ms", r->duration_ms);
-    jfrf_json_measure(w, object, "cores_user", r->cores_user);
-    jfrf_json_measure(w, object, "cores_system", r->cores_system);
-    jfrf_json_measure(w, object, "cores_allowed", r->cores_allowed);
-    jfrf_json_measure(w, object, "gc_pause_share", r->gc_pause_share);
-    jfrf_json_measure(w, object, "allocated_bytes_per_second", r->allocated_bytes_per_second);
+    jfrf_json_real_or_null(w, object, "cores_user", r->cores_user);
+    jfrf_json_real_or_null(w, object, "cores_system", r->cores_system);
+    jfrf_json_real_or_null(w, object, "cores_allowed", r->cores_allowed);
+    jfrf_json_real_or_null(w, object, "gc_pause_share", r->gc_pause_share);
+    jfrf_json_real_or_null(w, object, "allocated_bytes_per_second", r->allocated_bytes_per_second);
     return object;
 }
 
 cJSON *jfrf_json_whole_recording(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    cJSON *object = jfrf_json_recording(w, &profile->view.recording);
+    cJSON *object = jfrf_json_recording(w, &profile->recording);
     jfrf_json_count(w, object, "inputs", profile->inputs.count);
-    jfrf_json_flag(w, object, "partial", profile->is_partial);
+    jfrf_json_flag(w, object, "partial", profile->summary.is_partial);
     cJSON *events = jfrf_json_add(w, object, "events", cJSON_CreateArray());
-    JFRF_EACH(event, profile->view.events) {
+    JFRF_EACH(event, profile->events) {
         cJSON *item = jfrf_json_add(w, events, NULL, cJSON_CreateObject());
         jfrf_json_text(w, item, "type", event->type);
         jfrf_json_count(w, item, "count", event->count);
@@ -43,7 +43,7 @@ cJSON *jfrf_json_whole_recording(struct jfrf_writer *w, const jfrf_profile *prof
 cJSON *jfrf_json_samplers(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     cJSON *samplers = cJSON_CreateArray();
-    JFRF_EACH(sampler, profile->view.samplers) {
+    JFRF_EACH(sampler, profile->samplers) {
         cJSON *item = jfrf_json_add(w, samplers, NULL, cJSON_CreateObject());
         jfrf_json_text(w, item, "event", sampler->event);
         jfrf_json_text(w, item, "kind", jfrf_profile_kind_name(sampler->profile));
@@ -57,7 +57,7 @@ cJSON *jfrf_json_samplers(struct jfrf_writer *w, const jfrf_profile *profile)
 
 cJSON *jfrf_json_summary(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    const jfrf_summary *s = &profile->view.summary;
+    const jfrf_summary *s = &profile->summary;
     cJSON *object = cJSON_CreateObject();
     jfrf_json_text(w, object, "kind", jfrf_profile_kind_name(s->profile));
     jfrf_json_text(w, object, "unit", jfrf_unit_name(s->unit));
@@ -105,6 +105,9 @@ cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding)
     add_texts(w, object, "methods", finding->methods);
     add_texts(w, object, "inputs", finding->inputs);
     add_texts(w, object, "symptoms", finding->symptoms);
+    cJSON *figures = jfrf_json_add(w, object, "figures", cJSON_CreateObject());
+    for (size_t i = 0; i < finding->figure_count; i++)
+        jfrf_json_real(w, figures, finding->figures[i].name, finding->figures[i].value);
     return object;
 }
 

@@ -4,12 +4,12 @@
 
 static void write_frame_types(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    const jfrf_recording *recording = &profile->view.recording;
+    const jfrf_recording *recording = &profile->recording;
     uint64_t frames = 0;
-    JFRF_EACH(share, profile->view.frame_types)
+    JFRF_EACH(share, profile->main->tables.frame_types)
         frames += share->frames.weight;
     jfrf_json_open(w, "frame_types", '[');
-    JFRF_EACH(share, profile->view.frame_types) {
+    JFRF_EACH(share, profile->main->tables.frame_types) {
         cJSON *object = cJSON_CreateObject();
         jfrf_json_frame_type(w, object, share->type);
         jfrf_json_flag(w, object, "recorded", jfrf_records(recording, share->type->kind));
@@ -59,26 +59,60 @@ static void write_tables(struct jfrf_writer *w, const jfrf_profile *profile)
     for (size_t t = 0; t < JFRF_COUNT(tables); t++) {
         jfrf_json_open(w, tables[t].key, '[');
         size_t shown = 0;
-        JFRF_EACH(row, profile->view.tables[tables[t].table]) {
+        JFRF_EACH(row, profile->main->tables.rows[tables[t].table]) {
             if (jfrf_stopped(&w->context) ||
                 (shown++ == w->options.top && !(tables[t].shape & UNCUT)))
                 break;
-            jfrf_json_item(
-                w, NULL,
-                row_object(w, row, tables[t].shape, profile->view.recording.samples.weight));
+            jfrf_json_item(w, NULL,
+                           row_object(w, row, tables[t].shape, profile->recording.samples.weight));
         }
         jfrf_json_close(w, ']');
     }
 }
 
+static void add_top_rows(struct jfrf_writer *w, cJSON *parent, const char *key,
+                         const jfrf_measure *measure, jfrf_table table, unsigned shape)
+{
+    enum { USUAL_ROWS = 10 };
+    const size_t top = w->has_own_top ? w->options.top : USUAL_ROWS;
+    const uint64_t whole = measure->samples.weight - measure->without_stack.weight;
+    cJSON *rows = jfrf_json_add(w, parent, key, cJSON_CreateArray());
+    const jfrf_row *row;
+    for (size_t i = 0; i < top && (row = jfrf_measure_row(measure, table, i)); i++)
+        jfrf_json_add(w, rows, NULL, row_object(w, row, shape, whole));
+}
+
+static void write_measures(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    jfrf_json_open(w, "measures", '[');
+    const jfrf_measure *measure;
+    for (size_t i = 0; (measure = jfrf_profile_measure(profile, i)); i++) {
+        cJSON *object = cJSON_CreateObject();
+        jfrf_json_text(w, object, "kind", jfrf_profile_kind_name(measure->kind));
+        jfrf_json_text(w, object, "unit", jfrf_unit_name(measure->unit));
+        jfrf_json_flag(w, object, "main", measure->is_main);
+        jfrf_json_count(w, object, "samples", measure->samples.count);
+        jfrf_json_count(w, object, "weight", measure->samples.weight);
+        jfrf_json_count(w, object, "samples_without_stack", measure->without_stack.count);
+        jfrf_json_flag(w, object, "complete", measure->is_complete);
+        jfrf_json_flag(w, object, "estimated", measure->is_estimated);
+        add_top_rows(w, object, "sites", measure, JFRF_TABLE_APPLICATION_LINES,
+                     WITH_METHOD | WITH_LINE);
+        add_top_rows(w, object, "classes", measure, JFRF_TABLE_CLASSES, 0);
+        add_top_rows(w, object, "pools", measure, JFRF_TABLE_POOLS, 0);
+        jfrf_json_item(w, NULL, object);
+    }
+    jfrf_json_close(w, ']');
+}
+
 static void write_timeline(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     jfrf_json_open(w, "timeline", '[');
-    JFRF_EACH(bucket, profile->view.timeline) {
+    JFRF_EACH(bucket, profile->main->tables.timeline) {
         cJSON *object = cJSON_CreateObject();
         jfrf_json_integer(w, object, "start_ms", bucket->start_ms);
         jfrf_json_amount(w, object, &jfrf_self_keys, bucket->self,
-                         profile->view.recording.samples.weight);
+                         profile->recording.samples.weight);
         jfrf_json_by_type(w, object, &jfrf_self_keys, bucket->self_by_type, bucket->type_count);
         jfrf_json_item(w, NULL, object);
     }
@@ -91,7 +125,7 @@ static void write_inputs(struct jfrf_writer *w, const jfrf_profile *profile)
     JFRF_EACH(input, profile->inputs) {
         cJSON *object = jfrf_json_recording(w, &input->recording);
         jfrf_json_count(w, object, "samples",
-                        input->is_in_profile ? input->evidence.samples.count : 0);
+                        input->is_in_profile ? input->shown.samples.count : 0);
         jfrf_json_item(w, NULL, object);
     }
     jfrf_json_close(w, ']');
@@ -111,7 +145,8 @@ void jfrf_write_json(struct jfrf_writer *w, const jfrf_profile *profile)
     write_frame_types(w, profile);
     write_tables(w, profile);
     write_timeline(w, profile);
+    write_measures(w, profile);
     write_inputs(w, profile);
-    jfrf_json_warnings(w, &profile->warnings, NULL);
+    jfrf_json_warnings(w, &profile->warnings.texts, NULL);
     jfrf_json_end(w);
 }

@@ -48,12 +48,12 @@ void jfrf_json_real(struct jfrf_writer *w, cJSON *parent, const char *key, doubl
     jfrf_json_add(w, parent, key, cJSON_CreateRaw(jfrf_trimmed(real).text));
 }
 
-void jfrf_json_measure(struct jfrf_writer *w, cJSON *parent, const char *key, double measure)
+void jfrf_json_real_or_null(struct jfrf_writer *w, cJSON *parent, const char *key, double real)
 {
-    if (measure < 0)
+    if (real < 0)
         jfrf_json_add(w, parent, key, cJSON_CreateNull());
     else
-        jfrf_json_real(w, parent, key, measure);
+        jfrf_json_real(w, parent, key, real);
 }
 
 void jfrf_json_print(struct jfrf_writer *w, cJSON *item)

@@ -18,9 +18,9 @@ void jfrf_json_flag(struct jfrf_writer *w, cJSON *parent, const char *key, bool 
 void jfrf_json_count(struct jfrf_writer *w, cJSON *parent, const char *key, uint64_t count);
 void jfrf_json_integer(struct jfrf_writer *w, cJSON *parent, const char *key, int64_t integer);
 
-/* With six decimals at most. A measure that is negative is unknown, and so null. */
+/* With six decimals at most. The second takes a negative one for unknown. */
 void jfrf_json_real(struct jfrf_writer *w, cJSON *parent, const char *key, double real);
-void jfrf_json_measure(struct jfrf_writer *w, cJSON *parent, const char *key, double measure);
+void jfrf_json_real_or_null(struct jfrf_writer *w, cJSON *parent, const char *key, double real);
 
 /* Appends `item` on one line, with no control character left raw, and deletes it. */
 void jfrf_json_print(struct jfrf_writer *w, cJSON *item);

@@ -16,7 +16,7 @@ static struct jfrf_words points(const jfrf_change *change)
 
 static void say_side(struct jfrf_writer *w, const char *label, const jfrf_profile *profile)
 {
-    const jfrf_summary *s = &profile->view.summary;
+    const jfrf_summary *s = &profile->summary;
     jfrf_say(w, JFRF_BOLD, "%-8s", label);
     jfrf_paragraph(w, JFRF_PLAIN_STYLE, 8, "%s%s: %s %s sample%s in %s, recorded by %s",
                    s->input_count > 1 ? jfrf_grouped(s->input_count).text : s->recording->name,
@@ -94,8 +94,7 @@ static void say_headlines(struct jfrf_writer *w, const jfrf_diff *d)
     }
     if (!jfrf_diff_matters(d))
         jfrf_paragraph(w, JFRF_PLAIN_STYLE, 0, "%s",
-                       d->before->view.recording.samples.count &&
-                               d->after->view.recording.samples.count
+                       d->before->recording.samples.count && d->after->recording.samples.count
                            ? "No share, tier or warning has changed in a way that matters."
                            : "One side has no samples to compare.");
     jfrf_buffer_release(&name);
@@ -175,5 +174,5 @@ void jfrf_write_diff_report(struct jfrf_writer *w, const jfrf_diff *d)
     for (size_t i = 0; i < d->rows.count && i < w->options.top; i++)
         if (d->rows.items[i].self.before.count || d->rows.items[i].self.after.count)
             say_change(w, d->rows.items[i].row, &d->rows.items[i].self, true);
-    say_load(w, (const jfrf_recording *[]){&d->before->view.recording, &d->after->view.recording});
+    say_load(w, (const jfrf_recording *[]){&d->before->recording, &d->after->recording});
 }

@@ -27,13 +27,13 @@ void jfrf_report_labels(struct jfrf_writer *w)
 
 void jfrf_report_recording(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    const jfrf_recording *r = &profile->view.recording;
+    const jfrf_recording *r = &profile->recording;
     struct jfrf_buffer text = {.context = &w->context};
     if (profile->inputs.count == 1)
         jfrf_put_text(&text, r->name);
     else
         jfrf_putf(&text, "%s inputs", jfrf_grouped(profile->inputs.count).text);
-    jfrf_put_text(&text, profile->is_partial ? " (read in part)" : "");
+    jfrf_put_text(&text, profile->summary.is_partial ? " (read in part)" : "");
     end_paragraph(w, JFRF_BOLD, &text);
     jfrf_report_labels(w);
 
@@ -53,9 +53,9 @@ void jfrf_report_recording(struct jfrf_writer *w, const jfrf_profile *profile)
 
 static void put_samplers(struct jfrf_buffer *text, const jfrf_profile *profile)
 {
-    const jfrf_sampler *first = profile->view.samplers.items;
-    bool has_several = profile->view.samplers.count > 1 && first[1].is_used;
-    JFRF_EACH(sampler, profile->view.samplers) {
+    const jfrf_sampler *first = profile->samplers.items;
+    bool has_several = profile->samplers.count > 1 && first[1].is_used;
+    JFRF_EACH(sampler, profile->samplers) {
         if (!sampler->is_used)
             break;
         jfrf_put_text(text, sampler == first ? ": " : ", ");
@@ -69,7 +69,7 @@ static void put_samplers(struct jfrf_buffer *text, const jfrf_profile *profile)
 
 static void report_samples(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    const jfrf_summary *s = &profile->view.summary;
+    const jfrf_summary *s = &profile->summary;
     struct jfrf_buffer text = {.context = &w->context};
     const char *kind = s->profile == JFRF_PROFILE_CPU ? "CPU" : jfrf_profile_kind_name(s->profile);
     jfrf_putf(&text, "%s %s%s%s", jfrf_grouped(s->samples.count).text, kind,
@@ -103,23 +103,46 @@ void jfrf_report_heading(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     jfrf_report_recording(w, profile);
     report_samples(w, profile);
-    report_load(w, &profile->view.recording);
+    report_load(w, &profile->recording);
+}
+
+/* Waits add up over threads, so they are not told in minutes and hours, as if on a clock. */
+static void put_magnitude(struct jfrf_buffer *text, const jfrf_measure *measure)
+{
+    const jfrf_amount all = measure->samples;
+    jfrf_put_text(text, measure->is_complete ? " " : " at least ");
+    if (jfrf_kind_of(measure->kind)->is_periodic)
+        jfrf_putf(text, "%s sample%s", jfrf_grouped(all.count).text, jfrf_plural(all.count));
+    else if (measure->unit == JFRF_UNIT_NANOSECONDS && all.weight >= 10 * JFRF_SECOND)
+        jfrf_putf(text, "%s s", jfrf_grouped((all.weight / (JFRF_SECOND / 2) + 1) / 2).text);
+    else
+        jfrf_put_text(text, jfrf_weight_words(all.weight, measure->unit).text);
+}
+
+static void put_other_kinds(struct jfrf_buffer *text, const jfrf_profile *profile)
+{
+    for (const struct jfrf_kind *kind = jfrf_kinds; kind < jfrf_kinds + jfrf_kind_count; kind++) {
+        bool is_recorded = false;
+        JFRF_EACH(sampler, profile->samplers)
+            is_recorded |= sampler->profile == kind->kind;
+        const jfrf_measure *measure = jfrf_profile_measure_of(profile, kind->kind);
+        if (!is_recorded || (measure && measure->is_main) || kind->kind == JFRF_PROFILE_EVENT)
+            continue;
+        jfrf_putf(text, "%s%s", text->count ? ", " : "", kind->name);
+        if (measure)
+            put_magnitude(text, measure);
+    }
+    jfrf_put_text(text, text->count ? " (see --profile)" : "");
 }
 
 void jfrf_report_alternatives(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     struct jfrf_buffer text = {.context = &w->context};
-    unsigned named = profile->measure ? 1U << profile->measure->kind : 0;
-    JFRF_EACH(sampler, profile->view.samplers) {
-        if (!(named >> sampler->profile & 1))
-            jfrf_putf(&text, "%s%s", text.count ? "|" : "--profile ",
-                      jfrf_profile_kind_name(sampler->profile));
-        named |= 1U << sampler->profile;
-    }
+    put_other_kinds(&text, profile);
     const char *last = "";
-    JFRF_EACH(sampler, profile->view.samplers) {
-        if (sampler->is_used || !profile->measure || sampler->profile != profile->measure->kind ||
-            jfrf_equal(last, sampler->event))
+    JFRF_EACH(sampler, profile->samplers) {
+        if (sampler->is_used || !profile->main->sampler ||
+            sampler->profile != profile->summary.profile || jfrf_equal(last, sampler->event))
             continue;
         last = sampler->event;
         jfrf_putf(&text, "%s--event %s (%s)", text.count ? ", " : "", sampler->event,

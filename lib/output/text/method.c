@@ -137,7 +137,7 @@ void jfrf_write_method_report(struct jfrf_writer *w, const jfrf_inspection *insp
     JFRF_EACH(m, inspection->methods) {
         if (jfrf_stopped(&w->context))
             return;
-        say_method(&(struct jfrf_method_page){w, inspection, &profile->view.summary, m});
+        say_method(&(struct jfrf_method_page){w, inspection, &profile->summary, m});
         lacks_classes |= *m->method.descriptor && !m->method.native_call;
     }
     if (lacks_classes && !profile->request.classpath.count)

@@ -17,7 +17,7 @@ static const char *amount_title(const struct report *r)
     static const char *const titles[] = {[JFRF_UNIT_NANOSECONDS] = "time",
                                          [JFRF_UNIT_BYTES] = "bytes",
                                          [JFRF_UNIT_EVENTS] = "events"};
-    return r->summary->profile <= JFRF_PROFILE_NATIVE ? "samples" : titles[r->summary->unit];
+    return jfrf_kind_of(r->summary->profile)->is_periodic ? "samples" : titles[r->summary->unit];
 }
 
 struct table {
@@ -70,13 +70,13 @@ static void write_frame_types(const struct report *r)
     struct jfrf_writer *w = r->w;
     size_t bar = JFRF_MIN(w->options.width - 39, 40U);
     uint64_t frames = 0;
-    JFRF_EACH(share, r->profile->view.frame_types)
+    JFRF_EACH(share, r->profile->main->tables.frame_types)
         frames += share->frames.weight;
     jfrf_heading(w, "Frame types");
     jfrf_pad_to(w, NAME_END);
     jfrf_say(w, JFRF_DIM, "%10s%6s %*s%7s", amount_title(r), "leaf", (int)bar, "", "frames");
     jfrf_end_line(w);
-    JFRF_EACH(share, r->profile->view.frame_types) {
+    JFRF_EACH(share, r->profile->main->tables.frame_types) {
         if (!share->frames.count)
             continue;
         jfrf_pad_to(w, 2);
@@ -109,7 +109,7 @@ static void write_work(const struct report *r)
     static const char *const words[][2] = {
         {"gc", "garbage collector"}, {"jit", "JIT compiler"}, {"jvm", "other JVM work"}};
     struct jfrf_buffer text = {.context = &r->w->context};
-    JFRF_EACH(row, r->profile->view.tables[JFRF_TABLE_WORK]) {
+    JFRF_EACH(row, r->profile->main->tables.rows[JFRF_TABLE_WORK]) {
         const char *name = row->name;
         for (size_t i = 0; i < JFRF_COUNT(words); i++)
             name = jfrf_equal(row->name, words[i][0]) ? words[i][1] : name;
@@ -125,9 +125,7 @@ static void write_work(const struct report *r)
 
 static void write_tables(const struct report *r)
 {
-    static const char *const titles[] = {
-        "Hottest methods", "Hottest lines", "Hottest classes", "Hottest packages",
-        "Threads",         "Thread pools",  "Inputs"};
+    const struct jfrf_grouping_info *grouping = jfrf_grouping_of(r->summary->by);
     const jfrf_summary *s = r->summary;
     write_waiting(r);
     write_table(r, (struct table){JFRF_TABLE_APPLICATION_LINES, "Your code",
@@ -137,12 +135,12 @@ static void write_tables(const struct report *r)
     if (s->by != JFRF_BY_POOL)
         write_table(r, (struct table){JFRF_TABLE_POOLS, "Thread pools", side_rows(r, SIDE_ROWS),
                                       r->whole, false});
-    if (s->profile <= JFRF_PROFILE_WALL && s->by != JFRF_BY_POOL)
+    if (jfrf_kind_of(s->profile)->samples_running_code && s->by != JFRF_BY_POOL)
         write_work(r);
     write_frame_types(r);
     jfrf_report_findings(r->w, r->profile, jfrf_writer_findings(r->w, r->profile), true);
-    write_table(r, (struct table){JFRF_TABLE_ROWS, titles[s->by], r->w->options.top - r->cut,
-                                  r->whole, s->by < JFRF_BY_THREAD});
+    write_table(r, (struct table){JFRF_TABLE_ROWS, grouping->title, r->w->options.top - r->cut,
+                                  r->whole, grouping->rows != JFRF_NAMED_ROWS});
 }
 
 static void write_sections(const struct report *r)
@@ -151,10 +149,10 @@ static void write_sections(const struct report *r)
     const jfrf_profile *profile = r->profile;
     jfrf_report_heading(w, profile);
     jfrf_report_findings(w, profile, jfrf_writer_findings(w, profile), false);
-    if (profile->view.recording.samples.count) {
+    if (profile->recording.samples.count) {
         write_tables(r);
         jfrf_report_timeline(w, profile);
-    } else if (!profile->view.samplers.count) {
+    } else if (!profile->samplers.count) {
         jfrf_end_line(w);
         jfrf_paragraph(w, JFRF_PLAIN_STYLE, 0, "There are no samples. To record some, %s.",
                        jfrf_recording_advice(JFRF_PROFILE_AUTO));
@@ -173,8 +171,7 @@ static size_t count_lines(const struct jfrf_buffer *text)
 /* Findings take the room that they need, and the tables yield it unless the caller set `top`. */
 void jfrf_write_report(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    struct report r = {w, profile, &profile->view.summary, profile->view.recording.samples.weight,
-                       0};
+    struct report r = {w, profile, &profile->summary, profile->recording.samples.weight, 0};
     write_sections(&r);
     while (!w->has_own_top && !w->has_emitted && count_lines(&w->out) > SCREEN &&
            r.cut < MOST_CUT) {

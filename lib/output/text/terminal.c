@@ -281,7 +281,7 @@ struct jfrf_words jfrf_weight_words(uint64_t weight, jfrf_unit unit)
 
 struct jfrf_words jfrf_amount_words(const jfrf_summary *summary, jfrf_amount amount)
 {
-    return summary->profile <= JFRF_PROFILE_NATIVE
+    return jfrf_kind_of(summary->profile)->is_periodic
                ? jfrf_grouped(amount.count)
                : jfrf_weight_words(amount.weight, summary->unit);
 }

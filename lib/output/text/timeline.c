@@ -11,13 +11,13 @@ struct chart {
 
 static void fill_chart(struct chart *chart, const jfrf_profile *profile, size_t room)
 {
-    const jfrf_bucket *first = profile->view.timeline.items,
-                      *last = first + profile->view.timeline.count - 1;
-    uint64_t bucket_ms = (uint64_t)profile->view.summary.bucket_ms;
+    const jfrf_bucket *first = profile->main->tables.timeline.items,
+                      *last = first + profile->main->tables.timeline.count - 1;
+    uint64_t bucket_ms = (uint64_t)profile->summary.bucket_ms;
     uint64_t buckets = ((uint64_t)last->start_ms - (uint64_t)first->start_ms) / bucket_ms + 1;
     uint64_t each = (buckets - 1) / room + 1; /* a whole number, or the bars would ripple */
     *chart = (struct chart){.columns = (size_t)((buckets - 1) / each + 1)};
-    JFRF_EACH(bucket, profile->view.timeline) {
+    JFRF_EACH(bucket, profile->main->tables.timeline) {
         uint64_t *column = chart->weights[((uint64_t)bucket->start_ms - (uint64_t)first->start_ms) /
                                           bucket_ms / each];
         for (const jfrf_type_amount *share = bucket->self_by_type;
@@ -33,17 +33,17 @@ void jfrf_report_timeline(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     static const char *const heights[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const double least_share = 0.05;
-    const jfrf_recording *r = &profile->view.recording;
-    if (profile->view.timeline.count < FEWEST_BUCKETS || profile->view.summary.bucket_ms <= 0)
+    const jfrf_recording *r = &profile->recording;
+    if (profile->main->tables.timeline.count < FEWEST_BUCKETS || profile->summary.bucket_ms <= 0)
         return;
     size_t room = JFRF_MIN(w->options.width - LABEL, (size_t)MOST_COLUMNS);
     struct chart chart;
     fill_chart(&chart, profile, room);
 
-    const jfrf_bucket *first = profile->view.timeline.items,
-                      *last = first + profile->view.timeline.count - 1;
-    uint64_t span_ms = (uint64_t)last->start_ms - (uint64_t)first->start_ms +
-                       (uint64_t)profile->view.summary.bucket_ms;
+    const jfrf_bucket *first = profile->main->tables.timeline.items,
+                      *last = first + profile->main->tables.timeline.count - 1;
+    uint64_t span_ms =
+        (uint64_t)last->start_ms - (uint64_t)first->start_ms + (uint64_t)profile->summary.bucket_ms;
     jfrf_heading(w, "Over time");
     jfrf_pad_to(w, LABEL);
     jfrf_paragraph(w, JFRF_DIM, LABEL, "%s from %s", jfrf_duration(span_ms * JFRF_MILLISECOND).text,

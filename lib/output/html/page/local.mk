@@ -12,8 +12,7 @@ page_scripts = \
 page_html = $(srcdir)/lib/output/html/page/page.html
 page_style = $(srcdir)/lib/output/html/page/page.css
 
-nodist_libinternal_la_SOURCES = lib/output/html/page/embedded.c
-CLEANFILES += lib/output/html/page/embedded.c
+nodist_libinternal_la_SOURCES += lib/output/html/page/embedded.c
 EXTRA_DIST += $(page_html) $(page_style) $(page_scripts) \
 	lib/output/html/page/data.d.ts lib/output/html/page/jsconfig.json
 

@@ -1,0 +1,92 @@
+#include "aggregate/aggregate.h"
+#include "aggregate/time_axis.h"
+
+enum { INTERVAL_MS = 1000, MOST_BUCKETS = 128, MOST_DOUBLINGS = 40 };
+
+static struct jfrf_time_axis axis_of(const struct jfrf_aggregate *series)
+{
+    return (struct jfrf_time_axis){INTERVAL_MS, series->series_doublings};
+}
+
+/* `to` has buckets at least as wide. */
+static void add_all(struct jfrf_context *context, struct jfrf_aggregate *to,
+                    const struct jfrf_aggregate *from)
+{
+    JFRF_EACH(count, from->counts) {
+        int64_t bucket = jfrf_rebucket(count->key.number, axis_of(from), axis_of(to));
+        jfrf_counts_add(context, &to->counts, jfrf_count_key(0, 0, bucket, 0), count->amount);
+    }
+}
+
+static void widen(struct jfrf_context *context, struct jfrf_aggregate *series, unsigned doublings)
+{
+    struct jfrf_aggregate wider = {series->type, .series_doublings = doublings};
+    add_all(context, &wider, series);
+    jfrf_aggregate_release(context, series);
+    *series = wider;
+}
+
+static void bound(struct jfrf_context *context, struct jfrf_aggregate *series)
+{
+    if (series->counts.count <= MOST_BUCKETS)
+        return;
+    jfrf_buckets buckets = {0};
+    JFRF_EACH(count, series->counts)
+        (void)JFRF_PUSH(context, buckets, count->key.number);
+    widen(context, series,
+          series->series_doublings + jfrf_doublings_needed(&buckets, MOST_BUCKETS));
+    JFRF_RELEASE(context, buckets);
+}
+
+static void add(struct jfrf_context *context, struct jfrf_aggregate *to,
+                const struct jfrf_observation *o)
+{
+    int64_t bucket = jfrf_floor_divide(o->time_ns, JFRF_SECOND) >> to->series_doublings;
+    jfrf_counts_add(context, &to->counts, jfrf_count_key(0, 0, bucket, 0), jfrf_amount_of(o));
+    bound(context, to);
+}
+
+static void merge(struct jfrf_aggregate *to, const struct jfrf_aggregate *from,
+                  struct jfrf_translation *translation)
+{
+    struct jfrf_context *context = translation->to->context;
+    if (to->series_doublings < from->series_doublings)
+        widen(context, to, from->series_doublings);
+    add_all(context, to, from);
+    bound(context, to);
+}
+
+static void encode(const struct jfrf_encoder *encoder, const struct jfrf_aggregate *from)
+{
+    jfrf_put_varint(encoder->out, from->series_doublings);
+    jfrf_encode_counts(encoder, from->type->columns, &from->counts);
+}
+
+static void decode(struct jfrf_decoder *d, struct jfrf_aggregate *empty)
+{
+    empty->series_doublings = (unsigned)jfrf_decode_below(d, MOST_DOUBLINGS);
+    jfrf_decode_counts(d, empty->type->columns, &empty->counts);
+    const int64_t last = INT64_MAX / JFRF_SECOND >> empty->series_doublings;
+    JFRF_EACH(count, empty->counts)
+        if (count->key.number > last || count->key.number < -last - 2)
+            jfrf_cursor_fail(&d->cursor, d->cursor.pos);
+}
+
+const struct jfrf_aggregate_type jfrf_series = {add, merge, encode, decode,
+                                                .columns.number = JFRF_BUCKET_COLUMN};
+
+double jfrf_series_peak_rate(const struct jfrf_aggregate *series, int64_t window_ms)
+{
+    int64_t width_ms = jfrf_bucket_width_ms(axis_of(series));
+    int64_t buckets = JFRF_MAX(window_ms / width_ms, 1);
+    double peak = 0;
+    JFRF_EACH(first, series->counts) {
+        double sum = 0;
+        JFRF_EACH(other, series->counts) {
+            int64_t distance = other->key.number - first->key.number;
+            sum += distance >= 0 && distance < buckets ? (double)other->amount.weight : 0;
+        }
+        peak = JFRF_MAX(peak, sum);
+    }
+    return peak * 1000 / (double)(buckets * width_ms);
+}

@@ -1,0 +1,51 @@
+#include "jvm/collector.h"
+
+const struct jfrf_stat *jfrf_stat_named(const char *name)
+{
+    for (size_t i = 0; i < jfrf_collector_count; i++)
+        for (const struct jfrf_stat *stat = jfrf_collectors[i]->stats; stat->name; stat++)
+            if (*stat->name == *name && jfrf_equal(stat->name, name))
+                return stat;
+    return NULL;
+}
+
+static int64_t key_of(struct jfrf_open_chunk *open, struct jfrf_value event, const char *field,
+                      enum jfrf_column column)
+{
+    if (!field)
+        return 0;
+    return column == JFRF_NAME_COLUMN     ? jfrf_symbol_of(open, event, field, JFRF_AS_NAME)
+           : column == JFRF_METHOD_COLUMN ? jfrf_symbol_of(open, event, field, JFRF_AS_METHOD)
+                                          : jfrf_integer_of(open, event, field);
+}
+
+static void feed_from_fields(struct jfrf_open_chunk *open, jfrf_stats *stats,
+                             const struct jfrf_stat *stat)
+{
+    struct jfrf_context *context = open->chunk.context;
+    const struct jfrf_count_columns columns = stat->type->columns;
+    struct jfrf_aggregate *aggregate = NULL;
+    JFRF_EACH_EVENT(each, open, stat->event) {
+        if (!aggregate && !(aggregate = jfrf_stats_open(context, stats, stat)))
+            return;
+        struct jfrf_observation seen = {
+            .value = stat->value ? jfrf_ns_of(open, each.event, stat->value) : 0};
+        seen.symbol = (uint32_t)key_of(open, each.event, stat->symbol, columns.symbol);
+        seen.number = key_of(open, each.event, stat->number, columns.number);
+        if (columns.number == JFRF_BUCKET_COLUMN)
+            seen.time_ns = jfrf_ns_of(open, each.event, "startTime");
+        stat->type->add(context, aggregate, &seen);
+    }
+}
+
+void jfrf_collect_chunk(struct jfrf_open_chunk *open, jfrf_stats *stats)
+{
+    for (size_t i = 0; i < jfrf_collector_count; i++) {
+        const struct jfrf_collector *collector = jfrf_collectors[i];
+        for (const struct jfrf_stat *stat = collector->stats; stat->name; stat++)
+            if (stat->event)
+                feed_from_fields(open, stats, stat);
+        if (collector->read)
+            collector->read(&(struct jfrf_collecting){open, stats});
+    }
+}

@@ -1,0 +1,80 @@
+/* The processors: how many there are, how busy the JVM kept them, and its container's quota. */
+#include "jvm/collector.h"
+
+/* A load is in millionths of the processors, which Datadog counts within the container and the JVM
+ * on the host. So each writer has stats of its own. */
+static const struct jfrf_stat stats[] = {
+    {"cpu.jvm_processors", .type = &jfrf_latest},
+    {"cpu.jvm_load_readings", .type = &jfrf_sum},
+    {"cpu.jvm_user_ppm", .type = &jfrf_sum},
+    {"cpu.jvm_system_ppm", .type = &jfrf_sum},
+    {"cpu.profiler_processors", .type = &jfrf_latest},
+    {"cpu.profiler_load_readings", .type = &jfrf_sum},
+    {"cpu.profiler_user_ppm", .type = &jfrf_sum},
+    {"cpu.profiler_system_ppm", .type = &jfrf_sum},
+    {"cpu.allowed_millicores", .type = &jfrf_latest},
+    /* The container's running totals of the scheduler's periods. */
+    {"cpu.first_slices", .type = &jfrf_least},
+    {"cpu.last_slices", .type = &jfrf_most},
+    {"cpu.first_throttled", .type = &jfrf_least},
+    {"cpu.last_throttled", .type = &jfrf_most},
+    {"cpu.lost_samples", &jfrf_sum, "jdk.CPUTimeSamplesLost", .value = "lostSamples"},
+    {0},
+};
+
+static int64_t millionths(struct jfrf_open_chunk *open, struct jfrf_value event, const char *field)
+{
+    double share = jfrf_real_of(open, event, field);
+    return jfrf_clamp(JFRF_MIN(share, 1) * 1e6 + 0.5);
+}
+
+static void read_load(const struct jfrf_collecting *c, struct jfrf_value event)
+{
+    bool is_profiler = c->open->is_profiler;
+    jfrf_collect(c, is_profiler ? "cpu.profiler_load_readings" : "cpu.jvm_load_readings", 1);
+    jfrf_collect(c, is_profiler ? "cpu.profiler_user_ppm" : "cpu.jvm_user_ppm",
+                 millionths(c->open, event, "jvmUser"));
+    jfrf_collect(c, is_profiler ? "cpu.profiler_system_ppm" : "cpu.jvm_system_ppm",
+                 millionths(c->open, event, "jvmSystem"));
+}
+
+static void read_throttling(const struct jfrf_collecting *c, struct jfrf_value event)
+{
+    int64_t slices = jfrf_integer_of(c->open, event, "cpuElapsedSlices");
+    int64_t throttled = jfrf_integer_of(c->open, event, "cpuThrottledSlices");
+    if (slices < 0 || throttled < 0)
+        return;
+    jfrf_collect(c, "cpu.first_slices", slices);
+    jfrf_collect(c, "cpu.last_slices", slices);
+    jfrf_collect(c, "cpu.first_throttled", throttled);
+    jfrf_collect(c, "cpu.last_throttled", throttled);
+}
+
+static void read_container(const struct jfrf_collecting *c, struct jfrf_value event)
+{
+    double quota = (double)jfrf_ns_of(c->open, event, "cpuQuota"),
+           period = (double)jfrf_ns_of(c->open, event, "cpuSlicePeriod");
+    double cores = quota > 0 && period > 0
+                       ? quota / period
+                       : (double)jfrf_integer_of(c->open, event, "effectiveCpuCount");
+    if (cores > 0)
+        jfrf_collect(c, "cpu.allowed_millicores", jfrf_clamp(cores * 1000 + 0.5));
+}
+
+static void read_all(const struct jfrf_collecting *c)
+{
+    JFRF_EACH_SETTING(each, c->open, "jdk.CPUInformation") {
+        int64_t threads = jfrf_integer_of(c->open, each.event, "hwThreads");
+        if (threads > 0)
+            jfrf_collect(c, c->open->is_profiler ? "cpu.profiler_processors" : "cpu.jvm_processors",
+                         threads);
+    }
+    JFRF_EACH_SETTING(each, c->open, "jdk.ContainerConfiguration")
+        read_container(c, each.event);
+    JFRF_EACH_EVENT(each, c->open, "jdk.CPULoad")
+        read_load(c, each.event);
+    JFRF_EACH_EVENT(each, c->open, "jdk.ContainerCPUThrottling")
+        read_throttling(c, each.event);
+}
+
+const struct jfrf_collector jfrf_cpu_collector = {stats, read_all};

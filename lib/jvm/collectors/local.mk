@@ -1,0 +1,15 @@
+collector_sources = \
+	lib/jvm/collectors/recording.c \
+	lib/jvm/collectors/process.c \
+	lib/jvm/collectors/flags.c \
+	lib/jvm/collectors/settings.c \
+	lib/jvm/collectors/profiler.c \
+	lib/jvm/collectors/cpu.c \
+	lib/jvm/collectors/gc.c \
+	lib/jvm/collectors/heap.c \
+	lib/jvm/collectors/jit.c
+
+libinternal_la_SOURCES += $(collector_sources)
+nodist_libinternal_la_SOURCES += lib/jvm/collector_list.c
+lib/jvm/collector_list.c: $(srcdir)/lib/jvm/collectors/local.mk $(write_list)
+	$(AM_V_GEN)$(write_list) $@ jvm/collector.h collector $(collector_sources)

@@ -1,0 +1,75 @@
+/* Which JVM it is, and on what system. */
+#include "jvm/collector.h"
+
+static const struct jfrf_stat stats[] = {
+    {"process.jvm_name", .type = &jfrf_latest_name},
+    {"process.os", .type = &jfrf_latest_name},
+    {"process.architecture", .type = &jfrf_latest_name},
+    {"process.start_ms", .type = &jfrf_latest},
+    {"process.pid", .type = &jfrf_latest},
+    {0},
+};
+
+/* A profiler's jvmVersion is only a number, but it describes the system as uname does. */
+static void read_os(const struct jfrf_collecting *c, const char *text)
+{
+    static const char *const systems[][2] = {
+        {"Linux", "linux"}, {"Darwin", "bsd"}, {"Windows", "windows"}};
+    static const char *const machines[][2] = {
+        {"x86_64", "amd64"}, {"aarch64", "aarch64"}, {"arm64", "aarch64"}};
+    for (size_t i = 0; i < JFRF_COUNT(systems); i++) {
+        if (strstr(text, systems[i][0]))
+            jfrf_collect_text(c, "process.os", jfrf_span_of(systems[i][1]));
+        if (strstr(text, machines[i][0]))
+            jfrf_collect_text(c, "process.architecture", jfrf_span_of(machines[i][1]));
+    }
+}
+
+static struct jfrf_span first_word(const char *text)
+{
+    return (struct jfrf_span){text, strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")};
+}
+
+/* "OpenJDK 64-Bit Server VM (25.0.1+8) for linux-amd64 JRE (25.0.1+8), built on..." */
+static void read_platform(const struct jfrf_collecting *c, const char *version)
+{
+    const char *os = strstr(version, ") for "), *dash = os ? strchr(os, '-') : NULL;
+    if (!dash)
+        return;
+    jfrf_collect_text(c, "process.os", first_word(os + strlen(") for ")));
+    jfrf_collect_text(c, "process.architecture", first_word(dash + 1));
+}
+
+static void read_name(const struct jfrf_collecting *c, struct jfrf_value event)
+{
+    struct jfrf_open_chunk *open = c->open;
+    const char *name =
+        jfrf_name_at(open->symbols, jfrf_symbol_of(open, event, "jvmName", JFRF_AS_NAME));
+    const char *version = jfrf_text_of(open, event, "jvmVersion");
+    read_platform(c, version);
+    const char *release = strstr(version, "JRE (");
+    release = release ? release + strlen("JRE (") : version;
+    struct jfrf_buffer words = {.context = open->chunk.context};
+    jfrf_putf(&words, "%s%s", name, *name && *release ? " " : "");
+    jfrf_put(&words, release, strcspn(release, ")-\n"));
+    if (words.count)
+        jfrf_collect_text(c, "process.jvm_name", jfrf_buffer_span(&words));
+    jfrf_buffer_release(&words);
+}
+
+static void read_all(const struct jfrf_collecting *c)
+{
+    JFRF_EACH_SETTING(each, c->open, "jdk.OSInformation")
+        read_os(c, jfrf_text_of(c->open, each.event, "osVersion"));
+    JFRF_EACH_SETTING(each, c->open, "jdk.JVMInformation") {
+        read_name(c, each.event);
+        int64_t start_ms = jfrf_integer_of(c->open, each.event, "jvmStartTime"),
+                pid = jfrf_integer_of(c->open, each.event, "pid");
+        if (start_ms > 0)
+            jfrf_collect(c, "process.start_ms", start_ms);
+        if (pid > 0)
+            jfrf_collect(c, "process.pid", pid);
+    }
+}
+
+const struct jfrf_collector jfrf_process_collector = {stats, read_all};

@@ -1,0 +1,138 @@
+/* An input has ended: its best samplers join the profile's measures, and a summary of it stays. */
+#include "profile/profile.h"
+
+struct ending {
+    struct jfrf_profile *profile;
+    struct jfrf_input_counts *counts;
+    struct jfrf_input_summary *summary; /* whose samplers match those of `counts` */
+};
+
+/* A chunk can't know the main measure, so a sampler that is not wanted may be counted in part. */
+static void list_samplers(const struct ending *e)
+{
+    struct jfrf_profile *p = e->profile;
+    JFRF_EACH(sampler, e->counts->samplers) {
+        struct jfrf_sampler_summary summary = {.info = sampler->info};
+        summary.info.is_counted &= jfrf_input_keep(e->counts, &p->request, &sampler->info).digest;
+        (void)JFRF_PUSH(&p->context, e->summary->samplers, summary);
+    }
+}
+
+static struct jfrf_sample_counts
+join_samplers(const struct ending *e, const struct jfrf_sampler_info *chosen, struct jfrf_keep keep)
+{
+    struct jfrf_profile *p = e->profile;
+    struct jfrf_translation same = jfrf_same_symbols(&p->symbols);
+    struct jfrf_sample_counts joined = {0};
+    for (size_t i = 0; i < e->summary->samplers.count; i++) {
+        struct jfrf_sampler_counts *sampler = &e->counts->samplers.items[i];
+        if (!jfrf_sampler_joins(&sampler->info, chosen, &p->request))
+            continue;
+        e->summary->samplers.items[i].is_chosen = true;
+        if (jfrf_request_keeps_inputs(&p->request))
+            jfrf_sample_counts_merge(&joined, &sampler->samples, &same, keep);
+        else
+            jfrf_sample_counts_move(&joined, &sampler->samples, &p->symbols, keep);
+    }
+    return joined;
+}
+
+static void summarize(const struct ending *e, const struct jfrf_sampler_info *chosen,
+                      const struct jfrf_sample_counts *samples)
+{
+    struct jfrf_profile *p = e->profile;
+    struct jfrf_measure_summary measure =
+        jfrf_summarize_measure(samples, chosen, &e->counts->stats, &p->symbols);
+    measure.key = jfrf_measure_key(chosen, &p->request);
+    if (chosen->type->kind == JFRF_PROFILE_CPU && !e->summary->cpu.measure.sampler)
+        jfrf_summarize_cpu(&e->summary->cpu, &measure, samples, &e->counts->stats, &p->symbols);
+    if (jfrf_may_be_main(e->counts, &p->request, measure.key))
+        (void)JFRF_PUSH(&p->context, e->summary->measures, measure);
+}
+
+static void add_row_of_input(const struct ending *e, struct jfrf_sample_counts *samples)
+{
+    struct jfrf_symbols *symbols = &e->profile->symbols;
+    uint32_t name = jfrf_add_name(symbols, jfrf_span_of(e->summary->recording.name));
+    for (size_t i = 0, end = samples->counts.count; i < end; i++) {
+        const struct jfrf_count count = samples->counts.items[i];
+        if (count.key.table == JFRF_THREADS)
+            jfrf_counts_add(symbols->context, &samples->counts,
+                            jfrf_count_key(JFRF_ROWS_BY_NAME, name, 0, count.key.type),
+                            count.amount);
+    }
+}
+
+static void add_to_measure(const struct ending *e, jfrf_profile_kind key)
+{
+    struct jfrf_profile *p = e->profile;
+    const struct jfrf_request *request = &p->request;
+    if (request->event && key != JFRF_PROFILE_EVENT && jfrf_event_replaces(request->event, key))
+        return;
+    const struct jfrf_sampler_counts *chosen =
+        jfrf_choose_sampler(&e->counts->samplers, request, key);
+    struct jfrf_keep keep =
+        chosen ? jfrf_input_keep(e->counts, request, &chosen->info) : (struct jfrf_keep){0};
+    struct jfrf_measure_counts *measure = jfrf_profile_open_measure(p, key);
+    if (!measure)
+        return;
+    if (!keep.digest) {
+        measure->lacks_samples |= jfrf_input_lacks(e->summary, key);
+        return;
+    }
+    /* Only saving needs more, and it goes by input. */
+    keep.dimensions &= jfrf_may_be_main(e->counts, request, key) ? JFRF_THREAD_DIMENSIONS : 0U;
+    struct jfrf_sample_counts samples = join_samplers(e, &chosen->info, keep);
+    if (keep.methods)
+        summarize(e, &chosen->info, &samples);
+    if (request->by == JFRF_BY_INPUT)
+        add_row_of_input(e, &samples);
+    jfrf_measure_add(measure, chosen->info.type, &samples, &p->symbols, keep);
+}
+
+/* Takes the groups. They give all the counts again. */
+static struct jfrf_saved_samples take_groups(struct jfrf_context *context,
+                                             struct jfrf_sample_counts *samples)
+{
+    jfrf_amount all = jfrf_total_of(context, samples, JFRF_UNFILTERED),
+                kept = jfrf_total_of(context, samples, JFRF_ALL);
+    jfrf_groups *groups = &samples->groups;
+    struct jfrf_saved_samples saved = {samples->axis,
+                                       {groups->items, groups->count, groups->capacity},
+                                       {all.count - kept.count, all.weight - kept.weight}};
+    groups->items = NULL;
+    return saved;
+}
+
+static void keep_for_saving(const struct ending *e)
+{
+    struct jfrf_profile *p = e->profile;
+    for (size_t i = 0; i < e->summary->samplers.count; i++)
+        if (e->summary->samplers.items[i].info.is_counted)
+            e->summary->samplers.items[i].saved =
+                take_groups(&p->context, &e->counts->samplers.items[i].samples);
+    e->summary->whole_stats = e->counts->stats;
+    e->counts->stats = (jfrf_stats){0};
+    e->summary->saved_kind =
+        p->request.profile || p->request.event ? p->request.profile : e->counts->saved_kind;
+}
+
+void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
+                            struct jfrf_input_counts *counts)
+{
+    struct jfrf_input_summary summary = {
+        .recording.name = jfrf_name_at(&p->symbols, jfrf_add_foreign_name(&p->symbols, name)),
+        .stats = jfrf_stats_summarize(&counts->stats, &p->symbols),
+        .main_key = jfrf_input_main_key(counts, &p->request)};
+    const struct ending e = {p, counts, &summary};
+    struct jfrf_translation same = jfrf_same_symbols(&p->symbols);
+    jfrf_stats_merge(&p->stats, &counts->stats, &same);
+    list_samplers(&e);
+    for (size_t rank = 0; rank < jfrf_kind_count; rank++)
+        add_to_measure(&e, jfrf_kinds[rank].kind);
+    if (jfrf_request_keeps_inputs(&p->request))
+        keep_for_saving(&e);
+    if (!JFRF_PUSH(&p->context, p->inputs, summary))
+        jfrf_input_summary_release(&p->context, &summary);
+    jfrf_input_counts_release(&p->context, counts);
+}

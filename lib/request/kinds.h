@@ -1,0 +1,39 @@
+/* What sets each kind of profile, and each grouping of rows, apart. Their public values can only be
+ * appended to, so no meaning hangs on the order of those. */
+#ifndef JFRF_REQUEST_KINDS_H
+#define JFRF_REQUEST_KINDS_H
+
+#include <jfrframes/profile.h>
+
+struct jfrf_kind {
+    jfrf_profile_kind kind;
+    const char *name;
+
+    bool is_periodic;          /* a timer takes its samples, so their number says how long */
+    bool samples_running_code; /* its leaves show which tier ran, and on which threads */
+    const char *advice;        /* how to record it */
+};
+
+/* The most useful first, which is the order in which the main measure is chosen. */
+extern const struct jfrf_kind jfrf_kinds[];
+extern const size_t jfrf_kind_count;
+
+/* NULL for JFRF_PROFILE_AUTO, and for what is no kind. */
+const struct jfrf_kind *jfrf_kind_of(jfrf_profile_kind kind);
+const struct jfrf_kind *jfrf_kind_named(const char *name);
+
+/* Its place in jfrf_kinds. JFRF_PROFILE_AUTO comes after all. */
+size_t jfrf_kind_rank(jfrf_profile_kind kind);
+
+/* How to make a recording that has this profile. */
+const char *jfrf_recording_advice(jfrf_profile_kind kind);
+
+struct jfrf_grouping_info {
+    const char *name, *title;
+    enum { JFRF_METHOD_ROWS, JFRF_FRAME_ROWS, JFRF_NAMED_ROWS } rows; /* named ones have no total */
+};
+
+/* NULL for what is no grouping. */
+const struct jfrf_grouping_info *jfrf_grouping_of(jfrf_grouping by);
+
+#endif

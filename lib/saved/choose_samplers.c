@@ -1,0 +1,87 @@
+/* Which of a saved input's samplers can answer the request. */
+#include "saved/loader.h"
+
+static bool is_wanted(const struct jfrf_loader *l, const struct jfrf_sampler_info *sampler)
+{
+    const struct jfrf_request *request = &l->profile->request;
+    return request->event
+               ? jfrf_equal(request->event, jfrf_name_at(&l->profile->symbols, sampler->event))
+               : request->profile == sampler->type->kind;
+}
+
+static bool has_events(struct jfrf_loader *l, const char *event)
+{
+    uint32_t name = jfrf_add_name(&l->profile->symbols, jfrf_span_of(event));
+    return jfrf_counts_get(l->in.context, jfrf_stat_counts(&l->input.stats, "recording.events"),
+                           jfrf_count_key(0, name, 0, 0))
+        .count;
+}
+
+/* A profile leaves out repeated events, which `event` counts, and they can't be told apart later.
+ */
+static void fit_to_choice(struct jfrf_loader *l)
+{
+    const struct jfrf_request *request = &l->profile->request;
+    bool has_wanted = false, lacks_wanted = false, was_by_event = false, mixes_wanted = false,
+         mixes_other = false;
+    JFRF_EACH(sampler, l->input.samplers) {
+        struct jfrf_sampler_info *info = &sampler->info;
+        bool wanted = is_wanted(l, info), is_by_event = wanted && request->event;
+        was_by_event |= info->is_by_event;
+        info->is_counted &= !info->type->repeated_from || info->is_by_event == is_by_event;
+        info->is_by_event = is_by_event;
+        has_wanted |= wanted && info->is_counted;
+        lacks_wanted |= wanted && !info->is_counted;
+        *(wanted ? &mixes_wanted : &mixes_other) |= info->is_mixed;
+    }
+    lacks_wanted |= request->event && !has_wanted && has_events(l, request->event);
+    /* Beside a counted sampler, the others were passed over, unless `event` left them out. */
+    bool needs_all = request->event || !has_wanted || was_by_event;
+    if ((mixes_wanted && mixes_other) || (lacks_wanted && needs_all))
+        jfrf_fail(l->error, JFRF_INVALID_ARGUMENT,
+                  JFRF_A_SAVED_PROFILE
+                  "has only the samples that it was saved with, so it can't answer "
+                  "--%s %s; save the recording again with that option",
+                  request->event ? "event" : "profile",
+                  request->event ? request->event : jfrf_profile_kind_name(request->profile));
+}
+
+/* Without a choice, an event that was saved by name stands for its kind. */
+static void fit_to_saved_event(struct jfrf_input_counts *input)
+{
+    JFRF_EACH(named, input->samplers) {
+        if (!named->info.is_by_event || !named->info.is_counted)
+            continue;
+        jfrf_profile_kind kind = named->info.type->kind;
+        if (jfrf_kind_rank(kind) < jfrf_kind_rank(input->saved_kind))
+            input->saved_kind = kind;
+        JFRF_EACH(other, input->samplers)
+            other->info.is_counted &= other->info.is_by_event || other->info.type->kind != kind;
+    }
+}
+
+/* The first of the mixed samplers holds the samples of all, so other kinds have none of their own.
+ */
+static void drop_mixed_kinds(struct jfrf_loader *l)
+{
+    const struct jfrf_request *request = &l->profile->request;
+    const struct jfrf_sampler_info *holder = NULL;
+    JFRF_EACH(sampler, l->input.samplers) {
+        struct jfrf_sampler_info *info = &sampler->info;
+        if (info->is_mixed && !holder)
+            holder = info;
+        if (info->is_mixed)
+            info->is_counted &=
+                jfrf_measure_key(info, request) == jfrf_measure_key(holder, request);
+    }
+}
+
+void jfrf_choose_saved_samplers(struct jfrf_loader *l)
+{
+    const struct jfrf_request *request = &l->profile->request;
+    if (request->event || request->profile)
+        fit_to_choice(l);
+    else
+        fit_to_saved_event(&l->input);
+    drop_mixed_kinds(l);
+}
