@@ -113,8 +113,10 @@ static void keep_for_saving(const struct ending *e)
                 take_groups(&p->context, &e->counts->samplers.items[i].samples);
     e->summary->whole_stats = e->counts->stats;
     e->counts->stats = (jfrf_stats){0};
-    e->summary->saved_kind =
-        p->request.profile || p->request.event ? p->request.profile : e->counts->saved_kind;
+    e->summary->choice = e->counts->choice;
+    if (p->request.profile || p->request.event)
+        e->summary->choice = (struct jfrf_saved_choice){
+            p->request.profile, jfrf_add_name(&p->symbols, jfrf_span_of(p->request.event))};
 }
 
 void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,

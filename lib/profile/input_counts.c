@@ -42,8 +42,8 @@ jfrf_profile_kind jfrf_input_main_key(const struct jfrf_input_counts *input,
 {
     if (request->event)
         return JFRF_PROFILE_EVENT;
-    if (request->profile || input->saved_kind)
-        return request->profile ? request->profile : input->saved_kind;
+    if (request->profile || input->choice.kind)
+        return request->profile ? request->profile : input->choice.kind;
     jfrf_profile_kind best = JFRF_PROFILE_AUTO;
     JFRF_EACH(sampler, input->samplers)
         if (sampler->info.is_counted &&
@@ -74,5 +74,5 @@ void jfrf_input_counts_release(struct jfrf_context *context, struct jfrf_input_c
 {
     jfrf_stats_release(context, &input->stats);
     jfrf_samplers_release(context, &input->samplers);
-    input->saved_kind = JFRF_PROFILE_AUTO;
+    input->choice = (struct jfrf_saved_choice){0};
 }

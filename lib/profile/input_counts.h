@@ -5,11 +5,18 @@
 #include "profile/chunk_job.h"
 #include "samples/input_samplers.h"
 
+/* The `profile` or `event` that an input was saved with. It holds unless the request has its own.
+ */
+struct jfrf_saved_choice {
+    jfrf_profile_kind kind;
+    uint32_t event; /* a name */
+};
+
 /* Zeroed, it is empty. */
 struct jfrf_input_counts {
     jfrf_stats stats;
     jfrf_input_samplers samplers;
-    jfrf_profile_kind saved_kind; /* the one that was asked for when it was saved, if any */
+    struct jfrf_saved_choice choice;
 };
 
 /* Chunks come in the input's order, for the settings of each hold until the next has its own. */

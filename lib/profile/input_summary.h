@@ -3,6 +3,7 @@
 #define JFRF_PROFILE_INPUT_SUMMARY_H
 
 #include "profile/cpu_summary.h"
+#include "profile/input_counts.h"
 
 /* One sampler's samples, as a saved profile holds them. */
 struct jfrf_saved_samples {
@@ -27,7 +28,7 @@ struct jfrf_input_summary {
 
     /* For saving, if the request keeps inputs. */
     jfrf_stats whole_stats;
-    jfrf_profile_kind saved_kind;
+    struct jfrf_saved_choice choice;
 
     /* These are set when the profile is finished. */
     struct jfrf_measure_summary shown; /* the profile's main measure, or else the input's own */

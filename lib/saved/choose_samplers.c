@@ -46,18 +46,18 @@ static void fit_to_choice(struct jfrf_loader *l)
                   request->event ? request->event : jfrf_profile_kind_name(request->profile));
 }
 
-/* Without a choice, an event that was saved by name stands for its kind. */
-static void fit_to_saved_event(struct jfrf_input_counts *input)
+/* Without a choice of the request's, an event that was saved by name stands for its kind. */
+static void fit_to_saved_event(struct jfrf_input_counts *input, const char *event)
 {
-    JFRF_EACH(named, input->samplers) {
-        if (!named->info.is_by_event || !named->info.is_counted)
-            continue;
-        jfrf_profile_kind kind = named->info.type->kind;
-        if (jfrf_kind_rank(kind) < jfrf_kind_rank(input->saved_kind))
-            input->saved_kind = kind;
-        JFRF_EACH(other, input->samplers)
-            other->info.is_counted &= other->info.is_by_event || other->info.type->kind != kind;
+    jfrf_profile_kind best = JFRF_PROFILE_AUTO;
+    JFRF_EACH(sampler, input->samplers) {
+        struct jfrf_sampler_info *info = &sampler->info;
+        info->is_counted &= info->is_by_event || !jfrf_event_replaces(event, info->type->kind);
+        if (info->is_counted && info->is_by_event &&
+            jfrf_kind_rank(info->type->kind) < jfrf_kind_rank(best))
+            best = info->type->kind;
     }
+    input->choice.kind = best ? best : jfrf_likeliest_sampler(event, JFRF_PROFILE_AUTO)->kind;
 }
 
 /* The first of the mixed samplers holds the samples of all, so other kinds have none of their own.
@@ -81,7 +81,7 @@ void jfrf_choose_saved_samplers(struct jfrf_loader *l)
     const struct jfrf_request *request = &l->profile->request;
     if (request->event || request->profile)
         fit_to_choice(l);
-    else
-        fit_to_saved_event(&l->input);
+    else if (l->input.choice.event)
+        fit_to_saved_event(&l->input, jfrf_name_at(&l->profile->symbols, l->input.choice.event));
     drop_mixed_kinds(l);
 }

@@ -95,7 +95,8 @@ static void put_input(struct saver *s, struct jfrf_buffer *out,
 {
     struct jfrf_buffer content = {.context = out->context};
     put_name(s, out, input->recording.name);
-    put_name(s, out, input->saved_kind ? jfrf_profile_kind_name(input->saved_kind) : "");
+    put_name(s, out, input->choice.kind ? jfrf_profile_kind_name(input->choice.kind) : "");
+    jfrf_put_varint(out, jfrf_translate_name(&s->translation, input->choice.event));
     JFRF_EACH(kept, input->whole_stats) {
         kept->stat->type->encode(&(struct jfrf_encoder){&content, &s->translation},
                                  &kept->aggregate);

@@ -98,8 +98,11 @@ static void load_samples(struct jfrf_loader *l, int64_t interval_ms)
     for (size_t i = 0; i < l->samples.count; i++)
         if (l->input.samplers.items[i].info.is_counted && !counted++)
             samples = &l->samples.items[i];
-    JFRF_EACH(sampler, l->input.samplers)
+    JFRF_EACH(sampler, l->input.samplers) {
         sampler->info.is_mixed = sampler->info.is_counted && counted > 1;
+        if (sampler->info.is_counted && sampler->info.is_by_event)
+            l->input.choice.event = sampler->info.event;
+    }
     jfrf_load_samples(l, samples, interval_ms, load_key);
     JFRF_RELEASE(l->in.context, unused.groups);
 }

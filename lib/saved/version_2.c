@@ -58,7 +58,8 @@ static void load_input(struct jfrf_loader *l)
 {
     const char *name = jfrf_load_name(l);
     const struct jfrf_kind *kind = jfrf_kind_named(jfrf_load_name(l));
-    l->input.saved_kind = kind ? kind->kind : JFRF_PROFILE_AUTO;
+    l->input.choice = (struct jfrf_saved_choice){kind ? kind->kind : JFRF_PROFILE_AUTO,
+                                                 jfrf_decode_id(&l->in, &l->in.names)};
     load_sections(l, load_input_section);
     jfrf_loader_end_input(l, name);
 }
