@@ -1,4 +1,5 @@
 unit_tests = \
+	tests/unit/aggregates.c \
 	tests/unit/bad_input.c \
 	tests/unit/class_files.c \
 	tests/unit/class_memory.c \
@@ -7,8 +8,10 @@ unit_tests = \
 	tests/unit/containers.c \
 	tests/unit/cursor.c \
 	tests/unit/cuts.c \
+	tests/unit/destinations.c \
 	tests/unit/diff.c \
 	tests/unit/embedding.c \
+	tests/unit/estimates.c \
 	tests/unit/events.c \
 	tests/unit/exports.c \
 	tests/unit/filters.c \
@@ -17,17 +20,20 @@ unit_tests = \
 	tests/unit/folders.c \
 	tests/unit/follower.c \
 	tests/unit/frame_types.c \
+	tests/unit/gaps.c \
 	tests/unit/hostile.c \
 	tests/unit/large_chunks.c \
 	tests/unit/layouts.c \
 	tests/unit/legacy.c \
 	tests/unit/library.c \
 	tests/unit/limits.c \
+	tests/unit/measures.c \
 	tests/unit/method.c \
 	tests/unit/method_pools.c \
 	tests/unit/names.c \
 	tests/unit/omit_lines.c \
 	tests/unit/out_of_memory.c \
+	tests/unit/own_code.c \
 	tests/unit/own_samples.c \
 	tests/unit/page.c \
 	tests/unit/profiles.c \
@@ -40,10 +46,10 @@ unit_tests = \
 	tests/unit/short_events.c \
 	tests/unit/slot_maps.c \
 	tests/unit/sort.c \
+	tests/unit/standard_frames.c \
 	tests/unit/storage.c \
 	tests/unit/strings.c \
 	tests/unit/text_report.c \
-	tests/unit/standard_frames.c \
 	tests/unit/varints.c \
 	tests/unit/wrong_calls.c \
 	tests/unit/zips.c

@@ -1,0 +1,2 @@
+/* No output destroys anything. */
+#include <criterion/criterion.h>

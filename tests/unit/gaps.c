@@ -1,0 +1,2 @@
+/* What a recording lacks is said. */
+#include <criterion/criterion.h>

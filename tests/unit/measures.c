@@ -1,0 +1,2 @@
+/* One pass counts every kind of profile. */
+#include <criterion/criterion.h>
