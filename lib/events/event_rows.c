@@ -1,6 +1,6 @@
 #include "events/event_rows.h"
 
-enum { VECTOR = 32 /* bytes */ };
+enum { VECTOR = 32 /* bytes */, AHEAD = 48 /* events, for prefetching */ };
 
 const struct jfrf_field *jfrf_event_rows_need(struct jfrf_event_rows *r,
                                               const struct jfrf_field *field)
@@ -77,10 +77,11 @@ JFRF_INLINE void decode_rows(struct jfrf_event_rows *r, short_decoder *decode_sh
     const bool may_be_short = jfrf_takes_short_ways(r->chunk->context) && needed &&
                               width <= r->type->leading_varints && width <= VECTOR / 2 &&
                               (r->chunk->size - end[-1]) / 8 > width + VECTOR / 4;
+    const ptrdiff_t ahead = JFRF_MIN(r->end - end, AHEAD);
     uint64_t *bits = r->bits;
     size_t count = 0;
     for (; next < end; next++) {
-        __builtin_prefetch(bytes + *next + JFRF_READ_AHEAD);
+        __builtin_prefetch(bytes + next[ahead]);
         const uint8_t *event_end =
             may_be_short ? decode_short(bytes + *next, bits, width, needed) : NULL;
         if (JFRF_LIKELY(event_end) || (event_end = decode_any(r, *next, bits))) {

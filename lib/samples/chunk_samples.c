@@ -150,7 +150,22 @@ static jfrf_amount within_window(const struct intake *intake)
                          intake->all.weight - intake->outside_window.weight};
 }
 
+/* Each pick costs a stack, so a sampler gets them by what it will probably add to its measure. */
+static size_t picks_for(const struct jfrf_sampler_type *type, uint64_t weight,
+                        const jfrf_chunk_samplers *earlier)
+{
+    double whole = (double)weight + 1;
+    JFRF_EACH(other, *earlier) {
+        if (other->type->kind == type->kind && other->type->rank < type->rank)
+            return JFRF_FEWEST_PICKS;
+        whole += other->type->kind == type->kind ? (double)other->weight : 0;
+    }
+    return JFRF_FEWEST_PICKS +
+           (size_t)((JFRF_MOST_PICKS - JFRF_FEWEST_PICKS) * ((double)weight + 1) / whole);
+}
+
 static void read_thinned(struct jfrf_chunk_counter *c, const struct jfrf_type *event,
+                         const struct jfrf_sampler_type *type, const jfrf_chunk_samplers *earlier,
                          struct intake *intake)
 {
     struct jfrf_context *context = c->open->chunk.context;
@@ -161,7 +176,8 @@ static void read_thinned(struct jfrf_chunk_counter *c, const struct jfrf_type *e
     list_weights(c, event, intake);
     if (!t->offsets.count)
         return;
-    jfrf_thin(t, within_window(intake));
+    jfrf_amount total = within_window(intake);
+    jfrf_thin(t, total, picks_for(type, total.weight, earlier));
     intake->is_thinned = true;
 
     struct jfrf_sample_reader r;
@@ -180,11 +196,16 @@ static void read_thinned(struct jfrf_chunk_counter *c, const struct jfrf_type *e
 
 /* Totals must stay exact, so no sample's stack, thread or state may decide whether it counts. */
 static bool may_thin(const struct jfrf_chunk_counter *c, const struct jfrf_type *event,
-                     const struct jfrf_chunk_sampler *sampler, struct jfrf_keep keep)
+                     const struct jfrf_sampler_type *type, struct jfrf_keep keep,
+                     const jfrf_chunk_samplers *earlier)
 {
+    const uint64_t own = jfrf_contents_of(&c->open->chunk, event)->events.count;
+    uint64_t of_kind = own;
+    JFRF_EACH(other, *earlier)
+        of_kind += other->type->kind == type->kind ? other->events : 0;
     return !keep.methods && !keep.dimensions && !jfrf_request_selects(c->open->request) &&
-           !sampler->type->repeated_from && !sampler->type->awaits_settings &&
-           jfrf_contents_of(&c->open->chunk, event)->events.count > JFRF_MOST_UNTHINNED;
+           !type->repeated_from && !type->awaits_settings && own > JFRF_MOST_PICKS &&
+           of_kind > JFRF_MOST_UNTHINNED;
 }
 
 static enum jfrf_sample_states states_of(struct jfrf_chunk_counter *c,
@@ -244,8 +265,8 @@ static void count_sampler(struct jfrf_chunk_counter *c, const struct jfrf_type *
         c->groups[i].count = 0;
         intakes[i] = (struct intake){&c->groups[i], .first_ns = INT64_MAX, .last_ns = INT64_MIN};
     }
-    if (may_thin(c, event, &sampler, keep))
-        read_thinned(c, event, intakes);
+    if (may_thin(c, event, sampler.type, keep, samplers))
+        read_thinned(c, event, sampler.type, samplers, intakes);
     else
         read_all(c, event, sampler.type, intakes);
     if (2 * (c->groups[0].count + c->groups[1].count) > stack_count(c))

@@ -28,7 +28,7 @@ void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *c)
     jfrf_stack_totals_release(context, &c->totals);
     JFRF_TABLE_RELEASE(context, c->counts);
     JFRF_RELEASE(context, c->amounts);
-    JFRF_RELEASE(context, c->is_seen);
+    JFRF_RELEASE(context, c->wanted);
     JFRF_RELEASE(context, c->results);
     JFRF_RELEASE(context, c->listed);
     JFRF_TABLE_RELEASE(context, c->leaves);
@@ -54,26 +54,27 @@ static void add_up_by_stack(struct jfrf_counter *c, const struct jfrf_batch *bat
     const size_t stack_count = batch->stacks.count;
     const struct jfrf_group *groups = batch->groups->items;
     jfrf_amount *amounts = c->amounts.items;
+    uint64_t *wanted = c->wanted.items;
     for (size_t i = 0, count = batch->groups->count; i < count; i++) {
         __builtin_prefetch((const char *)&groups[i] + JFRF_READ_AHEAD);
         __builtin_prefetch(
             &amounts[stack_of(&groups[JFRF_MIN(i + AHEAD, count - 1)], stack_count)]);
         size_t stack = stack_of(&groups[i], stack_count);
-        if (JFRF_LIKELY(takes_all) || passes(c, &groups[i]))
+        bool is_taken = JFRF_LIKELY(takes_all) || passes(c, &groups[i]);
+        if (is_taken)
             jfrf_amount_add(&amounts[stack], groups[i].amount);
-        else if (batch->repeated_from) /* only its stack tells whether it is among the unfiltered */
-            c->is_seen.items[stack] = true;
+        /* Only its stack may tell whether a sample is among the unfiltered. */
+        wanted[stack / 64] |= (uint64_t)(is_taken || batch->repeated_from) << stack % 64;
     }
+    wanted[stack_count / 64] &= ~(UINT64_C(1) << stack_count % 64);
 }
 
 static void order_stacks(struct jfrf_counter *c, const struct jfrf_stack_source *stacks)
 {
-    size_t count = 0;
-    for (uint32_t i = 0; i < stacks->count; i++) {
-        c->order.items[count] = i;
-        count += (c->amounts.items[i].count | c->is_seen.items[i]) != 0;
-    }
-    c->order.count = count;
+    c->order.count = 0;
+    for (uint32_t word = 0; word <= stacks->count / 64; word++)
+        for (uint64_t *bits = &c->wanted.items[word]; *bits; *bits &= *bits - 1)
+            c->order.items[c->order.count++] = 64 * word + (uint32_t)__builtin_ctzll(*bits);
     if (stacks->arrange)
         stacks->arrange(stacks->user, &c->order);
 }
@@ -215,6 +216,15 @@ static void count_leaves(struct jfrf_counter *c, const struct jfrf_batch *batch)
     JFRF_TABLE_CLEAR(c->symbols->context, c->leaves);
 }
 
+static void zero_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch)
+{
+    c->order.items[c->order.count++] = (uint32_t)batch->stacks.count;
+    JFRF_EACH(stack, c->order) {
+        c->amounts.items[*stack] = (jfrf_amount){0};
+        c->results.items[*stack] = (struct jfrf_stack_result){0};
+    }
+}
+
 static bool has_any_class(const struct jfrf_counter *c, const jfrf_group_list *groups)
 {
     JFRF_EACH(group, *groups)
@@ -237,8 +247,9 @@ void jfrf_count_batch(struct jfrf_counter *c, const struct jfrf_batch *batch,
     struct jfrf_context *context = c->symbols->context;
     const size_t stacks = batch->stacks.count + 1;
     counted->axis = batch->axis;
-    c->amounts.count = c->is_seen.count = c->results.count = c->listed.count = 0;
-    if (!JFRF_EXTEND(context, c->amounts, stacks) || !JFRF_EXTEND(context, c->is_seen, stacks) ||
+    c->listed.count = 0;
+    if (!JFRF_EXTEND(context, c->amounts, stacks) ||
+        !JFRF_EXTEND(context, c->wanted, stacks / 64 + 1) ||
         !JFRF_EXTEND(context, c->results, stacks) || !JFRF_RESERVE(context, c->order, stacks) ||
         (keeps_more_than_stacks(c, batch) && !JFRF_EXTEND(context, c->listed, stacks)))
         return;
@@ -252,6 +263,7 @@ void jfrf_count_batch(struct jfrf_counter *c, const struct jfrf_batch *batch,
     count_stacks(c, batch, counted);
     add_up_by_leaf(c, batch, counted);
     count_leaves(c, batch);
+    zero_stacks(c, batch);
     jfrf_stack_totals_end(&c->totals, counted);
     JFRF_EACH(count, c->counts)
         if (batch->keep.methods || jfrf_count_layouts[count->key.table].is_in_digest)

@@ -35,10 +35,12 @@ struct jfrf_counter {
     struct jfrf_filters filters;
     struct jfrf_stack_totals totals;
     jfrf_counts counts;
-    JFRF_ARRAY(jfrf_amount) amounts;              /* by stack */
-    JFRF_ARRAY(bool) is_seen;                     /* likewise, even if a filter took all of it */
-    JFRF_ARRAY(struct jfrf_stack_result) results; /* likewise */
-    jfrf_ids listed; /* likewise: its number among the counted, if groups have more than a stack */
+    /* By stack. A batch may use few of very many, so it leaves these zeroed for the next. */
+    JFRF_ARRAY(jfrf_amount) amounts;
+    JFRF_ARRAY(struct jfrf_stack_result) results;
+    JFRF_ARRAY(uint64_t) wanted; /* a bit for each that must be loaded */
+
+    jfrf_ids listed; /* by stack: its number among the counted, if groups have more than a stack */
     JFRF_TABLE(struct jfrf_leaf_group) leaves;
     jfrf_ids order;
     struct jfrf_stack_run run;

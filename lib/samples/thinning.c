@@ -14,7 +14,7 @@ static uint64_t place_in(size_t part, uint64_t step)
 static void share_out_counts(struct jfrf_thinning *t, uint64_t total)
 {
     const size_t picks = t->offsets.count;
-    double extras[JFRF_PICKS], all = 0, so_far = 0;
+    double extras[JFRF_MOST_PICKS], all = 0, so_far = 0;
     for (size_t i = 0; i < picks; i++) {
         double alike = (double)t->amounts[i].weight / (double)JFRF_MAX(t->weights.items[i], 1);
         all += extras[i] = JFRF_MAX(alike - 1, 1e-9);
@@ -30,17 +30,17 @@ static void share_out_counts(struct jfrf_thinning *t, uint64_t total)
     }
 }
 
-void jfrf_thin(struct jfrf_thinning *t, jfrf_amount total)
+void jfrf_thin(struct jfrf_thinning *t, jfrf_amount total, size_t most)
 {
-    const uint64_t step = total.weight / JFRF_PICKS;
+    const uint64_t step = total.weight / most;
     uint64_t reached = 0, place = place_in(0, step);
     size_t parts = 0, picks = 0;
-    for (size_t i = 0; i < t->offsets.count && parts < JFRF_PICKS; i++) {
+    for (size_t i = 0; i < t->offsets.count && parts < most; i++) {
         reached += t->weights.items[i];
         if (JFRF_LIKELY(reached <= place))
             continue;
         size_t first = parts;
-        while (parts < JFRF_PICKS && reached > place)
+        while (parts < most && reached > place)
             place = place_in(++parts, step);
         t->offsets.items[picks] = t->offsets.items[i];
         t->weights.items[picks] = t->weights.items[i];
