@@ -116,7 +116,8 @@ static void set_json(const struct option_row *option, void *member, const char *
 
 static const char *profile_name(int kind)
 {
-    bool is_choice = kind != JFRF_PROFILE_AUTO && kind != JFRF_PROFILE_EVENT;
+    bool is_choice =
+        kind != JFRF_PROFILE_AUTO && kind != JFRF_PROFILE_EVENT && kind != JFRF_PROFILE_DURATION;
     return is_choice ? jfrf_profile_kind_name((jfrf_profile_kind)kind) : NULL;
 }
 

@@ -3,6 +3,7 @@
 #ifndef JFRF_AGGREGATE_COUNTS_H
 #define JFRF_AGGREGATE_COUNTS_H
 
+#include "base/quantity.h"
 #include "frames/translation.h"
 
 #include <jfrframes/profile.h>
@@ -28,7 +29,7 @@ struct jfrf_count_columns {
 JFRF_INLINE void jfrf_amount_add(jfrf_amount *sum, jfrf_amount amount)
 {
     sum->count += amount.count;
-    sum->weight += amount.weight;
+    sum->weight = jfrf_add_weights(sum->weight, amount.weight);
 }
 
 /* For sorting: the heavier first, then the commoner. */

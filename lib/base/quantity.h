@@ -37,6 +37,23 @@ static inline const char *jfrf_plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+/* Weights stop here, and not at a wrong sum. It is also the most that pprof can hold. */
+#define JFRF_MOST_WEIGHT ((uint64_t)INT64_MAX)
+
+static inline uint64_t jfrf_add_weights(uint64_t a, uint64_t b)
+{
+    uint64_t sum = a + b;
+    return (a | b | sum) > JFRF_MOST_WEIGHT ? JFRF_MOST_WEIGHT : sum;
+}
+
+static inline uint64_t jfrf_multiply_weight(uint64_t weight, uint64_t factor)
+{
+    uint64_t product;
+    return __builtin_mul_overflow(weight, factor, &product) || product > JFRF_MOST_WEIGHT
+               ? JFRF_MOST_WEIGHT
+               : product;
+}
+
 static inline double jfrf_share(uint64_t part, uint64_t whole)
 {
     return whole ? (double)part / (double)whole : 0;

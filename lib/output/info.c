@@ -88,8 +88,9 @@ static void write_text(struct jfrf_writer *w, const jfrf_profile *profile)
     struct jfrf_buffer text = {.context = &w->context};
     JFRF_EACH(sampler, profile->samplers)
         if (sampler->period_ns)
-            jfrf_putf(&text, "%s%s every %s", text.count ? ", " : lead, sampler->event,
-                      jfrf_duration((uint64_t)sampler->period_ns).text);
+            jfrf_putf(&text, "%s%s every %s%s", text.count ? ", " : lead, sampler->event,
+                      jfrf_duration((uint64_t)sampler->period_ns).text,
+                      sampler->is_period_assumed ? " (assumed)" : "");
     if (text.count)
         jfrf_paragraph(w, JFRF_PLAIN_STYLE, 2, "%s", jfrf_buffer_text(&text));
     jfrf_buffer_release(&text);

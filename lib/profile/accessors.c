@@ -43,6 +43,21 @@ const jfrf_bucket *jfrf_measure_bucket(const jfrf_measure *measure, size_t index
     return JFRF_ITEM(tables_of(measure), timeline, index);
 }
 
+jfrf_amount jfrf_measure_whole(const jfrf_measure *measure, jfrf_table table)
+{
+    if (!measure)
+        return (jfrf_amount){0};
+    bool needs_stack = table == JFRF_TABLE_METHODS || table == JFRF_TABLE_APPLICATION_LINES ||
+                       table == JFRF_TABLE_RUNNING_METHODS ||
+                       (table == JFRF_TABLE_ROWS &&
+                        jfrf_grouping_of(tables_of(measure)->by)->rows != JFRF_NAMED_ROWS);
+    const jfrf_amount all = measure->samples,
+                      left_out = needs_stack ? measure->without_stack : (jfrf_amount){0};
+    /* From a saturated weight, nothing can be taken. */
+    return (jfrf_amount){all.count - left_out.count,
+                         all.weight - (all.weight == JFRF_MOST_WEIGHT ? 0 : left_out.weight)};
+}
+
 static const jfrf_measure *main_measure(const jfrf_profile *profile)
 {
     return profile ? &profile->main->measure : NULL;

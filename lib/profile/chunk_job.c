@@ -27,7 +27,7 @@ static void add_allocated_bytes(const struct jfrf_open_chunk *open,
             jfrf_stats_add(open->chunk.context, &result->stats,
                            open->is_profiler ? "heap.profiler_allocated_bytes"
                                              : "heap.jvm_allocated_bytes",
-                           (int64_t)JFRF_MIN(sampler->weight, (uint64_t)INT64_MAX));
+                           (int64_t)sampler->in_window.weight);
 }
 
 static void empty_result(struct jfrf_context *context, struct jfrf_chunk_result *result)

@@ -87,7 +87,12 @@ static void add_to_measure(const struct ending *e, jfrf_profile_kind key)
         summarize(e, &chosen->info, &samples);
     if (request->by == JFRF_BY_INPUT)
         add_row_of_input(e, &samples);
-    jfrf_measure_add(measure, chosen->info.type, &samples, &p->symbols, keep);
+    struct jfrf_measure_part part = {.samples = samples};
+    if (chosen->info.type->is_snapshot && key != JFRF_PROFILE_EVENT) {
+        part.snapshot_jvm = jfrf_jvm_id(&e->counts->stats);
+        part.snapshot_ns = jfrf_stat_or(&e->counts->stats, "recording.end_ns", 0);
+    }
+    jfrf_measure_add(measure, chosen->info.type, part, &p->symbols, keep);
 }
 
 /* Takes the groups. They give all the counts again. */
@@ -99,7 +104,8 @@ static struct jfrf_saved_samples take_groups(struct jfrf_context *context,
     jfrf_groups *groups = &samples->groups;
     struct jfrf_saved_samples saved = {samples->axis,
                                        {groups->items, groups->count, groups->capacity},
-                                       {all.count - kept.count, all.weight - kept.weight}};
+                                       {all.count - kept.count, all.weight - kept.weight},
+                                       jfrf_total_of(context, samples, JFRF_IDLE_WAITS)};
     groups->items = NULL;
     return saved;
 }
@@ -129,6 +135,7 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
     const struct ending e = {p, counts, &summary};
     struct jfrf_translation same = jfrf_same_symbols(&p->symbols);
     jfrf_stats_merge(&p->stats, &counts->stats, &same);
+    jfrf_samplers_finish(&counts->samplers, &p->symbols);
     list_samplers(&e);
     for (size_t rank = 0; rank < jfrf_kind_count; rank++)
         add_to_measure(&e, jfrf_kinds[rank].kind);

@@ -18,7 +18,7 @@ static void list_profiles(const struct jfrf_profile *p, struct jfrf_buffer *out)
         bool is_present = false;
         JFRF_EACH(sampler, p->samplers)
             is_present |= sampler->profile == jfrf_kinds[rank].kind;
-        if (is_present && jfrf_kinds[rank].kind != JFRF_PROFILE_EVENT)
+        if (is_present && !jfrf_kinds[rank].is_only_a_result)
             list_name(out, count++, jfrf_kinds[rank].name);
     }
     jfrf_put_text(out, count ? "" : "none");

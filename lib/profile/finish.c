@@ -47,6 +47,7 @@ static void describe_inputs(struct jfrf_profile *p)
         jfrf_input_describe(input, &p->symbols);
     }
     p->recording = jfrf_inputs_describe(p->inputs.items, p->inputs.count);
+    p->recording.samples = jfrf_measure_whole(&p->main->measure, JFRF_TABLE_METHODS);
 }
 
 /* All but the count. */
@@ -57,7 +58,8 @@ static int used_first(const void *a, const void *b)
     order = order ? order : JFRF_ORDER(jfrf_kind_rank(x->profile), jfrf_kind_rank(y->profile));
     order = order ? order : strcmp(x->event, y->event);
     order = order ? order : JFRF_ORDER(y->is_profiler, x->is_profiler);
-    return order ? order : JFRF_ORDER(x->period_ns, y->period_ns);
+    order = order ? order : JFRF_ORDER(x->period_ns, y->period_ns);
+    return order ? order : JFRF_ORDER(x->is_period_assumed, y->is_period_assumed);
 }
 
 static void list_samplers(struct jfrf_profile *p)
@@ -67,10 +69,12 @@ static void list_samplers(struct jfrf_profile *p)
             const struct jfrf_sampler_info *info = &sampler->info;
             bool is_used =
                 sampler->is_chosen && jfrf_measure_key(info, &p->request) == p->main->key;
-            (void)JFRF_PUSH(&p->context, p->samplers,
-                            (jfrf_sampler){jfrf_name_at(&p->symbols, info->event), info->type->kind,
-                                           info->is_profiler, is_used, info->period_ns,
-                                           info->events});
+            if (info->type->kind != JFRF_PROFILE_DURATION) /* it repeats the event's own */
+                (void)JFRF_PUSH(
+                    &p->context, p->samplers,
+                    (jfrf_sampler){jfrf_name_at(&p->symbols, info->event), info->type->kind,
+                                   info->is_profiler, is_used, info->period_ns, info->events,
+                                   !jfrf_sampler_knows_period(info->type, &input->stats)});
         }
     }
     JFRF_SORT(p->samplers, used_first);
@@ -130,6 +134,17 @@ static void build_summary(struct jfrf_profile *p)
         jfrf_amount_add(&p->summary.running, row->self);
 }
 
+static void warn_of_saturation(struct jfrf_profile *p)
+{
+    JFRF_EACH(counts, p->measures)
+        if (counts->measure.unfiltered.weight == JFRF_MOST_WEIGHT)
+            jfrf_warn(&p->warnings, JFRF_OK,
+                      "the weights of the %s samples add up to more than 2^63 %s, which no program "
+                      "could reach; they are cut off there, so their shares are wrong",
+                      jfrf_profile_kind_name(counts->measure.kind),
+                      jfrf_unit_name(counts->measure.unit));
+}
+
 jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
 {
     if (!jfrf_stopped(&p->context) && !p->inputs.count)
@@ -142,6 +157,7 @@ jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
     list_samplers(p);
     list_events(p);
     build_summary(p);
+    warn_of_saturation(p);
     jfrf_find_code_sizes(p);
     if (!jfrf_stopped(&p->context))
         jfrf_add_final_warnings(p);

@@ -1,15 +1,13 @@
 #include "profile/input_counts.h"
 
 void jfrf_input_counts_add_chunk(struct jfrf_input_counts *input, struct jfrf_symbols *symbols,
-                                 const struct jfrf_chunk_result *chunk,
-                                 const struct jfrf_request *request)
+                                 const struct jfrf_chunk_result *chunk)
 {
     struct jfrf_translation translation;
     if (jfrf_translation_init(&translation, symbols, &chunk->symbols)) {
         jfrf_stats_merge(&input->stats, &chunk->stats, &translation);
         JFRF_EACH(sampler, chunk->samplers)
-            jfrf_samplers_add_chunk(&input->samplers, sampler, &input->stats, request,
-                                    &translation);
+            jfrf_samplers_add_chunk(&input->samplers, sampler, &input->stats, &translation);
     }
     jfrf_translation_release(&translation);
 }

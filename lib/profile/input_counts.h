@@ -21,8 +21,7 @@ struct jfrf_input_counts {
 
 /* Chunks come in the input's order, for the settings of each hold until the next has its own. */
 void jfrf_input_counts_add_chunk(struct jfrf_input_counts *input, struct jfrf_symbols *symbols,
-                                 const struct jfrf_chunk_result *chunk,
-                                 const struct jfrf_request *request);
+                                 const struct jfrf_chunk_result *chunk);
 
 void jfrf_input_counts_copy(struct jfrf_input_counts *empty, struct jfrf_symbols *symbols,
                             const struct jfrf_input_counts *from,

@@ -9,7 +9,7 @@
 struct jfrf_saved_samples {
     struct jfrf_time_axis axis;
     jfrf_group_list groups;
-    jfrf_amount filtered_out;
+    jfrf_amount filtered_out, idle;
 };
 
 struct jfrf_sampler_summary {

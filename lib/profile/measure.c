@@ -2,9 +2,9 @@
 
 static void drop_samples(struct jfrf_context *context, struct jfrf_measure_counts *m)
 {
-    JFRF_EACH(samples, m->by_interval)
-        jfrf_sample_counts_release(context, samples);
-    JFRF_RELEASE(context, m->by_interval);
+    JFRF_EACH(part, m->parts)
+        jfrf_sample_counts_release(context, &part->samples);
+    JFRF_RELEASE(context, m->parts);
 }
 
 /* Time or bytes say more than a bare count. */
@@ -13,15 +13,35 @@ static bool is_better_unit(jfrf_unit unit, jfrf_unit other)
     return unit != other && (unit == JFRF_UNIT_NANOSECONDS || other == JFRF_UNIT_EVENTS);
 }
 
+static void add_part(struct jfrf_measure_counts *m, struct jfrf_measure_part *part,
+                     struct jfrf_symbols *symbols, struct jfrf_keep keep)
+{
+    JFRF_EACH(held, m->parts) {
+        if (held->snapshot_jvm != part->snapshot_jvm ||
+            (!part->snapshot_jvm &&
+             held->samples.axis.interval_ms != part->samples.axis.interval_ms))
+            continue;
+        if (part->snapshot_jvm && part->snapshot_ns <= held->snapshot_ns)
+            return;
+        if (part->snapshot_jvm)
+            jfrf_sample_counts_release(symbols->context, &held->samples);
+        held->snapshot_ns = part->snapshot_ns;
+        jfrf_sample_counts_move(&held->samples, &part->samples, symbols, keep);
+        return;
+    }
+    if (JFRF_PUSH(symbols->context, m->parts, *part))
+        part->samples = (struct jfrf_sample_counts){0};
+}
+
 void jfrf_measure_add(struct jfrf_measure_counts *m, const struct jfrf_sampler_type *sampler,
-                      struct jfrf_sample_counts *samples, struct jfrf_symbols *symbols,
+                      struct jfrf_measure_part part, struct jfrf_symbols *symbols,
                       struct jfrf_keep keep)
 {
     struct jfrf_context *context = symbols->context;
     if (m->sampler && sampler->unit != m->sampler->unit) {
         m->lacks_samples = true;
         if (!is_better_unit(sampler->unit, m->sampler->unit)) {
-            jfrf_sample_counts_release(context, samples);
+            jfrf_sample_counts_release(context, &part.samples);
             return;
         }
         drop_samples(context, m);
@@ -29,18 +49,14 @@ void jfrf_measure_add(struct jfrf_measure_counts *m, const struct jfrf_sampler_t
     }
     if (!m->sampler || jfrf_kind_rank(sampler->kind) < jfrf_kind_rank(m->sampler->kind))
         m->sampler = sampler;
-    size_t i = 0;
-    while (i < m->by_interval.count &&
-           m->by_interval.items[i].axis.interval_ms != samples->axis.interval_ms)
-        i++;
-    if (JFRF_EXTEND(context, m->by_interval, i + 1))
-        jfrf_sample_counts_move(&m->by_interval.items[i], samples, symbols, keep);
-    jfrf_sample_counts_release(context, samples);
+    add_part(m, &part, symbols, keep);
+    jfrf_sample_counts_release(context, &part.samples);
 }
 
 static int widest_first(const void *a, const void *b)
 {
-    const struct jfrf_sample_counts *x = a, *y = b;
+    const struct jfrf_sample_counts *x = &((const struct jfrf_measure_part *)a)->samples,
+                                    *y = &((const struct jfrf_measure_part *)b)->samples;
     int order = JFRF_ORDER(jfrf_bucket_width_ms(y->axis), jfrf_bucket_width_ms(x->axis));
     return order ? order : JFRF_ORDER(y->axis.interval_ms, x->axis.interval_ms);
 }
@@ -49,9 +65,9 @@ void jfrf_measure_finish(struct jfrf_measure_counts *m, bool is_main,
                          const struct jfrf_request *request, struct jfrf_symbols *symbols)
 {
     struct jfrf_context *context = symbols->context;
-    JFRF_SORT(m->by_interval, widest_first);
-    JFRF_EACH(samples, m->by_interval)
-        jfrf_sample_counts_move(&m->samples, samples, symbols, JFRF_KEEP_ALL);
+    JFRF_SORT(m->parts, widest_first);
+    JFRF_EACH(part, m->parts)
+        jfrf_sample_counts_move(&m->samples, &part->samples, symbols, JFRF_KEEP_ALL);
     drop_samples(context, m);
     if (!is_main)
         JFRF_TABLE_RELEASE(context, m->samples.groups);
@@ -68,6 +84,7 @@ void jfrf_measure_finish(struct jfrf_measure_counts *m, bool is_main,
         .unfiltered = jfrf_total_of(context, &m->samples, JFRF_UNFILTERED),
         .bucket_ms = jfrf_bucket_width_ms(m->samples.axis),
         .is_main = is_main,
+        .is_ranked_by_count = sampler->ranks_by_count && m->key != JFRF_PROFILE_EVENT,
         .has_tables = is_main || request->others.methods,
         .is_complete = !m->lacks_samples,
         .is_estimated = jfrf_total_of(context, &m->samples, JFRF_THINNED).count,

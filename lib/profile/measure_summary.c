@@ -42,12 +42,13 @@ struct jfrf_measure_summary jfrf_summarize_measure(const struct jfrf_sample_coun
                                                    const jfrf_stats *stats,
                                                    const struct jfrf_symbols *symbols)
 {
-    struct jfrf_measure_summary summary = {chosen->type, .is_profiler = chosen->is_profiler,
-                                           .samples =
-                                               jfrf_total_of(symbols->context, samples, JFRF_ALL)};
+    struct jfrf_measure_summary summary = {
+        chosen->type, .is_profiler = chosen->is_profiler,
+        .samples = jfrf_total_of(symbols->context, samples, JFRF_ALL),
+        .idle = jfrf_total_of(symbols->context, samples, JFRF_IDLE_WAITS)};
     uint64_t frames[JFRF_FRAME_KINDS] = {0};
     JFRF_EACH(count, samples->counts) {
-        if (count->key.table == JFRF_THREADS) {
+        if (count->key.table == JFRF_METHOD_SELF) {
             jfrf_amount_add(&summary.leaves[jfrf_kind_at(symbols, count->key.type)], count->amount);
             jfrf_amount_add(&summary.with_stack, count->amount);
         } else if (count->key.table == JFRF_TYPE_FRAMES) {

@@ -9,7 +9,7 @@ struct jfrf_measure_summary {
     const struct jfrf_sampler_type *sampler;
     jfrf_profile_kind key; /* see jfrf_measure_key() */
     bool is_profiler;
-    jfrf_amount samples, with_stack;
+    jfrf_amount samples, with_stack, idle;
     jfrf_amount leaves[JFRF_FRAME_KINDS];
     unsigned unrecorded_kinds; /* as in jfrf_recording */
 };

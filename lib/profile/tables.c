@@ -7,6 +7,7 @@ struct builder {
     struct jfrf_symbols *symbols;
     struct jfrf_sample_counts *samples;
     struct jfrf_tables *tables;
+    int (*order)(const void *a, const void *b); /* of rows */
 };
 
 static void add_named(const struct builder *b, enum jfrf_count_table table, uint32_t name,
@@ -126,6 +127,13 @@ static int hottest_first(const void *a, const void *b)
     return order ? order : jfrf_row_order(x, y);
 }
 
+static int commonest_first(const void *a, const void *b)
+{
+    const jfrf_row *x = a, *y = b;
+    int order = JFRF_ORDER(y->self.count, x->self.count);
+    return order ? order : hottest_first(a, b);
+}
+
 static void build_table(const struct builder *b, jfrf_table table, enum jfrf_count_table self_table,
                         enum jfrf_count_table total_table)
 {
@@ -143,7 +151,7 @@ static void build_table(const struct builder *b, jfrf_table table, enum jfrf_cou
                        row->total, row->types, row->type_count});
     }
     JFRF_TABLE_RELEASE(b->context, all);
-    JFRF_SORT(b->tables->rows[table], hottest_first);
+    JFRF_SORT(b->tables->rows[table], b->order);
 }
 
 static int by_start(const void *a, const void *b)
@@ -199,7 +207,8 @@ static void build_method_tables(const struct builder *b, jfrf_profile_kind kind)
 void jfrf_tables_build(struct jfrf_tables *tables, const jfrf_measure *measure, jfrf_grouping by,
                        struct jfrf_sample_counts *samples, struct jfrf_symbols *symbols)
 {
-    const struct builder b = {symbols->context, symbols, samples, tables};
+    const struct builder b = {symbols->context, symbols, samples, tables,
+                              measure->is_ranked_by_count ? commonest_first : hottest_first};
     tables->by = by;
     derive_from_threads(&b);
     build_table(&b, JFRF_TABLE_APPLICATION_LINES, JFRF_APP_LINES, JFRF_APP_LINES);

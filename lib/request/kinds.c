@@ -7,7 +7,7 @@ const struct jfrf_kind jfrf_kinds[] = {
      "enable jdk.ExecutionSample, as the JVM's `profile` settings do, or use `asprof -e cpu`"},
     {JFRF_PROFILE_WALL, "wall", .is_periodic = true, .samples_running_code = true,
      "use async-profiler: `asprof -e wall`"},
-    {JFRF_PROFILE_NATIVE, "native", .is_periodic = true,
+    {JFRF_PROFILE_NATIVE, "native", .is_periodic = true, .has_only_shares = true,
      .advice = "enable jdk.NativeMethodSample, as the JVM's `profile` settings do"},
     {JFRF_PROFILE_ALLOC, "alloc",
      .advice = "use the JVM's `profile` settings, or `asprof -e alloc`"},
@@ -21,7 +21,10 @@ const struct jfrf_kind jfrf_kinds[] = {
      .advice = "lower the thresholds of jdk.SocketRead, jdk.FileRead and their like"},
     {JFRF_PROFILE_EXCEPTIONS, "exceptions",
      .advice = "enable jdk.JavaExceptionThrow: -XX:StartFlightRecording:exceptions=all"},
-    {JFRF_PROFILE_EVENT, "event", .advice = "enable it in the recording's settings"},
+    {JFRF_PROFILE_EVENT, "event", .advice = "enable it in the recording's settings",
+     .is_only_a_result = true},
+    {JFRF_PROFILE_DURATION, "duration", .advice = "name an event with --event",
+     .is_only_a_result = true},
 };
 
 const size_t jfrf_kind_count = JFRF_COUNT(jfrf_kinds);

@@ -12,6 +12,8 @@ struct jfrf_kind {
     bool is_periodic;          /* a timer takes its samples, so their number says how long */
     bool samples_running_code; /* its leaves show which tier ran, and on which threads */
     const char *advice;        /* how to record it */
+    bool has_only_shares;      /* one thread is sampled at a tick, so its weights are no total */
+    bool is_only_a_result;     /* of the option `event`; it can't be asked for */
 };
 
 /* The most useful first, which is the order in which the main measure is chosen. */

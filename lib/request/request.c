@@ -179,7 +179,7 @@ jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *conte
     *r = (struct jfrf_request){.profile = o->profile, .by = o->by, .raw_names = o->raw_names};
     r->omits_lines = o->omit_lines && o->detail == JFRF_DETAIL_STACKS;
     struct builder b = {r, context, .filters.context = context, .scratch.context = context};
-    if (o->profile == JFRF_PROFILE_EVENT || !jfrf_profile_kind_name(o->profile) ||
+    if ((o->profile && (!jfrf_kind_of(o->profile) || jfrf_kind_of(o->profile)->is_only_a_result)) ||
         !jfrf_grouping_name(o->by))
         reject(&b, "the option `profile` or `by` is out of range");
     set_keeps(&b, o);

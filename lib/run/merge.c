@@ -76,8 +76,7 @@ static void merge_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
     struct jfrf_profile *profile = reader->profile;
     const jfrf_options *options = &reader->options;
     if (task->result->is_readable) {
-        jfrf_input_counts_add_chunk(&reader->input, &profile->symbols, task->result,
-                                    &profile->request);
+        jfrf_input_counts_add_chunk(&reader->input, &profile->symbols, task->result);
         if (options->on_sample &&
             !jfrf_deliver_samples(&task->job->open, &task->result->samplers, &reader->input.stats,
                                   &profile->symbols.types, options->on_sample, options->user))

@@ -1,6 +1,7 @@
 #include "samples/callback.h"
 
 #include "frames/resolve_stacks.h"
+#include "samples/spread.h"
 
 struct delivery {
     struct jfrf_open_chunk *open;
@@ -9,6 +10,7 @@ struct delivery {
     void *user;
     struct jfrf_filters filters;
     struct jfrf_stack_totals stacks;
+    struct jfrf_stack_editor editor;
     struct jfrf_stack_run run;
     JFRF_ARRAY(jfrf_frame) described; /* by frame id */
     JFRF_ARRAY(jfrf_frame) frames;
@@ -40,28 +42,31 @@ static bool describe_frames(struct delivery *d)
 }
 
 /* Tells whether the sample passes the filters, and if so describes its frames. */
-static bool load_sample(struct delivery *d, const struct jfrf_read_sample *sample)
+static bool load_sample(struct delivery *d, struct jfrf_read_sample *sample)
 {
     struct jfrf_open_chunk *open = d->open;
-    if (!jfrf_window_holds(open->window, sample->time_ns) ||
+    if (!jfrf_clip_sample(sample, open->window) ||
         !jfrf_filters_pass(&d->filters, sample->thread, sample->fields))
         return false;
     jfrf_chunk_renew_budget(&open->chunk); /* the caller asked for every stack, again and again */
     d->run.changes.count = d->run.frames.count = 0;
     jfrf_resolve_stacks(&open->resolver, &sample->stack, 1, &d->run);
-    return jfrf_stack_totals_prepare(&d->stacks, &d->run) &&
-           jfrf_status_counts(jfrf_stack_totals_visit(&d->stacks, d->run.changes.items)) &&
-           describe_frames(d);
+    const uint32_t class_name = jfrf_field_at(open->symbols, sample->fields, JFRF_CLASS_FIELD);
+    const struct jfrf_stack_run *run =
+        jfrf_edit_stacks(&d->editor, &d->stacks, &d->run, &(uint32_t){0}, &class_name);
+    return jfrf_stack_totals_prepare(&d->stacks, run) &&
+           jfrf_status_counts(jfrf_stack_totals_visit(&d->stacks, run->changes.items)) &&
+           jfrf_edited_status(&d->editor, 0) == JFRF_COUNTED && describe_frames(d);
 }
 
-/* `given` has what all the sampler's samples share, and its period as their weight. */
+/* `given` has what all the sampler's samples share. */
 static bool deliver(struct delivery *d, const struct jfrf_read_sample *sample, jfrf_sample given)
 {
     const struct jfrf_symbols *symbols = d->open->symbols;
     const struct jfrf_thread *thread = jfrf_thread_at(symbols, sample->thread);
     given.time_ns = sample->time_ns;
     given.count = sample->amount.count;
-    given.weight *= sample->amount.weight;
+    given.weight = sample->amount.weight;
     given.thread = jfrf_name_at(symbols, (uint32_t)thread->name);
     given.java_thread_id = thread->java_id;
     given.os_thread_id = thread->os_id;
@@ -69,33 +74,39 @@ static bool deliver(struct delivery *d, const struct jfrf_read_sample *sample, j
     given.class_name = jfrf_field_text(symbols, sample->fields, JFRF_CLASS_FIELD);
     given.frames = d->frames.items;
     given.frame_count = d->frames.count;
-    given.is_truncated = d->frames.count && d->run.changes.items->is_truncated;
+    given.is_truncated = d->stacks.is_truncated;
     return d->callback(d->user, &given);
 }
 
 static bool deliver_sampler(struct delivery *d, const struct jfrf_chunk_sampler *sampler,
                             const struct jfrf_sampler_type *settled, const jfrf_stats *stats)
 {
-    const struct jfrf_type *event = jfrf_events_of_sampler(d->open, sampler->type);
-    const jfrf_sample shared = {sizeof shared, event->name, settled->kind,
-                                .weight = (uint64_t)jfrf_sampler_period(settled, stats),
+    const struct jfrf_sample_source source = jfrf_source_of(d->open, sampler->type);
+    const jfrf_sample shared = {sizeof shared, source.event->name, settled->kind,
                                 .frame_size = sizeof(jfrf_frame)};
-    jfrf_stack_totals_begin(&d->stacks,
-                            (struct jfrf_stack_task){.needs_frame_ids = true,
-                                                     .needs_lines = true,
-                                                     .repeated_from = jfrf_repeated_from(sampler)},
-                            NULL);
+    const uint64_t period =
+        sampler->has_periods ? 1 : (uint64_t)jfrf_sampler_period(settled, stats);
+    const uint64_t least = source.is_estimated ? jfrf_least_weight(settled, stats) : 0;
+    jfrf_stack_totals_begin(
+        &d->stacks, (struct jfrf_stack_task){.needs_frame_ids = true, .needs_lines = true}, NULL);
+    jfrf_stack_editor_begin(&d->editor, d->open->symbols,
+                            source.is_estimated ? sampler->type : NULL);
     jfrf_stack_forget(&d->open->resolver.stacks);
+    struct jfrf_corrections corrections = jfrf_find_corrections(&source, stats);
     struct jfrf_sample_reader r;
-    jfrf_sample_reader_start(&r, d->open, event, NULL, true);
+    jfrf_sample_reader_start(&r, &source, NULL, JFRF_ALL_KEYS);
     bool goes_on = true;
-    for (size_t count; goes_on && (count = jfrf_read_samples(&r));)
-        for (const struct jfrf_read_sample *s = r.samples; goes_on && s < r.samples + count; s++)
-            if (jfrf_has_default_state(d->open->symbols, sampler->type, s->fields) ==
-                    (sampler->states == JFRF_DEFAULT_STATE) &&
-                load_sample(d, s))
-                goes_on = deliver(d, s, shared);
+    for (size_t count; goes_on && (count = jfrf_read_corrected(&r, &corrections));) {
+        for (struct jfrf_read_sample *s = r.samples; goes_on && s < r.samples + count; s++) {
+            bool is_default = jfrf_has_default_state(d->open->symbols, sampler->type, s->fields);
+            if (is_default != (sampler->states == JFRF_DEFAULT_STATE) || !load_sample(d, s))
+                continue;
+            s->amount.weight = JFRF_MAX(jfrf_multiply_weight(s->amount.weight, period), least);
+            goes_on = deliver(d, s, shared);
+        }
+    }
     jfrf_sample_reader_release(&r);
+    jfrf_corrections_release(&corrections);
     return goes_on;
 }
 
@@ -121,11 +132,14 @@ bool jfrf_deliver_samples(struct jfrf_open_chunk *open, const jfrf_chunk_sampler
         /* Unless a kind is asked for, one event type is not split between kinds. */
         bool is_wanted = sampler->is_by_event || settled->kind == kind ||
                          (!request->profile && sampler->type->awaits_settings);
-        if (goes_on && sampler->may_be_main && sampler->is_counted && is_wanted)
+        bool is_first_part = sampler == samplers->items || sampler->type != sampler[-1].type ||
+                             sampler->states != sampler[-1].states;
+        if (goes_on && is_first_part && sampler->may_be_main && sampler->is_counted && is_wanted)
             goes_on = deliver_sampler(&d, sampler, settled, stats);
     }
     jfrf_filters_release(context, &d.filters);
     jfrf_stack_totals_release(context, &d.stacks);
+    jfrf_stack_editor_release(context, &d.editor);
     JFRF_RELEASE(context, d.run.changes);
     JFRF_RELEASE(context, d.run.frames);
     JFRF_RELEASE(context, d.described);

@@ -3,20 +3,22 @@
 #define JFRF_SAMPLES_CHUNK_SAMPLES_H
 
 #include "samples/counter.h"
-#include "samples/sample_reader.h"
-#include "samples/thinning.h"
+#include "samples/intake.h"
 
 /* One sampler's part in a chunk, before the settings of earlier chunks are applied to it. */
 struct jfrf_chunk_sampler {
     const struct jfrf_sampler_type *type;
+    uint32_t event; /* its name */
     enum jfrf_sample_states states;
     bool is_profiler;
     bool is_by_event; /* it is the option `event` */
     bool may_be_main;
-    bool is_counted; /* otherwise, only `events` is known */
+    bool is_counted;  /* otherwise, only `events` is known */
+    bool has_periods; /* its weights include them, for they changed within the chunk */
+    bool is_adjusted; /* its samples differ from the events as they were recorded */
     uint64_t events;
-    uint64_t weight;    /* within the time filter, whatever the other filters are */
-    int64_t covered_ns; /* the time in which it took samples */
+    jfrf_amount in_window; /* whatever the other filters are */
+    int64_t covered_ns;    /* the time in which it took samples */
     struct jfrf_counted counted;
 };
 
@@ -28,9 +30,7 @@ void jfrf_chunk_samplers_release(struct jfrf_context *context, jfrf_chunk_sample
 struct jfrf_chunk_counter {
     struct jfrf_open_chunk *open;
     struct jfrf_counter counter;
-    jfrf_group_list groups[2]; /* a sampler that awaits settings has two */
-    jfrf_ids recent_groups;    /* by hash */
-    struct jfrf_thinning thinning;
+    struct jfrf_intake intake;
 };
 
 /* `stats` are the chunk's own. */
@@ -38,17 +38,8 @@ void jfrf_count_chunk_samples(struct jfrf_chunk_counter *counter, struct jfrf_op
                               const jfrf_stats *stats, jfrf_chunk_samplers *samplers);
 void jfrf_chunk_counter_release(struct jfrf_context *context, struct jfrf_chunk_counter *counter);
 
-/* The type of its events in the chunk, or NULL if there are none. */
-const struct jfrf_type *jfrf_events_of_sampler(const struct jfrf_open_chunk *open,
-                                               const struct jfrf_sampler_type *sampler);
-
-/* Whether a sample belongs with those of JFRF_DEFAULT_STATE. */
-bool jfrf_has_default_state(const struct jfrf_symbols *symbols,
-                            const struct jfrf_sampler_type *sampler, uint32_t fields);
-
-static inline const char *jfrf_repeated_from(const struct jfrf_chunk_sampler *sampler)
-{
-    return sampler->is_by_event ? NULL : sampler->type->repeated_from;
-}
+/* Its `event` is NULL if the chunk has none for this sampler. */
+struct jfrf_sample_source jfrf_source_of(struct jfrf_open_chunk *open,
+                                         const struct jfrf_sampler_type *sampler);
 
 #endif

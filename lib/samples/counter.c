@@ -31,6 +31,8 @@ void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *c)
     JFRF_RELEASE(context, c->wanted);
     JFRF_RELEASE(context, c->results);
     JFRF_RELEASE(context, c->listed);
+    JFRF_RELEASE(context, c->classes);
+    jfrf_stack_editor_release(context, &c->editor);
     JFRF_TABLE_RELEASE(context, c->leaves);
     JFRF_RELEASE(context, c->order);
     JFRF_RELEASE(context, c->run.changes);
@@ -55,6 +57,7 @@ static void add_up_by_stack(struct jfrf_counter *c, const struct jfrf_batch *bat
     const struct jfrf_group *groups = batch->groups->items;
     jfrf_amount *amounts = c->amounts.items;
     uint64_t *wanted = c->wanted.items;
+    const bool needs_all = jfrf_leaves_stacks_out(batch->estimated);
     for (size_t i = 0, count = batch->groups->count; i < count; i++) {
         __builtin_prefetch((const char *)&groups[i] + JFRF_READ_AHEAD);
         __builtin_prefetch(
@@ -64,9 +67,21 @@ static void add_up_by_stack(struct jfrf_counter *c, const struct jfrf_batch *bat
         if (is_taken)
             jfrf_amount_add(&amounts[stack], groups[i].amount);
         /* Only its stack may tell whether a sample is among the unfiltered. */
-        wanted[stack / 64] |= (uint64_t)(is_taken || batch->repeated_from) << stack % 64;
+        wanted[stack / 64] |= (uint64_t)(is_taken || needs_all) << stack % 64;
     }
     wanted[stack_count / 64] &= ~(UINT64_C(1) << stack_count % 64);
+}
+
+static bool list_classes(struct jfrf_counter *c, const struct jfrf_batch *batch)
+{
+    if (!batch->estimated || !batch->estimated->starts_in_constructors)
+        return true;
+    if (!JFRF_EXTEND(c->symbols->context, c->classes, batch->stacks.count + 1))
+        return false;
+    JFRF_EACH(group, *batch->groups)
+        c->classes.items[stack_of(group, batch->stacks.count)] =
+            jfrf_field_at(c->symbols, group->key.fields, JFRF_CLASS_FIELD);
+    return true;
 }
 
 static void order_stacks(struct jfrf_counter *c, const struct jfrf_stack_source *stacks)
@@ -95,13 +110,15 @@ static void keep_stack(struct jfrf_counter *c, size_t stack, struct jfrf_counted
 static void count_run(struct jfrf_counter *c, const struct jfrf_batch *batch,
                       const uint32_t *stacks, const uint32_t *end, struct jfrf_counted *counted)
 {
-    const struct jfrf_stack_change *change = c->run.changes.items;
+    const struct jfrf_stack_change *change = c->totals.run->changes.items;
     for (const uint32_t *stack = stacks; stack < stacks + c->run.changes.count; stack++) {
         uint32_t soon = end - stack > AHEAD ? stack[AHEAD] : 0;
         __builtin_prefetch(&c->amounts.items[soon]);
         __builtin_prefetch(&c->results.items[soon]);
         struct jfrf_stack_result result =
             jfrf_stack_totals_count(&c->totals, change++, &c->amounts.items[*stack]);
+        enum jfrf_stack_status edited = jfrf_edited_status(&c->editor, (size_t)(stack - stacks));
+        result.status = edited == JFRF_COUNTED ? result.status : (uint8_t)edited;
         bool needs_leaf = batch->keep.methods &
                           (batch->may_be_wall_clock | (result.leaf_type == JFRF_INTERPRETED));
         c->results.items[*stack] = result;
@@ -119,7 +136,9 @@ static void count_stacks(struct jfrf_counter *c, const struct jfrf_batch *batch,
          next += run->changes.count) {
         run->changes.count = run->frames.count = 0;
         batch->stacks.load(batch->stacks.user, next, (size_t)(end - next), run);
-        if (!run->changes.count || !jfrf_stack_totals_prepare(&c->totals, run))
+        if (!run->changes.count ||
+            !jfrf_stack_totals_prepare(
+                &c->totals, jfrf_edit_stacks(&c->editor, &c->totals, run, next, c->classes.items)))
             break;
         count_run(c, batch, next, end, counted);
     }
@@ -180,33 +199,39 @@ static void count_leaf(struct jfrf_counter *c, const struct jfrf_batch *batch,
                        const struct leaf_key *key, jfrf_amount amount)
 {
     struct jfrf_pending_counts *pending = &c->totals.pending;
-    uint32_t type = key->result.leaf_type, method = key->result.leaf_method;
+    const bool has_stack = key->result.status == JFRF_COUNTED;
+    uint32_t type = has_stack ? key->result.leaf_type : JFRF_UNKNOWN,
+             method = key->result.leaf_method;
     uint32_t class_name = jfrf_field_at(c->symbols, key->fields, JFRF_CLASS_FIELD);
     uint32_t state = jfrf_field_at(c->symbols, key->fields, JFRF_STATE_FIELD);
     jfrf_pending_add(pending, JFRF_THREADS, key->thread_name, key->result.work, type, amount);
-    jfrf_pending_add(pending, JFRF_TIMELINE, 0, key->bucket, type, amount);
-    if (type == JFRF_INTERPRETED)
-        jfrf_pending_add(pending, JFRF_INTERPRETED_LEAVES, method, key->bucket, 0, amount);
     if (class_name)
         jfrf_pending_add(pending, JFRF_CLASSES, class_name, 0, type, amount);
     if (state)
         jfrf_pending_add(pending, JFRF_STATES, state, 0, type, amount);
+    if (!has_stack)
+        return;
+    jfrf_pending_add(pending, JFRF_TIMELINE, 0, key->bucket, type, amount);
+    if (type == JFRF_INTERPRETED)
+        jfrf_pending_add(pending, JFRF_INTERPRETED_LEAVES, method, key->bucket, 0, amount);
     if (batch->may_be_wall_clock && !jfrf_filters_is_waiting(&c->filters, key->fields))
         jfrf_pending_add(pending, JFRF_RUNNING, method, 0, type, amount);
 }
 
 static void count_leaves(struct jfrf_counter *c, const struct jfrf_batch *batch)
 {
-    jfrf_amount totals[JFRF_TOTAL_KINDS] = {[JFRF_UNFILTERED] = batch->filtered_out};
+    jfrf_amount totals[JFRF_TOTAL_KINDS] = {
+        [JFRF_UNFILTERED] = batch->filtered_out, [JFRF_IDLE_WAITS] = batch->idle};
     JFRF_EACH(leaf, c->leaves) {
         const unsigned status = leaf->key.result.status;
         if (status != JFRF_REPEATED)
-            jfrf_amount_add(&totals[JFRF_UNFILTERED], leaf->amount);
+            jfrf_amount_add(&totals[status == JFRF_IDLE ? JFRF_IDLE_WAITS : JFRF_UNFILTERED],
+                            leaf->amount);
         if (jfrf_status_counts(status))
             jfrf_amount_add(&totals[JFRF_ALL], leaf->amount);
         if (status == JFRF_NO_FRAMES)
             jfrf_amount_add(&totals[JFRF_WITHOUT_STACK], leaf->amount);
-        if (status == JFRF_COUNTED)
+        if (jfrf_status_counts(status))
             count_leaf(c, batch, &leaf->key, leaf->amount);
     }
     if (batch->is_thinned)
@@ -251,19 +276,21 @@ void jfrf_count_batch(struct jfrf_counter *c, const struct jfrf_batch *batch,
     if (!JFRF_EXTEND(context, c->amounts, stacks) ||
         !JFRF_EXTEND(context, c->wanted, stacks / 64 + 1) ||
         !JFRF_EXTEND(context, c->results, stacks) || !JFRF_RESERVE(context, c->order, stacks) ||
+        !list_classes(c, batch) ||
         (keeps_more_than_stacks(c, batch) && !JFRF_EXTEND(context, c->listed, stacks)))
         return;
     jfrf_stack_totals_begin(&c->totals,
                             (struct jfrf_stack_task){batch->keep.methods, batch->keep.dimensions,
-                                                     !c->request->omits_lines,
-                                                     batch->repeated_from},
+                                                     !c->request->omits_lines},
                             &c->counts);
+    jfrf_stack_editor_begin(&c->editor, c->symbols, batch->estimated);
     add_up_by_stack(c, batch);
     order_stacks(c, &batch->stacks);
     count_stacks(c, batch, counted);
     add_up_by_leaf(c, batch, counted);
     count_leaves(c, batch);
     zero_stacks(c, batch);
+    counted->has_edited_stacks = c->editor.has_edited;
     jfrf_stack_totals_end(&c->totals, counted);
     JFRF_EACH(count, c->counts)
         if (batch->keep.methods || jfrf_count_layouts[count->key.table].is_in_digest)
@@ -277,6 +304,6 @@ void jfrf_count_batch_into(struct jfrf_counter *c, const struct jfrf_batch *batc
     struct jfrf_counted counted = {0};
     struct jfrf_translation same = jfrf_same_symbols(c->symbols);
     jfrf_count_batch(c, batch, &counted);
-    jfrf_sample_counts_add(samples, &counted, &same, 1);
+    jfrf_sample_counts_add(samples, &counted, &same, JFRF_AS_WEIGHED);
     jfrf_counted_release(c->symbols->context, &counted);
 }

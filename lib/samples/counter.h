@@ -5,7 +5,7 @@
 #ifndef JFRF_SAMPLES_COUNTER_H
 #define JFRF_SAMPLES_COUNTER_H
 
-#include "samples/stack_totals.h"
+#include "samples/stack_edits.h"
 
 /* Stacks that are known by their numbers, from 0, until they are needed. */
 struct jfrf_stack_source {
@@ -22,8 +22,9 @@ struct jfrf_batch {
     struct jfrf_stack_source stacks;
     struct jfrf_time_axis axis;
     struct jfrf_keep keep;
-    const char *repeated_from; /* see struct jfrf_sampler_type */
-    jfrf_amount filtered_out;  /* before the groups were made */
+    const struct jfrf_sampler_type
+        *estimated;                 /* whose stacks to edit; NULL keeps them as recorded */
+    jfrf_amount filtered_out, idle; /* before the groups were made */
     bool may_be_wall_clock;
     bool is_thinned;
 };
@@ -34,13 +35,15 @@ struct jfrf_counter {
     const struct jfrf_request *request;
     struct jfrf_filters filters;
     struct jfrf_stack_totals totals;
+    struct jfrf_stack_editor editor;
     jfrf_counts counts;
     /* By stack. A batch may use few of very many, so it leaves these zeroed for the next. */
     JFRF_ARRAY(jfrf_amount) amounts;
     JFRF_ARRAY(struct jfrf_stack_result) results;
     JFRF_ARRAY(uint64_t) wanted; /* a bit for each that must be loaded */
 
-    jfrf_ids listed; /* by stack: its number among the counted, if groups have more than a stack */
+    jfrf_ids classes; /* by stack, if the editor needs them */
+    jfrf_ids listed;  /* by stack: its number among the counted, if groups have more than a stack */
     JFRF_TABLE(struct jfrf_leaf_group) leaves;
     jfrf_ids order;
     struct jfrf_stack_run run;

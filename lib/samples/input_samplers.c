@@ -13,6 +13,7 @@ struct jfrf_sampler_counts *jfrf_samplers_add(struct jfrf_context *context,
             sum->is_by_event = info->is_by_event;
             sum->is_counted = true;
         }
+        sum->is_adjusted |= info->is_adjusted;
         sum->events += info->events;
         sum->period_ns = info->period_ns;
         sum->covered_ns = jfrf_clamp((double)sum->covered_ns + (double)info->covered_ns);
@@ -23,31 +24,72 @@ struct jfrf_sampler_counts *jfrf_samplers_add(struct jfrf_context *context,
     return &samplers->items[samplers->count - 1];
 }
 
+/* A part's events are of about one size. So its mean tells whether they were sampled. */
+static struct jfrf_weighing weighing_of(const struct jfrf_chunk_sampler *chunk,
+                                        const struct jfrf_sampler_type *type,
+                                        const jfrf_stats *stats)
+{
+    uint64_t least = chunk->is_by_event ? 0 : jfrf_least_weight(type, stats);
+    bool is_sampled = chunk->in_window.weight < jfrf_multiply_weight(chunk->in_window.count, least);
+    return (struct jfrf_weighing){chunk->has_periods ? 1
+                                                     : (uint64_t)jfrf_sampler_period(type, stats),
+                                  is_sampled ? least : 0};
+}
+
+/* Makes way for a chunk's snapshot, and tells whether it counts. */
+static bool replace_snapshot(struct jfrf_sampler_counts *sum,
+                             const struct jfrf_chunk_sampler *chunk, const jfrf_stats *stats,
+                             struct jfrf_symbols *symbols)
+{
+    if (sum->info.snapshot_jvm != jfrf_jvm_id(stats))
+        jfrf_sample_counts_move(&sum->earlier_jvms, &sum->samples, symbols, JFRF_KEEP_ALL);
+    sum->info.snapshot_jvm = jfrf_jvm_id(stats);
+    if (!sum->samples.counts.count)
+        return true;
+    sum->info.is_adjusted = true;
+    if (chunk->in_window.count)
+        jfrf_sample_counts_release(symbols->context, &sum->samples);
+    return chunk->in_window.count;
+}
+
 void jfrf_samplers_add_chunk(jfrf_input_samplers *samplers, const struct jfrf_chunk_sampler *chunk,
-                             const jfrf_stats *stats, const struct jfrf_request *request,
-                             struct jfrf_translation *translation)
+                             const jfrf_stats *stats, struct jfrf_translation *translation)
 {
     const struct jfrf_sampler_type *type =
         jfrf_sampler_by_settings(chunk->type, chunk->states, stats);
-    int64_t period = jfrf_sampler_period(type, stats);
-    struct jfrf_sampler_info info = {
-        type,
-        jfrf_add_name(translation->to, jfrf_span_of(*type->event ? type->event : request->event)),
-        chunk->is_profiler,
-        chunk->is_by_event,
-        chunk->is_counted,
+    const struct jfrf_weighing weighing = weighing_of(chunk, type, stats);
+    const struct jfrf_sampler_info info = {
+        .type = type,
+        .event = jfrf_translate_name(translation, chunk->event),
+        .is_profiler = chunk->is_profiler,
+        .is_by_event = chunk->is_by_event,
+        .is_counted = chunk->is_counted,
+        .is_adjusted = chunk->is_adjusted || weighing.each,
         .events = chunk->events,
-        .period_ns = type->period ? period : 0,
-        .covered_ns = chunk->covered_ns};
+        .period_ns = type->period ? jfrf_sampler_period(type, stats) : 0,
+        .covered_ns = chunk->covered_ns,
+    };
     struct jfrf_sampler_counts *sum = jfrf_samplers_add(translation->to->context, samplers, &info);
-    if (sum && chunk->is_counted)
-        jfrf_sample_counts_add(&sum->samples, &chunk->counted, translation, (uint64_t)period);
+    if (sum && chunk->is_counted &&
+        (!type->is_snapshot || chunk->is_by_event ||
+         replace_snapshot(sum, chunk, stats, translation->to)))
+        jfrf_sample_counts_add(&sum->samples, &chunk->counted, translation, weighing);
+}
+
+void jfrf_samplers_finish(jfrf_input_samplers *samplers, struct jfrf_symbols *symbols)
+{
+    JFRF_EACH(sampler, *samplers)
+        if (sampler->earlier_jvms.counts.count)
+            jfrf_sample_counts_move(&sampler->samples, &sampler->earlier_jvms, symbols,
+                                    JFRF_KEEP_ALL);
 }
 
 void jfrf_samplers_release(struct jfrf_context *context, jfrf_input_samplers *samplers)
 {
-    JFRF_EACH(sampler, *samplers)
+    JFRF_EACH(sampler, *samplers) {
         jfrf_sample_counts_release(context, &sampler->samples);
+        jfrf_sample_counts_release(context, &sampler->earlier_jvms);
+    }
     JFRF_RELEASE(context, *samplers);
 }
 

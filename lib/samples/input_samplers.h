@@ -12,14 +12,18 @@ struct jfrf_sampler_info {
     bool is_by_event; /* it was counted under the option `event` */
     bool is_counted;  /* otherwise, only `events` is known */
     bool is_mixed;    /* from a saved profile of version 1, which added its samples to another's */
+    bool is_adjusted; /* its samples differ from the events as they were recorded */
     uint64_t events;
-    int64_t period_ns;  /* the latest, or 0 */
-    int64_t covered_ns; /* the time in which it took samples */
+    int64_t period_ns;     /* the latest, or 0 */
+    int64_t covered_ns;    /* the time in which it took samples */
+    uint64_t snapshot_jvm; /* see jfrf_jvm_id() */
 };
 
 struct jfrf_sampler_counts {
     struct jfrf_sampler_info info;
     struct jfrf_sample_counts samples;
+    /* Of snapshots, `samples` has only the current JVM's last, until the input has ended. */
+    struct jfrf_sample_counts earlier_jvms;
 };
 
 typedef JFRF_ARRAY(struct jfrf_sampler_counts) jfrf_input_samplers;
@@ -32,8 +36,17 @@ struct jfrf_sampler_counts *jfrf_samplers_add(struct jfrf_context *context,
 
 /* `stats` are the input's, with the chunk's own merged into them. */
 void jfrf_samplers_add_chunk(jfrf_input_samplers *samplers, const struct jfrf_chunk_sampler *chunk,
-                             const jfrf_stats *stats, const struct jfrf_request *request,
-                             struct jfrf_translation *translation);
+                             const jfrf_stats *stats, struct jfrf_translation *translation);
+
+/* Call this when the input has ended. */
+void jfrf_samplers_finish(jfrf_input_samplers *samplers, struct jfrf_symbols *symbols);
+
+/* Tells JVMs apart, or is 0 if their starts were not recorded. */
+static inline uint64_t jfrf_jvm_id(const jfrf_stats *stats)
+{
+    return (uint64_t)jfrf_stat_or(stats, "process.start_ms", 0) ^
+           (uint64_t)jfrf_stat_or(stats, "process.pid", 0) << 42;
+}
 
 void jfrf_samplers_release(struct jfrf_context *context, jfrf_input_samplers *samplers);
 

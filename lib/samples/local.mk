@@ -3,11 +3,19 @@ libinternal_la_SOURCES += \
 	lib/samples/callback.h \
 	lib/samples/chunk_samples.c \
 	lib/samples/chunk_samples.h \
+	lib/samples/corrections.c \
+	lib/samples/corrections.h \
 	lib/samples/counter.c \
 	lib/samples/counter.h \
+	lib/samples/first_weights.c \
+	lib/samples/first_weights.h \
 	lib/samples/groups.h \
+	lib/samples/idle.c \
+	lib/samples/idle.h \
 	lib/samples/input_samplers.c \
 	lib/samples/input_samplers.h \
+	lib/samples/intake.c \
+	lib/samples/intake.h \
 	lib/samples/own_samples.c \
 	lib/samples/own_samples.h \
 	lib/samples/row_totals.c \
@@ -18,6 +26,10 @@ libinternal_la_SOURCES += \
 	lib/samples/sample_reader.h \
 	lib/samples/samplers.c \
 	lib/samples/samplers.h \
+	lib/samples/spread.c \
+	lib/samples/spread.h \
+	lib/samples/stack_edits.c \
+	lib/samples/stack_edits.h \
 	lib/samples/stack_totals.c \
 	lib/samples/stack_totals.h \
 	lib/samples/thinning.c \

@@ -143,7 +143,7 @@ jfrf_status jfrf_own_samples_add(struct jfrf_own_samples *own, const jfrf_sample
     jfrf_amount amount = {count, sample->weight ? sample->weight : count};
     struct jfrf_sampler_info info = {
         jfrf_callers_sampler(kind), jfrf_add_foreign_name(own->symbols, event), .is_profiler = true,
-        .is_by_event = request->event && jfrf_equal(request->event, event), .events = count};
+        .is_by_event = request->event && jfrf_names_event(request->event, event), .events = count};
     info.is_counted = keep_of(request, kind).digest && (!request->event || info.is_by_event);
     struct jfrf_sampler_counts *sampler = jfrf_samplers_add(context, own->samplers, &info);
     if (!sampler || !info.is_counted || !JFRF_EXTEND(context, own->groups, own->samplers->count))

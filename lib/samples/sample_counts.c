@@ -32,9 +32,16 @@ struct addition {
     struct jfrf_translation *translation;
     struct jfrf_time_axis axis;
     struct jfrf_keep keep;
-    uint64_t scale;
+    struct jfrf_weighing weighing;
     const uint32_t *stack_ids; /* by number; NULL if the stacks are interned already */
 };
+
+JFRF_INLINE jfrf_amount weighed(const struct addition *a, jfrf_amount amount)
+{
+    return (jfrf_amount){
+        amount.count, a->weighing.each ? jfrf_multiply_weight(amount.count, a->weighing.each)
+                                       : jfrf_multiply_weight(amount.weight, a->weighing.period)};
+}
 
 static void add_counts(const struct addition *a, const struct jfrf_count *counts, size_t size)
 {
@@ -55,7 +62,7 @@ static void add_counts(const struct addition *a, const struct jfrf_count *counts
             &pending, key->table,
             (uint32_t)jfrf_translate_column(t, layout->columns.symbol, (uint32_t)key->symbol),
             number, layout->has_frame_type ? jfrf_translate_type(t, key->type) : key->type,
-            (jfrf_amount){counts[i].amount.count, counts[i].amount.weight * a->scale});
+            weighed(a, counts[i].amount));
     }
     jfrf_pending_flush(&pending);
 }
@@ -69,7 +76,7 @@ JFRF_INLINE struct jfrf_group translated(const struct addition *a, struct jfrf_g
                                  jfrf_translate_thread(t, group.key.thread),
                                  .fields = jfrf_translate_fields(t, group.key.fields)};
     return (struct jfrf_group){jfrf_group_reduce(t->to, key, a->keep.dimensions),
-                               {group.amount.count, group.amount.weight * a->scale}};
+                               weighed(a, group.amount)};
 }
 
 static void add_groups(const struct addition *a, const struct jfrf_group *groups, size_t size)
@@ -94,7 +101,7 @@ static void widen(struct jfrf_sample_counts *samples, struct jfrf_symbols *symbo
 {
     struct jfrf_translation same = jfrf_same_symbols(symbols);
     struct jfrf_sample_counts wider = {.axis = axis};
-    struct addition a = {&wider, &same, samples->axis, JFRF_KEEP_ALL, .scale = 1};
+    struct addition a = {&wider, &same, samples->axis, JFRF_KEEP_ALL, .weighing = JFRF_AS_WEIGHED};
     add_counts(&a, samples->counts.items, samples->counts.count);
     add_groups(&a, samples->groups.items, samples->groups.count);
     jfrf_sample_counts_release(symbols->context, samples);
@@ -121,12 +128,12 @@ static void bound_buckets(struct jfrf_sample_counts *samples, struct jfrf_symbol
 }
 
 void jfrf_sample_counts_add(struct jfrf_sample_counts *to, const struct jfrf_counted *from,
-                            struct jfrf_translation *t, uint64_t scale)
+                            struct jfrf_translation *t, struct jfrf_weighing weighing)
 {
     jfrf_ids stack_ids = {0};
     jfrf_translate_methods(t, &from->methods);
     if (jfrf_translate_stack_list(t, &from->stacks, &stack_ids)) {
-        struct addition a = {to, t, from->axis, JFRF_KEEP_ALL, scale, stack_ids.items};
+        struct addition a = {to, t, from->axis, JFRF_KEEP_ALL, weighing, stack_ids.items};
         match_width(&a);
         add_counts(&a, from->counts.items, from->counts.count);
         add_groups(&a, from->groups.items, from->groups.count);
@@ -138,7 +145,7 @@ void jfrf_sample_counts_add(struct jfrf_sample_counts *to, const struct jfrf_cou
 void jfrf_sample_counts_merge(struct jfrf_sample_counts *to, const struct jfrf_sample_counts *from,
                               struct jfrf_translation *t, struct jfrf_keep keep)
 {
-    struct addition a = {to, t, from->axis, keep, .scale = 1};
+    struct addition a = {to, t, from->axis, keep, .weighing = JFRF_AS_WEIGHED};
     match_width(&a);
     add_counts(&a, from->counts.items, from->counts.count);
     add_groups(&a, from->groups.items, from->groups.count);

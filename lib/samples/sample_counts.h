@@ -38,7 +38,8 @@ enum jfrf_total {
     JFRF_WITHOUT_STACK,
     JFRF_TRUNCATED_STACKS,
     JFRF_UNFILTERED,
-    JFRF_THINNED, /* those of JFRF_ALL whose stacks, threads and fields are estimates */
+    JFRF_IDLE_WAITS, /* in no other total, and narrowed by no filter but that on time */
+    JFRF_THINNED,    /* those of JFRF_ALL whose stacks, threads and fields are estimates */
     JFRF_TOTAL_KINDS
 };
 
@@ -57,6 +58,7 @@ struct jfrf_counted {
     jfrf_group_list groups; /* whose stacks are numbers in `stacks` */
     struct jfrf_stack_list stacks;
     jfrf_ids methods; /* those that have totals, in order */
+    bool has_edited_stacks;
 };
 
 void jfrf_counted_release(struct jfrf_context *context, struct jfrf_counted *counted);
@@ -69,10 +71,18 @@ struct jfrf_sample_counts {
     JFRF_TABLE(struct { int64_t key; }) buckets; /* those that JFRF_TIMELINE has */
 };
 
+/* What settings make of a weight: it is multiplied by `period`, or else each sample weighs `each`.
+ */
+struct jfrf_weighing {
+    uint64_t period, each;
+};
+
+#define JFRF_AS_WEIGHED ((struct jfrf_weighing){1, 0})
+
 /* These widen the buckets of `to` if need be. If the two have different intervals, the timeline
- * becomes approximate. The first multiplies weights by `scale`. */
+ * becomes approximate.  */
 void jfrf_sample_counts_add(struct jfrf_sample_counts *to, const struct jfrf_counted *from,
-                            struct jfrf_translation *translation, uint64_t scale);
+                            struct jfrf_translation *translation, struct jfrf_weighing weighing);
 void jfrf_sample_counts_merge(struct jfrf_sample_counts *to, const struct jfrf_sample_counts *from,
                               struct jfrf_translation *translation, struct jfrf_keep keep);
 

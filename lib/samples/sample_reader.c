@@ -9,7 +9,7 @@ static void need_keys(struct jfrf_sample_reader *r, const struct jfrf_sampler_ty
 {
     const struct jfrf_type *event = r->rows.type;
     r->stack = need(r, "stackTrace");
-    r->thread = need(r, jfrf_thread_field(event));
+
     r->paths[JFRF_STATE_FIELD] = jfrf_path_compile(event, "state");
     r->paths[JFRF_CLASS_FIELD] = jfrf_path_compile(event, sampler->class_path);
     for (size_t i = 0; i < JFRF_SAMPLE_FIELDS; i++)
@@ -18,18 +18,21 @@ static void need_keys(struct jfrf_sample_reader *r, const struct jfrf_sampler_ty
         jfrf_add_name(r->open->symbols, jfrf_span_of(sampler->state));
 }
 
-void jfrf_sample_reader_start(struct jfrf_sample_reader *r, struct jfrf_open_chunk *open,
-                              const struct jfrf_type *event, const jfrf_ids *offsets,
-                              bool wants_keys)
+void jfrf_sample_reader_start(struct jfrf_sample_reader *r, const struct jfrf_sample_source *source,
+                              const jfrf_ids *offsets, enum jfrf_sample_keys keys)
 {
-    const struct jfrf_sampler_type *sampler = jfrf_sampler_for(open, event);
-    *r = (struct jfrf_sample_reader){
-        open, {.chunk = &open->chunk, .type = event}, .wants_keys = wants_keys};
+    struct jfrf_open_chunk *open = source->open;
+    const struct jfrf_type *event = source->event;
+    const struct jfrf_sampler_type *sampler = source->sampler;
+    *r = (struct jfrf_sample_reader){open, {.chunk = &open->chunk, .type = event}, .keys = keys};
+    r->length = need(r, source->is_estimated ? sampler->length_field : NULL);
     r->time = need(r, "startTime");
     r->count = need(r, sampler->count_field);
     r->weight = need(r, sampler->weight_field);
     r->factor = need(r, sampler->factor_field);
-    if (wants_keys)
+    if (keys != JFRF_NO_KEYS)
+        r->thread = need(r, jfrf_thread_field(event));
+    if (keys == JFRF_ALL_KEYS)
         need_keys(r, sampler);
     jfrf_event_rows_start(&r->rows,
                           offsets ? offsets : &jfrf_contents_of(&open->chunk, event)->events);
@@ -50,6 +53,14 @@ static void convert_times(struct jfrf_sample_reader *r)
     for (size_t i = 0; i < count; i++)
         r->samples[i].time_ns = r->time ? jfrf_value_ns(chunk, jfrf_row_value(&r->rows, i, r->time))
                                         : chunk->header.start_ns;
+}
+
+static void convert_lengths(struct jfrf_sample_reader *r)
+{
+    for (size_t i = 0; i < r->rows.count; i++) {
+        int64_t length = jfrf_value_ns(&r->open->chunk, jfrf_row_value(&r->rows, i, r->length));
+        r->samples[i].length_ns = JFRF_MAX(length, 0);
+    }
 }
 
 static jfrf_amount amount_of(const struct jfrf_sample_reader *r, size_t row)
@@ -87,14 +98,17 @@ static bool convert_amounts(struct jfrf_sample_reader *r)
     return all_count;
 }
 
-static void convert_stacks(struct jfrf_sample_reader *r, uint32_t *positions)
+static void convert_stacks(struct jfrf_sample_reader *r)
 {
+    uint32_t positions[JFRF_ROWS_AT_ONCE];
     const struct jfrf_type *type = r->open->resolver.stacks.type;
     if (jfrf_field_is_key(r->stack) && r->stack->type == type)
         jfrf_pool_find_all(&r->open->chunk, type, jfrf_column_of(&r->rows, r->stack), r->rows.width,
                            r->rows.count, positions);
     else
-        memset(positions, 0xFF, r->rows.count * sizeof *positions);
+        memset(positions, 0xFF, sizeof positions);
+    for (size_t i = 0, count = r->rows.count; i < count; i++)
+        r->samples[i].stack = positions[i];
 }
 
 static void convert_symbols(struct jfrf_sample_reader *r, const struct jfrf_field_path *path,
@@ -134,16 +148,12 @@ static void convert_fields(struct jfrf_sample_reader *r)
                                    : jfrf_add_fields(r->open->symbols, values[i]);
 }
 
-static void convert_keys(struct jfrf_sample_reader *r)
+static void convert_threads(struct jfrf_sample_reader *r)
 {
-    uint32_t stacks[JFRF_ROWS_AT_ONCE], threads[JFRF_ROWS_AT_ONCE];
-    convert_stacks(r, stacks);
+    uint32_t threads[JFRF_ROWS_AT_ONCE];
     convert_symbols(r, &(struct jfrf_field_path){{r->thread}, 1}, JFRF_AS_THREAD, threads);
-    for (size_t i = 0, count = r->rows.count; i < count; i++) {
-        r->samples[i].stack = stacks[i];
+    for (size_t i = 0, count = r->rows.count; i < count; i++)
         r->samples[i].thread = threads[i];
-    }
-    convert_fields(r);
 }
 
 size_t jfrf_read_samples(struct jfrf_sample_reader *r)
@@ -151,8 +161,14 @@ size_t jfrf_read_samples(struct jfrf_sample_reader *r)
     size_t count = 0;
     while (!count && jfrf_event_rows_next(&r->rows)) {
         convert_times(r);
-        if (r->wants_keys)
-            convert_keys(r);
+        if (r->length)
+            convert_lengths(r);
+        if (r->keys != JFRF_NO_KEYS)
+            convert_threads(r);
+        if (r->keys == JFRF_ALL_KEYS) {
+            convert_stacks(r);
+            convert_fields(r);
+        }
         if (convert_amounts(r))
             count = r->rows.count;
         else

@@ -5,6 +5,7 @@
 #define NS JFRF_UNIT_NANOSECONDS
 #define BYTES JFRF_UNIT_BYTES
 #define EVENTS JFRF_UNIT_EVENTS
+#define WAIT .weight_field = "duration", .length_field = "duration"
 #define EVERY(stat, ms) .period = (stat), .default_period = (ms)*JFRF_MILLISECOND
 
 const struct jfrf_sampler_type jfrf_sampler_types[] = {
@@ -22,9 +23,9 @@ const struct jfrf_sampler_type jfrf_sampler_types[] = {
      .sees_only_java = true, .written_by = JFRF_JVM_ONLY},
 
     {"profiler.WallClockSample", JFRF_PROFILE_WALL, NS, 0, .count_field = "samples",
-     EVERY("profiler.wall_interval_ns", 50)},
+     .length_field = "timeSpan", EVERY("profiler.wall_interval_ns", 50)},
     {"profiler.WallClockSleeping", JFRF_PROFILE_WALL, NS, 0, .count_field = "samplesCount",
-     EVERY("profiler.wall_interval_ns", 50)},
+     .length_field = "timeSpan", EVERY("profiler.wall_interval_ns", 50)},
     {"datadog.MethodSample", JFRF_PROFILE_WALL, NS, 1, .weight_field = "weight",
      EVERY("profiler.datadog_wall_period_ns", 50)},
 
@@ -35,39 +36,41 @@ const struct jfrf_sampler_type jfrf_sampler_types[] = {
     {"jdk.ObjectAllocationOutsideTLAB", JFRF_PROFILE_ALLOC, BYTES, 0,
      .weight_field = "allocationSize", .class_path = "objectClass", .state = JFRF_OUTSIDE_TLAB},
     {"jdk.ObjectAllocationSample", JFRF_PROFILE_ALLOC, BYTES, 1, .weight_field = "weight",
-     .class_path = "objectClass"},
+     .carries_past = true, .class_path = "objectClass"},
     {"datadog.ObjectSample", JFRF_PROFILE_ALLOC, BYTES, 2, .weight_field = "size",
      .factor_field = "weight", .class_path = "objectClass"},
 
-    {"profiler.LiveObject", JFRF_PROFILE_LIVE, BYTES, 0, .weight_field = "allocationSize",
-     .class_path = "objectClass"},
-    {"datadog.HeapLiveObject", JFRF_PROFILE_LIVE, BYTES, 1, .weight_field = "size",
-     .factor_field = "weight", .class_path = "objectClass"},
-    {"jdk.OldObjectSample", JFRF_PROFILE_LIVE, BYTES, 2, .weight_field = "objectSize",
-     .class_path = "object.type"},
-    {"jdk.OldObjectSample", JFRF_PROFILE_LIVE, EVENTS, 3,
+    {"profiler.LiveObject", JFRF_PROFILE_LIVE, BYTES, 0, .is_snapshot = true,
+     .weight_field = "allocationSize", .class_path = "objectClass"},
+    {"datadog.HeapLiveObject", JFRF_PROFILE_LIVE, BYTES, 1, .is_snapshot = true,
+     .weight_field = "size", .factor_field = "weight", .class_path = "objectClass"},
+    {"jdk.OldObjectSample", JFRF_PROFILE_LIVE, BYTES, 2, .is_snapshot = true,
+     .weight_field = "objectSize", .ranks_by_count = true, .class_path = "object.type"},
+    {"jdk.OldObjectSample", JFRF_PROFILE_LIVE, EVENTS, 3, .is_snapshot = true,
      .class_path = "object.type"}, /* older JDKs give no size */
 
-    {"profiler.Malloc", JFRF_PROFILE_MALLOC, BYTES, 0, .weight_field = "size"},
+    {"profiler.Malloc", JFRF_PROFILE_MALLOC, BYTES, 0, .weight_field = "size",
+     .factor_field = "weight", .least_weight = "profiler.malloc_interval_bytes"},
 
-    {"jdk.JavaMonitorEnter", JFRF_PROFILE_LOCK, NS, 0, .weight_field = "duration",
-     .class_path = "monitorClass"},
-    {"jdk.ThreadPark", JFRF_PROFILE_LOCK, NS, 0, .weight_field = "duration",
-     .class_path = "parkedClass"},
-    {"profiler.NativeLock", JFRF_PROFILE_LOCK, NS, 0, .weight_field = "duration"},
+    {"jdk.JavaMonitorEnter", JFRF_PROFILE_LOCK, NS, 0, WAIT, .class_path = "monitorClass"},
+    {"jdk.ThreadPark", JFRF_PROFILE_LOCK, NS, 0, WAIT, .class_path = "parkedClass",
+     .may_wait_for_work = true},
+    {"profiler.NativeLock", JFRF_PROFILE_LOCK, NS, 0, WAIT},
 
-    {"jdk.SocketRead", JFRF_PROFILE_IO, NS, 0, .weight_field = "duration"},
-    {"jdk.SocketWrite", JFRF_PROFILE_IO, NS, 0, .weight_field = "duration"},
-    {"jdk.FileRead", JFRF_PROFILE_IO, NS, 0, .weight_field = "duration"},
-    {"jdk.FileWrite", JFRF_PROFILE_IO, NS, 0, .weight_field = "duration"},
-    {"jdk.FileForce", JFRF_PROFILE_IO, NS, 0, .weight_field = "duration"},
+    {"jdk.SocketRead", JFRF_PROFILE_IO, NS, 0, WAIT},
+    {"jdk.SocketWrite", JFRF_PROFILE_IO, NS, 0, WAIT},
+    {"jdk.FileRead", JFRF_PROFILE_IO, NS, 0, WAIT},
+    {"jdk.FileWrite", JFRF_PROFILE_IO, NS, 0, WAIT},
+    {"jdk.FileForce", JFRF_PROFILE_IO, NS, 0, WAIT},
 
     /* An Error is a JavaExceptionThrow from Throwable's constructor, another from its own, and a
      * JavaErrorThrow as well. */
-    {"jdk.JavaExceptionThrow", JFRF_PROFILE_EXCEPTIONS, EVENTS, 0, .class_path = "thrownClass",
-     .repeated_from = "java.lang.Error"},
-    {"datadog.ExceptionSample", JFRF_PROFILE_EXCEPTIONS, EVENTS, 1, .class_path = "type"},
-    {"jdk.JavaErrorThrow", JFRF_PROFILE_EXCEPTIONS, EVENTS, 2, .class_path = "thrownClass"},
+    {"jdk.JavaExceptionThrow", JFRF_PROFILE_EXCEPTIONS, EVENTS, 0, .starts_in_constructors = true,
+     .class_path = "thrownClass", .repeated_from = "java.lang.Error"},
+    {"datadog.ExceptionSample", JFRF_PROFILE_EXCEPTIONS, EVENTS, 1, .starts_in_constructors = true,
+     .class_path = "type"},
+    {"jdk.JavaErrorThrow", JFRF_PROFILE_EXCEPTIONS, EVENTS, 2, .starts_in_constructors = true,
+     .class_path = "thrownClass"},
 
     /* These count only when they are asked for by name. */
     {"jdk.ThreadSleep", JFRF_PROFILE_EVENT, NS, 0, .weight_field = "duration"},
@@ -86,6 +89,7 @@ const struct jfrf_sampler_type jfrf_sampler_types[] = {
     {"", JFRF_PROFILE_IO, NS, .rank = 0},
     {"", JFRF_PROFILE_EXCEPTIONS, EVENTS, .rank = 0},
     {"", JFRF_PROFILE_EVENT, EVENTS, .rank = 0},
+    {"", JFRF_PROFILE_DURATION, NS, 0, .weight_field = "duration"},
 };
 
 const size_t jfrf_sampler_type_count = JFRF_COUNT(jfrf_sampler_types);
@@ -93,6 +97,12 @@ const size_t jfrf_sampler_type_count = JFRF_COUNT(jfrf_sampler_types);
 #define EACH_TYPE(type)                                                                            \
     for (const struct jfrf_sampler_type *(type) = jfrf_sampler_types;                              \
          (type) < jfrf_sampler_types + jfrf_sampler_type_count; (type)++)
+
+bool jfrf_names_event(const char *option, const char *event)
+{
+    const char *dot = strrchr(event, '.');
+    return *event && (jfrf_equal(option, event) || (dot && jfrf_equal(option, dot + 1)));
+}
 
 const struct jfrf_sampler_type *jfrf_callers_sampler(jfrf_profile_kind kind)
 {
@@ -137,7 +147,7 @@ const struct jfrf_sampler_type *jfrf_likeliest_sampler(const char *event, jfrf_p
     if (!event)
         return jfrf_callers_sampler(kind ? kind : jfrf_kinds[0].kind);
     EACH_TYPE(type)
-        if (*event && jfrf_equal(type->event, event))
+        if (jfrf_names_event(event, type->event))
             return type;
     return jfrf_callers_sampler(JFRF_PROFILE_EVENT);
 }
@@ -145,7 +155,7 @@ const struct jfrf_sampler_type *jfrf_likeliest_sampler(const char *event, jfrf_p
 bool jfrf_event_replaces(const char *event, jfrf_profile_kind kind)
 {
     EACH_TYPE(type)
-        if (type->kind == kind && *event && jfrf_equal(type->event, event))
+        if (type->kind == kind && jfrf_names_event(event, type->event))
             return true;
     return kind == JFRF_PROFILE_EVENT;
 }

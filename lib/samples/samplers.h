@@ -25,9 +25,18 @@ struct jfrf_sampler_type {
     const char *period;
     int64_t default_period;
 
-    const char *repeated_from; /* an event that is thrown from this class repeats another */
-    bool sees_only_java;       /* it misses native code, the collector and the compiler */
-    bool is_last_resort;       /* even the JVM's own sampler of its kind is better */
+    /* A kind of profile estimates the truth by these, and the option `event` ignores them. */
+    const char *length_field;    /* the time that an event is spread over */
+    const char *least_weight;    /* the stat that an event weighs at least, since it was sampled */
+    const char *repeated_from;   /* an event that is thrown from this class repeats another */
+    bool starts_in_constructors; /* its stack ends in those of its class */
+    bool may_wait_for_work;
+    bool carries_past;   /* a thread's first event weighs all that it did before the recording */
+    bool is_snapshot;    /* each dump writes the whole set again */
+    bool ranks_by_count; /* an event's own weight says little of what it stands for */
+
+    bool sees_only_java; /* it misses native code, the collector and the compiler */
+    bool is_last_resort; /* even the JVM's own sampler of its kind is better */
 
     /* What async-profiler's jdk.ExecutionSample measures depends on settings that only its first
      * chunk has. A chunk counts it under the row that `awaits_settings`, and merging moves it to
@@ -42,6 +51,9 @@ extern const size_t jfrf_sampler_type_count;
 /* How a chunk's events of this type are read. Any event can be. */
 const struct jfrf_sampler_type *jfrf_sampler_for(const struct jfrf_open_chunk *open,
                                                  const struct jfrf_type *event);
+
+/* Whether the option `event` names a type, in full or by the part after its last dot. */
+bool jfrf_names_event(const char *option, const char *event);
 
 /* For a caller's own samples. */
 const struct jfrf_sampler_type *jfrf_callers_sampler(jfrf_profile_kind kind);
@@ -66,7 +78,15 @@ const struct jfrf_sampler_type *jfrf_sampler_by_settings(const struct jfrf_sampl
 /* What each weight is multiplied by: 1, or the period in force. */
 int64_t jfrf_sampler_period(const struct jfrf_sampler_type *type, const jfrf_stats *stats);
 
-/* Whether that period was recorded, and not assumed. */
+/* The least that an event weighs, or 0. */
+static inline uint64_t jfrf_least_weight(const struct jfrf_sampler_type *type,
+                                         const jfrf_stats *stats)
+{
+    int64_t least = type->least_weight ? jfrf_stat_or(stats, type->least_weight, 0) : 0;
+    return (uint64_t)JFRF_MAX(least, 0);
+}
+
+/* Whether the period was recorded, and not assumed. */
 static inline bool jfrf_sampler_knows_period(const struct jfrf_sampler_type *type,
                                              const jfrf_stats *stats)
 {

@@ -194,12 +194,6 @@ static void open_ids(struct jfrf_stack_totals *t, size_t fresh)
         close_all(t);
 }
 
-static bool repeats(const struct jfrf_stack_totals *t, const struct jfrf_open_frame *leaf)
-{
-    uint32_t class_name = jfrf_method_at(t->symbols, leaf->frame.method)->class_name;
-    return jfrf_equal(jfrf_name_at(t->symbols, class_name), t->task.repeated_from);
-}
-
 static bool passes_filters(const struct jfrf_stack_totals *t, const struct jfrf_open_frame *leaf)
 {
     return jfrf_filters_pass_stack(
@@ -218,8 +212,6 @@ JFRF_INLINE enum jfrf_stack_status visit(struct jfrf_stack_totals *t,
     }
     t->is_truncated = change->is_truncated && t->depth;
     const struct jfrf_open_frame *leaf = &t->open.items[t->depth];
-    if (t->task.repeated_from && t->depth && repeats(t, leaf))
-        return JFRF_REPEATED;
     if (t->has_filters && !passes_filters(t, leaf))
         return JFRF_FILTERED_OUT;
     return t->depth ? JFRF_COUNTED : JFRF_NO_FRAMES;
@@ -270,7 +262,7 @@ struct jfrf_stack_result jfrf_stack_totals_count(struct jfrf_stack_totals *t,
                                                  const jfrf_amount *amount)
 {
     enum jfrf_stack_status status = visit(t, change);
-    if (!amount->count && status != JFRF_REPEATED)
+    if (!amount->count)
         status = JFRF_FILTERED_OUT;
     if (status != JFRF_COUNTED)
         return (struct jfrf_stack_result){.status = (uint8_t)status};

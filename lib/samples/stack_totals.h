@@ -17,7 +17,9 @@ struct jfrf_open_frame {
 
 enum jfrf_stack_status {
     JFRF_FILTERED_OUT,
-    JFRF_REPEATED, /* it repeats another event, and so is not even among the unfiltered */
+    /* These two are not even among the unfiltered. */
+    JFRF_REPEATED, /* it repeats another event */
+    JFRF_IDLE,     /* it waits for work */
     JFRF_NO_FRAMES,
     JFRF_COUNTED
 };
@@ -38,10 +40,9 @@ struct jfrf_stack_result {
 
 /* What is asked of the stacks that follow. */
 struct jfrf_stack_task {
-    bool keeps_methods;        /* otherwise only the application's lines are counted */
-    bool needs_frame_ids;      /* for jfrf_stack_totals_frames() and jfrf_stack_totals_list() */
-    bool needs_lines;          /* in those frames */
-    const char *repeated_from; /* see struct jfrf_sampler_type */
+    bool keeps_methods;   /* otherwise only the application's lines are counted */
+    bool needs_frame_ids; /* for jfrf_stack_totals_frames() and jfrf_stack_totals_list() */
+    bool needs_lines;     /* in those frames */
 };
 
 /* Working memory, used again from batch to batch. */

@@ -41,6 +41,39 @@ public class Main {
 }
 """
 
+# Records twice on a thread that has allocated far more, and prints the truth each time.
+WARM = """
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import jdk.jfr.*;
+
+public class Warm {
+    static volatile byte[] kept;
+
+    static long allocate(int megabytes) {
+        for (int i = 0; i < megabytes * 1000; i++) kept = new byte[984];
+        return ((com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean())
+            .getCurrentThreadAllocatedBytes();
+    }
+
+    public static void main(String[] files) throws Exception {
+        for (String file : files) {
+            try (Recording r = new Recording(Configuration.getConfiguration("default"))) {
+                long before = allocate(3000);
+                r.start();
+                for (int i = 0; i < 50; i++) {
+                    allocate(10);
+                    Thread.sleep(20);
+                }
+                System.out.println(allocate(0) - before);
+                r.stop();
+                r.dump(Path.of(file));
+            }
+        }
+    }
+}
+"""
+
 TLAB = {
     "jdk.ObjectAllocationInNewTLAB": "tlabSize",
     "jdk.ObjectAllocationOutsideTLAB": "allocationSize",
@@ -70,6 +103,18 @@ def expected(totals, alternatives):
     return 0, 0
 
 
+def as_recorded(kind, recording):
+    """A profile's total, with what it leaves out put back."""
+    whole = report("--profile", kind, recording)
+    total = whole["profile"]
+    if any(s["used"] and s["event"] == "jdk.ObjectAllocationSample" for s in total["samplers"]):
+        return report("--event", "jdk.ObjectAllocationSample", recording)["profile"]
+    for idle in (f["figures"] for f in whole["findings"] if f["code"] == "idle-waits"):
+        total["samples"] += idle["waits"]
+        total["weight"] += idle["idle_ns"]
+    return total
+
+
 def thrown(*arguments):
     rows = report(*arguments)["classes"]
     return {row["name"]: row["self"] for row in rows if row["name"].startswith("Main")}
@@ -82,7 +127,7 @@ class ProfilesTest(ConsumerTest):
         present = set()
         for kind, alternatives in SOURCES.items():
             count, weight = expected(totals, alternatives)
-            ours = report("--profile", kind, recording)["profile"]
+            ours = as_recorded(kind, recording)
             self.assertEqual(ours["samples"], count, kind)
             # The JDK rounds an event's start and its end to nanoseconds.
             slack = 2 * count if ours["unit"] == "nanoseconds" else 0
@@ -111,6 +156,17 @@ class ProfilesTest(ConsumerTest):
                 self.assertEqual(
                     thrown("--event", "jdk.JavaExceptionThrow", recording), errors_twice
                 )
+
+    def test_allocation_leaves_out_what_came_before_the_recording(self):
+        run(tool("jdk17", "javac"), self.save("Warm.java", WARM.encode()))
+        files = [self.scratch / "first.jfr", self.scratch / "second.jfr"]
+        for jdk in ("jdk17", "jdk21", "jdk25"):
+            truths = run(tool(jdk, "java"), "-Xmx64m", "-cp", self.scratch, "Warm", *files).split()
+            self.assertEqual(len(truths), len(files))
+            for truth, file in zip(truths, files):
+                with self.subTest(jdk=jdk, file=file.name):
+                    ours = report("--profile", "alloc", file)["profile"]["weight"]
+                    self.assertAlmostEqual(ours / int(truth), 1, delta=0.15)
 
     def test_diffs_follow_the_schema(self):
         runs = sorted((SOURCE / "tests/scenarios").glob("*.jfr.zst"))

@@ -15,6 +15,7 @@ rule_sources = \
 	lib/analysis/rules/few_samples.c \
 	lib/analysis/rules/lost_samples.c \
 	lib/analysis/rules/failed_walks.c \
+	lib/analysis/rules/idle_waits.c \
 	lib/analysis/rules/unrecorded_types.c
 
 libinternal_la_SOURCES += $(rule_sources)

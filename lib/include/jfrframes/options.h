@@ -16,6 +16,8 @@ typedef enum jfrf_profile_kind {
     JFRF_PROFILE_LOCK,
     JFRF_PROFILE_IO,
     JFRF_PROFILE_EXCEPTIONS,
+    /** Only as a measure beside JFRF_PROFILE_EVENT: the time that those events took. */
+    JFRF_PROFILE_DURATION,
     /** Only as a result: of an `event` that is part of no other profile. New kinds go before it. */
     JFRF_PROFILE_EVENT = 31
 } jfrf_profile_kind;
@@ -105,7 +107,7 @@ typedef struct jfrf_options {
     size_t size; /**< sizeof this struct, so that it can grow. */
 
     jfrf_profile_kind profile;
-    const char *event; /**< Exactly this event type, instead of a `profile`. */
+    const char *event; /**< This event type as it was recorded, instead of a `profile`. */
     jfrf_grouping by;
     jfrf_detail detail;
     bool raw_names;         /**< Keep the run-specific suffixes of lambdas and hidden classes. */

@@ -45,7 +45,7 @@ typedef struct jfrf_summary {
     jfrf_grouping by;
     const jfrf_recording *recording; /**< All inputs together. */
     size_t input_count;
-    jfrf_amount samples; /**< Those without a stack count here, and in no table. */
+    jfrf_amount samples; /**< Those without a stack are only in tables of names. */
     jfrf_amount without_stack, truncated;
     jfrf_amount unfiltered; /**< What `samples` would be without filters. */
     jfrf_amount running;    /**< Of a wall-clock profile: in threads that were not waiting. */
@@ -65,6 +65,7 @@ typedef struct jfrf_measure {
     bool has_tables;   /**< Otherwise it has no methods, rows, running methods or frame types. */
     bool is_complete;  /**< Otherwise some input's samples could not be added: a lower bound. */
     bool is_estimated; /**< Its totals are exact, but its rows and buckets come from a subset. */
+    bool is_ranked_by_count; /**< Its weights are sizes of samples, and no estimate of a total. */
 } jfrf_measure;
 
 typedef struct jfrf_type_share {
@@ -115,6 +116,7 @@ typedef struct jfrf_sampler {
     bool is_used;
     int64_t period_ns; /**< 0 if it has no fixed period. */
     uint64_t count;
+    bool is_period_assumed; /**< The recording has no settings for it. */
 } jfrf_sampler;
 
 typedef struct jfrf_event_count {
@@ -156,6 +158,10 @@ JFRF_API const jfrf_type_share *jfrf_measure_frame_type(const jfrf_measure *meas
 JFRF_API const jfrf_row *jfrf_measure_row(const jfrf_measure *measure, jfrf_table table,
                                           size_t index);
 JFRF_API const jfrf_bucket *jfrf_measure_bucket(const jfrf_measure *measure, size_t index);
+
+/** What a table's rows are shares of: the samples with a stack, or for threads, pools, inputs,
+ * work, states and classes all of them. */
+JFRF_API jfrf_amount jfrf_measure_whole(const jfrf_measure *measure, jfrf_table table);
 
 /** Those in use come first. */
 JFRF_API const jfrf_sampler *jfrf_profile_sampler(const jfrf_profile *profile, size_t index);

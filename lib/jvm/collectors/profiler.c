@@ -6,6 +6,7 @@ static const struct jfrf_stat stats[] = {
     {"profiler.event", .type = &jfrf_latest}, /* enum jfrf_profiler_event */
     {"profiler.interval_ns", .type = &jfrf_latest},
     {"profiler.wall_interval_ns", .type = &jfrf_latest},
+    {"profiler.malloc_interval_bytes", .type = &jfrf_latest},
     {"profiler.stack_depth", .type = &jfrf_latest},
     {"profiler.sees_tiers", .type = &jfrf_latest},
     {"profiler.sees_kernel", .type = &jfrf_latest},
@@ -18,7 +19,7 @@ static const struct jfrf_stat stats[] = {
 struct settings {
     bool are_present, hides_kernel, sees_tiers;
     enum jfrf_profiler_event event;
-    int64_t interval, wall, depth;
+    int64_t interval, wall, depth, malloc_interval;
 };
 
 static bool is_one_of(const char *text, const char *const *words)
@@ -48,6 +49,8 @@ static void read_setting(struct jfrf_open_chunk *open, struct jfrf_value event, 
         *(*name == 'w' ? &s->wall : &s->interval) = number;
     } else if (jfrf_equal(name, "jstackdepth")) {
         s->depth = number;
+    } else if (jfrf_equal(name, "nativemem")) {
+        s->malloc_interval = number;
     } else if (jfrf_equal(name, "cstack")) {
         s->sees_tiers = jfrf_starts_with(value, "vm");
     }
@@ -65,6 +68,8 @@ static void read_settings(const struct jfrf_collecting *c)
     struct settings s = {.wall = -1};
     JFRF_EACH_SETTING(each, c->open, "jdk.ActiveSetting")
         read_setting(c->open, each.event, &s);
+    if (s.are_present || s.malloc_interval)
+        jfrf_collect(c, "profiler.malloc_interval_bytes", s.malloc_interval);
     if (!s.are_present)
         return;
     if (s.event == JFRF_SAMPLES_CPU && s.wall >= 0)

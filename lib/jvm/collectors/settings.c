@@ -1,5 +1,6 @@
 /* What the JVM's own recorder was told to record, and how often. */
 #include "jvm/collector.h"
+#include "jvm/periods.h"
 
 static const struct jfrf_stat stats[] = {
     {"settings.records_gc", .type = &jfrf_most}, /* whether the events were ever enabled */
@@ -9,38 +10,31 @@ static const struct jfrf_stat stats[] = {
     {0},
 };
 
-static const struct {
-    const char *event, *setting, *stat;
-} settings[] = {
-    {"jdk.GarbageCollection", "enabled", "settings.records_gc"},
-    {"jdk.ExecutionSample", "enabled", "settings.records_cpu"},
-    {"jdk.ExecutionSample", "period", "settings.cpu_period_ns"},
-    {"jdk.NativeMethodSample", "period", "settings.native_period_ns"},
-};
-
-static void read_setting(const struct jfrf_collecting *c, struct jfrf_value event)
+static void read_enabled(const struct jfrf_collecting *c, const char *event, const char *stat)
 {
-    struct jfrf_open_chunk *open = c->open;
-    uint64_t id = (uint64_t)jfrf_integer_of(open, event, "id");
-    uint32_t index = JFRF_FIND(open->chunk.context, open->chunk.types.table, &id);
-    for (size_t i = 0; index != JFRF_NONE && i < JFRF_COUNT(settings); i++) {
-        if (!jfrf_equal(open->chunk.types.table.items[index].name, settings[i].event) ||
-            !jfrf_equal(jfrf_text_of(open, event, "name"), settings[i].setting))
-            continue;
-        const char *value = jfrf_text_of(open, event, "value");
-        int64_t ns;
-        if (jfrf_equal(settings[i].setting, "enabled"))
-            jfrf_collect(c, settings[i].stat, jfrf_equal(value, "true"));
-        else if (jfrf_parse_duration(value, 1, &ns) && ns)
-            jfrf_collect(c, settings[i].stat, ns);
-    }
+    const struct jfrf_type *type = jfrf_type_named(&c->open->chunk.types, event);
+    JFRF_EACH_SETTING(each, c->open, "jdk.ActiveSetting")
+        if (jfrf_is_setting(c->open, each.event, type, "enabled"))
+            jfrf_collect(c, stat, jfrf_equal(jfrf_text_of(c->open, each.event, "value"), "true"));
+}
+
+static void read_period(const struct jfrf_collecting *c, const char *event, const char *stat)
+{
+    jfrf_periods periods = {0};
+    jfrf_read_periods(c->open, event, &periods);
+    JFRF_EACH(period, periods)
+        jfrf_collect(c, stat, period->period_ns);
+    JFRF_RELEASE(c->open->chunk.context, periods);
 }
 
 static void read_all(const struct jfrf_collecting *c)
 {
-    if (!c->open->is_profiler)
-        JFRF_EACH_SETTING(each, c->open, "jdk.ActiveSetting")
-            read_setting(c, each.event);
+    if (c->open->is_profiler)
+        return;
+    read_enabled(c, "jdk.GarbageCollection", "settings.records_gc");
+    read_enabled(c, "jdk.ExecutionSample", "settings.records_cpu");
+    read_period(c, "jdk.ExecutionSample", "settings.cpu_period_ns");
+    read_period(c, "jdk.NativeMethodSample", "settings.native_period_ns");
 }
 
 const struct jfrf_collector jfrf_settings_collector = {stats, read_all};

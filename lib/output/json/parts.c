@@ -50,6 +50,7 @@ cJSON *jfrf_json_samplers(struct jfrf_writer *w, const jfrf_profile *profile)
         jfrf_json_flag(w, item, "profiler", sampler->is_profiler);
         jfrf_json_flag(w, item, "used", sampler->is_used);
         jfrf_json_integer(w, item, "period_ns", sampler->period_ns);
+        jfrf_json_flag(w, item, "period_assumed", sampler->is_period_assumed);
         jfrf_json_count(w, item, "count", sampler->count);
     }
     return samplers;

@@ -63,8 +63,10 @@ static void write_tables(struct jfrf_writer *w, const jfrf_profile *profile)
             if (jfrf_stopped(&w->context) ||
                 (shown++ == w->options.top && !(tables[t].shape & UNCUT)))
                 break;
-            jfrf_json_item(w, NULL,
-                           row_object(w, row, tables[t].shape, profile->recording.samples.weight));
+            jfrf_json_item(
+                w, NULL,
+                row_object(w, row, tables[t].shape,
+                           jfrf_measure_whole(&profile->main->measure, tables[t].table).weight));
         }
         jfrf_json_close(w, ']');
     }
@@ -75,7 +77,7 @@ static void add_top_rows(struct jfrf_writer *w, cJSON *parent, const char *key,
 {
     enum { USUAL_ROWS = 10 };
     const size_t top = w->has_own_top ? w->options.top : USUAL_ROWS;
-    const uint64_t whole = measure->samples.weight - measure->without_stack.weight;
+    const uint64_t whole = jfrf_measure_whole(measure, table).weight;
     cJSON *rows = jfrf_json_add(w, parent, key, cJSON_CreateArray());
     const jfrf_row *row;
     for (size_t i = 0; i < top && (row = jfrf_measure_row(measure, table, i)); i++)
@@ -96,6 +98,7 @@ static void write_measures(struct jfrf_writer *w, const jfrf_profile *profile)
         jfrf_json_count(w, object, "samples_without_stack", measure->without_stack.count);
         jfrf_json_flag(w, object, "complete", measure->is_complete);
         jfrf_json_flag(w, object, "estimated", measure->is_estimated);
+        jfrf_json_text(w, object, "ranked_by", measure->is_ranked_by_count ? "count" : "weight");
         add_top_rows(w, object, "sites", measure, JFRF_TABLE_APPLICATION_LINES,
                      WITH_METHOD | WITH_LINE);
         add_top_rows(w, object, "classes", measure, JFRF_TABLE_CLASSES, 0);

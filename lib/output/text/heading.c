@@ -63,8 +63,24 @@ static void put_samplers(struct jfrf_buffer *text, const jfrf_profile *profile)
             jfrf_putf(text, "%s ", jfrf_grouped(sampler->count).text);
         jfrf_put_text(text, sampler->event);
         if (sampler->period_ns)
-            jfrf_putf(text, " every %s", jfrf_duration((uint64_t)sampler->period_ns).text);
+            jfrf_putf(text, "%s every %s", sampler->is_period_assumed ? ", assumed to be" : "",
+                      jfrf_duration((uint64_t)sampler->period_ns).text);
     }
+}
+
+static void put_weight(struct jfrf_buffer *text, const jfrf_profile *profile)
+{
+    const jfrf_measure *shown = &profile->main->measure,
+                       *duration = jfrf_profile_measure_of(profile, JFRF_PROFILE_DURATION);
+    const struct jfrf_words weight = jfrf_weight_words(shown->samples.weight, shown->unit);
+    if (duration && shown->kind == JFRF_PROFILE_EVENT)
+        jfrf_putf(text, ", lasting %s", jfrf_duration(duration->samples.weight).text);
+    else if (jfrf_kind_of(shown->kind)->has_only_shares)
+        jfrf_put_text(text, ", of one thread at a time, so they give shares and no total");
+    else if (shown->is_ranked_by_count)
+        jfrf_putf(text, ", which themselves take %s", weight.text);
+    else if (shown->unit != JFRF_UNIT_EVENTS)
+        jfrf_putf(text, ", worth %s", weight.text);
 }
 
 static void report_samples(struct jfrf_writer *w, const jfrf_profile *profile)
@@ -74,8 +90,8 @@ static void report_samples(struct jfrf_writer *w, const jfrf_profile *profile)
     const char *kind = s->profile == JFRF_PROFILE_CPU ? "CPU" : jfrf_profile_kind_name(s->profile);
     jfrf_putf(&text, "%s %s%s%s", jfrf_grouped(s->samples.count).text, kind,
               s->profile == JFRF_PROFILE_EVENT ? "" : " sample", jfrf_plural(s->samples.count));
-    if (s->samples.count && s->unit != JFRF_UNIT_EVENTS)
-        jfrf_putf(&text, ", worth %s", jfrf_weight_words(s->samples.weight, s->unit).text);
+    if (s->samples.count)
+        put_weight(&text, profile);
     put_samplers(&text, profile);
     if (s->without_stack.count)
         jfrf_putf(&text, "; %s without a stack", jfrf_grouped(s->without_stack.count).text);
@@ -111,7 +127,7 @@ static void put_magnitude(struct jfrf_buffer *text, const jfrf_measure *measure)
 {
     const jfrf_amount all = measure->samples;
     jfrf_put_text(text, measure->is_complete ? " " : " at least ");
-    if (jfrf_kind_of(measure->kind)->is_periodic)
+    if (jfrf_kind_of(measure->kind)->is_periodic || measure->is_ranked_by_count)
         jfrf_putf(text, "%s sample%s", jfrf_grouped(all.count).text, jfrf_plural(all.count));
     else if (measure->unit == JFRF_UNIT_NANOSECONDS && all.weight >= 10 * JFRF_SECOND)
         jfrf_putf(text, "%s s", jfrf_grouped((all.weight / (JFRF_SECOND / 2) + 1) / 2).text);
@@ -126,7 +142,7 @@ static void put_other_kinds(struct jfrf_buffer *text, const jfrf_profile *profil
         JFRF_EACH(sampler, profile->samplers)
             is_recorded |= sampler->profile == kind->kind;
         const jfrf_measure *measure = jfrf_profile_measure_of(profile, kind->kind);
-        if (!is_recorded || (measure && measure->is_main) || kind->kind == JFRF_PROFILE_EVENT)
+        if (!is_recorded || (measure && measure->is_main) || kind->is_only_a_result)
             continue;
         jfrf_putf(text, "%s%s", text->count ? ", " : "", kind->name);
         if (measure)

@@ -8,52 +8,84 @@ struct report {
     struct jfrf_writer *w;
     const jfrf_profile *profile;
     const jfrf_summary *summary;
-    uint64_t whole; /* the weight of the samples that have a stack */
-    size_t cut;     /* rows that each table gives up, so that all fit on a screen */
+    const jfrf_measure *measure; /* the main one */
+    uint64_t whole;              /* the weight of the samples that have a stack */
+    size_t cut;                  /* rows that each table gives up, so that all fit on a screen */
 };
 
-static const char *amount_title(const struct report *r)
+/* Where weights are no total, tables show and share out the counts. */
+static bool shows_counts(const jfrf_measure *measure)
+{
+    return jfrf_kind_of(measure->kind)->is_periodic || measure->is_ranked_by_count;
+}
+
+static const char *amount_title(const jfrf_measure *measure)
 {
     static const char *const titles[] = {[JFRF_UNIT_NANOSECONDS] = "time",
                                          [JFRF_UNIT_BYTES] = "bytes",
                                          [JFRF_UNIT_EVENTS] = "events"};
-    return jfrf_kind_of(r->summary->profile)->is_periodic ? "samples" : titles[r->summary->unit];
+    return shows_counts(measure) ? "samples" : titles[measure->unit];
+}
+
+static struct jfrf_words amount_words(const jfrf_measure *measure, jfrf_amount amount)
+{
+    return shows_counts(measure) ? jfrf_grouped(amount.count)
+                                 : jfrf_weight_words(amount.weight, measure->unit);
+}
+
+static double share_of(const jfrf_measure *measure, jfrf_amount part, jfrf_amount whole)
+{
+    return measure->is_ranked_by_count ? jfrf_share(part.count, whole.count)
+                                       : jfrf_share(part.weight, whole.weight);
+}
+
+/* A bar is drawn by weight, so this is the weight that would fill one. */
+static uint64_t full_bar(const jfrf_measure *measure, const jfrf_row *row, const jfrf_row *hottest)
+{
+    if (!measure->is_ranked_by_count)
+        return hottest->self.weight;
+    return (uint64_t)jfrf_clamp((double)row->self.weight *
+                                jfrf_share(hottest->self.count, row->self.count));
 }
 
 struct table {
+    const jfrf_measure *measure;
     jfrf_table table;
     const char *title;
     size_t rows;
-    uint64_t whole;
     bool has_totals;
 };
 
 static void write_table(const struct report *r, struct table t)
 {
     struct jfrf_writer *w = r->w;
-    const jfrf_row *row = jfrf_profile_row(r->profile, t.table, 0), *hottest = row;
+    const jfrf_row *row = jfrf_measure_row(t.measure, t.table, 0), *hottest = row;
     if (!row)
         return;
+    const jfrf_amount whole = t.table == JFRF_TABLE_RUNNING_METHODS
+                                  ? r->summary->running
+                                  : jfrf_measure_whole(t.measure, t.table);
     struct jfrf_columns columns = jfrf_table_columns(w, FIGURES);
     size_t name_end = columns.name_end;
     /* Unless more rows were asked for, the smaller tables spend no line on a trifle. */
     double least_share = t.table != JFRF_TABLE_ROWS && w->options.top <= USUAL_TOP ? 0.01 : 0;
     jfrf_heading(w, t.title);
     jfrf_pad_to(w, name_end);
-    jfrf_say(w, JFRF_DIM, "%10s%6s%7s", amount_title(r), "self", t.has_totals ? "total" : "");
+    jfrf_say(w, JFRF_DIM, "%10s%6s%7s", amount_title(t.measure), "self",
+             t.has_totals ? "total" : "");
     jfrf_end_line(w);
-    for (size_t i = 0; i < t.rows && (row = jfrf_profile_row(r->profile, t.table, i)); i++) {
-        if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) ||
-            (i && jfrf_share(row->self.weight, t.whole) < least_share))
+    for (size_t i = 0; i < t.rows && (row = jfrf_measure_row(t.measure, t.table, i)); i++) {
+        double share = share_of(t.measure, row->self, whole);
+        if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) || (i && share < least_share))
             break;
         jfrf_pad_to(w, 2);
         jfrf_say_row(w, row, name_end - 2);
         jfrf_pad_to(w, name_end);
-        jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(r->summary, row->self).text);
-        jfrf_say(w, JFRF_PLAIN_STYLE, "%6s%7s ",
-                 jfrf_percent(jfrf_share(row->self.weight, t.whole)).text,
-                 t.has_totals ? jfrf_percent(jfrf_share(row->total.weight, t.whole)).text : "");
-        jfrf_end_row(w, columns, row->self_by_type, row->type_count, hottest->self.weight);
+        jfrf_say(w, JFRF_DIM, " %9s", amount_words(t.measure, row->self).text);
+        jfrf_say(w, JFRF_PLAIN_STYLE, "%6s%7s ", jfrf_percent(share).text,
+                 t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text : "");
+        jfrf_end_row(w, columns, row->self_by_type, row->type_count,
+                     full_bar(t.measure, row, hottest));
     }
 }
 
@@ -74,7 +106,8 @@ static void write_frame_types(const struct report *r)
         frames += share->frames.weight;
     jfrf_heading(w, "Frame types");
     jfrf_pad_to(w, NAME_END);
-    jfrf_say(w, JFRF_DIM, "%10s%6s %*s%7s", amount_title(r), "leaf", (int)bar, "", "frames");
+    jfrf_say(w, JFRF_DIM, "%10s%6s %*s%7s", amount_title(r->measure), "leaf", (int)bar, "",
+             "frames");
     jfrf_end_line(w);
     JFRF_EACH(share, r->profile->main->tables.frame_types) {
         if (!share->frames.count)
@@ -82,8 +115,10 @@ static void write_frame_types(const struct report *r)
         jfrf_pad_to(w, 2);
         jfrf_say_row(w, &(jfrf_row){"", share->type->name, .descriptor = ""}, NAME_END - 2);
         jfrf_pad_to(w, NAME_END);
-        jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(r->summary, share->self).text);
-        jfrf_say(w, JFRF_BOLD, "%6s ", jfrf_percent(jfrf_share(share->self.weight, r->whole)).text);
+        jfrf_say(w, JFRF_DIM, " %9s", amount_words(r->measure, share->self).text);
+        jfrf_say(
+            w, JFRF_BOLD, "%6s ",
+            jfrf_percent(share_of(r->measure, share->self, r->profile->recording.samples)).text);
         jfrf_bar(w, &(jfrf_type_amount){share->type, share->self}, 1, r->whole, bar);
         jfrf_say(w, JFRF_DIM, "%7s", jfrf_percent(jfrf_share(share->frames.weight, frames)).text);
         jfrf_end_line(w);
@@ -93,15 +128,15 @@ static void write_frame_types(const struct report *r)
 static void write_waiting(const struct report *r)
 {
     const jfrf_summary *s = r->summary;
-    if (s->profile != JFRF_PROFILE_WALL)
+    if (s->profile != JFRF_PROFILE_WALL || !r->whole)
         return;
     double running = jfrf_share(s->running.weight, r->whole);
     jfrf_heading(r->w, "Wall clock  ");
     jfrf_paragraph(r->w, JFRF_PLAIN_STYLE, 2,
                    "%s of the samples are asleep or waiting, and %s running",
                    jfrf_percent(1 - running).text, jfrf_percent(running).text);
-    write_table(r, (struct table){JFRF_TABLE_RUNNING_METHODS, "While running",
-                                  side_rows(r, SIDE_ROWS), s->running.weight, false});
+    write_table(r, (struct table){r->measure, JFRF_TABLE_RUNNING_METHODS, "While running",
+                                  side_rows(r, SIDE_ROWS), false});
 }
 
 static void write_work(const struct report *r)
@@ -113,9 +148,9 @@ static void write_work(const struct report *r)
         const char *name = row->name;
         for (size_t i = 0; i < JFRF_COUNT(words); i++)
             name = jfrf_equal(row->name, words[i][0]) ? words[i][1] : name;
-        if (jfrf_share(row->self.weight, r->whole) >= 0.0005)
+        if (jfrf_share(row->self.weight, r->summary->samples.weight) >= 0.0005)
             jfrf_putf(&text, "%s%s %s", text.count ? ", " : "", name,
-                      jfrf_percent(jfrf_share(row->self.weight, r->whole)).text);
+                      jfrf_percent(jfrf_share(row->self.weight, r->summary->samples.weight)).text);
     }
     jfrf_say(r->w, JFRF_PLAIN_STYLE, "  ");
     jfrf_paragraph(r->w, JFRF_PLAIN_STYLE, 2, "All threads: %s%s", jfrf_buffer_text(&text),
@@ -128,19 +163,24 @@ static void write_tables(const struct report *r)
     const struct jfrf_grouping_info *grouping = jfrf_grouping_of(r->summary->by);
     const jfrf_summary *s = r->summary;
     write_waiting(r);
-    write_table(r, (struct table){JFRF_TABLE_APPLICATION_LINES, "Your code",
-                                  side_rows(r, SIDE_ROWS + 1), r->whole, false});
-    write_table(r, (struct table){JFRF_TABLE_CLASSES, "Classes", side_rows(r, SIDE_ROWS + 2),
-                                  r->whole, false});
+    write_table(r, (struct table){r->measure, JFRF_TABLE_APPLICATION_LINES, "Your code",
+                                  side_rows(r, SIDE_ROWS + 1), false});
+    if (s->profile == JFRF_PROFILE_EVENT)
+        write_table(r, (struct table){jfrf_profile_measure_of(r->profile, JFRF_PROFILE_DURATION),
+                                      JFRF_TABLE_APPLICATION_LINES, "Your code, by time",
+                                      side_rows(r, SIDE_ROWS + 1), false});
+    write_table(r, (struct table){r->measure, JFRF_TABLE_CLASSES, "Classes",
+                                  side_rows(r, SIDE_ROWS + 2), false});
     if (s->by != JFRF_BY_POOL)
-        write_table(r, (struct table){JFRF_TABLE_POOLS, "Thread pools", side_rows(r, SIDE_ROWS),
-                                      r->whole, false});
+        write_table(r, (struct table){r->measure, JFRF_TABLE_POOLS, "Thread pools",
+                                      side_rows(r, SIDE_ROWS), false});
     if (jfrf_kind_of(s->profile)->samples_running_code && s->by != JFRF_BY_POOL)
         write_work(r);
-    write_frame_types(r);
+    if (r->profile->recording.samples.count)
+        write_frame_types(r);
     jfrf_report_findings(r->w, r->profile, jfrf_writer_findings(r->w, r->profile), true);
-    write_table(r, (struct table){JFRF_TABLE_ROWS, grouping->title, r->w->options.top - r->cut,
-                                  r->whole, grouping->rows != JFRF_NAMED_ROWS});
+    write_table(r, (struct table){r->measure, JFRF_TABLE_ROWS, grouping->title,
+                                  r->w->options.top - r->cut, grouping->rows != JFRF_NAMED_ROWS});
 }
 
 static void write_sections(const struct report *r)
@@ -149,7 +189,7 @@ static void write_sections(const struct report *r)
     const jfrf_profile *profile = r->profile;
     jfrf_report_heading(w, profile);
     jfrf_report_findings(w, profile, jfrf_writer_findings(w, profile), false);
-    if (profile->recording.samples.count) {
+    if (profile->summary.samples.count) {
         write_tables(r);
         jfrf_report_timeline(w, profile);
     } else if (!profile->samplers.count) {
@@ -171,7 +211,9 @@ static size_t count_lines(const struct jfrf_buffer *text)
 /* Findings take the room that they need, and the tables yield it unless the caller set `top`. */
 void jfrf_write_report(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    struct report r = {w, profile, &profile->summary, profile->recording.samples.weight, 0};
+    struct report r = {
+        w, profile, &profile->summary, &profile->main->measure, profile->recording.samples.weight,
+        0};
     write_sections(&r);
     while (!w->has_own_top && !w->has_emitted && count_lines(&w->out) > SCREEN &&
            r.cut < MOST_CUT) {

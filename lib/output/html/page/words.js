@@ -54,7 +54,8 @@ export const sideName = ({ recording }) =>
 export function sideFacts(side) {
   const { recording, profile } = side;
   const zone = recording.zone_ms / 3600e3;
-  const worth = profile.unit === "events" ? "" : `, worth ${amount(profile.weight, profile.unit)}`;
+  const hasTotal = profile.unit !== "events" && profile.kind !== "native";
+  const worth = !hasTotal ? "" :  `, worth ${amount(profile.weight, profile.unit)}`;
   return [
     `${grouped(profile.samples)} ${profile.kind === "cpu" ? "CPU" : profile.kind} samples${worth}`,
     `${duration(recording.duration_ms)} from ${dateTime(recording.start_ms, side)} ` +
