@@ -63,6 +63,19 @@ static void add_row_of_input(const struct ending *e, struct jfrf_sample_counts *
     }
 }
 
+/* A saved profile of version 1 can lack a sampler whose samples would add to the chosen one's. */
+static bool lacks_a_part(const struct ending *e, const struct jfrf_sampler_info *chosen)
+{
+    JFRF_EACH(sampler, e->counts->samplers) {
+        struct jfrf_sampler_info if_counted = sampler->info;
+        if_counted.is_counted = true;
+        if (!sampler->info.is_counted && !chosen->is_by_event &&
+            jfrf_sampler_joins(&if_counted, chosen, &e->profile->request))
+            return true;
+    }
+    return false;
+}
+
 static void add_to_measure(const struct ending *e, jfrf_profile_kind key)
 {
     struct jfrf_profile *p = e->profile;
@@ -80,6 +93,7 @@ static void add_to_measure(const struct ending *e, jfrf_profile_kind key)
         measure->lacks_samples |= jfrf_input_lacks(e->summary, key);
         return;
     }
+    measure->lacks_samples |= lacks_a_part(e, &chosen->info);
     /* Only saving needs more, and it goes by input. */
     keep.dimensions &= jfrf_may_be_main(e->counts, request, key) ? JFRF_THREAD_DIMENSIONS : 0U;
     struct jfrf_sample_counts samples = join_samplers(e, &chosen->info, keep);
