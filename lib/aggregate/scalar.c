@@ -27,7 +27,8 @@ static void add(struct jfrf_context *context, struct jfrf_aggregate *to,
 static void merge(struct jfrf_aggregate *to, const struct jfrf_aggregate *from,
                   struct jfrf_translation *translation)
 {
-    take(to, jfrf_translate_column(translation, to->type->columns.number, from->scalar.value));
+    if (from->scalar.is_known)
+        take(to, jfrf_translate_column(translation, to->type->columns.number, from->scalar.value));
 }
 
 static void encode(const struct jfrf_encoder *encoder, const struct jfrf_aggregate *from)
