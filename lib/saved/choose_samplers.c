@@ -1,4 +1,5 @@
-/* Which of a saved input's samplers can answer the request. */
+/* Refuses a `profile` or `event` for which a saved input lacks the samples. Otherwise, leaves
+ * counted only those of its samplers that can answer. */
 #include "saved/loader.h"
 
 static bool is_wanted(const struct jfrf_loader *l, const struct jfrf_sampler_info *sampler)
@@ -17,9 +18,8 @@ static bool has_events(struct jfrf_loader *l, const char *event)
         .count;
 }
 
-/* A profile leaves out repeated events, which `event` counts, and they can't be told apart later.
- */
-static void fit_to_choice(struct jfrf_loader *l)
+/* For a request that has `profile` or `event`. */
+static void fit_to_request(struct jfrf_loader *l)
 {
     const struct jfrf_request *request = &l->profile->request;
     bool has_wanted = false, lacks_wanted = false, was_by_event = false, mixes_wanted = false,
@@ -28,6 +28,8 @@ static void fit_to_choice(struct jfrf_loader *l)
         struct jfrf_sampler_info *info = &sampler->info;
         bool wanted = is_wanted(l, info), is_by_event = wanted && request->event;
         was_by_event |= info->is_by_event;
+        /* The JVM records an Error twice. `event` counts both and `profile` one, so samples that
+         * were saved under either can't answer the other. */
         info->is_counted &= !info->type->repeated_from || info->is_by_event == is_by_event;
         info->is_by_event = is_by_event;
         has_wanted |= wanted && info->is_counted;
@@ -35,7 +37,7 @@ static void fit_to_choice(struct jfrf_loader *l)
         *(wanted ? &mixes_wanted : &mixes_other) |= info->is_mixed;
     }
     lacks_wanted |= request->event && !has_wanted && has_events(l, request->event);
-    /* Beside a counted sampler, the others were passed over, unless `event` left them out. */
+    /* Version 1 kept only the best samplers of a kind, which are all that `profile` needs. */
     bool needs_all = request->event || !has_wanted || was_by_event;
     if ((mixes_wanted && mixes_other) || (lacks_wanted && needs_all))
         jfrf_fail(l->error, JFRF_INVALID_ARGUMENT,
@@ -60,8 +62,8 @@ static void fit_to_saved_event(struct jfrf_input_counts *input, const char *even
     input->choice.kind = best ? best : jfrf_likeliest_sampler(event, JFRF_PROFILE_AUTO)->kind;
 }
 
-/* The first of the mixed samplers holds the samples of all, so other kinds have none of their own.
- */
+/* Version 1 mixed the samples of all its counted samplers, and the first holds them. So another
+ * that belongs to a different measure has none to give it. */
 static void drop_mixed_kinds(struct jfrf_loader *l)
 {
     const struct jfrf_request *request = &l->profile->request;
@@ -80,7 +82,7 @@ void jfrf_choose_saved_samplers(struct jfrf_loader *l)
 {
     const struct jfrf_request *request = &l->profile->request;
     if (request->event || request->profile)
-        fit_to_choice(l);
+        fit_to_request(l);
     else if (l->input.choice.event)
         fit_to_saved_event(&l->input, jfrf_name_at(&l->profile->symbols, l->input.choice.event));
     drop_mixed_kinds(l);

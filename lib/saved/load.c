@@ -7,6 +7,7 @@ void jfrf_load_flags(struct jfrf_loader *l)
 {
     const struct jfrf_request *request = &l->profile->request;
     l->flags = jfrf_cursor_varint(&l->in.cursor);
+    l->has_flags = true;
     if (l->in.cursor.failed_at)
         return;
     if (jfrf_request_has_window(request))
@@ -94,6 +95,7 @@ jfrf_status jfrf_profile_load(struct jfrf_profile *profile, const char *name, co
         profile,
         name,
         error,
+        header.major,
         .budget = context->limits[JFRF_LIMIT_REFERENCES] * JFRF_MAX(size, (size_t)1 << 20),
         .text.context = context};
     size_t inputs_before = profile->inputs.count;

@@ -9,6 +9,19 @@ int64_t jfrf_load_interval_ms(struct jfrf_loader *l)
     return JFRF_MAX(interval_ms, 1);
 }
 
+/* NULL for a later release's. Counting that could count the same time or bytes twice. */
+static const struct jfrf_sampler_type *known_sampler(const struct jfrf_loader *l, const char *event,
+                                                     jfrf_profile_kind kind, const char *unit,
+                                                     uint64_t flags)
+{
+    const bool is_callers = flags & JFRF_SAVED_BY_CALLER;
+    const struct jfrf_sampler_type *type =
+        jfrf_sampler_named(is_callers ? "" : event, kind, unit, flags & JFRF_SAVED_BY_PROFILER);
+    /* Version 1 has no flag for the caller's samples. */
+    const bool may_have_any_name = is_callers || kind == JFRF_PROFILE_EVENT || l->version == 1;
+    return type && (*type->event || may_have_any_name) ? type : NULL;
+}
+
 struct jfrf_saved_samples *jfrf_load_sampler(struct jfrf_loader *l)
 {
     struct jfrf_context *context = l->in.context;
@@ -23,10 +36,11 @@ struct jfrf_saved_samples *jfrf_load_sampler(struct jfrf_loader *l)
     info.is_mixed = flags & JFRF_SAVED_MIXED;
     info.events = jfrf_cursor_varint(&l->in.cursor);
     info.period_ns = (int64_t)jfrf_decode_below(&l->in, INT64_MAX);
-    info.type = kind ? jfrf_sampler_named(event, kind->kind, unit, info.is_profiler) : NULL;
-    if (!info.type && jfrf_loader_goes_on(l))
+    info.type = kind ? known_sampler(l, event, kind->kind, unit, flags) : NULL;
+    if (!info.type && l->version == 1 && jfrf_loader_goes_on(l))
         jfrf_fail(l->error, JFRF_UNSUPPORTED, "this release does not know the sampler %s", event);
-    if (!jfrf_loader_goes_on(l) || !jfrf_samplers_add(context, &l->input.samplers, &info))
+    if (!info.type || !jfrf_loader_goes_on(l) ||
+        !jfrf_samplers_add(context, &l->input.samplers, &info))
         return NULL;
     if (l->input.samplers.count == l->samples.count) /* it was there already */
         jfrf_loader_fail(l);
@@ -78,7 +92,8 @@ static void load_stack(void *loader, const uint32_t *numbers, size_t count,
                                 jfrf_mapped_id(&l->in, &l->frames, jfrf_cursor_varint(&c)));
 }
 
-/* The counter's memory follows the number of stacks, so it gets only this sampler's. */
+/* Numbers the stacks of these groups from 0, for the counter takes memory for every number. The
+ * groups are in order of stack, so those without one come first, and get JFRF_NONE. */
 static void number_stacks(struct jfrf_loader *l, const jfrf_group_list *groups)
 {
     uint32_t last = 0;
@@ -86,7 +101,7 @@ static void number_stacks(struct jfrf_loader *l, const jfrf_group_list *groups)
     JFRF_EACH(group, *groups) {
         if (group->key.stack != last)
             (void)JFRF_PUSH(l->in.context, l->batch_stacks, last = group->key.stack);
-        group->key.stack = (uint32_t)l->batch_stacks.count - 1; /* or JFRF_NONE */
+        group->key.stack = (uint32_t)l->batch_stacks.count - 1;
     }
 }
 
@@ -136,6 +151,8 @@ static void count_sampler(struct jfrf_loader *l, struct jfrf_sampler_counts *sam
 void jfrf_loader_end_input(struct jfrf_loader *l, const char *name)
 {
     jfrf_loader_spend(l, strlen(name));
+    JFRF_EACH(measure, l->profile->measures) /* adding an input searches these */
+        jfrf_loader_spend(l, measure->by_interval.count);
     if (jfrf_loader_goes_on(l))
         jfrf_choose_saved_samplers(l);
     for (size_t i = 0; i < l->samples.count; i++) {

@@ -12,8 +12,10 @@ struct jfrf_loader {
     struct jfrf_profile *profile;
     const char *name;  /* of the file */
     jfrf_error *error; /* its status is set once something other than the cursor has failed */
+    unsigned version;  /* the major one */
+    bool has_flags;
     uint64_t flags;
-    uint64_t budget; /* of frames: samplers share stacks, and each walks them again */
+    uint64_t budget; /* of steps, since a small file can refer to one stack or name without end */
 
     jfrf_ids types, frames, threads, fields; /* from the file's ids to the profile's */
     JFRF_ARRAY(struct jfrf_cursor) stacks;   /* where each lies in the file */
@@ -69,7 +71,8 @@ void jfrf_load_stacks(struct jfrf_loader *l);
 /* load_samples.c */
 int64_t jfrf_load_interval_ms(struct jfrf_loader *l);
 
-/* Adds a sampler to the input, and gives the place for its samples, or NULL. */
+/* Adds a sampler to the input, and gives the place for its samples. NULL if it is unknown, or after
+ * a failure. */
 struct jfrf_saved_samples *jfrf_load_sampler(struct jfrf_loader *l);
 
 /* `load_key` reads a group's thread and fields. */

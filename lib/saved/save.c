@@ -74,13 +74,15 @@ static void put_sampler(struct saver *s, struct jfrf_buffer *out,
                         const struct jfrf_sampler_summary *sampler)
 {
     const struct jfrf_sampler_info *info = &sampler->info;
+    const bool is_callers = !*info->type->event && info->type->kind != JFRF_PROFILE_EVENT;
     jfrf_put_varint(out, jfrf_translate_name(&s->translation, info->event));
     put_name(s, out, jfrf_profile_kind_name(info->type->kind));
     put_name(s, out, jfrf_unit_name(info->type->unit));
     jfrf_put_varint(out, (info->is_profiler ? JFRF_SAVED_BY_PROFILER : 0U) |
                              (info->is_counted ? JFRF_SAVED_COUNTED : 0U) |
                              (info->is_by_event ? JFRF_SAVED_BY_EVENT : 0U) |
-                             (info->is_mixed ? JFRF_SAVED_MIXED : 0U));
+                             (info->is_mixed ? JFRF_SAVED_MIXED : 0U) |
+                             (is_callers ? JFRF_SAVED_BY_CALLER : 0U));
     jfrf_put_varint(out, info->events);
     jfrf_put_varint(out, (uint64_t)info->period_ns);
     jfrf_put_varint(out, (uint64_t)info->covered_ns);

@@ -99,7 +99,13 @@ static void load_section(struct jfrf_loader *l, const char *name)
     size_t i = 0;
     while (i < JFRF_COUNT(sections) && !jfrf_equal(name, sections[i].name))
         i++;
-    if (i < JFRF_COUNT(sections))
+    if (i == JFRF_COUNT(sections))
+        return;
+    /* The settings come first and once, for they decide how the rest is read, and whether at all.
+     */
+    if ((sections[i].load == load_settings) == l->has_flags)
+        jfrf_loader_fail(l);
+    else
         sections[i].load(l);
 }
 

@@ -1,8 +1,10 @@
-/* Saved profiles, unpacked. The size and checksum are repaired, so that changes reach the loader.
- */
+/* Saved profiles of both versions, unpacked. The size and checksum are repaired, so that changes
+ * reach the loader. */
 #include "fuzz/harness.h"
+#include "support/files.h"
 #include "support/varied.h"
 
+#include <glob.h>
 #include <jfrframes.h>
 #include <string.h>
 #include <zlib.h>
@@ -16,36 +18,94 @@ static bool collect(void *out, const void *bytes, size_t size)
     return true;
 }
 
-static void save_profile_of(struct bytes recording, jfrf_options options)
+/* The caller frees it. */
+static struct bytes saved(const jfrf_profile *profile)
+{
+    struct bytes packed = {0};
+    jfrf_output output = {sizeof output, collect, &packed, .format = JFRF_FORMAT_SAVED};
+    jfrf_error error;
+    require(!jfrf_profile_write(profile, &output, &error), "%s", error.message);
+    return packed;
+}
+
+/* Takes `packed` over. */
+static void save_unpacked_seed(struct bytes packed)
 {
     static uint8_t plain[1 << 16];
-    struct bytes packed = {0}, seed = {0};
-    jfrf_output output = {sizeof output, collect, &packed, .format = JFRF_FORMAT_SAVED};
-    jfrf_profile *profile;
-    jfrf_error error;
-    options.size = sizeof options;
-    options.detail = JFRF_DETAIL_ALL;
-    require(!jfrf_read_buffer(recording.data, recording.size, &options, &profile, &error) &&
-                !jfrf_profile_write(profile, &output, &error),
-            "%s", error.message);
+    struct bytes seed = {0};
     size_t size = ZSTD_decompress(plain, sizeof plain, packed.data, packed.size);
     require(!ZSTD_isError(size), "%s", ZSTD_getErrorName(size));
     put_bytes(&seed, plain, size);
     save_recording_seed(&seed);
-    jfrf_profile_free(profile);
     bytes_free(&packed);
+}
+
+static jfrf_profile *read_for_saving(struct bytes input, jfrf_options options, jfrf_error *error)
+{
+    jfrf_profile *profile = NULL;
+    options.size = sizeof options;
+    options.detail = JFRF_DETAIL_ALL;
+    options.jobs = 1;
+    return jfrf_read_buffer(input.data, input.size, &options, &profile, error) ? NULL : profile;
+}
+
+static void save_profile_of(struct bytes input, jfrf_options options)
+{
+    jfrf_error error;
+    jfrf_profile *profile = read_for_saving(input, options, &error);
+    require(profile, "%s", error.message);
+    save_unpacked_seed(saved(profile));
+    jfrf_profile_free(profile);
+    bytes_free(&input);
+}
+
+/* Only the kept files have version 1. Saved again, they give version 2 what only they can hold. */
+static void save_kept_files(void)
+{
+    glob_t files;
+    require(!glob(SOURCE_DIR "/tests/saved/*.jfrp", 0, NULL, &files), "there are no kept files");
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        for (int copy = 0; copy < 4; copy++) /* each gets other options */
+            save_unpacked_seed(read_file(files.gl_pathv[i]));
+        save_profile_of(read_file(files.gl_pathv[i]), (jfrf_options){0});
+    }
+    globfree(&files);
 }
 
 void make_seeds(void)
 {
-    for (unsigned seed = 0; seed < 60; seed++) {
+    save_kept_files();
+    for (unsigned seed = 0; seed < 40; seed++) {
         struct bytes recording = {0};
         put_varied_chunk(&recording, PLAIN_LAYOUT, seed);
-        jfrf_profile_kind kind =
-            (jfrf_profile_kind)(seed < 30 ? 0 : seed % (JFRF_PROFILE_EXCEPTIONS + 1));
-        save_profile_of(recording, (jfrf_options){.profile = kind, .raw_names = seed % 3});
-        bytes_free(&recording);
+        jfrf_options options = {.raw_names = seed % 3, .interval = seed % 7 ? NULL : "300ms"};
+        if (seed >= 30)
+            options.profile = (jfrf_profile_kind)(seed % (JFRF_PROFILE_EXCEPTIONS + 1));
+        else if (seed >= 25)
+            options.event = seed % 2 ? "jdk.ThreadPark" : "jdk.CPULoad";
+        save_profile_of(recording, options);
     }
+}
+
+/* Whatever opens whole can be saved, and then opens whole with the same samples. */
+static void check_saving_again(struct bytes input)
+{
+    jfrf_error error;
+    jfrf_profile *first = read_for_saving(input, (jfrf_options){0}, &error);
+    if (first && !jfrf_profile_summary(first)->is_partial) {
+        struct bytes packed = saved(first);
+        jfrf_profile *second = read_for_saving(packed, (jfrf_options){0}, &error);
+        require(second, "%s", error.message);
+        const jfrf_summary *before = jfrf_profile_summary(first),
+                           *after = jfrf_profile_summary(second);
+        require(!after->is_partial, "%s", jfrf_profile_warning(second, 0));
+        require(before->samples.count == after->samples.count &&
+                    before->samples.weight == after->samples.weight,
+                "saving again changed the samples");
+        jfrf_profile_free(second);
+        bytes_free(&packed);
+    }
+    jfrf_profile_free(first);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -59,6 +119,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     put_big_endian(&repaired, crc32_z(0, data + HEADER_SIZE, whole - HEADER_SIZE), 4);
     put_bytes(&repaired, data + HEADER_SIZE, size - HEADER_SIZE);
     read_recording(repaired.data, repaired.size);
+    check_saving_again((struct bytes){repaired.data, whole, 0});
     bytes_free(&repaired);
     return 0;
 }

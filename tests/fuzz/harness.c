@@ -76,6 +76,7 @@ static jfrf_options choose_options(uint32_t *choices)
         {.exclude = names, .app = names},
         {.from = "1s", .to = "-1s"},
         {.from = "22:13", .interval = "1ms"},
+        {.interval = "4s"},
         {.limit = low_limits},
         {.event = "jdk.ThreadPark"},
         {.raw_names = true, .on_sample = visit_sample},
@@ -88,6 +89,7 @@ static jfrf_options choose_options(uint32_t *choices)
     options.by = (jfrf_grouping)choose(choices, JFRF_BY_INPUT + 1);
     unsigned detail = choose(choices, JFRF_DETAIL_ALL + 2);
     options.detail = detail > JFRF_DETAIL_ALL ? JFRF_DETAIL_FACTS : (jfrf_detail)detail;
+    options.others = (jfrf_others)choose(choices, JFRF_OTHERS_NONE + 1);
     return options;
 }
 
