@@ -206,3 +206,47 @@ Test(out_of_memory, in_format_0_9)
     legacy_example(&file);
     sweep(file, (jfrf_options){0});
 }
+
+static struct bytes kept_profile(const char *name)
+{
+    struct bytes path = {0};
+    put_format(&path, "%s/tests/saved/%s.jfrp", SOURCE_DIR, name);
+    return read_file((const char *)kept(path).data);
+}
+
+Test(out_of_memory, in_a_saved_profile_of_version_1)
+{
+    sweep(kept_profile("version-1-alloc"), (jfrf_options){.detail = JFRF_DETAIL_ALL});
+    sweep(kept_profile("version-1-cpu"), (jfrf_options){.event = "jdk.ExecutionSample"});
+}
+
+Test(out_of_memory, in_a_saved_profile_of_version_2)
+{
+    sweep(kept_profile("version-2"),
+          (jfrf_options){.others = JFRF_OTHERS_TABLES, .interval = "4s"});
+}
+
+Test(out_of_memory, while_intervals_merge)
+{
+    struct bytes file = kept_profile("version-1-alloc"); /* its buckets are of 100 ms */
+    struct chunk *c = chunk_begin(PLAIN_LAYOUT);
+    add_sample(c, (struct sample){FRAMES("A.main()V"), .event = "jdk.ObjectAllocationInNewTLAB"});
+    struct bytes recording = {0};
+    chunk_end(c, &recording);
+    put_zstd(&file, kept(recording));
+    sweep(file, (jfrf_options){.detail = JFRF_DETAIL_ALL, .by = JFRF_BY_INPUT});
+}
+
+Test(out_of_memory, while_a_digest_is_thinned_and_a_series_widens)
+{
+    struct chunk *c = chunk_begin((struct layout){.duration_ms = 200000});
+    add_sample(c, (struct sample){FRAMES("A.main()V")});
+    add_sample(c, (struct sample){FRAMES("A.make()V"), .event = "jdk.ObjectAllocationInNewTLAB",
+                                  .times = 8200, .with = FIELDS({"tlabSize", v_int(64)})});
+    for (int64_t ms = 0; ms < 200000; ms += 1000)
+        add_event(c, "jdk.GarbageCollection",
+                  FIELDS({"startTime", v_time(c, ms)}, {"sumOfPauses", v_span(c, 200)}));
+    struct bytes file = {0};
+    chunk_end(c, &file);
+    sweep(file, (jfrf_options){0});
+}
