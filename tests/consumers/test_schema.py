@@ -39,8 +39,10 @@ class SchemaTest(ConsumerTest):
 
     def test_reports_on_several_inputs_and_on_damage_are_valid(self):
         cut = self.save("cut.jfr", ORDERS.read_bytes() + ORDERS.read_bytes()[:1000])
+        older = [SOURCE / f"tests/saved/version-1-{name}.jfrp" for name in ("alloc", "cpu", "wall")]
+        troubled = self.written("troubled", *older, *SOURCE.glob("tests/scenarios/*.jfr*"))
         several = self.written("several", "--top", 0, *SAMPLES.glob("*.jfr*"))
-        run(*VALIDATE, several, self.written("damaged", cut, status=3))
+        run(*VALIDATE, troubled, several, self.written("damaged", cut, status=3))
 
     def test_info_and_method_are_valid(self):
         commands = ["info", "info --label a=b", "method run", "method nothing", "method main"]

@@ -14,6 +14,21 @@ interface Finding {
   advice: string;
   inputs: string[];
   symptoms: string[];
+  figures: Record<string, number>;
+}
+
+interface Measure {
+  kind: string;
+  unit: string;
+  main: boolean;
+  samples: number;
+  weight: number;
+  samples_without_stack: number;
+  complete: boolean;
+  estimated: boolean;
+  sites: (Named & Counted & ByType)[];
+  classes: (Named & Counted & ByType)[];
+  pools: (Named & Counted & ByType)[];
 }
 
 interface Side {
@@ -49,6 +64,7 @@ interface ProfileReport extends Side {
   methods: Row[];
   rows: Row[];
   timeline: (Counted & ByType & { start_ms: number })[];
+  measures: Measure[];
   warnings: string[];
 }
 
