@@ -18,6 +18,20 @@ static void list_samplers(const struct ending *e)
     }
 }
 
+/* The event that an input was saved with stands for its kind, unless the request has a choice of
+ * its own. The summary still has the kind's other samplers as counted, so they can be saved again.
+ */
+static void prefer_saved_event(const struct ending *e)
+{
+    const struct jfrf_profile *p = e->profile;
+    if (!e->counts->choice.event || p->request.event || p->request.profile)
+        return;
+    const char *event = jfrf_name_at(&p->symbols, e->counts->choice.event);
+    JFRF_EACH(sampler, e->counts->samplers)
+        sampler->info.is_counted &=
+            sampler->info.is_by_event || !jfrf_event_replaces(event, sampler->info.type->kind);
+}
+
 static struct jfrf_sample_counts
 join_samplers(const struct ending *e, const struct jfrf_sampler_info *chosen, struct jfrf_keep keep)
 {
@@ -144,6 +158,7 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
     struct jfrf_translation same = jfrf_same_symbols(&p->symbols);
     jfrf_stats_merge(&p->stats, &counts->stats, &same);
     list_samplers(&e);
+    prefer_saved_event(&e);
     for (size_t rank = 0; rank < jfrf_kind_count; rank++)
         add_to_measure(&e, jfrf_kinds[rank].kind);
     if (jfrf_request_keeps_inputs(&p->request))

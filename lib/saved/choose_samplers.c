@@ -48,13 +48,12 @@ static void fit_to_request(struct jfrf_loader *l)
                   request->event ? request->event : jfrf_profile_kind_name(request->profile));
 }
 
-/* Without a choice of the request's, an event that was saved by name stands for its kind. */
+/* For a request with neither, an input that was saved with `event` shows that event's kind. */
 static void fit_to_saved_event(struct jfrf_input_counts *input, const char *event)
 {
     jfrf_profile_kind best = JFRF_PROFILE_AUTO;
     JFRF_EACH(sampler, input->samplers) {
-        struct jfrf_sampler_info *info = &sampler->info;
-        info->is_counted &= info->is_by_event || !jfrf_event_replaces(event, info->type->kind);
+        const struct jfrf_sampler_info *info = &sampler->info;
         if (info->is_counted && info->is_by_event &&
             jfrf_kind_rank(info->type->kind) < jfrf_kind_rank(best))
             best = info->type->kind;

@@ -296,6 +296,20 @@ Test(saved, what_was_not_kept_is_refused_by_name)
     expect_refusal("--event", "--event=jdk.JavaExceptionThrow", "both.jfrp");
 }
 
+Test(saved, saving_again_keeps_the_samplers_that_an_event_stood_in_for)
+{
+    struct chunk *c = jvm_chunk();
+    add_allocation(c, "jdk.ObjectAllocationInNewTLAB", "tlabSize");
+    add_allocation(c, "jdk.ObjectAllocationOutsideTLAB", "allocationSize");
+    end_as(c, "a.jfr");
+    save("once.jfrp", "--event=jdk.ObjectAllocationOutsideTLAB", "a.jfr");
+    save("twice.jfrp", "once.jfrp");
+    for (const char *const *path = ARGS("once.jfrp", "twice.jfrp"); *path; path++) {
+        expect_total(1, 4096, *path);
+        expect_total(2, 8192, "--profile=alloc", *path);
+    }
+}
+
 Test(saved, diff_and_gates_take_them)
 {
     save("a.jfrp", long_run("a.jfr", 0, 300));
