@@ -137,6 +137,7 @@ static void count_sampler(struct jfrf_loader *l, struct jfrf_sampler_counts *sam
                    jfrf_measure_key(&sampler->info, request) ==
                        jfrf_input_main_key(&l->input, request));
     number_stacks(l, &samples->groups);
+    /* The counter goes over its array by method for each batch, however small that is. */
     jfrf_loader_spend(l, l->counter.totals.methods.count / 16);
     struct jfrf_batch batch = {&samples->groups,
                                {l->batch_stacks.count, l, .load = load_stack},

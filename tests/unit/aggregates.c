@@ -33,9 +33,9 @@ struct facts {
 };
 
 static const struct jfrf_aggregate_type *const scalars[] = {&jfrf_sum, &jfrf_least, &jfrf_most,
-                                                            &jfrf_latest};
+                                                            &jfrf_latest, NULL};
 static const struct jfrf_aggregate_type *const keyed[] = {
-    &jfrf_by_name, &jfrf_by_two_names, &jfrf_by_method_and_number, &jfrf_by_method_and_name};
+    &jfrf_by_name, &jfrf_by_two_names, &jfrf_by_method_and_number, &jfrf_by_method_and_name, NULL};
 
 /* Times span from a second to months, on both sides of the epoch. */
 static struct facts random_facts(uint64_t seed)
@@ -205,14 +205,14 @@ static void check_scalar(struct holder *h, const struct facts *facts)
         most = JFRF_MAX(most, f->value);
     }
     const int64_t expected[] = {sum, least, most, latest};
-    for (size_t i = 0; i < COUNT_OF(scalars); i++)
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
         if (h->aggregate.type == scalars[i])
             cr_expect_eq(h->aggregate.scalar.value, expected[i], "scalar %zu", i);
 }
 
 Test(aggregates, scalars_are_the_sum_the_least_the_most_and_the_latest)
 {
-    for (size_t i = 0; i < COUNT_OF(scalars); i++)
+    for (size_t i = 0; scalars[i]; i++)
         check_every_way(scalars[i], check_scalar);
 }
 
@@ -263,7 +263,7 @@ static void check_keys(struct holder *h, const struct facts *facts)
 
 Test(aggregates, each_key_has_its_count_and_sum)
 {
-    for (size_t i = 0; i < COUNT_OF(keyed); i++)
+    for (size_t i = 0; keyed[i]; i++)
         check_every_way(keyed[i], check_keys);
 }
 
@@ -391,7 +391,7 @@ static void check_top(struct holder *h, const struct facts *facts)
 
 Test(aggregates, the_top_is_the_heaviest_in_order_and_then_the_rest)
 {
-    for (size_t i = 0; i < COUNT_OF(keyed); i++)
+    for (size_t i = 0; keyed[i]; i++)
         check_every_way(keyed[i], check_top);
 }
 
@@ -400,7 +400,7 @@ Test(aggregates, ties_for_the_top_go_by_name_and_not_by_arrival)
     struct facts facts = {.count = 2 * (size_t)KEYS};
     for (int64_t i = 0; i < (int64_t)facts.count; i++)
         facts.items[i] = (struct fact){7, .symbol = i * 37 % KEYS, .number = 1 - i / KEYS};
-    for (size_t i = 0; i < COUNT_OF(keyed); i++) {
+    for (size_t i = 0; keyed[i]; i++) {
         struct holder h;
         open_holder(&h, keyed[i]);
         add_facts(&h, facts.items, facts.count);

@@ -202,7 +202,7 @@ Test(measures, the_default_has_the_wall_clock_samples_of_both_events)
 {
     struct chunk *chunks[] = {profiler_chunk("wall"), profiler_chunk("wall")};
     add_sample(chunks[0], (struct sample){FRAMES("a/B.work()V"), .times = 2});
-    for (size_t i = 0; i < COUNT_OF(chunks); i++) {
+    for (size_t i = 0; i < 2; i++) {
         add_sample(chunks[i],
                    (struct sample){FRAMES("a/B.work()V"), .state = "STATE_RUNNABLE", .times = 4});
         add_sample(chunks[i], (struct sample){FRAMES("a/B.nap()V"), .state = "STATE_SLEEPING",
@@ -573,6 +573,7 @@ static struct bytes outputs_by(const char *ways, const char *path, jfrf_options 
     options.jobs = 1;
     jfrf_profile *profile = profile_of(path, options);
     struct bytes all = {0};
+    put_bytes(&all, "", 0);
     const jfrf_format_info *info;
     for (jfrf_format format = 0; (info = jfrf_format_describe(format)); format++) {
         jfrf_output output = {sizeof output, append_output, &all, .format = format};

@@ -562,7 +562,7 @@ static void expect_every_feature(const char *path)
     cJSON_Delete(report);
 }
 
-#define KEPT(name) SOURCE_DIR "/tests/saved/" name ".jfrp"
+#define KEPT(name) (SOURCE_DIR "/tests/saved/" name ".jfrp")
 
 Test(saved, both_versions_stay_readable)
 {
