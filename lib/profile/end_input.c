@@ -18,6 +18,20 @@ static void list_samplers(const struct ending *e)
     }
 }
 
+/* The event that an input was saved with stands for its kind, unless the request has a choice of
+ * its own. The summary still has the kind's other samplers as counted, so they can be saved again.
+ */
+static void prefer_saved_event(const struct ending *e)
+{
+    const struct jfrf_profile *p = e->profile;
+    if (!e->counts->choice.event || p->request.event || p->request.profile)
+        return;
+    const char *event = jfrf_name_at(&p->symbols, e->counts->choice.event);
+    JFRF_EACH(sampler, e->counts->samplers)
+        sampler->info.is_counted &=
+            sampler->info.is_by_event || !jfrf_event_replaces(event, sampler->info.type->kind);
+}
+
 static struct jfrf_sample_counts
 join_samplers(const struct ending *e, const struct jfrf_sampler_info *chosen, struct jfrf_keep keep)
 {
@@ -63,6 +77,19 @@ static void add_row_of_input(const struct ending *e, struct jfrf_sample_counts *
     }
 }
 
+/* A saved profile of version 1 can lack a sampler whose samples would add to the chosen one's. */
+static bool lacks_a_part(const struct ending *e, const struct jfrf_sampler_info *chosen)
+{
+    JFRF_EACH(sampler, e->counts->samplers) {
+        struct jfrf_sampler_info if_counted = sampler->info;
+        if_counted.is_counted = true;
+        if (!sampler->info.is_counted && !chosen->is_by_event &&
+            jfrf_sampler_joins(&if_counted, chosen, &e->profile->request))
+            return true;
+    }
+    return false;
+}
+
 static void add_to_measure(const struct ending *e, jfrf_profile_kind key)
 {
     struct jfrf_profile *p = e->profile;
@@ -80,6 +107,7 @@ static void add_to_measure(const struct ending *e, jfrf_profile_kind key)
         measure->lacks_samples |= jfrf_input_lacks(e->summary, key);
         return;
     }
+    measure->lacks_samples |= lacks_a_part(e, &chosen->info);
     /* Only saving needs more, and it goes by input. */
     keep.dimensions &= jfrf_may_be_main(e->counts, request, key) ? JFRF_THREAD_DIMENSIONS : 0U;
     struct jfrf_sample_counts samples = join_samplers(e, &chosen->info, keep);
@@ -137,6 +165,7 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
     jfrf_stats_merge(&p->stats, &counts->stats, &same);
     jfrf_samplers_finish(&counts->samplers, &p->symbols);
     list_samplers(&e);
+    prefer_saved_event(&e);
     for (size_t rank = 0; rank < jfrf_kind_count; rank++)
         add_to_measure(&e, jfrf_kinds[rank].kind);
     if (jfrf_request_keeps_inputs(&p->request))
