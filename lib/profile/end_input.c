@@ -116,7 +116,7 @@ static void add_to_measure(const struct ending *e, jfrf_profile_kind key)
     if (request->by == JFRF_BY_INPUT)
         add_row_of_input(e, &samples);
     struct jfrf_measure_part part = {.samples = samples};
-    if (chosen->info.type->is_snapshot && key != JFRF_PROFILE_EVENT) {
+    if (chosen->info.type->is_snapshot && !chosen->info.is_by_event) {
         part.snapshot_jvm = jfrf_jvm_id(&e->counts->stats);
         part.snapshot_ns = jfrf_stat_or(&e->counts->stats, "recording.end_ns", 0);
     }
@@ -125,15 +125,17 @@ static void add_to_measure(const struct ending *e, jfrf_profile_kind key)
 
 /* Takes the groups. They give all the counts again. */
 static struct jfrf_saved_samples take_groups(struct jfrf_context *context,
-                                             struct jfrf_sample_counts *samples)
+                                             struct jfrf_sampler_counts *sampler)
 {
+    struct jfrf_sample_counts *samples = &sampler->samples;
     jfrf_amount all = jfrf_total_of(context, samples, JFRF_UNFILTERED),
                 kept = jfrf_total_of(context, samples, JFRF_ALL);
     jfrf_groups *groups = &samples->groups;
     struct jfrf_saved_samples saved = {samples->axis,
                                        {groups->items, groups->count, groups->capacity},
                                        {all.count - kept.count, all.weight - kept.weight},
-                                       jfrf_total_of(context, samples, JFRF_IDLE_WAITS)};
+                                       jfrf_total_of(context, samples, JFRF_IDLE_WAITS),
+                                       sampler->info.is_by_event};
     groups->items = NULL;
     return saved;
 }
@@ -144,7 +146,7 @@ static void keep_for_saving(const struct ending *e)
     for (size_t i = 0; i < e->summary->samplers.count; i++)
         if (e->summary->samplers.items[i].info.is_counted)
             e->summary->samplers.items[i].saved =
-                take_groups(&p->context, &e->counts->samplers.items[i].samples);
+                take_groups(&p->context, &e->counts->samplers.items[i]);
     e->summary->whole_stats = e->counts->stats;
     e->counts->stats = (jfrf_stats){0};
     e->summary->choice = e->counts->choice;

@@ -57,7 +57,7 @@ static inline jfrf_profile_kind jfrf_measure_key(const struct jfrf_sampler_info 
     return request->event && sampler->is_by_event ? JFRF_PROFILE_EVENT : sampler->type->kind;
 }
 
-/* The best that was counted for a measure, or NULL. */
+/* In choose_sampler.c: the best that was counted for a measure, or NULL. */
 struct jfrf_sampler_counts *jfrf_choose_sampler(const jfrf_input_samplers *samplers,
                                                 const struct jfrf_request *request,
                                                 jfrf_profile_kind key);

@@ -1,6 +1,7 @@
 libinternal_la_SOURCES += \
 	lib/samples/callback.c \
 	lib/samples/callback.h \
+	lib/samples/choose_sampler.c \
 	lib/samples/chunk_samples.c \
 	lib/samples/chunk_samples.h \
 	lib/samples/corrections.c \

@@ -18,7 +18,8 @@ static const struct jfrf_sampler_type *known_sampler(const struct jfrf_loader *l
     const struct jfrf_sampler_type *type =
         jfrf_sampler_named(is_callers ? "" : event, kind, unit, flags & JFRF_SAVED_BY_PROFILER);
     /* Version 1 has no flag for the caller's samples. */
-    const bool may_have_any_name = is_callers || kind == JFRF_PROFILE_EVENT || l->version == 1;
+    const bool may_have_any_name =
+        is_callers || jfrf_kind_of(kind)->is_only_a_result || l->version == 1;
     return type && (*type->event || may_have_any_name) ? type : NULL;
 }
 
@@ -37,6 +38,8 @@ struct jfrf_saved_samples *jfrf_load_sampler(struct jfrf_loader *l)
     info.events = jfrf_cursor_varint(&l->in.cursor);
     info.period_ns = (int64_t)jfrf_decode_below(&l->in, INT64_MAX);
     info.type = kind ? known_sampler(l, event, kind->kind, unit, flags) : NULL;
+    info.is_adjusted = l->version == 1 ? info.type && info.type->repeated_from && !info.is_by_event
+                                       : flags & JFRF_SAVED_ADJUSTED;
     if (!info.type && l->version == 1 && jfrf_loader_goes_on(l))
         jfrf_fail(l->error, JFRF_UNSUPPORTED, "this release does not know the sampler %s", event);
     if (!info.type || !jfrf_loader_goes_on(l) ||
@@ -44,7 +47,8 @@ struct jfrf_saved_samples *jfrf_load_sampler(struct jfrf_loader *l)
         return NULL;
     if (l->input.samplers.count == l->samples.count) /* it was there already */
         jfrf_loader_fail(l);
-    else if (JFRF_PUSH(context, l->samples, (struct jfrf_saved_samples){0}))
+    else if (JFRF_PUSH(context, l->samples,
+                       (struct jfrf_saved_samples){.is_as_recorded = info.is_by_event}))
         return &l->samples.items[l->samples.count - 1];
     return NULL;
 }
@@ -143,19 +147,25 @@ static void count_sampler(struct jfrf_loader *l, struct jfrf_sampler_counts *sam
                                {l->batch_stacks.count, l, .load = load_stack},
                                samples->axis,
                                keep,
+                               .estimated = samples->is_as_recorded && !sampler->info.is_by_event
+                                                ? sampler->info.type
+                                                : NULL,
                                .filtered_out = samples->filtered_out,
+                               .idle = samples->idle,
                                .may_be_wall_clock = sampler->info.type->kind == JFRF_PROFILE_WALL};
-    if (jfrf_loader_goes_on(l))
-        jfrf_count_batch_into(&l->counter, &batch, &sampler->samples);
+    if (!jfrf_loader_goes_on(l))
+        return;
+    jfrf_count_batch_into(&l->counter, &batch, &sampler->samples);
+    sampler->info.is_adjusted |= l->counter.editor.has_edited;
 }
 
 void jfrf_loader_end_input(struct jfrf_loader *l, const char *name)
 {
     jfrf_loader_spend(l, strlen(name));
     JFRF_EACH(measure, l->profile->measures) /* adding an input searches these */
-        jfrf_loader_spend(l, measure->by_interval.count);
+        jfrf_loader_spend(l, measure->parts.count);
     if (jfrf_loader_goes_on(l))
-        jfrf_choose_saved_samplers(l);
+        jfrf_check_request(l);
     for (size_t i = 0; i < l->samples.count; i++) {
         if (jfrf_loader_goes_on(l))
             count_sampler(l, &l->input.samplers.items[i], &l->samples.items[i]);

@@ -83,8 +83,8 @@ void jfrf_load_samples(struct jfrf_loader *l, struct jfrf_saved_samples *samples
 /* Counts what was read of an input, and adds that to the profile. */
 void jfrf_loader_end_input(struct jfrf_loader *l, const char *name);
 
-/* choose_samplers.c: fails if the input can't answer `profile` or `event`, and otherwise leaves
+/* check_request.c: fails if the input can't answer `profile` or `event`, and otherwise leaves
  * only the samplers counted that can. */
-void jfrf_choose_saved_samplers(struct jfrf_loader *l);
+void jfrf_check_request(struct jfrf_loader *l);
 
 #endif

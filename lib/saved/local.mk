@@ -1,5 +1,5 @@
 libinternal_la_SOURCES += \
-	lib/saved/choose_samplers.c \
+	lib/saved/check_request.c \
 	lib/saved/load.c \
 	lib/saved/load_samples.c \
 	lib/saved/load_symbols.c \

@@ -74,7 +74,8 @@ static void put_sampler(struct saver *s, struct jfrf_buffer *out,
                         const struct jfrf_sampler_summary *sampler)
 {
     const struct jfrf_sampler_info *info = &sampler->info;
-    const bool is_callers = !*info->type->event && info->type->kind != JFRF_PROFILE_EVENT;
+    const bool is_callers =
+        !*info->type->event && !jfrf_kind_of(info->type->kind)->is_only_a_result;
     jfrf_put_varint(out, jfrf_translate_name(&s->translation, info->event));
     put_name(s, out, jfrf_profile_kind_name(info->type->kind));
     put_name(s, out, jfrf_unit_name(info->type->unit));
@@ -82,7 +83,8 @@ static void put_sampler(struct saver *s, struct jfrf_buffer *out,
                              (info->is_counted ? JFRF_SAVED_COUNTED : 0U) |
                              (info->is_by_event ? JFRF_SAVED_BY_EVENT : 0U) |
                              (info->is_mixed ? JFRF_SAVED_MIXED : 0U) |
-                             (is_callers ? JFRF_SAVED_BY_CALLER : 0U));
+                             (is_callers ? JFRF_SAVED_BY_CALLER : 0U) |
+                             (info->is_adjusted ? JFRF_SAVED_ADJUSTED : 0U));
     jfrf_put_varint(out, info->events);
     jfrf_put_varint(out, (uint64_t)info->period_ns);
     jfrf_put_varint(out, (uint64_t)info->covered_ns);
@@ -90,6 +92,8 @@ static void put_sampler(struct saver *s, struct jfrf_buffer *out,
     jfrf_encode_amount(out, sampler->saved.filtered_out);
     jfrf_put_varint(out, sampler->saved.axis.doublings);
     put_groups(s, out, &sampler->saved.groups);
+    if (info->is_adjusted)
+        jfrf_encode_amount(out, sampler->saved.idle);
 }
 
 static void put_input(struct saver *s, struct jfrf_buffer *out,

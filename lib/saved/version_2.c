@@ -29,9 +29,11 @@ static void load_sampler(struct jfrf_loader *l)
     struct jfrf_saved_samples *samples = jfrf_load_sampler(l);
     if (!samples)
         return;
-    l->input.samplers.items[l->samples.count - 1].info.covered_ns =
-        (int64_t)jfrf_decode_below(&l->in, INT64_MAX);
+    struct jfrf_sampler_info *info = &l->input.samplers.items[l->samples.count - 1].info;
+    info->covered_ns = (int64_t)jfrf_decode_below(&l->in, INT64_MAX);
     jfrf_load_samples(l, samples, jfrf_load_interval_ms(l), load_key);
+    if (info->is_adjusted)
+        samples->idle = jfrf_decode_amount(&l->in);
 }
 
 /* Merging checks and bounds what was decoded. */

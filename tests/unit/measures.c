@@ -109,11 +109,13 @@ static void expect_equal(const cJSON *a, const char *in_a, const cJSON *b, const
     cr_expect(cJSON_Compare(json_at(a, in_a), json_at(b, in_b), true), "%s: %s", what, in_a);
 }
 
-/* Drops the one note that is about the samples shown, and not about the JVM. */
+/* Drops the notes that are about the samples shown, and not about the JVM. */
 static cJSON *with_only_judgements(cJSON *report)
 {
-    cJSON *note = (cJSON *)json_row(report, "findings", "code", "unrecorded-types");
-    cJSON_Delete(cJSON_DetachItemViaPointer(cJSON_GetObjectItem(report, "findings"), note));
+    for (const char *const *code = ARGS("unrecorded-types", "idle-waits"); *code; code++) {
+        cJSON *note = (cJSON *)json_row(report, "findings", "code", *code);
+        cJSON_Delete(cJSON_DetachItemViaPointer(cJSON_GetObjectItem(report, "findings"), note));
+    }
     return report;
 }
 
@@ -414,7 +416,7 @@ Test(measures, samples_in_another_unit_leave_a_measure_incomplete_in_any_order)
         cr_expect(json_int(live, "samples") == 1 && json_int(live, "weight") == 48);
         cr_expect(is_true(measure_in(report, "cpu"), "complete"));
         cJSON_Delete(report);
-        expect_exit(0, "live at least 48 B", paths[i], paths[!i]);
+        expect_exit(0, "live at least 1 sample", paths[i], paths[!i]);
     }
 }
 
@@ -433,10 +435,11 @@ Test(measures, the_text_gives_the_magnitude_of_each_other_kind)
 {
     const char *path = every_kind("a.jfr");
     struct outcome outcome = run_command(path);
-    cr_expect(has_words(outcome.out,
-                        "Also recorded: wall 6 samples, native 4 samples, alloc 3 MiB, live 48 B, "
-                        "malloc 512 B, lock 139 s, io 120 ms, exceptions 7 "),
-              "%s", outcome.out);
+    cr_expect(
+        has_words(outcome.out,
+                  "Also recorded: wall 6 samples, native 4 samples, alloc 3 MiB, live 1 sample,  "
+                  "malloc 512 B, lock 139 s, io 120 ms, exceptions 7 "),
+        "%s", outcome.out);
     outcome_free(&outcome);
     expect_exit(0, "Also recorded: cpu 301 samples, native", "--profile=wall", path);
 }

@@ -292,7 +292,7 @@ Test(saved, what_was_not_kept_is_refused_by_name)
     save("event.jfrp", "--event=jdk.JavaExceptionThrow", "a.jfr");
     save("profile.jfrp", "--profile=exceptions", "a.jfr");
     save("both.jfrp", "event.jfrp", "profile.jfrp");
-    expect_refusal("--profile exceptions", "--profile=exceptions", "both.jfrp");
+    expect_same_report("--profile=exceptions", ARGS("a.jfr"), "event.jfrp");
     expect_refusal("--event", "--event=jdk.JavaExceptionThrow", "both.jfrp");
 }
 

@@ -64,7 +64,7 @@ typedef struct jfrf_measure {
     bool is_main;
     bool has_tables;   /**< Otherwise it has no methods, rows, running methods or frame types. */
     bool is_complete;  /**< Otherwise some input's samples could not be added: a lower bound. */
-    bool is_estimated; /**< Its totals are exact, but its rows and buckets come from a subset. */
+    bool is_estimated; /**< All but `samples` and `unfiltered` comes from a subset of them. */
     bool is_ranked_by_count; /**< Its weights are sizes of samples, and no estimate of a total. */
 } jfrf_measure;
 

@@ -26,6 +26,7 @@ interface Measure {
   samples_without_stack: number;
   complete: boolean;
   estimated: boolean;
+  ranked_by: "weight" | "count";
   sites: (Named & Counted & ByType)[];
   classes: (Named & Counted & ByType)[];
   pools: (Named & Counted & ByType)[];

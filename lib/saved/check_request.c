@@ -5,17 +5,18 @@
 static bool is_wanted(const struct jfrf_loader *l, const struct jfrf_sampler_info *sampler)
 {
     const struct jfrf_request *request = &l->profile->request;
-    return request->event
-               ? jfrf_equal(request->event, jfrf_name_at(&l->profile->symbols, sampler->event))
-               : request->profile == sampler->type->kind;
+    return request->event ? jfrf_names_event(request->event,
+                                             jfrf_name_at(&l->profile->symbols, sampler->event))
+                          : request->profile == sampler->type->kind;
 }
 
-static bool has_events(struct jfrf_loader *l, const char *event)
+static bool has_events(const struct jfrf_loader *l, const char *event)
 {
-    uint32_t name = jfrf_add_name(&l->profile->symbols, jfrf_span_of(event));
-    return jfrf_counts_get(l->in.context, jfrf_stat_counts(&l->input.stats, "recording.events"),
-                           jfrf_count_key(0, name, 0, 0))
-        .count;
+    const jfrf_counts *types = jfrf_stat_counts(&l->input.stats, "recording.events");
+    JFRF_EACH(type, *types)
+        if (jfrf_names_event(event, jfrf_name_at(&l->profile->symbols, type->key.symbol)))
+            return true;
+    return false;
 }
 
 /* For a request that has `profile` or `event`. */
@@ -27,10 +28,12 @@ static void fit_to_request(struct jfrf_loader *l)
     JFRF_EACH(sampler, l->input.samplers) {
         struct jfrf_sampler_info *info = &sampler->info;
         bool wanted = is_wanted(l, info), is_by_event = wanted && request->event;
+        if (info->type->kind == JFRF_PROFILE_DURATION) {
+            info->is_counted &= wanted;
+            continue;
+        }
         was_by_event |= info->is_by_event;
-        /* The JVM records an Error twice. `event` counts both and `profile` one, so samples that
-         * were saved under either can't answer the other. */
-        info->is_counted &= !info->type->repeated_from || info->is_by_event == is_by_event;
+        info->is_counted &= !is_by_event || !info->is_adjusted; /* an estimate can't be undone */
         info->is_by_event = is_by_event;
         has_wanted |= wanted && info->is_counted;
         lacks_wanted |= wanted && !info->is_counted;
@@ -77,7 +80,7 @@ static void drop_mixed_kinds(struct jfrf_loader *l)
     }
 }
 
-void jfrf_choose_saved_samplers(struct jfrf_loader *l)
+void jfrf_check_request(struct jfrf_loader *l)
 {
     const struct jfrf_request *request = &l->profile->request;
     if (request->event || request->profile)
