@@ -81,7 +81,7 @@ static void release(struct jfrf_loader *l)
 }
 
 jfrf_status jfrf_profile_load(struct jfrf_profile *profile, const char *name, const uint8_t *bytes,
-                              size_t size, jfrf_error *error)
+                              size_t size, struct jfrf_input_sink sink, jfrf_error *error)
 {
     struct jfrf_header header;
     error->status = JFRF_OK;
@@ -94,15 +94,15 @@ jfrf_status jfrf_profile_load(struct jfrf_profile *profile, const char *name, co
         profile,
         name,
         error,
+        sink,
         .budget = context->limits[JFRF_LIMIT_REFERENCES] * JFRF_MAX(size, (size_t)1 << 20),
         .text.context = context};
-    size_t inputs_before = profile->inputs.count;
     jfrf_counter_start(&l.counter, &profile->symbols, &profile->request);
     add_known_ids(&l);
     (header.major == 1 ? jfrf_load_version_1 : jfrf_load_version_2)(&l);
 
     const struct jfrf_cursor *c = &l.in.cursor;
-    if (jfrf_loader_goes_on(&l) && profile->inputs.count == inputs_before)
+    if (jfrf_loader_goes_on(&l) && !l.has_input)
         jfrf_fail(error, JFRF_CORRUPT, "the saved profile is damaged: it has no inputs");
     if ((c->failed_at || c->pos < c->end) && !error->status)
         jfrf_fail(error, JFRF_CORRUPT, "the saved profile is damaged at byte %zu",

@@ -144,7 +144,8 @@ void jfrf_loader_end_input(struct jfrf_loader *l, const char *name)
         JFRF_RELEASE(l->in.context, l->samples.items[i].groups);
     }
     l->samples.count = 0;
+    l->has_input = true;
     if (jfrf_loader_goes_on(l))
-        jfrf_profile_add_input(l->profile, name, &l->input);
+        l->sink.add(l->sink.user, name, &l->input);
     jfrf_input_counts_release(l->in.context, &l->input);
 }

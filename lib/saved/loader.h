@@ -12,6 +12,8 @@ struct jfrf_loader {
     struct jfrf_profile *profile;
     const char *name;  /* of the file */
     jfrf_error *error; /* its status is set once something other than the cursor has failed */
+    struct jfrf_input_sink sink;
+    bool has_input;
     uint64_t flags;
     uint64_t budget; /* of frames: samplers share stacks, and each walks them again */
 

@@ -21,9 +21,17 @@ enum jfrf_saved_sampler_flag {
 /* Appends a profile that has JFRF_DETAIL_ALL, unpacked. */
 void jfrf_profile_save(const struct jfrf_profile *profile, struct jfrf_buffer *out);
 
-/* Adds the inputs of an unpacked saved profile. JFRF_INVALID_ARGUMENT means that it can't answer
+typedef void jfrf_input_callback(void *user, const char *name, struct jfrf_input_counts *input);
+
+/* Gets each input that has been loaded, to add it to the profile or leave it. */
+struct jfrf_input_sink {
+    void *user;
+    jfrf_input_callback *add;
+};
+
+/* Loads the inputs of an unpacked saved profile. JFRF_INVALID_ARGUMENT means that it can't answer
  * the request, and other failures are damage. `error` is not NULL. */
 jfrf_status jfrf_profile_load(struct jfrf_profile *profile, const char *name, const uint8_t *bytes,
-                              size_t size, jfrf_error *error);
+                              size_t size, struct jfrf_input_sink sink, jfrf_error *error);
 
 #endif
