@@ -19,6 +19,30 @@ static int getopt_id(size_t row)
     return option_rows[row].letter ? option_rows[row].letter : UCHAR_MAX + 1 + (int)row;
 }
 
+/* An option, as it was given. */
+struct use {
+    const struct option_row *option;
+    const char *text; /* "" for a flag */
+};
+
+/* `uses` has the last one of each row. Two rows may set one member, as --json and --format do. */
+static void note_use(struct use *uses, struct use next)
+{
+    for (struct use *old = uses; old < uses + option_count; old++) {
+        if (!old->option || old->option->offset != next.option->offset ||
+            is_repeatable(next.option))
+            continue;
+        /* A flag that stands for a value is named after it. */
+        if (strcmp(*old->text ? old->text : old->option->name,
+                   *next.text ? next.text : next.option->name) != 0)
+            say("warning: --%s%s%s is ignored, for --%s%s%s comes later", old->option->name,
+                *old->text ? " " : "", old->text, next.option->name, *next.text ? " " : "",
+                next.text);
+        old->option = NULL;
+    }
+    uses[next.option - option_rows] = next;
+}
+
 static option_set read_options(struct arguments *a, int argc, char **argv)
 {
     struct option names[MOST_OPTIONS + 1] = {0};
@@ -31,6 +55,7 @@ static option_set read_options(struct arguments *a, int argc, char **argv)
             letter += sprintf(letter, "%c%s", option->letter, option->value ? ":" : "");
     }
     option_set given = 0;
+    struct use uses[MOST_OPTIONS] = {0};
     argv[0] = "jfrframes";
     for (int id; (id = getopt_long(argc, argv, letters, names, NULL)) != -1;) {
         size_t row = 0;
@@ -40,6 +65,7 @@ static option_set read_options(struct arguments *a, int argc, char **argv)
             exit_with(EXIT_USAGE, "see 'jfrframes --help'");
         const struct option_row *option = &option_rows[row];
         option->set(option, (char *)a + option->offset, optarg);
+        note_use(uses, (struct use){option, option->value ? optarg : ""});
         given |= (option_set)1 << row;
     }
     return given;
@@ -108,17 +134,36 @@ static void settle_format(struct arguments *a, option_set given)
     a->options.omit_lines = !output->lines;
 }
 
-/* Only a saved profile may take the place of an input, for it can stand in for that. */
-static void protect_inputs(const struct arguments *a)
+static bool is_on_class_path(const char *path, const char *list)
 {
-    struct stat output, input;
-    if (!a->output_path || a->output.format == JFRF_FORMAT_SAVED ||
-        stat(a->output_path, &output) != 0 || !S_ISREG(output.st_mode))
+    struct stat file, entry;
+    char name[PATH_MAX];
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+    for (size_t size; *(list += strspn(list, ":")); list += size) {
+        size = strcspn(list, ":");
+        snprintf(name, sizeof name, "%.*s", (int)size, list);
+        if (stat(name, &entry) == 0 && entry.st_dev == file.st_dev && entry.st_ino == file.st_ino)
+            return true;
+    }
+    return false;
+}
+
+/* The reader guards the recordings, for only it knows which files of a folder are some. */
+static void protect_inputs(struct arguments *a)
+{
+    static const char *paths[2];
+    if (!a->output_path)
         return;
-    for (size_t i = a->command->bit == METHOD; i < a->operand_count; i++)
-        if (stat(a->operands[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            exit_with(EXIT_USAGE, "%s is an input, which the output would replace", a->output_path);
+    paths[0] = a->output_path;
+    if (a->output.format == JFRF_FORMAT_SAVED)
+        a->options.saved_outputs = paths;
+    else
+        a->options.outputs = paths;
+    for (const char *const *list = a->options.classpath; list && *list; list++)
+        if (is_on_class_path(a->output_path, *list))
+            exit_with(EXIT_USAGE, "%s is on the class path, and the output would replace it",
+                      a->output_path);
 }
 
 /* What is mistyped is refused before any time is spent on reading. */

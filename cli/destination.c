@@ -1,54 +1,21 @@
 #include "destination.h"
 
 #include "messages.h"
+#include "output_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* Static, so that a signal or an exit can remove the unfinished file. */
 static struct {
     const char *name;
     int fd;
     int failure; /* an errno */
-    char target[PATH_MAX], unfinished[PATH_MAX + 16];
-    volatile sig_atomic_t has_unfinished;
+    bool is_file;
 } destination;
-
-static void remove_unfinished(void)
-{
-    if (destination.has_unfinished)
-        unlink(destination.unfinished);
-}
-
-static void die_of_signal(int number)
-{
-    remove_unfinished();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void clean_up_at_any_exit(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    static bool is_arranged;
-    if (is_arranged)
-        return;
-    is_arranged = true;
-    atexit(remove_unfinished);
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
-        struct sigaction current;
-        if (sigaction(numbers[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)
-            signal(numbers[i], die_of_signal);
-    }
-}
 
 static bool write_all(void *user, const void *bytes, size_t size)
 {
@@ -62,26 +29,6 @@ static bool write_all(void *user, const void *bytes, size_t size)
         done += count > 0 ? (size_t)count : 0;
     }
     return true;
-}
-
-static int open_file(const char *path)
-{
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) /* a device or a pipe cannot be replaced */
-        return open(path, O_WRONLY | O_CLOEXEC);
-    if (!exists || !realpath(path, destination.target)) /* a link stays a link */
-        snprintf(destination.target, sizeof destination.target, "%s", path);
-    snprintf(destination.unfinished, sizeof destination.unfinished, "%s.tmp-XXXXXX",
-             destination.target);
-    clean_up_at_any_exit();
-    int fd = mkstemp(destination.unfinished);
-    destination.has_unfinished = fd >= 0;
-    mode_t mask = umask(0);
-    umask(mask);
-    if (fd >= 0)
-        fchmod(fd, exists ? old.st_mode & 0777 : 0666 & ~mask);
-    return fd;
 }
 
 static void suit_terminal(jfrf_output *output)
@@ -103,7 +50,8 @@ void open_destination(struct arguments *arguments)
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     destination.name = path ? path : "standard output";
-    destination.fd = path ? open_file(path) : STDOUT_FILENO;
+    destination.is_file = path;
+    destination.fd = path ? open_output_file(path) : STDOUT_FILENO;
     if (destination.fd < 0)
         exit_with(EXIT_UNREADABLE, "%s: %s", path, strerror(errno));
     arguments->output.write = write_all;
@@ -123,13 +71,8 @@ bool close_destination(jfrf_status status, const jfrf_error *error)
         return false;
     if (status && !destination.failure)
         exit_with_error(error);
-    bool is_kept =
-        !status && (!destination.has_unfinished || fsync(destination.fd) == 0) &&
-        (destination.fd == STDOUT_FILENO || close(destination.fd) == 0) &&
-        (!destination.has_unfinished || rename(destination.unfinished, destination.target) == 0);
-    if (!is_kept)
+    if (status || (destination.is_file && !keep_output_file(destination.fd)))
         exit_with(EXIT_UNREADABLE, "%s: %s", destination.name,
                   strerror(status ? destination.failure : errno));
-    destination.has_unfinished = false;
     return true;
 }

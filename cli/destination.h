@@ -1,4 +1,4 @@
-/* Where output goes: standard output, or a file that is replaced only once the new one is whole. */
+/* Where output goes: standard output, or the file of -o. */
 #ifndef CLI_DESTINATION_H
 #define CLI_DESTINATION_H
 

@@ -17,6 +17,8 @@ jfrframes_SOURCES = \
 	cli/method.c \
 	cli/options.c \
 	cli/options.h \
+	cli/output_file.c \
+	cli/output_file.h \
 	cli/report.c \
 	cli/common.c \
 	cli/common.h

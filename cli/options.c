@@ -49,6 +49,11 @@ static void append(const struct option_row *option, void *member, const char *te
     *list = longer;
 }
 
+bool is_repeatable(const struct option_row *option)
+{
+    return option->set == append;
+}
+
 static void set_count(const struct option_row *option, void *member, const char *text)
 {
     char *end;

@@ -27,6 +27,9 @@ enum { MOST_OPTIONS = 64 };
 extern const struct option_row option_rows[];
 extern const size_t option_count;
 
+/* Whether each use adds to the ones before. */
+bool is_repeatable(const struct option_row *option);
+
 struct choices {
     char text[256];
 };

@@ -27,10 +27,10 @@ static jfrf_status end(struct jfrf_reader *reader, const char *name, jfrf_error 
     return jfrf_reader_status(reader, error);
 }
 
-static void begin_file(struct jfrf_reader *reader, const char *name)
+static void begin_file(struct jfrf_reader *reader, const char *name, enum jfrf_output_role output)
 {
     begin(reader);
-    jfrf_feed_begin_file(&reader->feed, name, JFRF_NAMED_FILE);
+    jfrf_feed_begin_file(&reader->feed, name, JFRF_NAMED_FILE, output);
 }
 
 static jfrf_status end_file(struct jfrf_reader *reader, const char *name, jfrf_error *error)
@@ -54,7 +54,7 @@ jfrf_status jfrf_reader_add_buffer(jfrf_reader *reader, const char *name, const 
 {
     if (!is_between_inputs(reader) || !name || (!bytes && size))
         return JFRF_MISUSE(error, "it needs a name, bytes, and a reader between inputs");
-    begin_file(reader, name);
+    begin_file(reader, name, JFRF_NO_OUTPUT);
     jfrf_feed_memory(reader, name, bytes ? bytes : "", size);
     return end_file(reader, name, error);
 }
@@ -63,7 +63,7 @@ jfrf_status jfrf_reader_add_fd(jfrf_reader *reader, const char *name, int fd, jf
 {
     if (!is_between_inputs(reader) || !name || fd < 0)
         return JFRF_MISUSE(error, "it needs a name, a descriptor, and a reader between inputs");
-    begin_file(reader, name);
+    begin_file(reader, name, jfrf_output_role_of_fd(&reader->outputs, fd));
     jfrf_feed_descriptor(reader, name, fd);
     return end_file(reader, name, error);
 }
@@ -73,7 +73,7 @@ jfrf_status jfrf_reader_add_stream(jfrf_reader *reader, const char *name, jfrf_r
 {
     if (!is_between_inputs(reader) || !name || !read)
         return JFRF_MISUSE(error, "it needs a name, a callback, and a reader between inputs");
-    begin_file(reader, name);
+    begin_file(reader, name, JFRF_NO_OUTPUT);
     jfrf_feed_stream(reader, name, read, user);
     return end_file(reader, name, error);
 }
@@ -82,7 +82,7 @@ jfrf_status jfrf_reader_begin(jfrf_reader *reader, const char *name, jfrf_error 
 {
     if (!is_between_inputs(reader) || !name)
         return JFRF_MISUSE(error, "it needs a name, and a reader between inputs");
-    begin_file(reader, name);
+    begin_file(reader, name, JFRF_NO_OUTPUT);
     reader->pushed_name = reader->feed.files.count ? reader->feed.files.items[0].name : "";
     reader->state = JFRF_TAKING_PUSHES;
     return jfrf_reader_status(reader, error);

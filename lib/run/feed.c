@@ -15,6 +15,9 @@ static void submit_notice(struct jfrf_feed *f, struct jfrf_task task, const stru
     if (!(task.gap = jfrf_allocate(f->context, 1, sizeof *gap)))
         return;
     *task.gap = *gap;
+    if (f->files.count && current(f)->output == JFRF_SAVED_OUTPUT && !gap->is_expected &&
+        gap->cause.status != JFRF_WRONG_FORMAT)
+        jfrf_feed_refuse(f, JFRF_OUTPUT_IS_UNREAD, task.name, gap->cause.message);
     f->things_found += !gap->is_expected || gap->is_chunk;
     jfrf_pipeline_submit(f->pipeline, task);
 }
@@ -56,7 +59,7 @@ static void skip_gap(void *feed, const struct jfrf_gap *found)
     if (gap.cause.status != JFRF_WRONG_FORMAT) {
         submit_notice(f, (struct jfrf_task){JFRF_GAP_TASK, file->name, .number = file->chunks},
                       &gap);
-    } else if (is_presumed_recording(file)) {
+    } else if (is_presumed_recording(file) && file->output != JFRF_OTHER_OUTPUT) {
         gap.is_expected = file->role == JFRF_FOUND_FILE;
         submit_notice(f, (struct jfrf_task){JFRF_PROBLEM_TASK, .name = file->name}, &gap);
     }
@@ -91,10 +94,10 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
     struct jfrf_header header;
     jfrf_header_read((const uint8_t *)bytes.items, bytes.count, &header, NULL);
     if (header.is_saved) {
-
         jfrf_feed_end_input(f, file->name);
-        jfrf_pipeline_submit(f->pipeline,
-                             (struct jfrf_task){JFRF_SAVED_TASK, file->name, .bytes = bytes});
+        jfrf_pipeline_submit(
+            f->pipeline, (struct jfrf_task){JFRF_SAVED_TASK, file->name, .bytes = bytes,
+                                            .is_saved_output = file->output == JFRF_SAVED_OUTPUT});
         jfrf_pipeline_drain(f->pipeline); /* its bytes are not among those that are bounded */
         return;
     }
@@ -166,10 +169,13 @@ void jfrf_feed_damage(struct jfrf_feed *f, const jfrf_error *error)
     report_unpacking(f, error, 0);
 }
 
-void jfrf_feed_begin_file(struct jfrf_feed *f, const char *name, enum jfrf_file_role role)
+void jfrf_feed_begin_file(struct jfrf_feed *f, const char *name, enum jfrf_file_role role,
+                          enum jfrf_output_role output)
 {
+    if (output == JFRF_OTHER_OUTPUT && role == JFRF_NAMED_FILE)
+        jfrf_feed_refuse(f, JFRF_OUTPUT_IS_INPUT, name);
     jfrf_pipeline_expect_more(f->pipeline);
-    struct jfrf_file file = {keep_name(f, name), role, .things_before = f->things_found};
+    struct jfrf_file file = {keep_name(f, name), role, output, .things_before = f->things_found};
     if (JFRF_PUSH(f->context, f->files, file) && !jfrf_stopped(f->context))
         f->splitter.is_presumed = is_presumed_recording(&file);
 }
@@ -184,6 +190,9 @@ static void close_file(struct jfrf_feed *f)
         jfrf_fail(&nothing.cause, JFRF_WRONG_FORMAT, "not a JFR recording: it is empty");
         skip_gap(f, &nothing);
     }
+    /* Any other file in a folder may be replaced, such as the last run's report. */
+    if (current(f)->output == JFRF_OTHER_OUTPUT && f->things_found > current(f)->things_before)
+        jfrf_feed_refuse(f, JFRF_OUTPUT_IS_INPUT, f->files.items[0].name);
     if (--f->files.count)
         f->splitter.is_presumed = is_presumed_recording(current(f));
 }
@@ -212,7 +221,7 @@ static void begin_member(void *feed, const char *member)
     current(f)->has_content = true;
     struct jfrf_buffer name = {.context = f->context};
     jfrf_putf(&name, "%s/%s", current(f)->name, member);
-    jfrf_feed_begin_file(f, jfrf_buffer_text(&name), JFRF_FOUND_FILE);
+    jfrf_feed_begin_file(f, jfrf_buffer_text(&name), JFRF_FOUND_FILE, current(f)->output);
     jfrf_buffer_release(&name);
 }
 

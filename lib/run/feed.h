@@ -4,6 +4,7 @@
 #define JFRF_RUN_FEED_H
 
 #include "input/unpacker.h"
+#include "run/outputs.h"
 #include "run/pipeline.h"
 
 /* How a file came to be read. */
@@ -15,6 +16,7 @@ enum jfrf_file_role {
 struct jfrf_file {
     const char *name;
     enum jfrf_file_role role;
+    enum jfrf_output_role output;
     uint64_t chunks;
     uint64_t things_before; /* the feed's `things_found` when it began */
     bool has_content;
@@ -43,7 +45,8 @@ void jfrf_feed_init(struct jfrf_feed *feed, struct jfrf_pipeline *pipeline);
 void jfrf_feed_release(struct jfrf_feed *feed);
 
 /* Between these, bytes go to `unpacker`. An input is one file or several. */
-void jfrf_feed_begin_file(struct jfrf_feed *feed, const char *name, enum jfrf_file_role role);
+void jfrf_feed_begin_file(struct jfrf_feed *feed, const char *name, enum jfrf_file_role role,
+                          enum jfrf_output_role output);
 void jfrf_feed_end_file(struct jfrf_feed *feed);
 void jfrf_feed_end_input(struct jfrf_feed *feed, const char *name);
 

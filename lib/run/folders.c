@@ -77,12 +77,15 @@ static void report(struct jfrf_reader *reader, const char *path, int number)
 
 static void feed_file(struct jfrf_reader *reader, const char *path, enum jfrf_file_role role)
 {
+    enum jfrf_output_role output = jfrf_output_role_of_path(&reader->outputs, path);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         report(reader, path, errno);
+        if (output)
+            jfrf_feed_refuse(&reader->feed, JFRF_OUTPUT_IS_UNREAD, path, "it can't be opened");
         return;
     }
-    jfrf_feed_begin_file(&reader->feed, path, role);
+    jfrf_feed_begin_file(&reader->feed, path, role, output);
     jfrf_feed_descriptor(reader, path, fd);
     jfrf_feed_end_file(&reader->feed);
     close(fd);

@@ -115,6 +115,8 @@ static struct held_chunk *find_held(struct jfrf_follower *f, ino_t inode)
 
 static void hold(struct jfrf_follower *f, const char *path)
 {
+    if (jfrf_output_role_of_path(&f->total->outputs, path))
+        jfrf_feed_refuse(&f->total->feed, JFRF_OUTPUT_IS_INPUT, path);
     struct stat status;
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd >= 0 && fstat(fd, &status) == 0) {
@@ -170,7 +172,7 @@ static void feed_chunk(struct jfrf_reader *reader, const struct held_chunk *chun
 {
     struct jfrf_seekable source = {.fd = chunk->fd, .size = size};
     struct jfrf_unpacker *unpacker = &reader->feed.unpacker;
-    jfrf_feed_begin_file(&reader->feed, chunk->path, JFRF_NAMED_FILE);
+    jfrf_feed_begin_file(&reader->feed, chunk->path, JFRF_NAMED_FILE, JFRF_NO_OUTPUT);
     jfrf_unpacker_push(unpacker, header_bytes, JFRF_HEADER_SIZE);
     size_t room, count = 1;
     uint8_t *space;

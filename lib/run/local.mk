@@ -7,9 +7,13 @@ libinternal_la_SOURCES += \
 	lib/run/folders.h \
 	lib/run/follower.c \
 	lib/run/merge.c \
+	lib/run/outputs.c \
+	lib/run/outputs.h \
 	lib/run/pipeline.c \
 	lib/run/pipeline.h \
 	lib/run/reader.c \
 	lib/run/reader.h \
+	lib/run/resaving.c \
+	lib/run/resaving.h \
 	lib/run/reuse.c \
 	lib/run/reuse.h

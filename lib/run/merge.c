@@ -89,19 +89,62 @@ static void merge_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
     warn_of_chunk(profile, task);
 }
 
-static void load_saved(struct jfrf_reader *reader, const struct jfrf_task *task)
+static void add_input(struct jfrf_reader *reader, const char *name, struct jfrf_input_counts *input,
+                      bool is_saved)
 {
+    if (reader->outputs.saved.count)
+        jfrf_resaving_note(&reader->resaving, input, is_saved);
+    jfrf_profile_add_input(reader->profile, name, input);
+}
+
+static void add_saved_input(void *reader, const char *name, struct jfrf_input_counts *input)
+{
+    add_input(reader, name, input, true);
+}
+
+static void add_unseen_input(void *user, const char *name, struct jfrf_input_counts *input)
+{
+    struct jfrf_reader *reader = user;
+    if (!jfrf_resaving_has_seen(&reader->resaving, input))
+        jfrf_profile_add_input(reader->profile, name, input);
+}
+
+static void load_saved(struct jfrf_reader *reader, const char *name,
+                       const struct jfrf_buffer *bytes, bool is_output)
+{
+    const struct jfrf_input_sink sink = {reader, is_output ? add_unseen_input : add_saved_input};
     jfrf_error error;
     if (reader->options.on_sample || reader->options.on_chunk)
         jfrf_fail(&error, JFRF_INVALID_ARGUMENT,
                   "a saved profile has no single samples or events; use the recording");
     else
-        jfrf_profile_load(reader->profile, task->name, (const uint8_t *)task->bytes.items,
-                          task->bytes.count, &error);
+        jfrf_profile_load(reader->profile, name, (const uint8_t *)bytes->items, bytes->count, sink,
+                          &error);
     if (error.status == JFRF_INVALID_ARGUMENT)
-        jfrf_feed_refuse(&reader->feed, "%s: %s", task->name, error.message);
+        jfrf_feed_refuse(&reader->feed, "%s: %s", name, error.message);
+    else if (error.status && is_output)
+        jfrf_feed_refuse(&reader->feed, JFRF_OUTPUT_IS_UNREAD, name, error.message);
     else if (error.status)
-        jfrf_warn(&reader->profile->warnings, error.status, "%s: %s", task->name, error.message);
+        jfrf_warn(&reader->profile->warnings, error.status, "%s: %s", name, error.message);
+}
+
+static void merge_saved(struct jfrf_reader *reader, struct jfrf_task *task)
+{
+    if (task->is_saved_output) {
+        jfrf_resaving_postpone(&reader->resaving, task->name, task->bytes);
+        task->bytes = (struct jfrf_buffer){.context = task->bytes.context};
+    } else {
+        load_saved(reader, task->name, &task->bytes, false);
+    }
+}
+
+void jfrf_reader_merge_postponed(struct jfrf_reader *reader)
+{
+    JFRF_EACH(saved, reader->resaving.postponed) {
+        jfrf_warnings_set_file(&reader->profile->warnings, saved->name);
+        if (!jfrf_stopped(&reader->profile->context))
+            load_saved(reader, saved->name, &saved->bytes, true);
+    }
 }
 
 static void warn_of_gap(struct jfrf_profile *profile, const struct jfrf_task *task)
@@ -125,7 +168,7 @@ void jfrf_reader_merge(void *user, struct jfrf_task *task)
         merge_chunk(reader, task);
         break;
     case JFRF_SAVED_TASK:
-        load_saved(reader, task);
+        merge_saved(reader, task);
         break;
     case JFRF_GAP_TASK:
         warn_of_gap(reader->profile, task);
@@ -137,7 +180,7 @@ void jfrf_reader_merge(void *user, struct jfrf_task *task)
         break;
     case JFRF_END_TASK:
         if (reader->input.stats.count)
-            jfrf_profile_add_input(reader->profile, task->name, &reader->input);
+            add_input(reader, task->name, &reader->input, false);
         break;
     }
 }

@@ -23,6 +23,7 @@ struct jfrf_task {
     struct jfrf_window window;
     struct jfrf_chunk_result *result;
     struct jfrf_chunk_job *job; /* when merging, only if the pipeline `merging_needs_bytes` */
+    bool is_saved_output;       /* the saved profile is one that the caller will replace */
     bool is_done;
 };
 

@@ -19,6 +19,9 @@ jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, j
     }
     r->profile = profile;
     r->options = known;
+    r->options.outputs = r->options.saved_outputs = NULL; /* they were only borrowed */
+    jfrf_outputs_init(&profile->context, &r->outputs, &known);
+    r->resaving.context = &profile->context;
     jfrf_own_samples_init(&r->own_samples, &profile->symbols, &profile->request,
                           &r->own_input.stats, &r->own_input.samplers);
     atomic_store(&r->cancellable, &profile->context);
@@ -51,6 +54,8 @@ static struct jfrf_profile *detach_profile(struct jfrf_reader *reader)
         sched_yield();
     jfrf_pipeline_release(&reader->pipeline);
     jfrf_feed_release(&reader->feed);
+    jfrf_outputs_release(&profile->context, &reader->outputs);
+    jfrf_resaving_release(&reader->resaving);
     jfrf_input_counts_release(&profile->context, &reader->input);
     jfrf_own_samples_release(&reader->own_samples);
     jfrf_input_counts_release(&profile->context, &reader->own_input);
@@ -93,6 +98,7 @@ jfrf_status jfrf_reader_finish(jfrf_reader *reader, jfrf_profile **profile, jfrf
         return JFRF_MISUSE(error, "it needs `profile`, and a reader between inputs");
     reader->state = JFRF_BUSY;
     jfrf_pipeline_finish(&reader->pipeline);
+    jfrf_reader_merge_postponed(reader);
     if (jfrf_own_samples_finish(&reader->own_samples))
         jfrf_profile_add_input(reader->profile, "samples", &reader->own_input);
     jfrf_status status = jfrf_reader_status(reader, error);

@@ -4,6 +4,7 @@
 #include "input/seekable.h"
 #include "profile/profile.h"
 #include "run/feed.h"
+#include "run/resaving.h"
 #include "samples/own_samples.h"
 
 #include <jfrframes/reader.h>
@@ -14,6 +15,8 @@ struct jfrf_reader {
     jfrf_options options;            /* for the callbacks */
     struct jfrf_pipeline pipeline;
     struct jfrf_feed feed;
+    struct jfrf_outputs outputs;
+    struct jfrf_resaving resaving;
     struct jfrf_input_counts input; /* what has been merged of the current one */
     struct jfrf_own_samples own_samples;
     struct jfrf_input_counts own_input; /* of those */
@@ -29,6 +32,9 @@ struct jfrf_reader {
 
 /* Merges a task's result into the profile. */
 void jfrf_reader_merge(void *reader, struct jfrf_task *task);
+
+/* Merges the saved profiles that had to wait for all other inputs. */
+void jfrf_reader_merge_postponed(struct jfrf_reader *reader);
 
 /* The failure that has ended the reader, if there is one. */
 jfrf_status jfrf_reader_status(const struct jfrf_reader *reader, jfrf_error *error);

@@ -194,7 +194,7 @@ static void expect_start(const char *path, const char *start)
 static void expect_no_unfinished_file(void)
 {
     glob_t found;
-    cr_expect_eq(glob(scratch_path("report.json?*"), 0, NULL, &found), GLOB_NOMATCH);
+    cr_expect_eq(glob(scratch_path(".tmp-*"), 0, NULL, &found), GLOB_NOMATCH);
     globfree(&found);
 }
 

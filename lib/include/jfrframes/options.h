@@ -142,6 +142,14 @@ typedef struct jfrf_options {
     size_t : 0; /* release 1.0's padding, which its callers need not have zeroed */
 
     jfrf_others others;
+
+    /** Files that the caller will replace with what it writes. Reading fails with
+     *  JFRF_INVALID_ARGUMENT if one is an input under any name, or a recording in a folder that is.
+     */
+    const char *const *outputs;
+    /** Likewise for saved profiles, which may replace an input. One that is among the inputs is
+     * read last, and adds only the recordings that the others lack. It must be read whole. */
+    const char *const *saved_outputs;
 } jfrf_options;
 
 /** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.
