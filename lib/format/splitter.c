@@ -169,6 +169,9 @@ static bool split_chunk(struct jfrf_splitter *s, bool is_at_end)
 
     if (is_something_else) {
         start_with_something_else(s);
+    } else if (s->may_lack_header && !s->offset && (status || stated != size)) {
+        jfrf_fail(&cause, JFRF_TRUNCATED, JFRF_HEADER_IS_UNWRITTEN);
+        open_gap(s, &cause, true);
     } else if (status) {
         open_gap(s, &cause,
                  status == JFRF_WRONG_FORMAT ? s->follows_open_chunk

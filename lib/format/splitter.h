@@ -6,6 +6,10 @@
 #include "base/buffer.h"
 #include "input/seekable.h"
 
+#define JFRF_HEADER_IS_UNWRITTEN                                                                   \
+    "the chunk is still open, so its JVM is running or was killed; before JDK 14, only finished "  \
+    "chunks can be read"
+
 /* Bytes that are part of no readable chunk. */
 struct jfrf_gap {
     uint64_t offset, size;
@@ -30,8 +34,9 @@ struct jfrf_splitter {
     uint64_t wanted; /* how many of them the next step needs */
     enum { JFRF_AT_CHUNK, JFRF_IN_GAP, JFRF_REFUSED } state;
     struct jfrf_gap gap;
-    size_t searched;  /* in a gap, bytes from `start` where no chunk begins */
-    bool is_presumed; /* to be a recording, and so worth searching even if it starts badly */
+    size_t searched;      /* in a gap, bytes from `start` where no chunk begins */
+    bool is_presumed;     /* to be a recording, and so worth searching even if it starts badly */
+    bool may_lack_header; /* before JDK 14, an open chunk has garbage for its size and offsets */
     bool follows_open_chunk;
 };
 

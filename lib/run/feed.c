@@ -1,5 +1,7 @@
 #include "run/feed.h"
 
+#include "run/folders.h"
+
 static struct jfrf_file *current(struct jfrf_feed *f)
 {
     return &f->files.items[f->files.count - 1];
@@ -26,6 +28,13 @@ void jfrf_feed_problem(struct jfrf_feed *f, const char *name, const jfrf_error *
 {
     submit_notice(f, (struct jfrf_task){JFRF_PROBLEM_TASK, .name = keep_name(f, name)},
                   &(struct jfrf_gap){.cause = *error});
+}
+
+void jfrf_feed_remark(struct jfrf_feed *f, const char *name, const char *text)
+{
+    struct jfrf_gap gap = {.is_chunk = true, .is_expected = true};
+    jfrf_fail(&gap.cause, JFRF_TRUNCATED, "%s", text);
+    submit_notice(f, (struct jfrf_task){JFRF_PROBLEM_TASK, .name = keep_name(f, name)}, &gap);
 }
 
 void jfrf_feed_refuse(struct jfrf_feed *f, const char *format, ...)
@@ -169,6 +178,12 @@ void jfrf_feed_damage(struct jfrf_feed *f, const jfrf_error *error)
     report_unpacking(f, error, 0);
 }
 
+static void describe_to_splitter(struct jfrf_feed *f)
+{
+    f->splitter.is_presumed = is_presumed_recording(current(f));
+    f->splitter.may_lack_header = jfrf_is_part_file(current(f)->name);
+}
+
 void jfrf_feed_begin_file(struct jfrf_feed *f, const char *name, enum jfrf_file_role role,
                           enum jfrf_output_role output)
 {
@@ -177,7 +192,21 @@ void jfrf_feed_begin_file(struct jfrf_feed *f, const char *name, enum jfrf_file_
     jfrf_pipeline_expect_more(f->pipeline);
     struct jfrf_file file = {keep_name(f, name), role, output, .things_before = f->things_found};
     if (JFRF_PUSH(f->context, f->files, file) && !jfrf_stopped(f->context))
-        f->splitter.is_presumed = is_presumed_recording(&file);
+        describe_to_splitter(f);
+}
+
+static void report_empty(struct jfrf_feed *f)
+{
+    if (jfrf_is_part_file(current(f)->name)) {
+        jfrf_feed_remark(f, current(f)->name, JFRF_HEADER_IS_UNWRITTEN);
+        return;
+    }
+    struct jfrf_gap nothing = {0};
+    jfrf_fail(&nothing.cause, JFRF_WRONG_FORMAT,
+              "not a JFR recording: it is empty. A JVM that is running, was killed or ran out of "
+              "memory leaves it so; try the JVM's repository (by default a folder like "
+              "/tmp/2026_01_31_14_03_22_PID), or hs_err_pid*.jfr in its working folder");
+    skip_gap(f, &nothing);
 }
 
 static void close_file(struct jfrf_feed *f)
@@ -185,16 +214,13 @@ static void close_file(struct jfrf_feed *f)
     if (jfrf_stopped(f->context))
         return;
     jfrf_splitter_finish(&f->splitter);
-    if (!current(f)->has_content) {
-        struct jfrf_gap nothing = {0};
-        jfrf_fail(&nothing.cause, JFRF_WRONG_FORMAT, "not a JFR recording: it is empty");
-        skip_gap(f, &nothing);
-    }
+    if (!current(f)->has_content)
+        report_empty(f);
     /* Any other file in a folder may be replaced, such as the last run's report. */
     if (current(f)->output == JFRF_OTHER_OUTPUT && f->things_found > current(f)->things_before)
         jfrf_feed_refuse(f, JFRF_OUTPUT_IS_INPUT, f->files.items[0].name);
     if (--f->files.count)
-        f->splitter.is_presumed = is_presumed_recording(current(f));
+        describe_to_splitter(f);
 }
 
 void jfrf_feed_end_file(struct jfrf_feed *f)

@@ -58,6 +58,9 @@ uint64_t jfrf_feed_unread_chunk(struct jfrf_feed *feed, const struct jfrf_seekab
 /* Reports a loss, in its turn among the chunks' own. */
 void jfrf_feed_problem(struct jfrf_feed *feed, const char *name, const jfrf_error *error);
 
+/* Says why a file adds nothing, though nothing is wrong with it. */
+void jfrf_feed_remark(struct jfrf_feed *feed, const char *name, const char *text);
+
 /* Reports damage to the file or member that is open, unless that seems to be no recording. */
 void jfrf_feed_damage(struct jfrf_feed *feed, const jfrf_error *error);
 

@@ -1,5 +1,6 @@
 /* The loops that feed files, pipes and memory to a reader. Files are read, never mapped: a mapped
  * file that shrinks kills the process, which may be someone's profiler. */
+#include "base/quantity.h"
 #include "input/zip_directory.h"
 #include "run/reader.h"
 
@@ -64,16 +65,29 @@ static void report_errno(struct jfrf_reader *reader, const char *name)
         reader->feed.files.items[0].has_content = true;
 }
 
+static void report_shrinking(struct jfrf_reader *reader, const struct jfrf_seekable *source)
+{
+    jfrf_error error;
+    jfrf_fail(&error, JFRF_TRUNCATED, "the file shrank from %s bytes while it was read",
+              jfrf_grouped(source->start + source->size).text);
+    jfrf_feed_damage(&reader->feed, &error);
+}
+
+/* `end` may lie beyond the size of a file, for what it has grown by. */
 static void feed_range(struct jfrf_reader *reader, const char *name,
                        const struct jfrf_seekable *source, uint64_t offset, uint64_t end)
 {
+    struct jfrf_seekable growing = *source;
+    growing.size = source->bytes ? source->size : INT64_MAX;
     struct jfrf_unpacker *unpacker = &reader->feed.unpacker;
     size_t room, count = 1;
     for (uint8_t *space; count && offset < end && (space = jfrf_unpacker_space(unpacker, &room));
          offset += count) {
-        count = jfrf_seekable_read(source, offset, space, (size_t)JFRF_MIN(room, end - offset));
+        count = jfrf_seekable_read(&growing, offset, space, (size_t)JFRF_MIN(room, end - offset));
         if (!count && errno)
             report_errno(reader, name);
+        else if (!count && offset < source->size)
+            report_shrinking(reader, source);
         jfrf_unpacker_commit(unpacker, count);
         jfrf_reader_advance(reader, count);
     }
@@ -124,9 +138,7 @@ static void feed_whole(struct jfrf_reader *reader, const char *name,
     jfrf_pipeline_await_reads(&reader->pipeline);
     jfrf_splitter_resume(&reader->feed.splitter, last_size);
     /* A running JVM may flush between our look at the file's size and at its header. */
-    struct jfrf_seekable growing = *source;
-    growing.size = source->bytes ? source->size : INT64_MAX;
-    feed_range(reader, name, &growing, offset, growing.size);
+    feed_range(reader, name, source, offset, INT64_MAX);
 }
 
 static void feed_seekable(struct jfrf_reader *reader, const char *name,

@@ -7,6 +7,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -62,6 +64,23 @@ bool jfrf_is_chunk_file(const char *path)
     return jfrf_starts_with(rest, ".jfr") || jfrf_equal(rest, ".part");
 }
 
+bool jfrf_is_part_file(const char *path)
+{
+    return jfrf_is_chunk_file(path) && jfrf_equal(strrchr(path, '.'), ".part");
+}
+
+/* Beside a .part file lies an empty one, which keeps the name that the chunk will have. */
+static bool is_placeholder(const char *path)
+{
+    char part[PATH_MAX];
+    struct stat status;
+    if (!jfrf_is_chunk_file(path) || !jfrf_equal(strrchr(path, '.'), ".jfr") ||
+        stat(path, &status) != 0 || status.st_size)
+        return false;
+    snprintf(part, sizeof part, "%.*s.part", (int)(strrchr(path, '.') - path), path);
+    return stat(part, &status) == 0;
+}
+
 long jfrf_repository_pid(const char *path)
 {
     const char *rest = after_time(path);
@@ -78,6 +97,12 @@ static void report(struct jfrf_reader *reader, const char *path, int number)
 static void feed_file(struct jfrf_reader *reader, const char *path, enum jfrf_file_role role)
 {
     enum jfrf_output_role output = jfrf_output_role_of_path(&reader->outputs, path);
+    if (!output && is_placeholder(path)) {
+        if (role == JFRF_NAMED_FILE)
+            jfrf_feed_remark(&reader->feed, path,
+                             "it is empty until its JVM finishes the .part file beside it");
+        return;
+    }
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         report(reader, path, errno);
@@ -102,8 +127,8 @@ static void feed_repository(struct jfrf_reader *reader, const char *folder,
                             const struct jfrf_listing *listing)
 {
     JFRF_EACH(path, listing->paths) {
-        bool needs_end =
-            jfrf_request_has_window(&reader->profile->request) && jfrf_is_chunk_file(*path);
+        bool needs_end = jfrf_request_has_window(&reader->profile->request) &&
+                         jfrf_is_chunk_file(*path) && !jfrf_is_part_file(*path);
         int fd = needs_end && is_regular_file(*path) ? open(*path, O_RDONLY | O_CLOEXEC) : -1;
         struct jfrf_seekable source;
         if (fd >= 0 && jfrf_seekable_of_file(fd, &source))

@@ -17,6 +17,9 @@ void jfrf_listing_release(struct jfrf_context *context, struct jfrf_listing *lis
  * counter or, before JDK 14, ending in .part while it is open. */
 bool jfrf_is_chunk_file(const char *path);
 
+/* Whether it is such a .part file. */
+bool jfrf_is_part_file(const char *path);
+
 /* The process id in the name of a JVM's own folder, 2026_01_31_14_03_22_4711, or 0. */
 long jfrf_repository_pid(const char *path);
 

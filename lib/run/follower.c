@@ -120,7 +120,7 @@ static void hold(struct jfrf_follower *f, const char *path)
     struct stat status;
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd >= 0 && fstat(fd, &status) == 0) {
-        bool is_part = jfrf_equal(strrchr(path, '.'), ".part");
+        bool is_part = jfrf_is_part_file(path);
         struct held_chunk *old = find_held(f, status.st_ino);
         f->has_seen_chunk = true;
         if (!old && JFRF_PUSH(&f->context, f->held,

@@ -11,7 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from harness import PROGRAM, ConsumerTest, jdk_figures, run, tool
+from harness import PROGRAM, ConsumerTest, jdk_figures, report, run, tool
 
 PUPPET = """
 import java.io.*;
@@ -58,6 +58,7 @@ class Follow(ConsumerTest):
         self.jvm = self.start(
             tool(jdk, "java"),
             "-XX:TieredStopAtLevel=1",
+            "-Xmx128m",
             f"-XX:FlightRecorderOptions=repository={self.repository}",
             f"-XX:StartFlightRecording=settings=profile,{options}",
             *("-cp", self.classes, "Main"),
@@ -129,6 +130,19 @@ class Follow(ConsumerTest):
 
     def test_so_they_are_on_jdk_11_which_never_flushes(self):
         self.check_against_the_dump("jdk11")
+
+    def test_jdk_11s_repository_is_no_damage_while_it_runs_or_once_it_is_killed(self):
+        self.start_jvm("maxsize=100M", "jdk11")
+        for order in (70, "rotate", 100_000):
+            self.order(order)
+        for _ in ("running", "killed"):
+            found = report("--event", "test.Tick", self.repository)
+            self.assertEqual(found["profile"]["samples"], 70)
+            self.assertFalse(found["recording"]["partial"])
+            (warning,) = found["warnings"]
+            self.assertRegex(str(warning), r"\.part: .*still open")
+            self.jvm.kill()
+            self.jvm.wait()
 
     def test_deleted_chunks_stay_counted_and_a_killed_jvm_gets_a_last_report(self):
         self.start_jvm("maxsize=1k")

@@ -77,6 +77,50 @@ Test(folders, a_repository_is_one_input_whose_settings_carry_forward)
     cJSON_Delete(report);
 }
 
+/* As JDK 8 and 11 leave it: only the version, the clock rate and the flags are written. */
+static struct bytes open_chunk_with(uint64_t size, uint64_t offsets, uint64_t start_ns)
+{
+    const uint64_t fields[] = {size, offsets, offsets, start_ns, 0, 0, 1000000000};
+    struct bytes out = {0};
+    put_bytes(&out, "FLR\0\0\2\0\0", 8);
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        put_big_endian(&out, fields[i], 8);
+    put_big_endian(&out, 1, 4);
+    for (int i = 0; i < 100; i++)
+        put_bytes(&out, "\x05\x65\x01\x02\x03", 5);
+    return kept(out);
+}
+
+Test(folders, the_open_chunk_of_an_old_jvm_is_no_damage_whatever_its_header_holds)
+{
+    const struct bytes parts[] = {open_chunk_with(UINT64_MAX - 7, 99, 0),
+                                  open_chunk_with(0, 0, 0),
+                                  open_chunk_with(7, 1, 0),
+                                  open_chunk_with(200, 99, 0),
+                                  open_chunk_with(99999, 99, UINT64_C(1) << 61),
+                                  {0}};
+    const char *top = make_folder("top"), *says = "03_40.part: ";
+    const struct bytes finished = recording_of(3);
+    const char *first = scratch_file("top/2026_01_31_14_03_22.jfr", finished);
+    const char *placeholder = scratch_file("top/2026_01_31_14_03_40.jfr", (struct bytes){0});
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const char *part = scratch_file("top/2026_01_31_14_03_40.part", parts[i]);
+        expect_path(top, .option = "--from=-11s", .samples = 3, .says = says);
+        expect_path(part, .option = first, .samples = 3, .says = "still open");
+        expect_path(part, .status = 1, .says = "still open");
+        expect_input(ZIP({"2026_01_31_14_03_22.jfr", .content = finished},
+                         {"2026_01_31_14_03_40.part", .content = parts[i]}),
+                     .samples = 3, .says = says);
+    }
+    cJSON *report = json_report(top);
+    cr_expect_eq(cJSON_GetArraySize(json_at(report, "warnings")), 1);
+    cJSON_Delete(report);
+    expect_path(placeholder, .option = first, .samples = 3, .says = "empty until its JVM finishes");
+
+    const char *download = scratch_file("app.jfr.part", head_of(recording_of(1), 200));
+    expect_path(download, .option = first, .status = 3, .samples = 3, .says = "cut short");
+}
+
 Test(folders, among_several_inputs_one_that_cannot_be_read_is_named)
 {
     const char *good = scratch_file("good.jfr", recording_of(3)),

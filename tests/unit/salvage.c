@@ -3,8 +3,10 @@
 #include "support/inputs.h"
 
 #include <criterion/criterion.h>
+#include <jfrframes.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAJOR_AT = 4, SIZE_AT = 8, CHECKPOINT_AT = 16, HEADER_SIZE = 68 };
 
@@ -64,6 +66,69 @@ Test(salvage, a_near_miss_is_named_with_what_to_do)
     expect_input(tar, .status = 1, .says = "tar xf");
     expect_file(packed_by(put_gzip, tar), .status = 1,
                 .says = "input.jfr: not a JFR recording: it seems to be a tar");
+}
+
+Test(salvage, an_empty_file_is_named_with_where_its_data_may_be)
+{
+    expect_input(text_bytes(""), .status = 1, .says = "the JVM's repository");
+    expect_path(scratch_file("2026_01_31_14_03_22.jfr", text_bytes("")), .status = 1,
+                .says = "hs_err_pid*.jfr");
+}
+
+struct shrinking {
+    const char *path;
+    size_t size;
+};
+
+static bool shrink(void *user, uint64_t bytes_read, uint64_t total)
+{
+    (void)bytes_read, (void)total;
+    const struct shrinking *file = user;
+    return truncate(file->path, (off_t)file->size) == 0;
+}
+
+static struct bytes large_recording(unsigned samples)
+{
+    struct bytes out = {0};
+    struct chunk *c = chunk_begin(PLAIN_LAYOUT);
+    make_large(c);
+    add_sample(c, (struct sample){FRAMES("a/B.main()V"), .times = samples});
+    chunk_end(c, &out);
+    return kept(out);
+}
+
+/* With a frame to skip, so that it is not all read at once. */
+static struct bytes padded_lz4(struct bytes plain)
+{
+    enum { SKIPPABLE = 0x502A4D18, SIZE = 1 << 20 };
+    struct bytes out = {0};
+    put_lz4(&out, plain);
+    put_big_endian(&out, SKIPPABLE, 4);
+    put_big_endian(&out, __builtin_bswap32(SIZE), 4);
+    for (size_t i = 0; i < SIZE / 8; i++)
+        put_big_endian(&out, 0, 8);
+    return kept(out);
+}
+
+/* What is left of each is a whole recording. */
+Test(salvage, a_file_that_shrinks_to_a_boundary_while_it_is_read_is_not_whole)
+{
+    const struct bytes heads[] = {JOIN(recording_of(1), recording_of(2)),
+                                  JOIN(large_recording(1), large_recording(2)),
+                                  padded_lz4(recording_of(3))};
+    for (size_t i = 0; i < COUNT_OF(heads); i++) {
+        struct shrinking file = {scratch_file("a.jfr", JOIN(heads[i], large_recording(4))),
+                                 heads[i].size};
+        jfrf_options options = {sizeof options, .jobs = 1, .user = &file, .on_progress = shrink};
+        jfrf_profile *profile;
+        cr_assert_eq(jfrf_read_path(file.path, &options, &profile, NULL), JFRF_OK);
+        const jfrf_summary *summary = jfrf_profile_summary(profile);
+        cr_assert(summary->is_partial && summary->samples.count == 3, "case %zu", i);
+        const char *warning = jfrf_profile_warning(profile, 0);
+        cr_expect(strstr(warning, "a.jfr: the file shrank"), "%s", warning);
+        jfrf_profile_free(profile);
+        expect_path(file.path, .samples = 3);
+    }
 }
 
 Test(salvage, text_around_a_recording_is_counted_as_lost)
