@@ -19,6 +19,9 @@ const struct jfrf_limit_info jfrf_limit_infos[JFRF_LIMITS] = {
     [JFRF_LIMIT_EXPANSION] = {"expansion", "packed input grows too many times over", 1000, 1 << 30},
     [JFRF_LIMIT_REFERENCES] = {"references", "constants are referred to too many times over", 64,
                                1 << 24},
+    /* One can take two bytes of input, and some sixty of memory. */
+    [JFRF_LIMIT_CONSTANTS] = {"constants", "the chunk defines too many constants", 1 << 23,
+                              1 << 30},
 };
 
 jfrf_status jfrf_fail_limit(jfrf_error *error, const uint64_t *limits, enum jfrf_limit limit)

@@ -36,10 +36,14 @@ static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *payload,
     const uint32_t varints_each = jfrf_takes_short_ways(chunk->context) ? stack_varints(type) : 0;
     const uint8_t *bytes = chunk->bytes, *start = payload->pos;
     struct jfrf_cursor c = {payload->pos, payload->end, NULL};
-    size_t believed = (size_t)JFRF_MIN(count, jfrf_cursor_left(&c) / sizeof(struct jfrf_constant));
+    const size_t count_before = contents->pool.count;
+    const uint64_t allowed =
+        JFRF_MIN(count, chunk->context->limits[JFRF_LIMIT_CONSTANTS] - chunk->handle_count);
+    size_t believed =
+        (size_t)JFRF_MIN(allowed, jfrf_cursor_left(&c) / sizeof(struct jfrf_constant));
     if (!JFRF_RESERVE(chunk->context, contents->pool, contents->pool.count + believed))
         return;
-    for (; count; count--) {
+    for (uint64_t left = allowed; left; left--) {
         start = c.pos;
         __builtin_prefetch(start + JFRF_READ_AHEAD);
         uint64_t key = jfrf_varint_within(&c, c.end);
@@ -50,11 +54,16 @@ static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *payload,
                        (struct jfrf_constant){key, offset, (uint32_t)(c.pos - bytes)}))
             break;
     }
+    chunk->handle_count += (uint32_t)(contents->pool.count - count_before);
     payload->pos = c.pos;
     if (c.failed_at) {
         jfrf_cursor_fail(payload, c.failed_at);
         jfrf_chunk_damaged(chunk, start, "a constant of %s runs past its checkpoint", type->name);
         chunk->lost_bytes += (uint64_t)(c.end - start);
+    } else if (allowed < count) {
+        jfrf_cursor_fail(payload, c.pos);
+        jfrf_chunk_exceeds(chunk, c.pos, JFRF_LIMIT_CONSTANTS);
+        chunk->lost_bytes += jfrf_cursor_left(&c);
     }
 }
 

@@ -123,6 +123,7 @@ void jfrf_scan_events(struct jfrf_chunk *chunk)
             contents->pool.count = 0;
         contents->is_indexed = false;
     }
+    chunk->handle_count = 0;
     jfrf_ids anchors = {0};
     follow_checkpoints(chunk, &anchors);
     const uint8_t *from = chunk->bytes + JFRF_HEADER_SIZE;
@@ -131,9 +132,9 @@ void jfrf_scan_events(struct jfrf_chunk *chunk)
     scan_stretch(chunk, from, chunk->bytes + chunk->size);
     JFRF_RELEASE(chunk->context, anchors);
 
-    chunk->handle_count = 0;
+    uint32_t handle = 0;
     JFRF_EACH(contents, chunk->contents) {
-        contents->first_handle = chunk->handle_count;
-        chunk->handle_count += (uint32_t)contents->pool.count;
+        contents->first_handle = handle;
+        handle += (uint32_t)contents->pool.count;
     }
 }

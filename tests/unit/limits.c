@@ -2,6 +2,7 @@
 #include "support/builder.h"
 #include "support/command.h"
 #include "support/files.h"
+#include "support/legacy_builder.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>
@@ -177,4 +178,35 @@ Test(limits, references)
     for (int i = 0; i < 200; i++)
         add_event(c, "jdk.BooleanFlag", FIELDS({"name", v_key(7)}));
     expect_samples(refused_until_raised(saved(c), 3, "references", 64, 200), 1);
+}
+
+/* Definitions of one key count too, and so do those of all pools together. */
+Test(limits, constants)
+{
+    enum { LIMIT = 8 << 20, POOLS = 2, CHECKPOINT = 1 };
+    static const uint8_t null_strings[LIMIT / POOLS][2];
+    struct chunk *c = chunk_begin((struct layout){.constants_first = true});
+    add_sample(c, (struct sample){FRAMES("A.main()V")});
+    struct bytes checkpoint = {0};
+    put_big_endian(&checkpoint, POOLS, 5); /* after the time, duration, link and reason */
+    for (int i = 0; i < POOLS; i++) {
+        put_varint(&checkpoint, type_id(c, i ? "java.lang.String" : "jdk.types.Symbol"), 1);
+        put_varint(&checkpoint, COUNT_OF(null_strings), 1);
+        put_bytes(&checkpoint, null_strings, sizeof null_strings);
+    }
+    add_raw_event(c, CHECKPOINT, checkpoint.data, checkpoint.size);
+    bytes_free(&checkpoint);
+    const char *path = saved(c);
+    expect_samples(run_for_json(3, ARGS(path)), 1);
+    expect_samples(refused_until_raised(path, 3, "constants", LIMIT, LIMIT + 100), 1);
+}
+
+Test(limits, constants_in_format_0_9)
+{
+    struct bytes file = {0};
+    legacy_example(&file);
+    const char *path = scratch_file("old.jfr", file);
+    bytes_free(&file);
+    expect_refusal(run_command("--limit", "constants=4", path), 3, "constants", 4);
+    expect_samples(json_report("--limit", "constants=100", path), 3);
 }

@@ -6,6 +6,11 @@ static void add_pool(struct jfrf_legacy_copy *skip, uint32_t index)
     struct jfrf_legacy_chunk *chunk = skip->chunk;
     const struct jfrf_legacy_pool *pool = &chunk->pools.items[index];
     for (uint32_t left = jfrf_legacy_read_u32(&skip->c); left; left--) {
+        if (chunk->constants.count == chunk->context->limits[JFRF_LIMIT_CONSTANTS]) {
+            jfrf_legacy_exceeds(chunk, skip->c.pos, JFRF_LIMIT_CONSTANTS);
+            jfrf_cursor_fail(&skip->c, skip->c.pos);
+            return;
+        }
         struct jfrf_legacy_constant constant = {.time = skip->time, .pool = index};
         constant.key = jfrf_legacy_read_integer(&skip->c, pool->key_data);
         constant.offset = (uint32_t)(skip->c.pos - chunk->bytes);
