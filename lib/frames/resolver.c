@@ -75,15 +75,27 @@ static enum jfrf_role role_of_class(const struct jfrf_resolver *r, struct jfrf_m
     return JFRF_AS_LIBRARY;
 }
 
+bool jfrf_charge_for_long_names(struct jfrf_resolver *r, size_t size)
+{
+    /* The chunk's own budget is no bound, for padding raises it and packs to nothing. */
+    if (!jfrf_text_is_within_limit(r->chunk->context->limits, r->long_name_bytes + size,
+                                   r->symbols->methods.count + r->symbols->frames.count)) {
+        jfrf_chunk_exceeds(r->chunk, r->chunk->bytes, JFRF_LIMIT_REFERENCES);
+        return false;
+    }
+    r->long_name_bytes += size;
+    return jfrf_chunk_spend(r->chunk, r->chunk->bytes, size);
+}
+
 JFRF_INLINE struct jfrf_resolved add_method(struct jfrf_resolver *r, struct jfrf_method_key method,
                                             uint16_t modifiers)
 {
     if (!method.name)
         method.name = jfrf_method_at(r->symbols, 0)->name;
     size_t size = jfrf_size_of_names(r->symbols, &method);
-    uint32_t id = jfrf_chunk_spend(r->chunk, r->chunk->bytes, size)
-                      ? jfrf_add_method_with(r->symbols, method, modifiers)
-                      : 0;
+    bool is_paid = size <= LONG_NAMES ? jfrf_chunk_spend(r->chunk, r->chunk->bytes, size)
+                                      : jfrf_charge_for_long_names(r, size);
+    uint32_t id = is_paid ? jfrf_add_method_with(r->symbols, method, modifiers) : 0;
     return (struct jfrf_resolved){id, JFRF_AS_METHOD, id && method.descriptor,
                                   !id || size <= LONG_NAMES};
 }
@@ -261,7 +273,7 @@ bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
     r->symbols = symbols;
     r->keeps_raw_names = keeps_raw_names;
     r->text.context = chunk->context;
-    r->resolved.count = 0;
+    r->resolved.count = r->long_name_bytes = 0;
     r->foreign_descriptors[0] = jfrf_add_name(symbols, jfrf_span_of("()L;"));
     r->foreign_descriptors[1] = jfrf_add_name(symbols, jfrf_span_of("(Lk;)L;"));
     memset(r->absent, 0, sizeof r->absent);

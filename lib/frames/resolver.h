@@ -32,6 +32,7 @@ struct jfrf_resolver {
     struct jfrf_resolved absent[JFRF_ROLES];
     const struct jfrf_type *standard_method; /* NULL unless methods are laid out as standard */
     uint32_t foreign_descriptors[2];         /* names */
+    uint64_t long_name_bytes;                /* that have been charged for */
     struct jfrf_buffer text;
 };
 
@@ -57,6 +58,10 @@ struct jfrf_resolved jfrf_resolve_constant(struct jfrf_resolver *resolver,
 /* Replaces positions in the pool of a field's type, or JFRF_NONE, with what they resolve as. */
 void jfrf_resolve_all(struct jfrf_resolver *resolver, const struct jfrf_field *field,
                       enum jfrf_role role, uint32_t *positions, size_t count);
+
+/* Pays for a method or frame whose long names outputs will spell out again, and tells whether the
+ * limit on references allows that. */
+bool jfrf_charge_for_long_names(struct jfrf_resolver *resolver, size_t size);
 
 /* Resolves ahead of time what it cheaply can of the pool that names methods. */
 void jfrf_resolve_method_names(struct jfrf_resolver *resolver);
