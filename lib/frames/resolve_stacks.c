@@ -33,8 +33,7 @@ static void charge_for_frame(struct jfrf_resolver *r, struct jfrf_frame_key *fra
 {
     size_t known = r->symbols->frames.count;
     size_t cost = jfrf_size_of_names(r->symbols, jfrf_method_at(r->symbols, frame->method)) / 8;
-    if (jfrf_add_frame(r->symbols, *frame) == known &&
-        !jfrf_chunk_spend(r->chunk, r->chunk->bytes, cost))
+    if (jfrf_add_frame(r->symbols, *frame) == known && !jfrf_charge_for_long_names(r, cost))
         *frame = *jfrf_frame_at(r->symbols, 0);
 }
 

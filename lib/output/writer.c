@@ -54,12 +54,21 @@ bool jfrf_writer_pump(struct jfrf_writer *w)
     return !jfrf_stopped(&w->context);
 }
 
+bool jfrf_writer_allows(struct jfrf_writer *w, uint64_t size, uint64_t items)
+{
+    if (!jfrf_text_is_within_limit(w->context.limits, size, items))
+        jfrf_context_stop(&w->context, JFRF_LIMIT_EXCEEDED);
+    return !jfrf_stopped(&w->context);
+}
+
 jfrf_status jfrf_writer_end(struct jfrf_writer *w, jfrf_error *error)
 {
     jfrf_writer_emit(w, w->out.items, w->out.count);
     jfrf_findings_free(w->findings);
     jfrf_buffer_release(&w->out);
     jfrf_buffer_release(&w->scratch);
+    if (jfrf_context_status(&w->context, NULL) == JFRF_LIMIT_EXCEEDED)
+        return jfrf_fail_limit(error, w->context.limits, JFRF_LIMIT_REFERENCES);
     return w->write_errno ? jfrf_fail_system(error, w->write_errno)
                           : jfrf_context_status(&w->context, error);
 }

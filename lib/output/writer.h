@@ -27,6 +27,9 @@ bool jfrf_writer_pump(struct jfrf_writer *writer);
 /* Passes bytes on at once, ahead of what is in `out`. */
 void jfrf_writer_emit(struct jfrf_writer *writer, const void *bytes, size_t size);
 
+/* Tells whether jfrf_text_is_within_limit(), and otherwise ends the writing with that limit. */
+bool jfrf_writer_allows(struct jfrf_writer *writer, uint64_t size, uint64_t items);
+
 /* The profile's findings, made at the first call; NULL if memory has run out. */
 const jfrf_findings *jfrf_writer_findings(struct jfrf_writer *writer, const jfrf_profile *profile);
 
