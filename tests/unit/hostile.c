@@ -1,6 +1,8 @@
 /* Small files that invite endless or quadratic work. */
 #include "support/builder.h"
 #include "support/legacy_builder.h"
+#include "support/outputs.h"
+#include "support/reports.h"
 
 #include <criterion/criterion.h>
 #include <jfrframes.h>
@@ -172,6 +174,83 @@ Test(hostile, many_lines_in_a_class_with_a_long_name_meet_the_limit_on_reference
         v_struct({"type", v_struct({"name", long_text()})}, {"descriptor", v_text("()V")}));
     add_deep_sample(c, 60000, 1, 1);
     expect_samples(read_chunk(c, "--limit references"), 1);
+}
+
+/* It raises the chunk's budget, and packs to nothing. */
+static void add_padding(struct chunk *c)
+{
+    static uint8_t padding[16 << 20];
+    declare_event(c, "test.Padding", "");
+    add_raw_event(c, type_id(c, "test.Padding"), padding, sizeof padding);
+}
+
+Test(hostile, padding_buys_no_more_methods_or_lines_with_a_long_name)
+{
+    const uint64_t method_counts[] = {1, 200};
+    for (size_t i = 0; i < COUNT_OF(method_counts); i++) {
+        struct chunk *c = chunk_begin(PLAIN_LAYOUT);
+        add_padding(c);
+        struct value type = intern_constant(c, "java.lang.Class", v_struct({"name", long_text()}));
+        for (uint64_t key = 1; key <= method_counts[i]; key++)
+            define_constant(c, "jdk.types.Method", key,
+                            v_struct({"type", type}, {"descriptor", v_text("()V")}));
+        add_deep_sample(c, i ? 200 : 2000, method_counts[i], 1);
+        expect_samples(read_chunk(c, "--limit references"), 1);
+    }
+}
+
+/* Samples of one method with a long name, which calls itself from one line. */
+static const char *recursion_file(unsigned depth, unsigned samples)
+{
+    struct chunk *c = chunk_begin(PLAIN_LAYOUT);
+    define_constant(c, "jdk.types.Method", 1, v_struct({"name", long_text()}));
+    struct bytes frames = {0};
+    put_varint(&frames, depth, 1);
+    for (unsigned i = 0; i < depth; i++)
+        put_big_endian(&frames, 0x01000000, 4);
+    define_constant(c, "jdk.types.StackTrace", 1,
+                    v_struct({"frames", v_raw(frames.data, frames.size)}));
+    bytes_free(&frames);
+    while (samples--)
+        add_event(c, "jdk.ExecutionSample", FIELDS({"stackTrace", v_key(1)}));
+    return save_chunks("long.jfr", c);
+}
+
+/* Spelt out, the stack has 30 GB. */
+Test(hostile, a_deep_stack_of_a_long_name_is_small_or_refused_in_every_format)
+{
+    const char *path = recursion_file(60000, 1);
+    const jfrf_format_info *info;
+    for (jfrf_format format = 0; (info = jfrf_format_describe(format)); format++) {
+        jfrf_options options = {sizeof options, .detail = info->detail, .memory_limit = 64 << 20};
+        jfrf_profile *profile;
+        jfrf_error error;
+        cr_assert_eq(jfrf_read_path(path, &options, &profile, &error), JFRF_OK);
+        struct bytes text = {0};
+        jfrf_output output = {sizeof output, .format = format, .write = append_output,
+                              .user = &text};
+        jfrf_status status = jfrf_profile_write(profile, &output, &error);
+        if (format == JFRF_FORMAT_COLLAPSED)
+            cr_expect(status == JFRF_LIMIT_EXCEEDED &&
+                      strstr(error.message, "--limit references") && !text.size);
+        else
+            cr_expect(status == JFRF_OK && text.size < 8 << 20, "%s", info->name);
+        bytes_free(&text);
+        jfrf_profile_free(profile);
+    }
+}
+
+Test(hostile, a_long_name_is_written_as_often_as_the_limit_on_references_allows)
+{
+    const char *path = recursion_file(3, 1);
+    expect_exit(1, "--limit references", "-f", "collapsed", "--limit=references=1", path);
+    struct outcome outcome = run_command("-f", "collapsed", "--limit=references=2", path);
+    cr_expect_eq(strlen(outcome.out), 3 * (long_text().size + 1) + strlen("1\n"));
+    outcome_free(&outcome);
+
+    path = recursion_file(1, 7);
+    expect_exit(3, "--limit references", "events", "--limit=references=3", path);
+    expect_exit(0, "", "events", "--limit=references=4", path);
 }
 
 Test(hostile, a_frame_type_with_a_long_name_is_unknown)

@@ -41,6 +41,7 @@ struct collapser {
     jfrf_ids nodes; /* the steps of the call tree, callers first */
     JFRF_ARRAY(struct line) lines;
     struct jfrf_buffer text;
+    uint64_t label_bytes; /* of all that were put together, new or not */
     bool lacks_tlabs;
 };
 
@@ -56,6 +57,8 @@ static uint32_t add_label(struct collapser *c, enum code code)
         jfrf_put_text(text, "\\u003b");
     }
     jfrf_put_printable(text, name);
+    c->label_bytes += text->count;
+    jfrf_writer_allows(c->w, c->label_bytes, c->steps.count + c->stacks.count);
     return jfrf_intern(&c->w->context, &c->texts, text->items, text->count);
 }
 
@@ -72,7 +75,8 @@ static void add_frames(struct collapser *c)
 {
     uint32_t(*plain_labels)[CODES] =
         jfrf_allocate(&c->w->context, c->symbols->methods.count, sizeof *plain_labels);
-    for (uint32_t id = 0; plain_labels && id < c->symbols->frames.count; id++) {
+    for (uint32_t id = 0;
+         plain_labels && id < c->symbols->frames.count && !jfrf_stopped(&c->w->context); id++) {
         const struct jfrf_frame_key *frame = jfrf_frame_at(c->symbols, id);
         const jfrf_frame_type *type = jfrf_type_table_at(&c->symbols->types, frame->type);
         enum code code = jfrf_is_java_kind(type->kind) ? JAVA
@@ -120,7 +124,7 @@ static void add_stacks(struct collapser *c, const jfrf_groups *groups)
         order[i] = (struct jfrf_keyed){groups->items[i].key.stack, i};
     jfrf_sort_keyed(order, order + groups->count, groups->count);
     if (JFRF_RESERVE(&c->w->context, c->stacks, groups->count))
-        for (size_t i = 0; i < groups->count; i++)
+        for (size_t i = 0; i < groups->count && !jfrf_stopped(&c->w->context); i++)
             add_stack(c, &groups->items[order[i].value]);
     jfrf_free(&c->w->context, order);
 }
@@ -235,6 +239,28 @@ static void put_frame(struct collapser *c, uint32_t step)
                  sizeof *suffixes - 1);
 }
 
+/* Before any line is written, so that a refusal leaves no part of a profile behind. */
+static void check_size(struct collapser *c)
+{
+    JFRF_ARRAY(uint64_t) ends = {0}; /* of the line's labels, by depth */
+    uint64_t bytes = 0, frames = 0, longest = 0;
+    const uint32_t *node = c->nodes.items;
+    JFRF_EACH(line, c->lines) {
+        const size_t depth = (size_t)line->kept + line->fresh;
+        if (jfrf_stopped(&c->w->context) || !JFRF_EXTEND(&c->w->context, ends, depth + 1))
+            break;
+        for (size_t i = line->kept; i < depth; i++)
+            ends.items[i + 1] =
+                ends.items[i] + c->labels.items[(*node++ >> TIER_BITS) - 1].text.size;
+        bytes += ends.items[depth];
+        frames += depth;
+        longest = JFRF_MAX(longest, ends.items[depth]);
+    }
+    JFRF_RELEASE(&c->w->context, ends);
+    jfrf_writer_allows(c->w, bytes, frames);
+    jfrf_writer_allows(c->w, longest, 0); /* a line is held in memory */
+}
+
 static void write_lines(struct collapser *c)
 {
     struct jfrf_context *context = &c->w->context;
@@ -281,6 +307,7 @@ void jfrf_write_collapsed(struct jfrf_writer *w, const jfrf_profile *profile)
         jfrf_sort_stacks(context, c.stacks.items, c.stacks.count, c.numbers.items,
                          (uint32_t)c.labels.count);
     build_tree(&c);
+    check_size(&c);
     write_lines(&c);
     jfrf_interned_release(context, &c.texts);
     JFRF_RELEASE(context, c.labels);

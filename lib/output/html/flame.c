@@ -72,8 +72,12 @@ static uint8_t type_number(const struct jfrf_flame_subject *subject, const jfrf_
 static void add_looks(struct flame *f, uint8_t side, const struct jfrf_symbols *symbols)
 {
     jfrf_ids names = {0}, types = {0};
+    uint64_t bytes = 0;
     for (uint32_t method = 0; method < symbols->methods.count; method++) {
         jfrf_put_method(jfrf_buffer_reset(&f->writer->scratch), symbols, method);
+        if (!jfrf_writer_allows(f->writer, bytes += f->writer->scratch.count,
+                                symbols->methods.count))
+            break;
         (void)JFRF_PUSH(f->context, names, add_name(f, jfrf_buffer_text(&f->writer->scratch)));
     }
     for (size_t type = 0; type < jfrf_type_table_count(&symbols->types); type++)

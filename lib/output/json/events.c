@@ -11,12 +11,13 @@
 enum {
     USUAL_STACK_DEPTH = 5,
     KEPT_TEXT = 16 << 20,
+    BYTES_PER_VALUE = 128,  /* of the chunk: enough for its own strings, however they are escaped */
     LINKS_PER_NESTING = 32, /* a leak's path to its root is a chain of hundreds of constants */
 };
 
 struct printed {
     const char *text; /* or NULL */
-    uint32_t size;
+    uint32_t size, values;
     bool is_open; /* it is being printed */
 };
 
@@ -30,6 +31,7 @@ struct printer {
     struct jfrf_buffer string;
     uint64_t cycles; /* that were cut: text around one depends on where it began */
     size_t event_start;
+    uint64_t bytes, values; /* of the events so far; the last one has only its values here */
     bool has_failed;
 };
 
@@ -148,10 +150,11 @@ static void print_constant(struct printer *p, struct jfrf_value key, uint64_t de
     }
     if (printed->text) {
         jfrf_put(out, printed->text, printed->size);
+        p->values += printed->values;
         return;
     }
     size_t start = out->count;
-    uint64_t cycles = p->cycles;
+    uint64_t cycles = p->cycles, values = p->values;
     printed->is_open = true;
     print_value(p, jfrf_resolve(p->chunk, key), depth);
     printed->is_open = false;
@@ -161,17 +164,21 @@ static void print_constant(struct printer *p, struct jfrf_value key, uint64_t de
     if (cycles == p->cycles && !depends_on_field && p->kept + size <= KEPT_TEXT && !p->has_failed) {
         *printed =
             (struct printed){jfrf_arena_copy(&p->w->context, &p->texts, out->items + start, size),
-                             (uint32_t)size, false};
+                             (uint32_t)size, (uint32_t)(p->values - values), false};
         p->kept += size;
     }
 }
 
-/* Constants that name each other many times over could make one event's text any size. */
+/* Constants that name each other many times over could make one event's text any size. One long
+ * constant in many events could do that to the chunk's text. */
 static bool is_within_limits(struct printer *p, uint64_t depth)
 {
     const uint64_t *limits = p->w->context.limits;
     bool is_too_deep = depth > limits[JFRF_LIMIT_NESTING] * LINKS_PER_NESTING;
-    if (is_too_deep || p->w->out.count - p->event_start > limits[JFRF_LIMIT_REFERENCES] << 20) {
+    uint64_t size = p->w->out.count - p->event_start;
+    if (is_too_deep || !jfrf_text_is_within_limit(limits, size, 0) ||
+        !jfrf_text_is_within_limit(limits, p->bytes + size,
+                                   p->values + p->chunk->size / BYTES_PER_VALUE)) {
         jfrf_chunk_exceeds(p->chunk, p->chunk->bytes,
                            is_too_deep ? JFRF_LIMIT_NESTING : JFRF_LIMIT_REFERENCES);
         p->has_failed = true;
@@ -186,6 +193,7 @@ static void print_value(struct printer *p, struct jfrf_value value, uint64_t dep
     char unit[4];
     if (!is_within_limits(p, depth))
         return;
+    p->values++;
     if (value.field && value.is_key) {
         print_constant(p, value, depth);
     } else if (value.field && value.is_array) {
@@ -225,6 +233,7 @@ static void print_event(struct printer *p, struct jfrf_value event)
     jfrf_put_text(out, "}\n");
     if (p->has_failed)
         out->count = p->event_start;
+    p->bytes += out->count - p->event_start;
 }
 
 jfrf_status jfrf_chunk_write_events(jfrf_chunk_view *chunk, const jfrf_output *output,
