@@ -69,16 +69,23 @@ bool jfrf_is_part_file(const char *path)
     return jfrf_is_chunk_file(path) && jfrf_equal(strrchr(path, '.'), ".part");
 }
 
-/* Beside a .part file lies an empty one, which keeps the name that the chunk will have. */
+/* Beside a .part file lies an empty one, which keeps the name that the chunk will have. The two
+ * share a time but not a counter: only two chunks are ever open, so a .part file has one of two
+ * names. */
 static bool is_placeholder(const char *path)
 {
+    static const char *const endings[] = {".part", "_01.part"};
     char part[PATH_MAX];
     struct stat status;
     if (!jfrf_is_chunk_file(path) || !jfrf_equal(strrchr(path, '.'), ".jfr") ||
         stat(path, &status) != 0 || status.st_size)
         return false;
-    snprintf(part, sizeof part, "%.*s.part", (int)(strrchr(path, '.') - path), path);
-    return stat(part, &status) == 0;
+    for (size_t i = 0; i < JFRF_COUNT(endings); i++) {
+        snprintf(part, sizeof part, "%.*s%s", (int)(after_time(path) - path), path, endings[i]);
+        if (stat(part, &status) == 0)
+            return true;
+    }
+    return false;
 }
 
 long jfrf_repository_pid(const char *path)

@@ -133,14 +133,14 @@ class Follow(ConsumerTest):
 
     def test_jdk_11s_repository_is_no_damage_while_it_runs_or_once_it_is_killed(self):
         self.start_jvm("maxsize=100M", "jdk11")
-        for order in (70, "rotate", 100_000):
+        for order in (70, "rotate", 100_000):  # within a second, so that names get counters
             self.order(order)
         for _ in ("running", "killed"):
             found = report("--event", "test.Tick", self.repository)
             self.assertEqual(found["profile"]["samples"], 70)
             self.assertFalse(found["recording"]["partial"])
-            (warning,) = found["warnings"]
-            self.assertRegex(str(warning), r"\.part: .*still open")
+            self.assertEqual(len(found["warnings"]), 1, found["warnings"])
+            self.assertRegex(found["warnings"][0], r"\.part: .*still open")
             self.jvm.kill()
             self.jvm.wait()
 

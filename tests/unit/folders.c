@@ -3,6 +3,7 @@
 #include "support/inputs.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -102,7 +103,7 @@ Test(folders, the_open_chunk_of_an_old_jvm_is_no_damage_whatever_its_header_hold
     const char *top = make_folder("top"), *says = "03_40.part: ";
     const struct bytes finished = recording_of(3);
     const char *first = scratch_file("top/2026_01_31_14_03_22.jfr", finished);
-    const char *placeholder = scratch_file("top/2026_01_31_14_03_40.jfr", (struct bytes){0});
+    const char *placeholder = scratch_file("top/2026_01_31_14_03_40_02.jfr", (struct bytes){0});
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const char *part = scratch_file("top/2026_01_31_14_03_40.part", parts[i]);
         expect_path(top, .option = "--from=-11s", .samples = 3, .says = says);
@@ -112,6 +113,9 @@ Test(folders, the_open_chunk_of_an_old_jvm_is_no_damage_whatever_its_header_hold
                          {"2026_01_31_14_03_40.part", .content = parts[i]}),
                      .samples = 3, .says = says);
     }
+    cr_assert_eq(rename(scratch_path("top/2026_01_31_14_03_40.part"),
+                        scratch_path("top/2026_01_31_14_03_40_01.part")),
+                 0);
     cJSON *report = json_report(top);
     cr_expect_eq(cJSON_GetArraySize(json_at(report, "warnings")), 1);
     cJSON_Delete(report);
