@@ -14,6 +14,8 @@ struct jfrf_loader {
     jfrf_error *error; /* its status is set once something other than the cursor has failed */
     unsigned version;  /* the major one */
     bool has_flags;
+    struct jfrf_input_sink sink;
+    bool has_input;
     uint64_t flags;
     uint64_t budget; /* of steps, since a small file can refer to one stack or name without end */
 
