@@ -171,6 +171,9 @@ Test(estimates, the_jvms_live_samples_rank_by_count_even_without_stacks)
     expect_rows("classes", "Buffer=1, Leak=4", "--event=OldObjectSample", path);
     expect_rows("rows", "main=5", "--profile=live", "--by=thread", path);
     expect_exit(0, "4   80%", "--profile=live", path);
+    expect_exit(0, ",5,1000,1.000000,", "--profile=live", "--by=thread", "--format=csv", path);
+    expect_exit(0, "name=\"main\"} 1\n", "--profile=live", "--by=thread", "--format=prometheus",
+                path);
     cJSON *report = json_report("--profile=live", path);
     cr_expect_float_eq(
         json_at(json_row(report, "classes", "name", "Leak"), "self_share")->valuedouble, 0.1, 1e-6);

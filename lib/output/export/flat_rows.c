@@ -72,8 +72,10 @@ static void add_amount(struct line *line, jfrf_amount amount, uint64_t whole)
     add_field(line, jfrf_fixed(jfrf_share(amount.weight, whole), 6).text, true);
 }
 
-static void write_row(struct line line, const jfrf_summary *summary, const jfrf_row *row)
+static void write_row(struct line line, const jfrf_profile *profile, const jfrf_row *row)
 {
+    const jfrf_summary *summary = &profile->summary;
+    const uint64_t whole = jfrf_measure_whole(&profile->main->measure, JFRF_TABLE_ROWS).weight;
     const char *texts[] = {jfrf_profile_kind_name(summary->profile),
                            jfrf_unit_name(summary->unit),
                            jfrf_grouping_name(summary->by),
@@ -85,8 +87,8 @@ static void write_row(struct line line, const jfrf_summary *summary, const jfrf_
     add_integer(&line, row->line);
     add_integer(&line, summary->recording->start_ms);
     add_integer(&line, summary->recording->end_ms);
-    add_amount(&line, row->self, summary->recording->samples.weight);
-    add_amount(&line, row->total, summary->recording->samples.weight);
+    add_amount(&line, row->self, whole);
+    add_amount(&line, row->total, whole);
 
     jfrf_amount by_kind[JFRF_FRAME_KINDS] = {0};
     for (size_t i = 0; i < row->type_count; i++)
@@ -106,7 +108,7 @@ static const jfrf_row zeros = {.class_name = "", .name = "", .descriptor = ""};
 void jfrf_write_flat_heading(struct jfrf_writer *w, const jfrf_profile *profile,
                              jfrf_field_writer *write)
 {
-    write_row((struct line){w, write, 0}, &profile->summary, &zeros);
+    write_row((struct line){w, write, 0}, profile, &zeros);
 }
 
 void jfrf_write_flat_rows(struct jfrf_writer *w, const jfrf_profile *profile,
@@ -116,6 +118,6 @@ void jfrf_write_flat_rows(struct jfrf_writer *w, const jfrf_profile *profile,
     const jfrf_row *row = jfrf_top_row(w, profile, JFRF_TABLE_ROWS, 0);
     size_t next = 1;
     do
-        write_row((struct line){w, write, 0}, &profile->summary, row ? row : &zeros);
+        write_row((struct line){w, write, 0}, profile, row ? row : &zeros);
     while (jfrf_writer_pump(w) && (row = jfrf_top_row(w, profile, JFRF_TABLE_ROWS, next++)));
 }

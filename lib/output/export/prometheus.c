@@ -68,9 +68,10 @@ static void add_gauge(struct metrics *m, const char *name, const char *help, dou
 }
 
 /* Without samples there are no shares, which is not the same as shares of 0. */
-static void add_share(struct metrics *m, const char *const *tags, jfrf_amount amount)
+static void add_share(struct metrics *m, jfrf_table table, const char *const *tags,
+                      jfrf_amount amount)
 {
-    uint64_t whole = m->profile->recording.samples.weight;
+    uint64_t whole = jfrf_measure_whole(&m->profile->main->measure, table).weight;
     if (whole)
         add_series(m, tags, jfrf_share(amount.weight, whole));
 }
@@ -143,13 +144,13 @@ static void write_shares(struct metrics *m)
     JFRF_EACH(share, tables->frame_types) {
         const jfrf_frame_type *type = share->type;
         if (share->self.count || jfrf_records(&m->profile->recording, type->kind))
-            add_share(m,
+            add_share(m, JFRF_TABLE_METHODS,
                       TAGS("frame_type", type->id, "kind", jfrf_frame_type_of_kind(type->kind)->id),
                       share->self);
     }
     begin_metric(m, "work_ratio", "Share of the samples in the application, gc, jit or jvm.");
     JFRF_EACH(row, tables->rows[JFRF_TABLE_WORK])
-        add_share(m, TAGS("work", row->name), row->self);
+        add_share(m, JFRF_TABLE_WORK, TAGS("work", row->name), row->self);
 }
 
 /* The class and descriptor keep overloads apart, and symbols of one name in two libraries. */
@@ -161,7 +162,7 @@ static void write_rows(struct metrics *m, bool is_total)
     for (size_t i = 0; (row = jfrf_top_row(w, m->profile, JFRF_TABLE_ROWS, i)); i++) {
         jfrf_put_row_name(jfrf_buffer_reset(&w->scratch), row);
         struct jfrf_words line = row->line ? jfrf_trimmed(row->line) : (struct jfrf_words){""};
-        add_share(m,
+        add_share(m, JFRF_TABLE_ROWS,
                   TAGS("grouped_by", by, "name", jfrf_buffer_text(&w->scratch), "class",
                        row->class_name, "descriptor", row->descriptor, "line", line.text),
                   is_total ? row->total : row->self);
