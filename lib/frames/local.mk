@@ -1,5 +1,7 @@
 libinternal_la_SOURCES += \
 	lib/frames/bulk_translation.c \
+	lib/frames/class_names.c \
+	lib/frames/class_names.h \
 	lib/frames/frame_types.c \
 	lib/frames/frame_types.h \
 	lib/frames/resolve_stacks.c \

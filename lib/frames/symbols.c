@@ -1,6 +1,6 @@
 #include "frames/symbols.h"
 
-#include "base/unicode.h"
+#include "frames/class_names.h"
 
 bool jfrf_symbols_reset(struct jfrf_symbols *s, struct jfrf_context *context, size_t type_cap)
 {
@@ -58,36 +58,14 @@ uint32_t jfrf_add_foreign_name(struct jfrf_symbols *s, const char *text)
     return jfrf_add_name(s, jfrf_buffer_span(&s->scratch));
 }
 
-/* Lambdas and hidden classes end in counters, addresses and hashes: `A$$Lambda$4.1500056228`,
- * `A$MH+0x0000000800c01000.1090831339`. No name in Java source has a part that starts with a digit.
- */
-static size_t stable_length(const char *name, size_t size)
-{
-    const char lambda[] = "$$Lambda";
-    for (size_t i = 1; i + 1 < size; i++) {
-        if ((name[i] == '.' || name[i] == '+') && jfrf_is_digit(name[i + 1])) {
-            size_t suffix = strspn(name + i, ".+0123456789abcdefx");
-            if (!name[i + suffix])
-                return i;
-            i += suffix - 1;
-        } else if (name[i] == '$' && name[i + 1] == '$' && jfrf_starts_with(name + i, lambda)) {
-            size_t end = i + strlen(lambda);
-            if (name[end] == '$' && jfrf_is_digit(name[end + 1]))
-                return end;
-        }
-    }
-    return size;
-}
-
 uint32_t jfrf_add_class_name(struct jfrf_symbols *s, struct jfrf_span text, bool is_raw)
 {
     jfrf_put(jfrf_buffer_reset(&s->scratch), text.bytes, text.size);
     JFRF_EACH(c, s->scratch)
         *c = (char)(*c == '/' ? '.' : *c);
-    struct jfrf_span name = jfrf_buffer_span(&s->scratch);
     if (!is_raw)
-        name.size = stable_length(name.bytes, name.size);
-    return jfrf_add_name(s, name);
+        jfrf_make_class_name_stable(&s->scratch);
+    return jfrf_add_name(s, jfrf_buffer_span(&s->scratch));
 }
 
 static uint32_t or_zero(uint32_t id)
