@@ -15,13 +15,14 @@ const char *jfrf_load_name(struct jfrf_loader *l)
     return jfrf_name_at(&l->profile->symbols, jfrf_decode_id(&l->in, &l->in.names));
 }
 
-/* Class names lose their suffixes here if they were saved raw and are not wanted so. */
+/* Class names lose their suffixes here, for they may have been saved raw, or by a release that
+ * knew fewer of them. */
 static uint32_t as_class(struct jfrf_loader *l, uint32_t name)
 {
     struct jfrf_symbols *symbols = &l->profile->symbols;
     struct jfrf_span text = jfrf_interned_at(&symbols->names, name);
     jfrf_loader_spend(l, text.size);
-    if (!(l->flags & JFRF_SAVED_RAW_NAMES) || l->profile->request.raw_names)
+    if (l->profile->request.raw_names)
         return name;
     return jfrf_add_class_name(symbols, text, false);
 }
