@@ -1,32 +1,29 @@
 #include "request/classify.h"
 
 #include "base/unicode.h"
+#include "frames/class_names.h"
 
-/* The JDK, and the runtimes of other languages on the JVM. */
-static const char *const runtime_classes[] = {"java.",
-                                              "jdk.",
-                                              "sun.",
-                                              "javax.",
-                                              "com.sun.",
-                                              "org.w3c.dom.",
-                                              "org.xml.sax.",
-                                              "org.ietf.jgss.",
-                                              "com.oracle.jrockit.",
-                                              "oracle.jrockit.",
-                                              "jrockit.",
-                                              "com.oracle.svm.",
-                                              "org.graalvm.",
-                                              "kotlin.",
-                                              "kotlinx.coroutines.",
-                                              "scala.",
-                                              "groovy.",
-                                              "org.codehaus.groovy.",
-                                              "org.apache.groovy.",
-                                              "clojure.lang.",
-                                              "clojure.core",
-                                              "org.jruby.",
-                                              "org.python.core.",
-                                              NULL};
+// clang-format off
+/* The JDK, and the runtimes and own libraries of other languages on the JVM. */
+static const char *const runtime_classes[] = {
+    "java.", "jdk.", "sun.", "javax.", "com.sun.", "org.w3c.dom.", "org.xml.sax.", "org.ietf.jgss.",
+    "com.oracle.jrockit.", "oracle.jrockit.", "jrockit.",
+    "com.oracle.svm.", "com.oracle.truffle.", "org.graalvm.",
+    "kotlin.", "kotlinx.",
+    "scala.", "dotty.",
+    "groovy.", "groovyjarjar", "org.codehaus.groovy.", "org.apache.groovy.",
+    "clojure.",
+    "org.jruby.", "org.joni.", "org.jcodings.", "com.headius.", "jnr.", "com.kenai.jffi.",
+    "org.python.",
+    "org.mozilla.javascript.", "org.mozilla.classfile.", "org.openjdk.nashorn.",
+    NULL};
+
+/* Where, among those, Jython, Rhino and Nashorn put the user's compiled scripts. */
+static const char *const script_classes[] = {
+    "org.python.pycode.", "org.mozilla.javascript.gen.",
+    "jdk.nashorn.internal.scripts.Script$", "org.openjdk.nashorn.internal.scripts.Script$",
+    NULL};
+// clang-format on
 
 /* Functions near the root of the stacks of HotSpot's own threads. */
 static const char *const compiler_functions[] = {
@@ -74,12 +71,60 @@ static bool starts_with_any(const char *text, const char *const *prefixes)
     return false;
 }
 
-static bool is_application(const char *class_name, const struct jfrf_request *request)
+struct method_names {
+    const char *class_name, *name, *descriptor;
+};
+
+/* Groovy makes a class for each method that it calls: `java_lang_String$replaceAll$0.call`. Classes
+ * in source have a capital or a number there, and Groovy's closures an underscore. */
+static bool is_groovy_call_site(struct method_names m)
 {
+    static const char *const calls[][2] = {{"call", "(Ljava/lang/Object;"},
+                                           {"callCurrent", "(Lgroovy/lang/GroovyObject;"},
+                                           {"callStatic", "(Ljava/lang/Class;"}};
+    bool is_call = false;
+    for (size_t i = 0; *m.name == 'c' && i < JFRF_COUNT(calls); i++)
+        is_call |= jfrf_equal(m.name, calls[i][0]) && jfrf_starts_with(m.descriptor, calls[i][1]);
+    if (!is_call || !strstr(m.descriptor, ")Ljava/lang/Object;"))
+        return false;
+    const char *part = strrchr(m.class_name, '$');
+    if (part && jfrf_is_digit(part[1]))
+        part = memrchr(m.class_name, '$', (size_t)(part - m.class_name));
+    return part && part > m.class_name && part[-1] != '$' && part[1] >= 'a' && part[1] <= 'z';
+}
+
+/* What Groovy and JRuby add to the user's own classes: `$getCallSiteArray`, `invokeOther2:gsub`. */
+static bool is_generated_method(const char *name)
+{
+    static const char *const of_groovy[] = {"$getCallSiteArray", "$createCallSiteArray",
+                                            "$getStaticMetaClass", NULL};
+    return *name == '$' ? starts_with_any(name, of_groovy)
+                        : *name == 'i' && jfrf_starts_with(name, "invoke") && strchr(name, ':');
+}
+
+/* JRuby names a compiled file's class after its path. */
+static bool is_ruby_library(struct method_names m)
+{
+    return *m.name == 'R' && jfrf_starts_with(m.name, "RUBY$") &&
+           (strstr(m.class_name, ".lib.ruby.stdlib.") ||
+            jfrf_starts_with(m.class_name, "uri_3a_classloader_3a_.jruby."));
+}
+
+static bool is_runtime(struct method_names m)
+{
+    return starts_with_any(m.class_name, runtime_classes)
+               ? !starts_with_any(m.class_name, script_classes)
+               : is_ruby_library(m);
+}
+
+/* Generated code has no line to show, so its time goes to the line that uses it. */
+static bool is_application(struct method_names m, const struct jfrf_request *request)
+{
+    bool is_chosen = !request->app.count && !is_runtime(m);
     JFRF_EACH(prefix, request->app)
-        if (jfrf_starts_with(class_name, *prefix))
-            return true;
-    return !request->app.count && !starts_with_any(class_name, runtime_classes);
+        is_chosen |= jfrf_starts_with(m.class_name, *prefix);
+    return is_chosen && !jfrf_class_is_generated(m.class_name) && !is_groovy_call_site(m) &&
+           !is_generated_method(m.name);
 }
 
 unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
@@ -88,9 +133,10 @@ unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
     const struct jfrf_method_key *key = jfrf_method_at(symbols, method);
     const char *class_name = jfrf_name_at(symbols, key->class_name),
                *name = jfrf_name_at(symbols, key->name);
+    struct method_names names = {class_name, name, jfrf_name_at(symbols, key->descriptor)};
     unsigned traits = 0;
     if (key->descriptor && key->class_name)
-        traits = JFRF_IS_JAVA | (is_application(class_name, request) ? JFRF_IS_APP : 0);
+        traits = JFRF_IS_JAVA | (is_application(names, request) ? JFRF_IS_APP : 0);
     else if (starts_with_any(name, compiler_functions))
         traits = JFRF_IS_COMPILER;
     else if (starts_with_any(name, collector_functions))
@@ -118,17 +164,59 @@ const char *jfrf_work_name(enum jfrf_work work)
     return names[work];
 }
 
+static bool is_letter_or_digit(char c)
+{
+    return jfrf_is_digit(c) || (jfrf_ascii_upper(c) >= 'A' && jfrf_ascii_upper(c) <= 'Z');
+}
+
+static bool is_hex_digit(char c)
+{
+    return jfrf_is_digit(c) || (jfrf_ascii_upper(c) >= 'A' && jfrf_ascii_upper(c) <= 'F');
+}
+
+/* These give the size of what starts at `text`, or 0 if it is something else. */
+
+static size_t uuid_size(const char *text)
+{
+    static const char shape[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    for (size_t i = 0; shape[i]; i++)
+        if (shape[i] == 'x' ? !is_hex_digit(text[i]) : text[i] != '-' && text[i] != '_')
+            return 0;
+    return strlen(shape);
+}
+
+/* A whole word in hex. A short one may be English, as `facade` and `feed12` are. */
+static size_t hash_size(const char *text, char before)
+{
+    enum { SHORTEST = 6, SURE = 8, SHORTEST_WORD = 3 };
+    if (is_letter_or_digit(before))
+        return 0;
+    size_t prefix = jfrf_starts_with(text, "0x") ? 2 : 0, size = prefix;
+    while (is_hex_digit(text[size]))
+        size++;
+    if (is_letter_or_digit(text[size]))
+        return 0;
+    size_t letters = strspn(text, "abcdefABCDEF");
+    bool is_word =
+        letters >= SHORTEST_WORD && letters + strspn(text + letters, "0123456789") == size;
+    return prefix || size >= SURE || (!is_word && (size >= SHORTEST || before == '@')) ? size : 0;
+}
+
 void jfrf_put_pool_name(struct jfrf_buffer *out, const char *thread)
 {
     /* C1, C2 and G1 are names, not numbers. */
     size_t kept =
         (*thread == 'C' || *thread == 'G') && jfrf_is_digit(thread[1]) && thread[2] == ' ' ? 2 : 0;
     jfrf_put(out, thread, kept);
-    for (const char *c = thread + kept; *c; c++) {
-        if (!jfrf_is_digit(*c))
-            jfrf_put_char(out, *c);
-        else if (c == thread || (!jfrf_is_digit(c[-1]) && c[-1] != '#'))
-            jfrf_put_char(out, '#');
+    bool follows_mark = false;
+    for (const char *c = thread + kept; *c;) {
+        size_t size = uuid_size(c);
+        size = size ? size : hash_size(c, (char)(c > thread ? c[-1] : ' '));
+        size = size ? size : strspn(c, "0123456789");
+        if (!size || !follows_mark)
+            jfrf_put_char(out, (char)(size ? '#' : *c));
+        follows_mark = size || *c == '#';
+        c += size ? size : 1;
     }
 }
 

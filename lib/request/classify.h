@@ -37,7 +37,7 @@ enum jfrf_work jfrf_work_of_thread(const char *thread, enum jfrf_work by_stack);
 
 const char *jfrf_work_name(enum jfrf_work work);
 
-/* Appends the name of a thread's pool: its own, with `#` for each number. */
+/* Appends the name of a thread's pool: its own, with `#` for each number, hash and UUID. */
 void jfrf_put_pool_name(struct jfrf_buffer *out, const char *thread);
 
 bool jfrf_state_is_waiting(const char *state);
