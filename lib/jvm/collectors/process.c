@@ -40,6 +40,24 @@ static void read_platform(const struct jfrf_collecting *c, const char *version)
     jfrf_collect_text(c, "process.architecture", first_word(dash + 1));
 }
 
+/* Up to Java 8 HotSpot had versions of its own, and profilers record those: "25.472-b08" is
+ * 1.8.0_472. Java 25 is "25+36" or "25.0.1+8". Tells whether it was such a version. */
+static bool put_old_release(struct jfrf_buffer *out, const char *version)
+{
+    enum { FIRST_OF_JAVA_7 = 21, OF_JAVA_8 = 25 };
+    char *end;
+    unsigned long major = strtoul(version, &end, 10);
+    if (major < FIRST_OF_JAVA_7 || major > OF_JAVA_8 || *end != '.')
+        return false;
+    unsigned long update = strtoul(end + 1, &end, 10);
+    if (!jfrf_starts_with(end, "-b"))
+        return false;
+    jfrf_put_text(out, major == OF_JAVA_8 ? "1.8.0" : "1.7.0");
+    if (major == OF_JAVA_8 && update) /* Java 7's updates were not numbered alike */
+        jfrf_putf(out, "_%02lu", update);
+    return true;
+}
+
 static void read_name(const struct jfrf_collecting *c, struct jfrf_value event)
 {
     struct jfrf_open_chunk *open = c->open;
@@ -51,7 +69,8 @@ static void read_name(const struct jfrf_collecting *c, struct jfrf_value event)
     release = release ? release + strlen("JRE (") : version;
     struct jfrf_buffer words = {.context = open->chunk.context};
     jfrf_putf(&words, "%s%s", name, *name && *release ? " " : "");
-    jfrf_put(&words, release, strcspn(release, ")-\n"));
+    if (!put_old_release(&words, release))
+        jfrf_put(&words, release, strcspn(release, ")-\n"));
     if (words.count)
         jfrf_collect_text(c, "process.jvm_name", jfrf_buffer_span(&words));
     jfrf_buffer_release(&words);
