@@ -1,6 +1,7 @@
 #include "bytecode/class_file.h"
 
 #include "bytecode/instructions.h"
+#include "bytecode/source_map.h"
 
 #define CLASS_MAGIC UINT32_C(0xCAFEBABE)
 
@@ -43,7 +44,7 @@ static void read_lines(jfrf_class *java_class, struct jfrf_code *code, struct jf
     for (size_t left = jfrf_cursor_u2(c); has_more(c, &left);) {
         struct jfrf_line_start start;
         start.bci = jfrf_cursor_u2(c);
-        start.line = jfrf_cursor_u2(c);
+        start.line = start.written = jfrf_cursor_u2(c);
         (void)JFRF_PUSH(java_class->context, code->lines, start);
     }
 }
@@ -130,6 +131,15 @@ static void skip_attributes(const jfrf_class *java_class, struct jfrf_cursor *c)
         take_attribute(java_class, c);
 }
 
+static void read_class_attributes(jfrf_class *java_class, struct jfrf_cursor *c)
+{
+    for (size_t left = jfrf_cursor_u2(c); has_more(c, &left);) {
+        struct attribute attribute = take_attribute(java_class, c);
+        if (jfrf_equal(attribute.name, "SourceDebugExtension") && !java_class->has_source_map)
+            jfrf_apply_source_map(java_class, attribute.content);
+    }
+}
+
 static jfrf_status read_name(jfrf_class *java_class, struct jfrf_cursor *c, jfrf_error *error)
 {
     const char *name = jfrf_constant_class_name(&java_class->constants, jfrf_cursor_u2(c));
@@ -160,7 +170,7 @@ static jfrf_status read_members(jfrf_class *java_class, struct jfrf_cursor *c, j
     for (size_t left = jfrf_cursor_u2(c); !status && has_more(c, &left);)
         status = read_method(java_class, c, error);
     if (!status)
-        skip_attributes(java_class, c);
+        read_class_attributes(java_class, c);
     return status;
 }
 
@@ -223,9 +233,17 @@ static size_t count_up_to(const void *key, const void *items, size_t count, size
 int32_t jfrf_line_of_index(const jfrf_java_method *method, uint32_t bci)
 {
     const struct jfrf_code *code = jfrf_code_of(method);
-    struct jfrf_line_start key = {(uint16_t)bci, UINT16_MAX};
+    struct jfrf_line_start key = {(uint16_t)bci, .line = UINT16_MAX};
     size_t count = count_up_to(&key, code->lines.items, code->lines.count, sizeof key, by_index);
     return count && bci < method->code_size ? code->lines.items[count - 1].line : 0;
+}
+
+int32_t jfrf_source_line(const jfrf_java_method *method, int32_t recorded)
+{
+    JFRF_EACH(start, jfrf_code_of(method)->lines)
+        if (start->written == recorded)
+            return start->line;
+    return recorded;
 }
 
 const char *jfrf_slot_name(const jfrf_java_method *method, uint32_t bci, uint32_t slot)

@@ -12,7 +12,8 @@ struct jfrf_handler {
 };
 
 struct jfrf_line_start {
-    uint16_t bci, line;
+    uint16_t bci, line; /* in the source; 0 if it has none */
+    uint16_t written;   /* as the class file and a recording have it: see source_map.h */
 };
 
 struct jfrf_variable {
@@ -34,6 +35,7 @@ struct jfrf_class {
     struct jfrf_arena arena;
     const char *name;
     const char *origin; /* "app.jar!/a/B.class"; "" if it came from bytes */
+    bool has_source_map;
     struct jfrf_constants constants;
     JFRF_ARRAY(struct jfrf_code) methods;
 };
@@ -57,5 +59,8 @@ static inline const struct jfrf_code *jfrf_code_of(const jfrf_java_method *metho
 
 /* The source line of a bytecode index, or 0 if the class does not say. */
 int32_t jfrf_line_of_index(const jfrf_java_method *method, uint32_t bci);
+
+/* The source line for a line that was recorded. One that the method lacks stays as it is. */
+int32_t jfrf_source_line(const jfrf_java_method *method, int32_t recorded);
 
 #endif

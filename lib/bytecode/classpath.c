@@ -48,7 +48,7 @@ static jfrf_status add_jar(jfrf_classpath *path, const char *file, const struct 
     struct source source = {.name = outer ? join(path, file, "!/", nested->name) : file};
     jfrf_status status = jfrf_jar_open(&source.jar, &path->context, file, outer, nested, error);
     if (status || !JFRF_PUSH(&path->context, path->sources, source)) {
-        jfrf_zip_release(&source.jar.zip);
+        jfrf_jar_release(&source.jar);
         return blame(source.name, status == JFRF_WRONG_FORMAT ? JFRF_CORRUPT : status, error);
     }
     JFRF_EACH(entry, source.jar.zip.entries)
@@ -272,7 +272,7 @@ void jfrf_classpath_free(jfrf_classpath *classpath)
     }
     JFRF_EACH(source, classpath->sources)
         if (!source->is_folder)
-            jfrf_zip_release(&source->jar.zip);
+            jfrf_jar_release(&source->jar);
     JFRF_RELEASE(context, classpath->lookups);
     JFRF_RELEASE(context, classpath->sources);
     jfrf_interned_release(context, &classpath->names);

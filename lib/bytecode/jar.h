@@ -12,15 +12,22 @@ struct jfrf_jar {
     const char *path; /* of the file, which for a nested jar is the outer one */
     struct jfrf_zip zip;
     bool is_multi_release;
+
+    /* A library that is compressed in its war can't be read where it lies. Its bytes are unpacked
+     * to list it, and kept only once a class is wanted from it. */
+    const struct jfrf_zip_entry *packed; /* or NULL */
+    struct jfrf_zip outer;               /* borrowed */
+    struct jfrf_buffer unpacked;
 };
 
 /* Reads the jar at `path`, which is borrowed. With an `outer` jar, it reads that one's entry
- * `nested` instead. Errors leave the naming to the caller. Release `jar->zip` either way. */
+ * `nested` instead. Errors leave the naming to the caller. Release the jar either way. */
 jfrf_status jfrf_jar_open(struct jfrf_jar *jar, struct jfrf_context *context, const char *path,
                           const struct jfrf_jar *outer, const struct jfrf_zip_entry *nested,
                           jfrf_error *error);
+void jfrf_jar_release(struct jfrf_jar *jar);
 
-/* Whether an entry is a library of an executable jar that can be read where it lies. */
+/* Whether an entry is a library of an executable jar or a war. */
 bool jfrf_jar_is_library(const struct jfrf_zip_entry *entry);
 
 /* The entry that a JVM of this release would load for a `file` such as a/B.class, or NULL. */

@@ -17,4 +17,6 @@ libinternal_la_SOURCES += \
 	lib/bytecode/opcodes.c \
 	lib/bytecode/opcodes.h \
 	lib/bytecode/slot_map.c \
+	lib/bytecode/source_map.c \
+	lib/bytecode/source_map.h \
 	lib/bytecode/storage.c

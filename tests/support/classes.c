@@ -94,6 +94,12 @@ static void put_code(struct bytes *out, struct pool *pool, const struct class_me
 void put_class(struct bytes *out, const char *name, const struct class_method *methods,
                size_t count)
 {
+    put_mapped_class(out, name, methods, count, NULL);
+}
+
+void put_mapped_class(struct bytes *out, const char *name, const struct class_method *methods,
+                      size_t count, const char *source_map)
+{
     struct pool pool = fixed_constants();
     struct bytes members = {0};
     unsigned name_index = add_text(&pool, name), this_class = pool.count++;
@@ -107,7 +113,12 @@ void put_class(struct bytes *out, const char *name, const struct class_method *m
         if (method->code.size)
             put_code(&members, &pool, method);
     }
-    put_big_endian(&members, 0, 2); /* the class's attributes */
+    put_big_endian(&members, source_map != NULL, 2); /* the class's attributes */
+    if (source_map) {
+        struct bytes text = {0};
+        put_bytes(&text, source_map, strlen(source_map));
+        put_attribute(&members, &pool, "SourceDebugExtension", &text);
+    }
 
     append(out, CODE(U4(0xCAFEBABE), U2(0), U2(69), U2(pool.count)));
     append(out, pool.bytes);

@@ -59,6 +59,10 @@ struct class_method {
 void put_class(struct bytes *out, const char *name, const struct class_method *methods,
                size_t count);
 
+/* The same, with a SourceDebugExtension unless that is NULL. */
+void put_mapped_class(struct bytes *out, const char *name, const struct class_method *methods,
+                      size_t count, const char *source_map);
+
 /* The class a/B, with one method that has every kind of flow and table. The caller frees it. */
 struct bytes example_class(void);
 

@@ -1,6 +1,6 @@
 #include "support/archives.h"
 #include "support/classes.h"
-#include "support/files.h"
+#include "support/reports.h"
 
 #include <criterion/criterion.h>
 #include <jfrframes.h>
@@ -118,6 +118,59 @@ Test(class_paths, an_executable_jar_has_classes_and_then_libraries)
     save_jar("app.jar", "", MEMBERS(library));
     expect_failure("app.jar", "a.B", JFRF_CORRUPT, "app.jar!/BOOT-INF/lib/x.jar: ");
     bytes_free(&inner);
+}
+
+Test(class_paths, a_war_has_its_libraries_deflated)
+{
+    struct bytes other = {0}, inner = {0};
+    put_zip(&other, MEMBERS({"a/C.class", .content = marked[4]}));
+    put_zip(&inner, MEMBERS({"META-INF/MANIFEST.MF", .content = borrowed("Multi-Release: true\n")},
+                            {"a/B.class", .content = marked[2]},
+                            {"META-INF/versions/11/a/B.class", marked[3], .style.stored = true}));
+    struct zip_member library = {"WEB-INF/lib/x.jar", .content = inner};
+    save_jar("app.war", "", MEMBERS({"WEB-INF/lib/other.jar", .content = other}, library));
+    cr_expect_eq(mark_found("app.war", 8), 2);
+    cr_expect_eq(mark_found("app.war", 17), 3);
+    expect_failure("app.war", "a.C", JFRF_NOT_FOUND, "app.war!/WEB-INF/lib/other.jar!/a/C.class: ");
+
+    library.wrong_crc = true;
+    save_jar("app.war", "", MEMBERS(library));
+    expect_failure("app.war", "a.B", JFRF_CORRUPT, "app.war!/WEB-INF/lib/x.jar: ");
+    bytes_free(&inner);
+    bytes_free(&other);
+}
+
+Test(class_paths, a_library_that_grows_beyond_reason_is_refused)
+{
+    static uint8_t zeros[2 << 20];
+    save_jar("app.war", "", MEMBERS({"WEB-INF/lib/x.jar", .content = {zeros, sizeof zeros}}));
+    expect_failure("app.war", "a.B", JFRF_LIMIT_EXCEEDED,
+                   "app.war!/WEB-INF/lib/x.jar: it grows more than 32 times");
+}
+
+Test(class_paths, the_recorded_release_chooses_the_class_whatever_hotspot_calls_itself)
+{
+    static const char *const cases[][3] = {
+        {"25.472-b08", "VM 1.8.0_472", "x.jar!/a/B.class"},
+        {"25.5-b02", "VM 1.8.0_05", "x.jar!/a/B.class"},
+        {"25.0-b70", "VM 1.8.0", "x.jar!/a/B.class"},
+        {"24.80-b11", "VM 1.7.0", "x.jar!/a/B.class"},
+        {"17.0.2+8-86", "VM 17.0.2+8", "versions/11/"},
+        {"25+36-3489", "VM 25+36", "versions/21/"},
+        {"25.0.2+10-b1", "VM 25.0.2+10", "versions/21/"},
+    };
+    save_versions("Multi-Release: true\n");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct chunk *c = profiler_chunk("cpu");
+        add_event(c, "jdk.JVMInformation",
+                  FIELDS({"jvmName", v_text("VM")}, {"jvmVersion", v_text(cases[i][0])}));
+        add_leaves(c, "a/B.absent()V", 1, 0);
+        const char *path = save_chunks("profiler.jfr", c);
+        cJSON *report = json_report(path);
+        cr_expect_str_eq(json_text(report, "recording.jvm"), cases[i][1]);
+        cJSON_Delete(report);
+        expect_exit(0, cases[i][2], "method", "--json", "--classpath", "x.jar", "B.absent", path);
+    }
 }
 
 Test(class_paths, a_missing_class_is_not_found)
