@@ -7,7 +7,13 @@
 unsigned jfrf_java_release(const char *jvm)
 {
     const char *version = strrchr(jvm, ' ');
-    return version ? (uint8_t)strtoul(version, NULL, 10) : 0;
+    if (!version)
+        return 0;
+    char *end;
+    unsigned major = (uint8_t)strtoul(version, &end, 10);
+    unsigned minor = *end == '.' ? (uint16_t)strtoul(end + 1, NULL, 10) : 0;
+    /* Older saved profiles have HotSpot's own number for Java 8, as in "25.472". */
+    return major == 1 ? minor : major == 25 && minor ? 8 : major;
 }
 
 static void open_entry(struct jfrf_class_lookup *classes, const char *entry, unsigned release)
@@ -29,9 +35,9 @@ void jfrf_class_lookup_open(struct jfrf_class_lookup *classes, struct jfrf_conte
                             const struct jfrf_profile *profile)
 {
     *classes = (struct jfrf_class_lookup){context, .symbols = &profile->symbols};
-
+    const char *jvm = jfrf_stat_text(&profile->stats, "process.jvm_name", &profile->symbols);
     JFRF_EACH(entry, profile->request.classpath)
-        open_entry(classes, *entry, jfrf_java_release(profile->recording.jvm));
+        open_entry(classes, *entry, jfrf_java_release(jvm));
 }
 
 const jfrf_java_method *jfrf_class_lookup_find(struct jfrf_class_lookup *classes, uint32_t method,
@@ -50,7 +56,9 @@ const jfrf_java_method *jfrf_class_lookup_find(struct jfrf_class_lookup *classes
         jfrf_class_find_method(java_class, jfrf_name_at(symbols, key->name),
                                jfrf_name_at(symbols, key->descriptor), &found, why);
     else if (status != JFRF_NOT_FOUND)
-        jfrf_class_lookup_warn(classes, status, "%s", why->message);
+        jfrf_class_lookup_warn(
+            classes, classes->is_optional && status != JFRF_OUT_OF_MEMORY ? JFRF_OK : status, "%s",
+            why->message);
     return found;
 }
 
@@ -92,7 +100,7 @@ static void find_code_size(struct jfrf_class_lookup *classes, struct jfrf_hot_me
                                hot->farthest_bci, code->code_size);
 }
 
-void jfrf_find_code_sizes(struct jfrf_profile *profile)
+void jfrf_use_classpath(struct jfrf_profile *profile)
 {
     if (!profile->request.classpath.count)
         return;
@@ -101,6 +109,8 @@ void jfrf_find_code_sizes(struct jfrf_profile *profile)
     JFRF_EACH(input, profile->inputs)
         for (size_t i = 0; i < JFRF_HOT_METHODS && input->cpu.hot_methods[i].interpreted; i++)
             find_code_size(&classes, &input->cpu.hot_methods[i]);
+    classes.is_optional = true;
+    jfrf_map_source_lines(profile, &classes);
     JFRF_EACH(warning, classes.warnings)
         jfrf_warn(&profile->warnings, warning->status, "%s", warning->message);
     jfrf_class_lookup_release(&classes);

@@ -12,9 +12,10 @@ struct jfrf_class_lookup {
     JFRF_ARRAY(jfrf_classpath *) entries; /* each alone, so that a bad one costs no other */
     JFRF_ARRAY(jfrf_error) warnings;      /* any status but JFRF_OK is damage */
     struct jfrf_interned messages;
+    bool is_optional; /* no figure rests on the classes that follow, so their damage loses none */
 };
 
-/* 21 of "OpenJDK 64-Bit Server VM 21.0.2", and 1 of Java 8's "1.8.0"; 0 if there is none. */
+/* 21 of "OpenJDK 64-Bit Server VM 21.0.2", and 8 of "1.8.0_472"; 0 if there is none. */
 unsigned jfrf_java_release(const char *jvm);
 
 /* Opens the class path that the profile was asked for with, which may be empty. */
@@ -31,7 +32,11 @@ void jfrf_class_lookup_warn(struct jfrf_class_lookup *classes, jfrf_status statu
 
 void jfrf_class_lookup_release(struct jfrf_class_lookup *classes);
 
-/* A step of finishing: gives each input's hot methods their `code_size`. */
-void jfrf_find_code_sizes(struct jfrf_profile *profile);
+/* A step of finishing, before the tables are built. It gives each input's hot methods their
+ * `code_size`, and goes on to jfrf_map_source_lines(). */
+void jfrf_use_classpath(struct jfrf_profile *profile);
+
+/* Gives counts and frames the lines that their classes' source maps tell. */
+void jfrf_map_source_lines(struct jfrf_profile *profile, struct jfrf_class_lookup *classes);
 
 #endif

@@ -1,0 +1,75 @@
+/* Puts the lines of the source in place of those that Kotlin makes up for inlined code. */
+#include "bytecode/class_file.h"
+#include "profile/class_lookup.h"
+
+struct mapper {
+    struct jfrf_context *context;
+    struct jfrf_class_lookup *classes;
+    JFRF_ARRAY(struct mapped_method {
+        bool is_known;
+        const jfrf_java_method *code; /* NULL unless its class has a source map */
+    })
+    methods;
+};
+
+/* With the JDK's modules on the class path, most classes would be read for nothing. */
+static bool is_in_jdk(const struct jfrf_symbols *symbols, uint32_t method)
+{
+    const char *name = jfrf_name_at(symbols, jfrf_method_at(symbols, method)->class_name);
+    return jfrf_starts_with(name, "java.") || jfrf_starts_with(name, "jdk.") ||
+           jfrf_starts_with(name, "sun.") || jfrf_starts_with(name, "com.sun.");
+}
+
+static int32_t source_line(struct mapper *m, uint32_t method, int32_t line)
+{
+    if (!line || !JFRF_EXTEND(m->context, m->methods, (size_t)method + 1))
+        return line;
+    struct mapped_method *known = &m->methods.items[method];
+    if (!known->is_known && !is_in_jdk(m->classes->symbols, method)) {
+        jfrf_error why;
+        const jfrf_java_method *code = jfrf_class_lookup_find(m->classes, method, &why);
+        known->code = code && jfrf_code_of(code)->owner->has_source_map ? code : NULL;
+    }
+    known->is_known = true;
+    return known->code ? jfrf_source_line(known->code, line) : line;
+}
+
+/* In a recursion, one stack can hold two lines that have become one, and it then counts twice. */
+static void bound_totals(struct jfrf_context *context, jfrf_counts *counts)
+{
+    JFRF_EACH(count, *counts) {
+        if (count->key.table != JFRF_ROW_TOTAL || !count->key.number)
+            continue;
+        jfrf_amount most = jfrf_counts_get(
+            context, counts, jfrf_count_key(JFRF_METHOD_TOTAL, count->key.symbol, 0, 0));
+        if (most.count && count->amount.count > most.count)
+            count->amount = most;
+    }
+}
+
+static void map_counts(struct mapper *m, jfrf_counts *counts)
+{
+    jfrf_counts mapped = {0};
+    JFRF_EACH(count, *counts) {
+        struct jfrf_count_key key = count->key;
+        if (key.table == JFRF_APP_LINES || key.table == JFRF_ROW_SELF ||
+            key.table == JFRF_ROW_TOTAL)
+            key.number = source_line(m, key.symbol, (int32_t)key.number);
+        jfrf_counts_add(m->context, &mapped, key, count->amount);
+    }
+    bound_totals(m->context, &mapped);
+    JFRF_TABLE_RELEASE(m->context, *counts);
+    *counts = mapped;
+}
+
+void jfrf_map_source_lines(struct jfrf_profile *profile, struct jfrf_class_lookup *classes)
+{
+    struct mapper m = {&profile->context, .classes = classes};
+    JFRF_EACH(measure, profile->measures)
+        JFRF_EACH(samples, measure->by_interval)
+            map_counts(&m, &samples->counts);
+    /* No frame is added or looked up from here on, so their keys may change. */
+    JFRF_EACH(frame, profile->symbols.frames)
+        frame->key.line = source_line(&m, frame->key.method, frame->key.line);
+    JFRF_RELEASE(m.context, m.methods);
+}
