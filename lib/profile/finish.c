@@ -135,6 +135,8 @@ jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
     if (!jfrf_stopped(&p->context) && !p->inputs.count)
         return jfrf_warnings_fail(&p->warnings, error);
     if (!jfrf_stopped(&p->context))
+        jfrf_use_classpath(p);
+    if (!jfrf_stopped(&p->context))
         finish_measures(p);
     if (jfrf_stopped(&p->context))
         return jfrf_context_status(&p->context, error);
@@ -142,7 +144,6 @@ jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
     list_samplers(p);
     list_events(p);
     build_summary(p);
-    jfrf_find_code_sizes(p);
     if (!jfrf_stopped(&p->context))
         jfrf_add_final_warnings(p);
     jfrf_warnings_finish(&p->warnings);

@@ -19,6 +19,7 @@ libinternal_la_SOURCES += \
 	lib/profile/measure_summary.h \
 	lib/profile/profile.c \
 	lib/profile/profile.h \
+	lib/profile/source_lines.c \
 	lib/profile/tables.c \
 	lib/profile/tables.h \
 	lib/profile/warnings.c \
