@@ -1,5 +1,6 @@
 /* A method's tables of callers, lines, callees and sites. */
 #include "output/text/method.h"
+#include "output/text/overloads.h"
 
 enum { FIGURES = 27 /* columns */, RANGES = 8 };
 
@@ -66,16 +67,25 @@ static void say_figures(const struct jfrf_method_page *p, jfrf_amount self, jfrf
     jfrf_end_row(w, columns, total.by_type, total.type_count, largest);
 }
 
-static void say_name(struct jfrf_writer *w, const jfrf_place *place, jfrf_place_kind kind)
+/* A callee's line is in the method that calls it, and so goes before its name. */
+static jfrf_row row_of(const jfrf_place *place, jfrf_place_kind kind)
 {
-    size_t end = jfrf_table_columns(w, FIGURES).name_end;
     jfrf_row row = jfrf_row_of_place(place);
+    row.line = kind == JFRF_PLACE_CALLER ? row.line : 0;
+    return row;
+}
+
+static void say_name(struct jfrf_overloads *overloads, const jfrf_place *place,
+                     jfrf_place_kind kind)
+{
+    struct jfrf_writer *w = overloads->w;
+    size_t end = jfrf_table_columns(w, FIGURES).name_end;
+    jfrf_row row = row_of(place, kind);
     jfrf_pad_to(w, 2);
     if (kind == JFRF_PLACE_CALLEE && place->line)
         jfrf_say(w, JFRF_DIM, "%d: ", place->line);
-    row.line = kind == JFRF_PLACE_CALLER ? row.line : 0;
     if (kind <= JFRF_PLACE_CALLEE)
-        jfrf_say_row(w, &row, end - JFRF_MIN(jfrf_column(w), end));
+        jfrf_say_distinct_row(overloads, &row, end - JFRF_MIN(jfrf_column(w), end));
     else
         jfrf_say(w, JFRF_PLAIN_STYLE, "%d", kind == JFRF_PLACE_LINE ? place->line : place->bci);
     if (kind == JFRF_PLACE_SITE && place->line && jfrf_column(w) + strlen(" on line 99999") <= end)
@@ -99,10 +109,16 @@ static void say_places(const struct jfrf_method_page *p, jfrf_place_kind kind, c
     say_heads(w, title);
     jfrf_chosen_places chosen = jfrf_largest_places(w, places, w->options.top);
     uint64_t largest = largest_total(places);
+    struct jfrf_overloads overloads = {.w = w};
     JFRF_EACH(place, chosen) {
-        say_name(w, *place, kind);
+        jfrf_row row = row_of(*place, kind);
+        jfrf_overloads_add(&overloads, &row);
+    }
+    JFRF_EACH(place, chosen) {
+        say_name(&overloads, *place, kind);
         say_figures(p, (*place)->self.amount, (*place)->total, largest);
     }
+    jfrf_overloads_release(&overloads);
     if (chosen.count < places->count) {
         jfrf_pad_to(w, 2);
         jfrf_paragraph(w, JFRF_DIM, 2, "and %s more; --top 0 lists them all",

@@ -95,6 +95,20 @@ void jfrf_say_cut(struct jfrf_writer *w, unsigned style, const char *text)
     jfrf_put_text(&w->out, is_cut ? "…" : "");
 }
 
+void jfrf_say_ends(struct jfrf_writer *w, const char *text, size_t room)
+{
+    jfrf_put_printable(jfrf_buffer_reset(&w->scratch), text);
+    struct jfrf_span rest = jfrf_buffer_span(&w->scratch);
+    size_t columns = columns_of(rest.bytes, rest.size);
+    if (columns > room && room) {
+        jfrf_put(&w->out, rest.bytes, fitting(rest.bytes, rest.size, (room - 1) / 2, NULL));
+        jfrf_put_text(&w->out, "…");
+        size_t skipped = fitting(rest.bytes, rest.size, columns - room / 2 + 1, NULL);
+        rest = (struct jfrf_span){rest.bytes + skipped, rest.size - skipped};
+    }
+    jfrf_put(&w->out, rest.bytes, room ? rest.size : 0);
+}
+
 void jfrf_pad_to(struct jfrf_writer *w, size_t column)
 {
     for (size_t at = jfrf_column(w); at < column; at++)

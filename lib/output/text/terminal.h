@@ -20,6 +20,9 @@ void jfrf_paragraph(struct jfrf_writer *w, unsigned style, size_t indent, const 
 /* Appends as much of a printable text as fits on the line. */
 void jfrf_say_cut(struct jfrf_writer *w, unsigned style, const char *text);
 
+/* Appends a text in at most `room` columns, without its middle if need be. */
+void jfrf_say_ends(struct jfrf_writer *w, const char *text, size_t room);
+
 /* The columns that the current line takes up. */
 size_t jfrf_column(const struct jfrf_writer *w);
 
