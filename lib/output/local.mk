@@ -38,6 +38,8 @@ libinternal_la_SOURCES += \
 	lib/output/text/method.h \
 	lib/output/text/method_listing.c \
 	lib/output/text/method_tables.c \
+	lib/output/text/overloads.c \
+	lib/output/text/overloads.h \
 	lib/output/text/report.c \
 	lib/output/text/report.h \
 	lib/output/text/terminal.c \

@@ -1,6 +1,8 @@
 /* The text report: one screen that leads with the answer. */
 #include "output/text/report.h"
 
+#include "output/text/overloads.h"
+
 enum { SCREEN = 50 /* lines */, MOST_CUT = 5 };
 enum { USUAL_TOP = 10, SIDE_ROWS = 3, FIGURES = 23 /* columns */ };
 
@@ -42,12 +44,13 @@ static void write_table(const struct report *r, struct table t)
     jfrf_pad_to(w, name_end);
     jfrf_say(w, JFRF_DIM, "%10s%6s%7s", amount_title(r), "self", t.has_totals ? "total" : "");
     jfrf_end_line(w);
+    struct jfrf_overloads overloads = jfrf_overloads_in(w, r->profile, t.table, t.rows);
     for (size_t i = 0; i < t.rows && (row = jfrf_profile_row(r->profile, t.table, i)); i++) {
         if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) ||
             (i && jfrf_share(row->self.weight, t.whole) < least_share))
             break;
         jfrf_pad_to(w, 2);
-        jfrf_say_row(w, row, name_end - 2);
+        jfrf_say_distinct_row(&overloads, row, name_end - 2);
         jfrf_pad_to(w, name_end);
         jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(r->summary, row->self).text);
         jfrf_say(w, JFRF_PLAIN_STYLE, "%6s%7s ",
@@ -55,6 +58,7 @@ static void write_table(const struct report *r, struct table t)
                  t.has_totals ? jfrf_percent(jfrf_share(row->total.weight, t.whole)).text : "");
         jfrf_end_row(w, columns, row->self_by_type, row->type_count, hottest->self.weight);
     }
+    jfrf_overloads_release(&overloads);
 }
 
 /* The smaller tables grow with `top`, from their usual size. */
