@@ -1,9 +1,5 @@
 #include "analysis/diff.h"
 
-/* Standard errors. A table has hundreds of rows, and neighbouring samples are not independent, so
- * the usual two would raise false alarms. */
-static const double noise_limit = 4;
-
 /* Between runs of one program, the compiler's choices alone move shares by a few points. */
 static const double least_that_matters = 0.05;
 
@@ -17,21 +13,46 @@ static double distance(double a, double b)
     return a > b ? a - b : b - a;
 }
 
+/* Where a few samples hold most of the weight, the rest add little: this is Kish's effective sample
+ * size, with each method's samples taken as even. */
+static double evidence_of(const jfrf_profile *profile)
+{
+    double sum = 0, squares = 0;
+    const jfrf_row *row;
+    for (size_t i = 0; (row = jfrf_profile_row(profile, JFRF_TABLE_METHODS, i)); i++) {
+        double weight = (double)row->self.weight;
+        sum += weight;
+        squares += row->self.count ? weight * weight / (double)row->self.count : 0;
+    }
+    return squares > 0 ? sum * sum / squares : 0;
+}
+
+/* Pooling alone would trust a small side as far as the large one. */
+static double variance_of(double p, double n, double q, double m)
+{
+    double pooled = (p * n + q * m) / (n + m);
+    return JFRF_MAX(pooled * (1 - pooled) * (1 / n + 1 / m), p * (1 - p) / n + q * (1 - q) / m);
+}
+
 static jfrf_change change_of(const struct jfrf_diff *d, jfrf_amount before, jfrf_amount after)
 {
-    jfrf_amount whole_before = d->before->recording.samples,
-                whole_after = d->after->recording.samples;
-    jfrf_change change = {before, after, jfrf_share(before.weight, whole_before.weight),
-                          jfrf_share(after.weight, whole_after.weight), .is_noise = true};
-    if (!whole_before.count || !whole_after.count)
-        return change;
-    double n = (double)whole_before.count, m = (double)whole_after.count;
-    double pooled = (change.share_before * n + change.share_after * m) / (n + m);
-    double moved = distance(change.share_before, change.share_after);
-    change.is_noise =
-        moved * moved <= noise_limit * noise_limit * pooled * (1 - pooled) * (1 / n + 1 / m);
-    change.matters = !change.is_noise && moved >= least_that_matters;
-    return change;
+    double p = jfrf_share(before.weight, d->before->recording.samples.weight),
+           q = jfrf_share(after.weight, d->after->recording.samples.weight);
+    double n = d->evidence_before, m = d->evidence_after;
+    /* When one row vanishes the shares of the others rise, though they did nothing. */
+    bool has_moved_itself =
+        d->has_main_moved && p != q &&
+        jfrf_rate_direction(d->before, d->after, before, after) == JFRF_ORDER(q, p);
+    bool is_noise = n < JFRF_HANDFUL || m < JFRF_HANDFUL
+                        ? !has_moved_itself
+                        : jfrf_is_noise(q - p, variance_of(p, n, q, m));
+    return (jfrf_change){before,
+                         after,
+                         p,
+                         q,
+                         is_noise,
+                         .matters = !is_noise && distance(p, q) >= least_that_matters &&
+                                    (has_moved_itself || !d->has_main_moved)};
 }
 
 bool jfrf_kind_is_comparable(const jfrf_recording *a, const jfrf_recording *b, jfrf_frame_kind kind)
@@ -208,6 +229,9 @@ jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
     d->after = after;
     jfrf_status status = jfrf_findings_new(before, &d->findings_before, error);
     if (!status && !(status = jfrf_findings_new(after, &d->findings_after, error))) {
+        d->evidence_before = evidence_of(before);
+        d->evidence_after = evidence_of(after);
+        d->has_main_moved = jfrf_compare_totals(&d->context, before, after, &d->totals);
         compare_frame_types(d);
         compare_rows(d);
         compare_tiers(d);
@@ -227,11 +251,18 @@ bool jfrf_diff_matters(const jfrf_diff *d)
     if (!d)
         return false;
     bool matters = d->tier_changes.count || d->new_findings.count || d->gone_findings.count;
+    JFRF_EACH(change, d->totals)
+        matters |= change->matters;
     JFRF_EACH(change, d->frame_types)
         matters |= change->self.matters;
     JFRF_EACH(change, d->rows)
         matters |= change->self.matters;
     return matters;
+}
+
+const jfrf_total_change *jfrf_diff_total(const jfrf_diff *diff, size_t index)
+{
+    return JFRF_ITEM(diff, totals, index);
 }
 
 const jfrf_type_change *jfrf_diff_frame_type(const jfrf_diff *diff, size_t index)
@@ -265,6 +296,7 @@ void jfrf_diff_free(jfrf_diff *d)
         return;
     jfrf_findings_free(d->findings_before);
     jfrf_findings_free(d->findings_after);
+    JFRF_RELEASE(&d->context, d->totals);
     JFRF_RELEASE(&d->context, d->frame_types);
     JFRF_RELEASE(&d->context, d->rows);
     JFRF_RELEASE(&d->context, d->tier_changes);

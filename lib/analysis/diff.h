@@ -2,6 +2,10 @@
 #define JFRF_ANALYSIS_DIFF_H
 
 #include "analysis/findings.h"
+#include "analysis/totals.h"
+
+/* Fewer samples than this have no shares to speak of. */
+enum { JFRF_HANDFUL = 20 };
 
 typedef JFRF_ARRAY(jfrf_finding) jfrf_finding_list;
 
@@ -9,6 +13,9 @@ struct jfrf_diff {
     struct jfrf_context context;
     const struct jfrf_profile *before, *after;
     jfrf_findings *findings_before, *findings_after;
+    double evidence_before, evidence_after; /* what the samples are worth, in even ones */
+    bool has_main_moved;                    /* the total of the measure that the rows divide */
+    jfrf_total_changes totals;
     JFRF_ARRAY(jfrf_type_change) frame_types;
     JFRF_ARRAY(jfrf_row_change) rows;
     JFRF_ARRAY(jfrf_tier_change) tier_changes;

@@ -11,4 +11,6 @@ libinternal_la_SOURCES += \
 	lib/analysis/method/names.h \
 	lib/analysis/method/places.c \
 	lib/analysis/rule.c \
-	lib/analysis/rule.h
+	lib/analysis/rule.h \
+	lib/analysis/totals.c \
+	lib/analysis/totals.h

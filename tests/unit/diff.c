@@ -90,6 +90,117 @@ Test(diff, lambdas_match_across_runs)
     expect_exit(0, "Grew", "diff", "--raw-names", a, b);
 }
 
+Test(diff, proxies_and_accessors_match_across_runs)
+{
+    static const char *const pairs[][2] = {
+        {"jdk/proxy2/$Proxy31.f()V", "jdk/proxy3/$Proxy44.f()V"},
+        {"a/E$$EnhancerByCGLIB$$1a2b3c4d.f()V", "a/E$$EnhancerByCGLIB$$9f8e7d6.f()V"},
+        {"sun/reflect/GeneratedMethodAccessor1.f()V",
+         "sun/reflect/GeneratedMethodAccessor57.f()V"}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        const char *a = jvm_run("a.jfr", pairs[i][0], 50), *b = jvm_run("b.jfr", pairs[i][1], 50);
+        expect_exit(0, no_change, "diff", a, b);
+        expect_exit(0, "Grew", "diff", "--raw-names", a, b);
+    }
+}
+
+static void add_waits(struct chunk *c, const char *frame, unsigned times, int64_t ms)
+{
+    if (times)
+        add_sample(c, (struct sample){FRAMES(frame), .event = "jdk.JavaMonitorEnter",
+                                      .times = times, .with = FIELDS({"duration", v_span(c, ms)})});
+}
+
+/* Ten seconds with the same CPU samples, and `others` waits of 100 ms beside the log's. */
+static const char *lock_run(const char *name, unsigned times, int64_t ms, unsigned others)
+{
+    struct chunk *c = jvm_chunk();
+    add_waits(c, "a/Log.write()V", times, ms);
+    add_waits(c, "a/Cache.get()V", others, 100);
+    return run_of(name, c, COMPILED, 40, 60);
+}
+
+static void expect_no_words(const char *words, const char *const *arguments)
+{
+    struct outcome outcome = run_with((struct streams){0}, arguments);
+    cr_expect(outcome.status == 0 && !strstr(outcome.out, words), "%s", outcome.out);
+    outcome_free(&outcome);
+}
+
+Test(diff, contention_that_vanished_matters)
+{
+    const char *sick = lock_run("sick.jfr", 300, 500, 0), *well = lock_run("well.jfr", 0, 0, 0);
+    static const char fell[] = "\n\nFell: Lock waits, from 15 s a second to none recorded.\n";
+    expect_exit(0, fell, "diff", sick, well);
+    expect_exit(0, fell, "diff", "--profile", "lock", sick, well);
+    expect_exit(0, "Shrank: a.Log.write, from 100% to 0%", "diff", "--profile", "lock", sick, well);
+    expect_no_words("noise", ARGS("diff", "--profile", "lock", sick, well));
+    expect_exit(0, "Rose: Lock waits, from none recorded to 15 s a second", "diff", well, sick);
+    expect_exit(0, fell, "diff", lock_run("long.jfr", 15, 10000, 0), well);
+
+    cJSON *diff = run_for_json(0, ARGS("diff", sick, well));
+    const cJSON *total = json_row(diff, "totals", "id", "lock");
+    cr_expect(cJSON_IsTrue(json_at(diff, "matters")) && cJSON_IsTrue(json_at(total, "matters")));
+    cr_expect_eq(json_int(total, "per_second_before"), 15000 * MS);
+    cr_expect_eq(json_int(total, "per_second_after"), 0);
+    cr_expect(cJSON_IsNull(json_at(json_row(diff, "totals", "id", "cpu"), "per_second_after")));
+    cJSON_Delete(diff);
+}
+
+Test(diff, a_row_has_not_grown_because_another_vanished)
+{
+    const char *sick = lock_run("sick.jfr", 300, 500, 100), *well = lock_run("well.jfr", 0, 0, 100);
+    expect_exit(0, "from 16 s to 1 s a second.\nShrank: a.Log.write", "diff", "--profile", "lock",
+                sick, well);
+    expect_no_words("Grew", ARGS("diff", "--profile", "lock", sick, well));
+}
+
+Test(diff, a_total_needs_evidence_and_size_to_matter)
+{
+    const char *none = lock_run("none.jfr", 0, 0, 0), *some = lock_run("some.jfr", 1000, 100, 0);
+    expect_exit(0, no_change, "diff", none, lock_run("few.jfr", 5, 300, 0));
+    expect_exit(0, no_change, "diff", none, lock_run("light.jfr", 300, 1, 0));
+    expect_exit(0, no_change, "diff", some, lock_run("similar.jfr", 1400, 100, 0));
+    expect_exit(0, "from 10 s to 16 s a second", "diff", some, lock_run("more.jfr", 1600, 100, 0));
+
+    struct chunk *longer = chunk_begin((struct layout){.duration_ms = 30000});
+    pose_as_hotspot(longer, "10 ms");
+    add_waits(longer, "a/Log.write()V", 3000, 100);
+    expect_exit(0, no_change, "diff", some, run_of("longer.jfr", longer, COMPILED, 40, 60));
+    /* A profiler records no locks unless it is told to. */
+    expect_no_words("Lock waits",
+                    ARGS("diff", some, run_of("p.jfr", profiler_chunk("cpu"), COMPILED, 40, 60)));
+}
+
+static const char *alloc_run(const char *name, const char *frame, unsigned times)
+{
+    struct chunk *c = jvm_chunk();
+    add_sample(c, (struct sample){FRAMES(frame), .event = "jdk.ObjectAllocationInNewTLAB",
+                                  .times = times, .with = FIELDS({"tlabSize", v_int(1 << 20)})});
+    return run_of(name, c, COMPILED, 40, 60);
+}
+
+Test(diff, a_total_leads_and_a_handful_of_samples_make_no_headline)
+{
+    const char *much = alloc_run("much.jfr", "a/App.copy()V", 2000),
+               *little = alloc_run("little.jfr", "a/App.log()V", 5);
+    static const char fell[] = "\n\nFell: Allocation, from 200 MiB to 512 KiB a second.\n";
+    expect_exit(0, fell, "diff", much, little);
+    expect_exit(0, fell, "diff", "--profile", "alloc", much, little);
+    expect_no_words("Grew", ARGS("diff", "--profile", "alloc", much, little));
+
+    struct chunk *brief = jvm_chunk();
+    add_leaves(brief, "a/App.other()V", 5, 0);
+    expect_exit(0, "too few samples", "diff", much, save_chunks("brief.jfr", brief));
+}
+
+Test(diff, a_few_heavy_samples_count_as_few)
+{
+    /* Two waits hold 40% of the time, beside 60 others. */
+    expect_no_words("Grew", ARGS("diff", "--profile", "lock", lock_run("a.jfr", 0, 0, 100),
+                                 lock_run("b.jfr", 2, 2000, 60)));
+}
+
 Test(diff, a_warning_is_not_gone_if_it_could_not_be_judged_or_has_become_a_symptom)
 {
     struct chunk *full = jvm_chunk();
@@ -201,6 +312,8 @@ Test(analysis_api, findings_diffs_and_verdicts_are_in_the_library)
     cr_expect(jfrf_diff_matters(diff) && tier->from == JFRF_INLINED &&
               tier->to == JFRF_INTERPRETED);
     cr_expect(jfrf_diff_row(diff, 1)->self.matters && !jfrf_diff_row(diff, 2));
+    cr_expect_str_eq(jfrf_diff_total(diff, 2)->id, "gc");
+    cr_expect(!jfrf_diff_total(diff, 3) && !jfrf_diff_total(NULL, 0));
     cr_expect_eq(jfrf_diff_frame_type(diff, JFRF_INTERPRETED)->self.after.count, 400);
 
     jfrf_verdict verdict = {.size = sizeof verdict};

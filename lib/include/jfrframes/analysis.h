@@ -47,8 +47,19 @@ typedef struct jfrf_change {
     jfrf_amount before, after;
     double share_before, share_after;
     bool is_noise; /**< Sampling alone could have moved it so far. */
-    bool matters;  /**< It is no noise, and at least five points. */
+    /** It is no noise, and at least five points. Where the profile's total moved, its own amount
+     *  in a second also went the way of its share. */
+    bool matters;
 } jfrf_change;
+
+/** How much was done in a second, by a mean JVM of each side. */
+typedef struct jfrf_total_change {
+    const char *id;       /**< "gc", or the name of a kind of profile: "cpu", "alloc", "lock". */
+    const char *name;     /**< For people: "Lock waits". */
+    jfrf_unit unit;       /**< A busy core is 10^9 nanoseconds a second. */
+    double before, after; /**< Negative if unknown. */
+    bool matters;         /**< It is no noise, no trifle, and at least a third of the larger. */
+} jfrf_total_change;
 
 typedef struct jfrf_type_change {
     const jfrf_frame_type *type;
@@ -73,8 +84,11 @@ typedef struct jfrf_tier_change {
 JFRF_API jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
                                    jfrf_diff **diff, jfrf_error *error);
 
-/** Whether any share, tier or warning changed in a way that matters. */
+/** Whether any total, share, tier or warning changed in a way that matters. */
 JFRF_API bool jfrf_diff_matters(const jfrf_diff *diff);
+
+/** "cpu", "alloc" and "gc", and then the other kinds of profile that can be compared. */
+JFRF_API const jfrf_total_change *jfrf_diff_total(const jfrf_diff *diff, size_t index);
 
 JFRF_API const jfrf_type_change *jfrf_diff_frame_type(const jfrf_diff *diff, size_t index);
 

@@ -31,6 +31,22 @@ static cJSON *named_object(struct jfrf_writer *w, const jfrf_row *row)
     return object;
 }
 
+static void write_totals(struct jfrf_writer *w, const jfrf_diff *d)
+{
+    jfrf_json_open(w, "totals", '[');
+    JFRF_EACH(total, d->totals) {
+        cJSON *object = cJSON_CreateObject();
+        jfrf_json_text(w, object, "id", total->id);
+        jfrf_json_text(w, object, "name", total->name);
+        jfrf_json_text(w, object, "unit", jfrf_unit_name(total->unit));
+        jfrf_json_real_or_null(w, object, "per_second_before", total->before);
+        jfrf_json_real_or_null(w, object, "per_second_after", total->after);
+        jfrf_json_flag(w, object, "matters", total->matters);
+        jfrf_json_item(w, NULL, object);
+    }
+    jfrf_json_close(w, ']');
+}
+
 static void write_tier_changes(struct jfrf_writer *w, const jfrf_diff *d)
 {
     jfrf_json_open(w, "tier_changes", '[');
@@ -63,6 +79,7 @@ void jfrf_write_diff_json(struct jfrf_writer *w, const jfrf_diff *d)
     jfrf_json_item(w, "before", side_object(w, d->before));
     jfrf_json_item(w, "after", side_object(w, d->after));
     jfrf_json_item(w, "matters", cJSON_CreateBool(jfrf_diff_matters(d)));
+    write_totals(w, d);
     write_tier_changes(w, d);
     write_findings(w, "new_findings", &d->new_findings);
     write_findings(w, "gone_findings", &d->gone_findings);

@@ -1,5 +1,6 @@
 /* A diff as text. It leads with what matters, if anything does. */
 #include "analysis/diff.h"
+#include "output/text/overloads.h"
 #include "output/text/report.h"
 
 enum { FIGURES = 32, HEADLINE_ROWS = 3 };
@@ -39,10 +40,32 @@ static const char *kind_words(jfrf_frame_kind kind)
                                      : "interpreted";
 }
 
-static void say_tier_change(struct jfrf_writer *w, const jfrf_tier_change *change)
+static struct jfrf_words rate_words(double rate, jfrf_unit unit)
 {
+    return rate < 0 ? (struct jfrf_words){"n/a"}
+           : unit == JFRF_UNIT_EVENTS && rate < 100
+               ? jfrf_fixed(rate, 1)
+               : jfrf_weight_words((uint64_t)jfrf_clamp(rate), unit);
+}
+
+static void say_total(struct jfrf_writer *w, const jfrf_total_change *total)
+{
+    /* A recording can't tell what did not happen from what was not recorded. */
+    static const struct jfrf_words none = {"none recorded"};
+    bool has_risen = total->after > total->before;
+    jfrf_say(w, has_risen ? JFRF_ALARM : JFRF_GOOD, has_risen ? "Rose: " : "Fell: ");
+    jfrf_paragraph(w, JFRF_PLAIN_STYLE, 2, "%s, from %s%s to %s%s.", total->name,
+                   (total->before > 0 ? rate_words(total->before, total->unit) : none).text,
+                   total->after > 0 ? "" : " a second",
+                   (total->after > 0 ? rate_words(total->after, total->unit) : none).text,
+                   total->after > 0 ? " a second" : "");
+}
+
+static void say_tier_change(struct jfrf_overloads *overloads, const jfrf_tier_change *change)
+{
+    struct jfrf_writer *w = overloads->w;
     struct jfrf_buffer name = {.context = &w->context};
-    jfrf_put_row_name(&name, change->after);
+    jfrf_put_distinct_name(&name, overloads, change->after);
     bool is_worse = change->to == JFRF_INTERPRETED || change->from == JFRF_INLINED;
     jfrf_say(w, is_worse ? JFRF_ALARM : JFRF_GOOD, "Tier: ");
     jfrf_paragraph(w, JFRF_PLAIN_STYLE, 2,
@@ -65,13 +88,26 @@ static void say_moved(struct jfrf_writer *w, const char *name, const jfrf_change
                    jfrf_percent(change->share_before).text, jfrf_percent(change->share_after).text);
 }
 
-static void say_headlines(struct jfrf_writer *w, const jfrf_diff *d)
+static const char *why_nothing_matters(const jfrf_diff *d)
 {
+    uint64_t fewest =
+        JFRF_MIN(d->before->recording.samples.count, d->after->recording.samples.count);
+    return !fewest                 ? "One side has no samples to compare."
+           : fewest < JFRF_HANDFUL ? "One side has too few samples to compare."
+                                   : "No share, tier or warning has changed in a way that matters.";
+}
+
+static void say_headlines(struct jfrf_overloads *overloads, const jfrf_diff *d)
+{
+    struct jfrf_writer *w = overloads->w;
     struct jfrf_buffer name = {.context = &w->context};
     size_t said = 0, rows = 0;
     jfrf_end_line(w);
+    JFRF_EACH(total, d->totals)
+        if (total->matters)
+            say_total(w, total);
     for (; said < d->tier_changes.count && said < w->options.top; said++)
-        say_tier_change(w, &d->tier_changes.items[said]);
+        say_tier_change(overloads, &d->tier_changes.items[said]);
     JFRF_EACH(finding, d->new_findings)
         jfrf_report_finding(w, finding, "New warning", d->after->inputs.count);
     JFRF_EACH(finding, d->gone_findings) {
@@ -82,7 +118,7 @@ static void say_headlines(struct jfrf_writer *w, const jfrf_diff *d)
     JFRF_EACH(change, d->rows) {
         if (!change->self.matters || rows == HEADLINE_ROWS)
             continue;
-        jfrf_put_row_name(jfrf_buffer_reset(&name), change->row);
+        jfrf_put_distinct_name(jfrf_buffer_reset(&name), overloads, change->row);
         say_moved(w, jfrf_buffer_text(&name), &change->self);
         rows++;
     }
@@ -93,10 +129,7 @@ static void say_headlines(struct jfrf_writer *w, const jfrf_diff *d)
         }
     }
     if (!jfrf_diff_matters(d))
-        jfrf_paragraph(w, JFRF_PLAIN_STYLE, 0, "%s",
-                       d->before->recording.samples.count && d->after->recording.samples.count
-                           ? "No share, tier or warning has changed in a way that matters."
-                           : "One side has no samples to compare.");
+        jfrf_paragraph(w, JFRF_PLAIN_STYLE, 0, "%s", why_nothing_matters(d));
     jfrf_buffer_release(&name);
 }
 
@@ -113,11 +146,12 @@ static void say_column_heads(struct jfrf_writer *w, const char *title, const cha
     jfrf_end_line(w);
 }
 
-static void say_change(struct jfrf_writer *w, const jfrf_row *row, const jfrf_change *change,
-                       bool is_comparable)
+static void say_change(struct jfrf_overloads *overloads, const jfrf_row *row,
+                       const jfrf_change *change, bool is_comparable)
 {
+    struct jfrf_writer *w = overloads->w;
     jfrf_pad_to(w, 2);
-    jfrf_say_row(w, row, name_end(w) - 2);
+    jfrf_say_distinct_row(overloads, row, name_end(w) - 2);
     jfrf_pad_to(w, name_end(w));
     jfrf_say(w, JFRF_PLAIN_STYLE, "%9s%9s", jfrf_percent(change->share_before).text,
              jfrf_percent(change->share_after).text);
@@ -127,26 +161,44 @@ static void say_change(struct jfrf_writer *w, const jfrf_row *row, const jfrf_ch
     jfrf_end_line(w);
 }
 
-static void say_load(struct jfrf_writer *w, const jfrf_recording *sides[2])
+/* Time in a second reads best as cores, or as a share. */
+static struct jfrf_words load_words(size_t total, double rate, jfrf_unit unit)
 {
-    static const char *const names[] = {"Cores used", "Allocated a second", "GC pauses"};
-    struct jfrf_words words[3][2];
-    for (size_t i = 0; i < 2; i++) {
-        const jfrf_recording *r = sides[i];
-        const struct jfrf_words unknown = {"n/a"};
-        words[0][i] = r->cores_user < 0 ? unknown : jfrf_fixed(r->cores_user + r->cores_system, 2);
-        words[1][i] = r->allocated_bytes_per_second < 0
-                          ? unknown
-                          : jfrf_byte_size((uint64_t)jfrf_clamp(r->allocated_bytes_per_second));
-        words[2][i] = r->gc_pause_share < 0 ? unknown : jfrf_percent(r->gc_pause_share);
-    }
+    return rate >= 0 && total == JFRF_CPU_TOTAL     ? jfrf_fixed(rate / JFRF_SECOND, 2)
+           : rate >= 0 && total == JFRF_PAUSE_TOTAL ? jfrf_percent(rate / JFRF_SECOND)
+                                                    : rate_words(rate, unit);
+}
+
+static void say_load(struct jfrf_writer *w, const jfrf_diff *d)
+{
+    static const char *const names[JFRF_LOAD_TOTALS] = {[JFRF_CPU_TOTAL] = "Cores used",
+                                                        [JFRF_ALLOCATION_TOTAL] =
+                                                            "Allocated a second",
+                                                        [JFRF_PAUSE_TOTAL] = "GC pauses"};
     say_column_heads(w, "Load", "");
-    for (size_t i = 0; i < JFRF_COUNT(names); i++) {
-        jfrf_say(w, JFRF_PLAIN_STYLE, "  %s", names[i]);
+    for (size_t i = 0; i < d->totals.count; i++) {
+        const jfrf_total_change *total = &d->totals.items[i];
+        if (i < JFRF_LOAD_TOTALS)
+            jfrf_say(w, JFRF_PLAIN_STYLE, "  %s", names[i]);
+        else
+            jfrf_say(w, JFRF_PLAIN_STYLE, "  %s a second", total->name);
         jfrf_pad_to(w, name_end(w) - 1);
-        jfrf_say(w, JFRF_PLAIN_STYLE, " %9s %8s", words[i][0].text, words[i][1].text);
+        jfrf_say(w, total->matters ? JFRF_BOLD : JFRF_PLAIN_STYLE, " %9s %8s",
+                 load_words(i, total->before, total->unit).text,
+                 load_words(i, total->after, total->unit).text);
         jfrf_end_line(w);
     }
+}
+
+static struct jfrf_overloads overloads_in(struct jfrf_writer *w, const jfrf_diff *d)
+{
+    struct jfrf_overloads overloads = {.w = w};
+    for (size_t i = 0; i < d->rows.count; i++)
+        if (i < w->options.top || d->rows.items[i].self.matters)
+            jfrf_overloads_add(&overloads, d->rows.items[i].row);
+    JFRF_EACH(change, d->tier_changes)
+        jfrf_overloads_add(&overloads, change->after);
+    return overloads;
 }
 
 void jfrf_write_diff_report(struct jfrf_writer *w, const jfrf_diff *d)
@@ -154,14 +206,15 @@ void jfrf_write_diff_report(struct jfrf_writer *w, const jfrf_diff *d)
     say_side(w, "Before", d->before);
     say_side(w, "After", d->after);
     jfrf_report_labels(w);
-    say_headlines(w, d);
+    struct jfrf_overloads overloads = overloads_in(w, d);
+    say_headlines(&overloads, d);
 
     bool has_incomparable = false;
     say_column_heads(w, "Leaf types", "points");
     JFRF_EACH(change, d->frame_types) {
         if (!change->self.before.count && !change->self.after.count)
             continue;
-        say_change(w, &(jfrf_row){"", change->type->name, .descriptor = ""}, &change->self,
+        say_change(&overloads, &(jfrf_row){"", change->type->name, .descriptor = ""}, &change->self,
                    change->is_comparable);
         has_incomparable |= !change->is_comparable;
     }
@@ -173,6 +226,7 @@ void jfrf_write_diff_report(struct jfrf_writer *w, const jfrf_diff *d)
     say_column_heads(w, "Self", "points");
     for (size_t i = 0; i < d->rows.count && i < w->options.top; i++)
         if (d->rows.items[i].self.before.count || d->rows.items[i].self.after.count)
-            say_change(w, d->rows.items[i].row, &d->rows.items[i].self, true);
-    say_load(w, (const jfrf_recording *[]){&d->before->recording, &d->after->recording});
+            say_change(&overloads, d->rows.items[i].row, &d->rows.items[i].self, true);
+    jfrf_overloads_release(&overloads);
+    say_load(w, d);
 }

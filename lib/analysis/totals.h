@@ -1,0 +1,32 @@
+/* How much a JVM did in a second, before and after. Shares alone can't tell that all of it fell. */
+#ifndef JFRF_ANALYSIS_TOTALS_H
+#define JFRF_ANALYSIS_TOTALS_H
+
+#include "profile/profile.h"
+
+#include <jfrframes/analysis.h>
+
+/* Every list opens with the JVM's load. */
+enum { JFRF_CPU_TOTAL, JFRF_ALLOCATION_TOTAL, JFRF_PAUSE_TOTAL, JFRF_LOAD_TOTALS };
+
+typedef JFRF_ARRAY(jfrf_total_change) jfrf_total_changes;
+
+/* Fills an empty list, and tells whether the total of the main measures moved so that it matters.
+ */
+bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile *before,
+                         const struct jfrf_profile *after, jfrf_total_changes *totals);
+
+/* 1 if an amount of the main measures rose by more than chance explains, given the time that was
+ * recorded; -1 if it fell so; otherwise 0. */
+int jfrf_rate_direction(const struct jfrf_profile *before, const struct jfrf_profile *after,
+                        jfrf_amount was, jfrf_amount now);
+
+/* Standard errors. A table has hundreds of rows, and neighbouring samples are not independent, so
+ * the usual two would raise false alarms. */
+static inline bool jfrf_is_noise(double moved, double variance)
+{
+    const double limit = 4;
+    return moved * moved <= limit * limit * variance;
+}
+
+#endif
