@@ -58,6 +58,13 @@ interface DiffReport {
   before: Side;
   after: Side;
   matters: boolean;
+  totals: {
+    name: string;
+    unit: string;
+    per_second_before: number | null;
+    per_second_after: number | null;
+    matters: boolean;
+  }[];
   tier_changes: (Named & {
     from: string;
     to: string;
