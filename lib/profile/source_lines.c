@@ -2,14 +2,15 @@
 #include "bytecode/class_file.h"
 #include "profile/class_lookup.h"
 
+struct mapped_method {
+    bool is_known;
+    const jfrf_java_method *code; /* NULL unless its class has a source map */
+};
+
 struct mapper {
     struct jfrf_context *context;
     struct jfrf_class_lookup *classes;
-    JFRF_ARRAY(struct mapped_method {
-        bool is_known;
-        const jfrf_java_method *code; /* NULL unless its class has a source map */
-    })
-    methods;
+    struct mapped_method *methods; /* by id */
 };
 
 /* With the JDK's modules on the class path, most classes would be read for nothing. */
@@ -22,9 +23,9 @@ static bool is_in_jdk(const struct jfrf_symbols *symbols, uint32_t method)
 
 static int32_t source_line(struct mapper *m, uint32_t method, int32_t line)
 {
-    if (!line || !JFRF_EXTEND(m->context, m->methods, (size_t)method + 1))
+    if (!line)
         return line;
-    struct mapped_method *known = &m->methods.items[method];
+    struct mapped_method *known = &m->methods[method];
     if (!known->is_known && !is_in_jdk(m->classes->symbols, method)) {
         jfrf_error why;
         const jfrf_java_method *code = jfrf_class_lookup_find(m->classes, method, &why);
@@ -65,11 +66,14 @@ static void map_counts(struct mapper *m, jfrf_counts *counts)
 void jfrf_map_source_lines(struct jfrf_profile *profile, struct jfrf_class_lookup *classes)
 {
     struct mapper m = {&profile->context, .classes = classes};
+    m.methods = jfrf_allocate(m.context, profile->symbols.methods.count, sizeof *m.methods);
+    if (!m.methods)
+        return;
     JFRF_EACH(measure, profile->measures)
         JFRF_EACH(samples, measure->by_interval)
             map_counts(&m, &samples->counts);
     /* No frame is added or looked up from here on, so their keys may change. */
     JFRF_EACH(frame, profile->symbols.frames)
         frame->key.line = source_line(&m, frame->key.method, frame->key.line);
-    JFRF_RELEASE(m.context, m.methods);
+    jfrf_free(m.context, m.methods);
 }

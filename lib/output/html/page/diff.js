@@ -15,7 +15,8 @@ function changeCell(change) {
 }
 
 /** @param {number | null} rate @param {string} unit */
-const rateWords = (rate, unit) => (rate === null ? "" : rate ? amount(rate, unit) : "none recorded");
+const rateWords = (rate, unit) =>
+  rate === null ? "" : rate ? amount(rate, unit) : "none recorded";
 
 /** With its descriptor, if another row has its name. @param {Named} row @param {DiffReport} diff */
 function distinctName(row, diff) {
