@@ -70,18 +70,21 @@ bool jfrf_class_is_generated(const char *name)
     return find_mark(name, &end);
 }
 
+static bool is_in_address(char c)
+{
+    return jfrf_is_digit(c) || (c >= 'a' && c <= 'f') || c == 'x' || c == '.' || c == '+';
+}
+
 /* Hidden classes end in addresses and hashes: `A$MH+0x0000000800c01000.1090831339`. No name in Java
  * source has a part that starts with a digit. */
 static size_t length_without_address(const char *name, size_t size)
 {
-    for (size_t i = 1; i + 1 < size; i++) {
-        if (jfrf_is_digit(name[i + 1]) && (name[i] == '.' || name[i] == '+')) {
-            size_t suffix = strspn(name + i, ".+0123456789abcdefx");
-            if (!name[i + suffix])
-                return i;
-            i += suffix - 1;
-        }
-    }
+    size_t start = size;
+    while (start > 1 && is_in_address(name[start - 1]))
+        start--;
+    for (size_t i = start; i + 1 < size; i++)
+        if ((name[i] == '.' || name[i] == '+') && jfrf_is_digit(name[i + 1]))
+            return i;
     return size;
 }
 

@@ -61,8 +61,10 @@ uint32_t jfrf_add_foreign_name(struct jfrf_symbols *s, const char *text)
 uint32_t jfrf_add_class_name(struct jfrf_symbols *s, struct jfrf_span text, bool is_raw)
 {
     jfrf_put(jfrf_buffer_reset(&s->scratch), text.bytes, text.size);
-    JFRF_EACH(c, s->scratch)
-        *c = (char)(*c == '/' ? '.' : *c);
+    char *name = s->scratch.items; /* as locals, the stores can't alias these */
+    for (size_t i = 0, size = s->scratch.count; i < size; i++)
+        if (name[i] == '/')
+            name[i] = '.';
     if (!is_raw)
         jfrf_make_class_name_stable(&s->scratch);
     return jfrf_add_name(s, jfrf_buffer_span(&s->scratch));
