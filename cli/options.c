@@ -162,7 +162,7 @@ const struct option_row option_rows[] = {
     {"interval", "DURATION", COUNTERS, set_text, AT(options.interval),
      .help = "the base width of the timeline's buckets (1s)"},
     {"raw-names", NULL, COUNTERS, set_flag, AT(options.raw_names),
-     .help = "keep the suffixes of lambdas and hidden classes"},
+     .help = "keep the made-up names of lambdas, proxies and their like"},
     {"classpath", "PATH", COUNTERS, append, AT(options.classpath),
      .help = "folders, jars and jmods, with colons between: they prove huge-method, and give "
              "method its bytecode"},

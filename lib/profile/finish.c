@@ -150,6 +150,8 @@ jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
     if (!jfrf_stopped(&p->context) && !p->inputs.count)
         return jfrf_warnings_fail(&p->warnings, error);
     if (!jfrf_stopped(&p->context))
+        jfrf_use_classpath(p);
+    if (!jfrf_stopped(&p->context))
         finish_measures(p);
     if (jfrf_stopped(&p->context))
         return jfrf_context_status(&p->context, error);
@@ -158,7 +160,6 @@ jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
     list_events(p);
     build_summary(p);
     warn_of_saturation(p);
-    jfrf_find_code_sizes(p);
     if (!jfrf_stopped(&p->context))
         jfrf_add_final_warnings(p);
     jfrf_warnings_finish(&p->warnings);

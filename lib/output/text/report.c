@@ -1,6 +1,8 @@
 /* The text report: one screen that leads with the answer. */
 #include "output/text/report.h"
 
+#include "output/text/overloads.h"
+
 enum { SCREEN = 50 /* lines */, MOST_CUT = 5 };
 enum { USUAL_TOP = 10, SIDE_ROWS = 3, FIGURES = 23 /* columns */ };
 
@@ -74,12 +76,13 @@ static void write_table(const struct report *r, struct table t)
     jfrf_say(w, JFRF_DIM, "%10s%6s%7s", amount_title(t.measure), "self",
              t.has_totals ? "total" : "");
     jfrf_end_line(w);
+    struct jfrf_overloads overloads = jfrf_overloads_in(w, t.measure, t.table, t.rows);
     for (size_t i = 0; i < t.rows && (row = jfrf_measure_row(t.measure, t.table, i)); i++) {
         double share = share_of(t.measure, row->self, whole);
         if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) || (i && share < least_share))
             break;
         jfrf_pad_to(w, 2);
-        jfrf_say_row(w, row, name_end - 2);
+        jfrf_say_distinct_row(&overloads, row, name_end - 2);
         jfrf_pad_to(w, name_end);
         jfrf_say(w, JFRF_DIM, " %9s", amount_words(t.measure, row->self).text);
         jfrf_say(w, JFRF_PLAIN_STYLE, "%6s%7s ", jfrf_percent(share).text,
@@ -87,6 +90,7 @@ static void write_table(const struct report *r, struct table t)
         jfrf_end_row(w, columns, row->self_by_type, row->type_count,
                      full_bar(t.measure, row, hottest));
     }
+    jfrf_overloads_release(&overloads);
 }
 
 /* The smaller tables grow with `top`, from their usual size. */
