@@ -53,7 +53,28 @@ struct jfrf_event_iterator jfrf_events_named(struct jfrf_open_chunk *open, const
     bool is_read = !is_timed || jfrf_request_wants_samples(open->request);
     return (struct jfrf_event_iterator){
         open, is_read ? jfrf_type_named(&open->chunk.types, type) : NULL,
-        .checks_time = is_timed && jfrf_request_has_window(open->request)};
+        .checks_time = is_timed && !jfrf_window_is_all(open->window)};
+}
+
+int64_t jfrf_count_events(struct jfrf_open_chunk *open, const char *type)
+{
+    struct jfrf_event_iterator each = jfrf_events_named(open, type, true);
+    if (!each.checks_time)
+        return (int64_t)jfrf_contents_of(&open->chunk, each.type)->events.count;
+    int64_t count = 0;
+    while (jfrf_iterator_next(&each))
+        count++;
+    return count;
+}
+
+int64_t jfrf_earliest(struct jfrf_open_chunk *open, const char *type)
+{
+    int64_t first = INT64_MAX;
+    JFRF_EACH_SETTING(each, open, type) {
+        int64_t time = jfrf_ns_of(open, each.event, "startTime");
+        first = JFRF_MIN(first, time);
+    }
+    return first;
 }
 
 bool jfrf_iterator_next(struct jfrf_event_iterator *it)

@@ -44,10 +44,16 @@ bool jfrf_iterator_next(struct jfrf_event_iterator *iterator);
     for (struct jfrf_event_iterator(each) = jfrf_events_named(open, type, true);                   \
          jfrf_iterator_next(&(each));)
 
-/* The same for events that describe the JVM, and so hold whatever the time filter is. */
+/* How many those are. Without a time filter, none is decoded. */
+int64_t jfrf_count_events(struct jfrf_open_chunk *open, const char *type);
+
+/* Like JFRF_EACH_EVENT, for events that describe the JVM, and so hold at any time. */
 #define JFRF_EACH_SETTING(each, open, type)                                                        \
     for (struct jfrf_event_iterator(each) = jfrf_events_named(open, type, false);                  \
          jfrf_iterator_next(&(each));)
+
+/* When the first of those starts, or INT64_MAX. */
+int64_t jfrf_earliest(struct jfrf_open_chunk *open, const char *type);
 
 /* An event's fields, by name. One that is missing reads as 0, or as no text. */
 

@@ -38,4 +38,17 @@ static inline bool jfrf_window_holds(struct jfrf_window window, int64_t ns)
     return ns >= window.from_ns && (ns < window.to_ns || window.to_ns == INT64_MAX);
 }
 
+static inline bool jfrf_window_is_all(struct jfrf_window window)
+{
+    return window.from_ns == INT64_MIN && window.to_ns == INT64_MAX;
+}
+
+/* How much of the time from `start_ns` to `end_ns` is in the window. */
+static inline int64_t jfrf_time_within(struct jfrf_window window, int64_t start_ns, int64_t end_ns)
+{
+    int64_t from = start_ns > window.from_ns ? start_ns : window.from_ns;
+    int64_t to = end_ns < window.to_ns ? end_ns : window.to_ns, length;
+    return to <= from ? 0 : __builtin_sub_overflow(to, from, &length) ? INT64_MAX : length;
+}
+
 #endif
