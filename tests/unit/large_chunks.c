@@ -177,7 +177,8 @@ Test(large_chunks, callbacks_come_in_the_order_of_the_file)
 
 Test(large_chunks, a_small_one_may_lie_between)
 {
-    expect_in_every_way(JOIN(joined(0, 2), recording_of(1000), joined(2, CHUNKS)),
+    const struct layout later = {.start_ms = DEFAULT_START_MS + INT64_C(10000) * CHUNKS};
+    expect_in_every_way(JOIN(joined(0, 2), recording_with(later, 1000), joined(2, CHUNKS)),
                         (struct expected){.samples = ALL_SAMPLES + 1000});
 }
 
