@@ -50,6 +50,23 @@ bool jfrf_raise(struct jfrf_rule_input *c, struct jfrf_rule_finding raised)
     return true;
 }
 
+double jfrf_sampled_threads(const struct jfrf_rule_input *c)
+{
+    const struct jfrf_measure_summary *measure = &c->cpu->measure;
+    double seconds = jfrf_sampled_seconds(c);
+    return measure->sampler && measure->sampler->unit == JFRF_UNIT_NANOSECONDS && seconds > 0
+               ? (double)measure->samples.weight / 1e9 / seconds
+               : -1;
+}
+
+bool jfrf_has_profile(const struct jfrf_rule_input *c, jfrf_profile_kind kind)
+{
+    JFRF_EACH(sampler, c->input->samplers)
+        if (sampler->info.type->kind == kind)
+            return true;
+    return false;
+}
+
 double jfrf_interpreted_between(const struct jfrf_cpu_summary *cpu, size_t first, size_t end)
 {
     uint64_t interpreted = 0, samples = 0;

@@ -83,6 +83,20 @@ static inline double jfrf_seconds(const struct jfrf_rule_input *c)
     return (double)c->input->recording.duration_ms / 1000;
 }
 
+/* The time that the CPU sampler's writer recorded. A profiler may be attached for only a part. */
+static inline double jfrf_sampled_seconds(const struct jfrf_rule_input *c)
+{
+    return c->cpu->measure.is_profiler
+               ? (double)jfrf_stat_or(c->stats, "recording.profiler_span_ns", 0) / 1e9
+               : jfrf_seconds(c);
+}
+
+/* How many threads the CPU samples found running, on average; -1 if they are not worth a time. */
+double jfrf_sampled_threads(const struct jfrf_rule_input *c);
+
+/* Whether `--profile` has anything to show of this kind. */
+bool jfrf_has_profile(const struct jfrf_rule_input *c, jfrf_profile_kind kind);
+
 /* The interpreted share of the slices from `first` up to `end`. */
 double jfrf_interpreted_between(const struct jfrf_cpu_summary *cpu, size_t first, size_t end);
 

@@ -1,6 +1,7 @@
 /* Warnings that only the whole of the input can give. */
 #include "base/quantity.h"
 #include "events/chunk_events.h"
+#include "profile/class_lookup.h"
 #include "profile/profile.h"
 
 enum { NAMES_SHOWN = 12 };
@@ -37,12 +38,35 @@ static void list_events(const struct jfrf_profile *p, struct jfrf_buffer *out)
 static void explain_filters(struct jfrf_profile *p, const char *thing, uint64_t unfiltered,
                             const char *advice)
 {
-    const jfrf_recording *r = p->summary.recording;
+    const int64_t zone_ms = p->summary.recording->zone_ms;
+    const int64_t start_ms = jfrf_stat_or(&p->stats, "recording.start_ns", 0) / JFRF_MILLISECOND;
+    const int64_t end_ms = jfrf_stat_or(&p->stats, "recording.end_ns", 0) / JFRF_MILLISECOND;
     jfrf_warn(&p->warnings, JFRF_OK,
               "%s keeps no %s out of %s; the recording runs from %s to %s in its own zone%s",
               p->request.filters, thing, jfrf_grouped(unfiltered).text,
-              jfrf_date_time(r->start_ms, r->zone_ms).text,
-              jfrf_date_time(r->end_ms, r->zone_ms).text, advice);
+              jfrf_date_time(start_ms, zone_ms).text, jfrf_date_time(end_ms, zone_ms).text, advice);
+}
+
+static const char *advice_for(const struct jfrf_profile *p, jfrf_profile_kind kind)
+{
+    return jfrf_advice_for(kind, jfrf_java_release(p->recording.jvm));
+}
+
+/* With the events off, the profile is empty or has only Errors. But the JVM still counts. */
+static void warn_of_unrecorded_exceptions(struct jfrf_profile *p)
+{
+    uint64_t created = (uint64_t)jfrf_stat_or(&p->stats, "exceptions.created", 0);
+    const struct jfrf_sampler_type *sampler = p->main->sampler;
+    if (p->request.profile != JFRF_PROFILE_EXCEPTIONS || created <= p->summary.unfiltered.count)
+        return;
+    if (!sampler)
+        jfrf_warn(&p->warnings, JFRF_OK, "the JVM counted at least %s exception%s",
+                  jfrf_grouped(created).text, jfrf_plural(created));
+    else if (jfrf_equal(sampler->event, "jdk.JavaErrorThrow"))
+        jfrf_warn(&p->warnings, JFRF_OK,
+                  "only Errors were recorded, but the JVM counted at least %s exceptions; to "
+                  "record those, %s",
+                  jfrf_grouped(created).text, advice_for(p, JFRF_PROFILE_EXCEPTIONS));
 }
 
 static void explain_no_samples(struct jfrf_profile *p, struct jfrf_buffer *text)
@@ -57,11 +81,13 @@ static void explain_no_samples(struct jfrf_profile *p, struct jfrf_buffer *text)
         jfrf_warn(&p->warnings, JFRF_OK, "there are no events of type %s; the input has %s",
                   request->event, jfrf_buffer_text(text));
     } else if (request->profile) {
+        const char *advice = advice_for(p, request->profile);
+        bool lacks_profiler = strstr(advice, "asprof") && jfrf_equal(p->recording.os, "windows");
         list_profiles(p, text);
         jfrf_warn(&p->warnings, JFRF_OK,
-                  "there is no %s profile (the input has: %s); to record one, %s",
-                  jfrf_profile_kind_name(request->profile), jfrf_buffer_text(text),
-                  jfrf_recording_advice(request->profile));
+                  "there is no %s profile (the input has: %s); to record one, %s%s",
+                  jfrf_profile_kind_name(request->profile), jfrf_buffer_text(text), advice,
+                  lacks_profiler ? " (but async-profiler does not run on Windows)" : "");
     }
 }
 
@@ -80,46 +106,49 @@ static void check_event_list(struct jfrf_profile *p)
     jfrf_buffer_release(&text);
 }
 
-/* When a JVM was recorded. */
-struct stretch {
-    int64_t jvm, pid;
+static void warn_of_repeats(struct jfrf_profile *p)
+{
+    JFRF_EACH(input, p->inputs) {
+        int64_t repeated = jfrf_stat_or(&input->stats, "recording.repeated_ns", 0);
+        if (repeated && input->is_in_profile)
+            jfrf_warn(&p->warnings, JFRF_OK,
+                      "%s: some chunks cover the same JVM and time, which is counted twice (%s in "
+                      "all); of the dumps of one recording, give only the last",
+                      input->recording.name, jfrf_duration((uint64_t)repeated).text);
+    }
+}
+
+struct recorded {
+    struct jfrf_stretch when;
     const jfrf_recording *recording;
 };
 
 static int by_jvm_and_start(const void *a, const void *b)
 {
-    const struct stretch *x = a, *y = b;
-    int order = JFRF_ORDER(x->jvm, y->jvm);
-    order = order ? order : JFRF_ORDER(x->pid, y->pid);
-    order = order ? order : JFRF_ORDER(x->recording->start_ms, y->recording->start_ms);
+    const struct recorded *x = a, *y = b;
+    int order = JFRF_ORDER(x->when.jvm, y->when.jvm);
+    order = order ? order : JFRF_ORDER(x->when.pid, y->when.pid);
+    order = order ? order : JFRF_ORDER(x->when.start_ns, y->when.start_ns);
     return order ? order : JFRF_ORDER(x->recording, y->recording);
-}
-
-static struct stretch stretch_of(const struct jfrf_input_summary *input)
-{
-    /* Without the JVM's start, only a copy of the same recording can be told. */
-    int64_t start_ns = jfrf_stat_or(&input->stats, "recording.start_ns", 0);
-    return (struct stretch){jfrf_stat_or(&input->stats, "process.start_ms", start_ns),
-                            jfrf_stat_or(&input->stats, "process.pid", 0), &input->recording};
 }
 
 static void warn_of_overlaps(struct jfrf_profile *p)
 {
-    const int64_t slack_ms = 100; /* a chunk can end a little after the next begins */
-    JFRF_ARRAY(struct stretch) sorted = {0};
+    JFRF_ARRAY(struct recorded) sorted = {0};
     JFRF_EACH(input, p->inputs)
-        if (input->is_in_profile && input->recording.chunks)
-            (void)JFRF_PUSH(&p->context, sorted, stretch_of(input));
+        if (input->is_in_profile && input->recording.chunks && input->recording.duration_ms)
+            (void)JFRF_PUSH(&p->context, sorted,
+                            (struct recorded){jfrf_stretch_of(&input->stats), &input->recording});
     JFRF_SORT(sorted, by_jvm_and_start);
-    const struct stretch *last_to_end = NULL;
+    const struct recorded *last_to_end = NULL;
     JFRF_EACH(next, sorted) {
-        bool is_same_jvm =
-            last_to_end && last_to_end->jvm == next->jvm && last_to_end->pid == next->pid;
-        if (is_same_jvm && next->recording->start_ms + slack_ms < last_to_end->recording->end_ms)
+        bool is_same_jvm = last_to_end && last_to_end->when.jvm == next->when.jvm &&
+                           last_to_end->when.pid == next->when.pid;
+        if (is_same_jvm && next->when.start_ns + JFRF_OVERLAP_SLACK_NS < last_to_end->when.end_ns)
             jfrf_warn(&p->warnings, JFRF_OK,
                       "%s and %s cover the same JVM and time, which is counted twice",
                       last_to_end->recording->name, next->recording->name);
-        if (!is_same_jvm || next->recording->end_ms >= last_to_end->recording->end_ms)
+        if (!is_same_jvm || next->when.end_ns >= last_to_end->when.end_ns)
             last_to_end = next;
     }
     JFRF_RELEASE(&p->context, sorted);
@@ -142,11 +171,13 @@ void jfrf_add_final_warnings(struct jfrf_profile *p)
     if (!p->summary.samples.count)
         explain_no_samples(p, &text);
     jfrf_buffer_release(&text);
+    warn_of_unrecorded_exceptions(p);
 
     JFRF_EACH(input, p->inputs)
         if (p->main->sampler && !input->is_in_profile)
             jfrf_warn(&p->warnings, JFRF_OK, "%s: has no %s samples in %s, so it adds nothing",
                       input->recording.name, jfrf_profile_kind_name(p->main->measure.kind),
                       jfrf_unit_name(p->main->measure.unit));
+    warn_of_repeats(p);
     warn_of_overlaps(p);
 }

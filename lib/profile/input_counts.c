@@ -1,5 +1,15 @@
 #include "profile/input_counts.h"
 
+/* Each dump of a recording starts with the same chunks, so joined dumps repeat them. */
+static void add_stretch(struct jfrf_context *context, struct jfrf_input_counts *input,
+                        const struct jfrf_chunk_result *chunk)
+{
+    int64_t repeated =
+        jfrf_stretches_add(context, &input->stretches, jfrf_stretch_of(&chunk->stats));
+    if (repeated)
+        jfrf_stats_add(context, &input->stats, "recording.repeated_ns", repeated);
+}
+
 void jfrf_input_counts_add_chunk(struct jfrf_input_counts *input, struct jfrf_symbols *symbols,
                                  const struct jfrf_chunk_result *chunk,
                                  const struct jfrf_request *request)
@@ -7,6 +17,7 @@ void jfrf_input_counts_add_chunk(struct jfrf_input_counts *input, struct jfrf_sy
     struct jfrf_translation translation;
     if (jfrf_translation_init(&translation, symbols, &chunk->symbols)) {
         jfrf_stats_merge(&input->stats, &chunk->stats, &translation);
+        add_stretch(symbols->context, input, chunk);
         JFRF_EACH(sampler, chunk->samplers)
             jfrf_samplers_add_chunk(&input->samplers, sampler, &input->stats, request,
                                     &translation);
@@ -33,6 +44,8 @@ void jfrf_input_counts_copy(struct jfrf_input_counts *empty, struct jfrf_symbols
         jfrf_stats_merge(&empty->stats, &from->stats, &translation);
         JFRF_EACH(sampler, from->samplers)
             copy_sampler(&empty->samplers, sampler, &translation);
+        JFRF_EACH(stretch, from->stretches)
+            (void)JFRF_PUSH(symbols->context, empty->stretches, *stretch);
     }
     jfrf_translation_release(&translation);
 }
@@ -74,5 +87,6 @@ void jfrf_input_counts_release(struct jfrf_context *context, struct jfrf_input_c
 {
     jfrf_stats_release(context, &input->stats);
     jfrf_samplers_release(context, &input->samplers);
+    JFRF_RELEASE(context, input->stretches);
     input->choice = (struct jfrf_saved_choice){0};
 }

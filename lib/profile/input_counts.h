@@ -2,7 +2,7 @@
 #ifndef JFRF_PROFILE_INPUT_COUNTS_H
 #define JFRF_PROFILE_INPUT_COUNTS_H
 
-#include "profile/chunk_job.h"
+#include "profile/coverage.h"
 #include "samples/input_samplers.h"
 
 /* The `profile` or `event` that an input was saved with. It holds unless the request has its own.
@@ -17,6 +17,7 @@ struct jfrf_input_counts {
     jfrf_stats stats;
     jfrf_input_samplers samplers;
     struct jfrf_saved_choice choice;
+    jfrf_stretches stretches;
 };
 
 /* Chunks come in the input's order, for the settings of each hold until the next has its own. */

@@ -65,6 +65,22 @@ static void describe_load(jfrf_recording *r, const jfrf_stats *stats)
                            : (double)(of_jvm > 0 ? of_jvm : of_profiler);
 }
 
+static int64_t either(const jfrf_stats *stats, const char *name, const char *otherwise)
+{
+    return jfrf_stat_or(stats, name, jfrf_stat_or(stats, otherwise, 0));
+}
+
+/* Pauses are timed by the events' clock, so the whole must be too. */
+static double pause_share(const jfrf_stats *stats)
+{
+    int64_t span = jfrf_stat_or(stats, "recording.jvm_span_ns", 0) +
+                   jfrf_stat_or(stats, "gaps.jvm_late_ns", 0);
+    if (!jfrf_stat(stats, "gc.pause_ns") || span <= 0)
+        return -1;
+    double share = (double)jfrf_stat_or(stats, "gc.pause_ns", 0) / (double)span;
+    return JFRF_MIN(share, 1);
+}
+
 void jfrf_input_describe(struct jfrf_input_summary *input, struct jfrf_symbols *symbols)
 {
     const jfrf_stats *stats = &input->stats;
@@ -75,17 +91,19 @@ void jfrf_input_describe(struct jfrf_input_summary *input, struct jfrf_symbols *
     r->architecture = jfrf_stat_text(stats, "process.architecture", symbols);
     r->chunks = (uint64_t)jfrf_stat_or(stats, "recording.chunks", 0);
     r->bytes = (uint64_t)jfrf_stat_or(stats, "recording.bytes", 0);
-    r->start_ms = jfrf_stat_or(stats, "recording.start_ns", 0) / JFRF_MILLISECOND;
-    r->end_ms = jfrf_stat_or(stats, "recording.end_ns", 0) / JFRF_MILLISECOND;
+    r->start_ms = either(stats, "recording.from_ns", "recording.start_ns") / JFRF_MILLISECOND;
+    r->end_ms = either(stats, "recording.to_ns", "recording.end_ns") / JFRF_MILLISECOND;
     r->zone_ms = jfrf_stat_or(stats, "recording.zone_ms", 0);
     int64_t jvm_span = jfrf_stat_or(stats, "recording.jvm_span_ns", 0);
     int64_t profiler_span = jfrf_stat_or(stats, "recording.profiler_span_ns", 0);
     r->duration_ms = JFRF_MAX(jvm_span, profiler_span) / JFRF_MILLISECOND;
 
     describe_load(r, stats);
-    double pauses = ratio(stats, "gc.pause_ns", "recording.jvm_span_ns");
-    r->gc_pause_share = JFRF_MIN(pauses, 1);
-    double allocation = ratio(stats, "heap.jvm_allocated_bytes", "recording.jvm_span_ns");
+    r->gc_pause_share = pause_share(stats);
+    /* Of an overwritten recording, each thread's samples survive from a different time. */
+    double allocation = jfrf_stat_or(stats, "gaps.overwritten_chunks", 0)
+                            ? -1
+                            : ratio(stats, "heap.jvm_allocated_bytes", "recording.jvm_span_ns");
     if (allocation < 0)
         allocation = ratio(stats, "heap.profiler_allocated_bytes", "recording.profiler_span_ns");
     r->allocated_bytes_per_second = allocation < 0 ? -1 : allocation * 1e9;
@@ -116,6 +134,11 @@ static double mean(const struct jfrf_input_summary *inputs, size_t count, size_t
     return time ? (double)sum / (double)time / 1e6 : -1;
 }
 
+static bool is_outside_window(const jfrf_recording *r)
+{
+    return !r->duration_ms && r->end_ms > r->start_ms + 1;
+}
+
 #define MEAN(member) all.member = mean(inputs, count, offsetof(jfrf_recording, member))
 
 jfrf_recording jfrf_inputs_describe(const struct jfrf_input_summary *inputs, size_t count)
@@ -123,6 +146,9 @@ jfrf_recording jfrf_inputs_describe(const struct jfrf_input_summary *inputs, siz
     jfrf_recording all = {
         count == 1 ? inputs->recording.name : "", "", "", "", "", .start_ms = INT64_MAX,
         .zone_ms = inputs->recording.zone_ms};
+    bool has_time = false;
+    for (size_t i = 0; i < count; i++)
+        has_time |= !is_outside_window(&inputs[i].recording);
     for (const struct jfrf_input_summary *input = inputs; input < inputs + count; input++) {
         const jfrf_recording *r = &input->recording;
         all.jvm = common(all.jvm, r->jvm);
@@ -131,8 +157,10 @@ jfrf_recording jfrf_inputs_describe(const struct jfrf_input_summary *inputs, siz
         all.architecture = common(all.architecture, r->architecture);
         all.chunks += r->chunks;
         all.bytes += r->bytes;
-        all.start_ms = JFRF_MIN(all.start_ms, r->start_ms);
-        all.end_ms = JFRF_MAX(all.end_ms, r->end_ms);
+        if (!has_time || !is_outside_window(r)) {
+            all.start_ms = JFRF_MIN(all.start_ms, r->start_ms);
+            all.end_ms = JFRF_MAX(all.end_ms, r->end_ms);
+        }
         all.zone_ms = all.zone_ms == r->zone_ms ? r->zone_ms : 0;
         all.duration_ms = JFRF_MIN(all.duration_ms + r->duration_ms, INT64_MAX / JFRF_MILLISECOND);
         if (input->is_in_profile) {

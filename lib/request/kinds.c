@@ -20,7 +20,9 @@ const struct jfrf_kind jfrf_kinds[] = {
     {JFRF_PROFILE_IO, "io",
      .advice = "lower the thresholds of jdk.SocketRead, jdk.FileRead and their like"},
     {JFRF_PROFILE_EXCEPTIONS, "exceptions",
-     .advice = "enable jdk.JavaExceptionThrow: -XX:StartFlightRecording:exceptions=all"},
+     .advice = "enable jdk.JavaExceptionThrow in the recording's settings, a copy of the JVM's "
+               "profile.jfc",
+     .advice_since_17 = "start the JVM with -XX:StartFlightRecording=exceptions=all"},
     {JFRF_PROFILE_EVENT, "event", .advice = "enable it in the recording's settings"},
 };
 
@@ -54,11 +56,13 @@ const char *jfrf_profile_kind_name(jfrf_profile_kind kind)
     return known ? known->name : kind == JFRF_PROFILE_AUTO ? "auto" : NULL;
 }
 
-const char *jfrf_recording_advice(jfrf_profile_kind kind)
+const char *jfrf_advice_for(jfrf_profile_kind kind, unsigned release)
 {
     const struct jfrf_kind *known = jfrf_kind_of(kind);
+    if (known && known->advice_since_17 && release >= 17)
+        return known->advice_since_17;
     return known ? known->advice
-                 : "start the JVM with -XX:StartFlightRecording:settings=profile, and let it do "
+                 : "start the JVM with -XX:StartFlightRecording=settings=profile, and let it do "
                    "some work";
 }
 

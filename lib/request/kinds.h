@@ -9,9 +9,10 @@ struct jfrf_kind {
     jfrf_profile_kind kind;
     const char *name;
 
-    bool is_periodic;          /* a timer takes its samples, so their number says how long */
-    bool samples_running_code; /* its leaves show which tier ran, and on which threads */
-    const char *advice;        /* how to record it */
+    bool is_periodic;            /* a timer takes its samples, so their number says how long */
+    bool samples_running_code;   /* its leaves show which tier ran, and on which threads */
+    const char *advice;          /* how to record it, on any JVM */
+    const char *advice_since_17; /* a shorter way, or NULL */
 };
 
 /* The most useful first, which is the order in which the main measure is chosen. */
@@ -25,8 +26,13 @@ const struct jfrf_kind *jfrf_kind_named(const char *name);
 /* Its place in jfrf_kinds. JFRF_PROFILE_AUTO comes after all. */
 size_t jfrf_kind_rank(jfrf_profile_kind kind);
 
-/* How to make a recording that has this profile. */
-const char *jfrf_recording_advice(jfrf_profile_kind kind);
+/* How to make a recording that has this profile, on a release of Java; 0 if that is unknown. */
+const char *jfrf_advice_for(jfrf_profile_kind kind, unsigned release);
+
+static inline const char *jfrf_recording_advice(jfrf_profile_kind kind)
+{
+    return jfrf_advice_for(kind, 0);
+}
 
 struct jfrf_grouping_info {
     const char *name, *title;

@@ -1,7 +1,9 @@
 /* Each rule on both sides of its threshold, and how findings are put together. */
+#include "support/legacy_builder.h"
 #include "support/reports.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 
 #define FAST "a/App.fast()V"
@@ -27,6 +29,15 @@ static struct chunk *with_arguments(const char *arguments)
 {
     struct chunk *c = profiler_chunk("cpu");
     add_event(c, "jdk.JVMInformation", FIELDS({"jvmArguments", v_text(arguments)}));
+    return c;
+}
+
+/* The last that a chunk says of its JVM holds. */
+static struct chunk *on_jvm(struct chunk *c, const char *version)
+{
+    add_event(
+        c, "jdk.JVMInformation",
+        FIELDS({"jvmName", v_text("OpenJDK 64-Bit Server VM")}, {"jvmVersion", v_text(version)}));
     return c;
 }
 
@@ -74,6 +85,38 @@ Test(findings, flags_and_arguments_tell_of_the_compiler_without_any_samples)
     expect_raised("", with_arguments("-Xint -Xmixed -Dmode=-Xint"));
     expect_raised("c1-only", with_arguments("-XX:TieredStopAtLevel=1"));
     expect_raised("", with_arguments("-XX:TieredStopAtLevel=1 -XX:-TieredCompilation"));
+}
+
+static struct chunk *with_mode(const char *mode)
+{
+    struct chunk *c = jvm_chunk();
+    declare_event(c, "jdk.StringFlag", "name:java.lang.String value:java.lang.String");
+    add_event(c, "jdk.StringFlag",
+              FIELDS({"name", v_text("CompilationMode")}, {"value", v_text(mode)}));
+    return c;
+}
+
+static struct chunk *as_client(bool profiles_in_interpreter)
+{
+    struct chunk *c = with_flag(jvm_chunk(), "jdk.BooleanFlag", "NeverActAsServerClassMachine", 1);
+    return with_flag(c, "jdk.BooleanFlag", "ProfileInterpreter", profiles_in_interpreter);
+}
+
+/* Each case is as `java -version` tells it, with "emulated-client" or without. */
+Test(findings, other_flags_that_turn_the_optimizing_compiler_off_are_named)
+{
+    expect_finding("c1-only", "(-XX:CompilationMode=quick-only)", with_mode("quick-only"));
+    expect_raised("", with_mode("default"));
+    expect_raised("c1-only",
+                  with_arguments("-XX:CompilationMode=quick-only -XX:-TieredCompilation"));
+    expect_raised("", with_arguments("-XX:CompilationMode=quick-only -XX:CompilationMode=default"));
+
+    const char *flag = "-XX:+NeverActAsServerClassMachine";
+    expect_finding("c1-only", flag, as_client(false));
+    expect_raised("", as_client(true));
+    expect_finding("c1-only", flag, with_arguments(flag));
+    expect_raised("", with_arguments("-XX:+NeverActAsServerClassMachine -XX:+TieredCompilation"));
+    expect_raised("", on_jvm(with_arguments(flag), "1.8.0_472"));
 }
 
 Test(findings, a_huge_method_needs_five_percent_and_an_index_past_the_limit)
@@ -128,6 +171,7 @@ Test(findings, warm_up_must_start_high_and_cost_a_tenth_and_its_advice_removes_i
     expect_finding("warm-up", "--from 3s", warming(3, 40));
     expect_raised("", warming(3, 39));
     expect_raised("", warming(1, 99));
+    expect_exit(0, "Use --from 5s", "--from", "1s", save_chunks("a.jfr", warming(5, 90)));
     expect_warnings("", "--from", "3s", save_chunks("a.jfr", warming(3, 90)));
 }
 
@@ -193,8 +237,53 @@ Test(findings, gc_pauses_need_a_tenth_of_the_time_and_the_advice_fits_their_caus
                    with_pause(jvm_chunk(), 1000, "Allocation Failure"));
     expect_raised("", with_pause(jvm_chunk(), 999, "Allocation Failure"));
     expect_raised("", with_pause(chunk_begin((struct layout){.duration_ms = 500}), 299, "Any"));
-    expect_finding("gc-pauses", "DisableExplicitGC", with_pause(jvm_chunk(), 2000, "System.gc()"));
+    expect_finding("gc-pauses", "Find what calls", with_pause(jvm_chunk(), 2000, "System.gc()"));
+    expect_finding("gc-pauses", "or allocate less.", with_pause(jvm_chunk(), 2000, "Any"));
     expect_finding("gc-pauses", "A tool", with_pause(jvm_chunk(), 2000, "Heap Dump Initiated GC"));
+}
+
+static struct chunk *collected_by(const char *caller)
+{
+    struct chunk *c = with_pause(jvm_chunk(), 2000, "System.gc()");
+    declare_event(c, "jdk.SystemGC",
+                  "duration:long@Timespan=TICKS eventThread:java.lang.Thread* "
+                  "stackTrace:jdk.types.StackTrace*");
+    add_sample(c, (struct sample){FRAMES("java/lang/Runtime.gc()V", "java/lang/System.gc()V",
+                                         caller, "a/App.main()V"),
+                                  .event = "jdk.SystemGC"});
+    return c;
+}
+
+Test(findings, advice_on_explicit_collections_goes_by_their_caller)
+{
+    expect_finding("gc-pauses", "a.App.tidy makes", collected_by("a/App.tidy()V"));
+    expect_finding("gc-pauses", "raise -XX:MaxDirectMemorySize. Don't disable",
+                   collected_by("java/nio/Bits.reserveMemory(JJ)V"));
+}
+
+/* A cache of 32 MiB in format 0.9, whose room is in KiB, and 300 samples that are interpreted. */
+static const char *save_legacy_cache(int free_kib)
+{
+    enum { STATISTICS = 200 };
+    struct legacy l = {0};
+    legacy_producer(&l, "http://www.oracle.com/hotspot/jvm/");
+    legacy_event_type(&l, STATISTICS, "vm/code_cache/stats", 0,
+                      "startAddress:8 reservedTopAddress:8 unallocatedCapacity:8/1 fullCount:5");
+    char values[64];
+    snprintf(values, sizeof values, "L100 L0 L%d L%d I0", 32 << 20, free_kib);
+    legacy_event(&l, STATISTICS, values);
+    struct bytes file = {0};
+    legacy_end(&l, &file);
+    chunk_end(mixed(SLOW, 20), &file);
+    const char *path = scratch_file("legacy.jfr", file);
+    bytes_free(&file);
+    return path;
+}
+
+Test(findings, the_code_caches_room_is_in_kib_in_format_0_9)
+{
+    expect_warnings("interpreted-hot-method", save_legacy_cache(31413));
+    expect_exit(0, "too small (5.0% free)", save_legacy_cache(1639));
 }
 
 static struct chunk *throttled(int64_t times, int64_t periods)
@@ -225,6 +314,70 @@ Test(findings, unsampled_cpu_needs_samples_for_under_three_tenths_of_a_real_load
     struct chunk *crowded = mixed(FAST, 0); /* the sampler takes five threads of the thirty */
     add_steady_leaves(crowded, FAST, 300);
     expect_raised("", with_load(crowded, 30));
+}
+
+static char *advice_on_unsampled(struct chunk *c)
+{
+    cJSON *report = json_report(save_chunks("a.jfr", with_load(c, 4)));
+    char *advice =
+        strdup(json_text(json_row(report, "findings", "code", "unsampled-cpu"), "advice"));
+    cJSON_Delete(report);
+    return advice;
+}
+
+Test(findings, only_samplers_that_the_jvm_can_have_are_advised)
+{
+    static const struct {
+        const char *version;
+        bool has_cpu_time, has_profiler;
+    } jvms[] = {
+        {"VM (25+36) for linux-amd64 JRE (25+36)", true, true},
+        {"VM (21.0.2) for linux-amd64 JRE (21.0.2)", false, true},
+        {"VM (25+36) for bsd-aarch64 JRE (25+36)", false, true},
+        {"VM (25+36) for windows-amd64 JRE (25+36)", false, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(jvms); i++) {
+        char *advice = advice_on_unsampled(on_jvm(mixed(FAST, 0), jvms[i].version));
+        cr_expect_eq(!!strstr(advice, "jdk.CPUTimeSample"), jvms[i].has_cpu_time, "%s", advice);
+        cr_expect_eq(!!strstr(advice, "async-profiler"), jvms[i].has_profiler, "%s", advice);
+        free(advice);
+    }
+    struct chunk *c = jvm_chunk();
+    add_sample(c, (struct sample){FRAMES(FAST), .event = "jdk.CPUTimeSample",
+                                  .with = FIELDS({"samplingPeriod", v_span(c, 10)})});
+    expect_finding("unsampled-cpu", "only Java threads, not the collector's", with_load(c, 4));
+}
+
+Test(findings, exceptions_are_turned_on_in_a_way_that_the_jvm_accepts)
+{
+    const char *path = save_chunks("17.jfr", on_jvm(jvm_chunk(), "17.0.2"));
+    expect_exit(0, "exceptions=all", "--profile", "exceptions", path);
+    path = save_chunks("11.jfr", on_jvm(jvm_chunk(), "11.0.30"));
+    expect_exit(0, "a copy of the JVM's profile.jfc", "--profile", "exceptions", path);
+}
+
+static struct chunk *with_waits(struct chunk *c, const char *event)
+{
+    add_sample(c, (struct sample){FRAMES(FAST), .event = event});
+    return c;
+}
+
+Test(findings, the_idle_note_suggests_only_profiles_that_are_there)
+{
+    expect_finding("idle", "has no profile of waits", with_load(jvm_chunk(), 0.1));
+    expect_finding("idle", "--profile io.",
+                   with_waits(with_load(jvm_chunk(), 0.1), "jdk.FileRead"));
+    struct chunk *c = with_waits(with_load(jvm_chunk(), 0.1), "jdk.FileRead");
+    expect_finding("idle", "--profile lock or io.", with_waits(c, "jdk.JavaMonitorEnter"));
+}
+
+Test(findings, a_load_that_the_samples_contradict_is_doubted_and_not_called_idle)
+{
+    /* The samples are of one thread that is always running. */
+    expect_finding("idle", NULL, with_load(mixed(FAST, 0), 0.1));
+    expect_finding("doubtful-load", "0.24 cores, but the samples found 1.0 threads",
+                   with_load(mixed(FAST, 0), 0.24));
+    expect_finding("doubtful-load", NULL, with_load(mixed(FAST, 0), 0.26));
 }
 
 static struct chunk *with_truncated(struct chunk *c, unsigned percent)
@@ -286,5 +439,12 @@ Test(findings, only_time_may_narrow_what_is_judged)
     expect_warnings("huge-method", "--from", "2s", path);
     expect_warnings("", "--thread", "main", path);
     expect_exit(0, "not judged, since a filter", "--thread", "main", path);
-    expect_exit(0, "not judged, since this is not a CPU profile", "--profile", "alloc", path);
+}
+
+Test(findings, they_are_judged_whichever_profile_is_shown)
+{
+    const char *path = save_chunks("a.jfr", with_waits(mixed(HUGE_ONE, 50), "jdk.FileRead"));
+    expect_warnings("huge-method", "--profile", "io", path);
+    expect_warnings("huge-method", "--profile", "alloc", path);
+    expect_exit(4, "holds", "--fail-on", "huge-method", "--profile", "io", path);
 }

@@ -40,10 +40,20 @@ static bool is_starved(const struct jfrf_rule_input *c, double free_share, int64
             (free_share < 0.5 || !jfrf_stat(c->stats, "jit.code_cache_free_ppm")));
 }
 
+/* 1 if it is unknown. */
+static double find_free_share(const struct jfrf_rule_input *c)
+{
+    double share = (double)jfrf_stat_or(c->stats, "jit.code_cache_free_ppm", 1000000) / 1e6;
+    /* Saved profiles of version 1, which lack this stat, took format 0.9's KiB for bytes. */
+    bool is_in_kib = !jfrf_stat(c->stats, "gaps.overrun_ns") &&
+                     jfrf_stat_or(c->stats, "recording.jvm_format", 21) < 10 && share * 1024 <= 1;
+    return is_in_kib ? share * 1024 : share;
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
     int64_t size = jfrf_stat_or(c->stats, "flags.ReservedCodeCacheSize", 0);
-    double free_share = (double)jfrf_stat_or(c->stats, "jit.code_cache_free_ppm", 1000000) / 1e6;
+    double free_share = find_free_share(c);
     bool has_filled = jfrf_stat_or(c->stats, "jit.code_cache_full", 0) > 0 ||
                       jfrf_stat_or(c->stats, "jit.code_cache_ever_full", 0) > 0 ||
                       has_refused_compilations(c);
@@ -76,7 +86,8 @@ static bool apply(struct jfrf_rule_input *c)
                 has_tiers ? jfrf_phrase(c, ": %s of the samples are interpreted",
                                         jfrf_percent(jfrf_interpreted_share(c)).text)
                           : ""),
-            .advice = "Raise -XX:ReservedCodeCacheSize (240m by default), and leave "
+            .advice = "Raise -XX:ReservedCodeCacheSize (240m by default, or 48m without tiers), "
+                      "and leave "
                       "-XX:+UseCodeCacheFlushing on.",
         });
 }

@@ -6,18 +6,48 @@ static const double least_share = 0.1;
 /* In a very short recording, one ordinary pause is a large share. */
 static const int64_t least_pauses_ns = 300 * JFRF_MILLISECOND;
 
+static bool frees_direct_buffers(const struct jfrf_rule_input *c, uint32_t method)
+{
+    const struct jfrf_method_key *key = jfrf_method_at(&c->profile->symbols, method);
+    return jfrf_equal(jfrf_name_of(c, key->class_name), "java.nio.Bits");
+}
+
+/* Never to ignore the calls: the JDK relies on them when direct buffers run out, and would throw
+ * OutOfMemoryError instead. */
+static const char *advise_on_calls(struct jfrf_rule_input *c, const char *collector)
+{
+    const jfrf_counts *callers = jfrf_stat_counts(c->stats, "gc.explicit_callers");
+    const uint32_t caller = callers->count ? callers->items->key.symbol : 0;
+    if (caller && frees_direct_buffers(c, caller))
+        return "The JDK makes these calls, in Bits.reserveMemory, when direct buffers run out of "
+               "room. Reuse the buffers, or raise -XX:MaxDirectMemorySize. Don't disable the "
+               "calls, or it will throw OutOfMemoryError.";
+    return jfrf_phrase(
+        c, "%s%s",
+        caller ? jfrf_phrase(c, "%s makes the costliest calls: remove them, or make them rarer.",
+                             jfrf_method_phrase(c, caller))
+               : "Find what calls System.gc(). The JDK itself does when direct buffers reach "
+                 "-XX:MaxDirectMemorySize.",
+        jfrf_equal(collector, "G1Full")
+            ? " With -XX:+ExplicitGCInvokesConcurrent, G1 pauses only briefly for them."
+            : "");
+}
+
 /* A larger heap helps only if the heap ran out of room. */
-static const char *advice_for(const char *cause)
+static const char *advise(struct jfrf_rule_input *c, const char *cause, const char *collector)
 {
     if (jfrf_starts_with(cause, "System.gc"))
-        return "Remove the calls to System.gc(), or use -XX:+DisableExplicitGC.";
+        return advise_on_calls(c, collector);
     if (jfrf_starts_with(cause, "Heap Inspection") || jfrf_starts_with(cause, "Heap Dump") ||
         jfrf_starts_with(cause, "Diagnostic Command") || jfrf_starts_with(cause, "JvmtiEnv"))
         return "A tool asked for these: look for heap dumps, class histograms and the recorder's "
                "own jdk.ObjectCount event.";
     if (jfrf_starts_with(cause, "Metadata GC"))
         return "Give classes more room (-XX:MetaspaceSize), or load fewer.";
-    return "Give the heap more room (-Xmx), or allocate less: see --profile alloc.";
+    if (jfrf_starts_with(cause, "CodeCache GC"))
+        return "Give compiled code more room (-XX:ReservedCodeCacheSize).";
+    return jfrf_phrase(c, "Give the heap more room (-Xmx), or allocate less%s.",
+                       jfrf_has_profile(c, JFRF_PROFILE_ALLOC) ? ": see --profile alloc" : "");
 }
 
 /* Of the worst ten seconds, or -1 if the recording is not much longer than that. */
@@ -60,7 +90,7 @@ static bool apply(struct jfrf_rule_input *c)
                                    jfrf_percent(share).text, jfrf_duration((uint64_t)pauses).text,
                                    jfrf_grouped(collections).text, jfrf_plural(collections),
                                    jfrf_name_of(c, most.number), cause),
-            .advice = advice_for(cause),
+            .advice = advise(c, cause, jfrf_name_of(c, most.number)),
         });
 }
 

@@ -6,26 +6,44 @@ static const double most_cores = 0.15;
 /* The first reading, a second in, says little. */
 enum { FEWEST_SECONDS = 2 };
 
+static const char *advise(struct jfrf_rule_input *c)
+{
+    static const jfrf_profile_kind kinds[] = {JFRF_PROFILE_WALL, JFRF_PROFILE_LOCK, JFRF_PROFILE_IO,
+                                              JFRF_PROFILE_NATIVE};
+    const char *list = "", *last = NULL;
+    for (size_t i = 0; i < JFRF_COUNT(kinds); i++) {
+        if (!jfrf_has_profile(c, kinds[i]))
+            continue;
+        if (last)
+            list = jfrf_phrase(c, "%s%s%s", list, *list ? ", " : "", last);
+        last = jfrf_profile_kind_name(kinds[i]);
+    }
+    return last ? jfrf_phrase(c, "If it is slow, it is waiting: see --profile %s%s%s.", list,
+                              *list ? " or " : "", last)
+                : "If it is slow, it is waiting, but the recording has no profile of waits. Thread "
+                  "dumps would show where.";
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
     const jfrf_recording *r = &c->input->recording;
     if (r->cores_user < 0 || jfrf_seconds(c) < FEWEST_SECONDS)
         return false;
     double cores = r->cores_user + r->cores_system;
-    return cores >= most_cores ||
-           jfrf_raise(c,
-                      (struct jfrf_rule_finding){
-                          .figures = JFRF_FIGURES({"used_cores", cores}),
-                          .message = jfrf_phrase(c,
-                                                 "The process is idle, at %s cores, so even its "
-                                                 "hottest method costs next to nothing.",
-                                                 jfrf_fixed(cores, 2).text),
-                          .advice = "If it is slow, it is waiting: see --profile wall, lock or io.",
-                      });
+    /* Threads that are running were starved, or their load was misread. */
+    return cores >= most_cores || jfrf_sampled_threads(c) >= 2 * most_cores ||
+           jfrf_raise(c, (struct jfrf_rule_finding){
+                             .figures = JFRF_FIGURES({"used_cores", cores}),
+                             .message = jfrf_phrase(c,
+                                                    "The process is idle, at %s cores, so even its "
+                                                    "hottest method costs next to nothing.",
+                                                    jfrf_fixed(cores, 2).text),
+                             .advice = advise(c),
+                         });
 }
 
 const struct jfrf_rule jfrf_idle_rule = {
     .code = "idle",
-    .needs = JFRF_NEEDS_UNFILTERED,
+    .needs = JFRF_NEEDS_UNFILTERED | JFRF_NEEDS_CPU_COUNTED,
     .apply = apply,
 };

@@ -11,6 +11,13 @@ rule_sources = \
 	lib/analysis/rules/cpu_throttled.c \
 	lib/analysis/rules/unsampled_cpu.c \
 	lib/analysis/rules/truncated_stacks.c \
+	lib/analysis/rules/overwritten.c \
+	lib/analysis/rules/dropped_events.c \
+	lib/analysis/rules/wrong_clock.c \
+	lib/analysis/rules/other_sampler.c \
+	lib/analysis/rules/missed_exceptions.c \
+	lib/analysis/rules/throttled_io.c \
+	lib/analysis/rules/doubtful_load.c \
 	lib/analysis/rules/idle.c \
 	lib/analysis/rules/few_samples.c \
 	lib/analysis/rules/lost_samples.c \

@@ -22,7 +22,7 @@ static bool apply(struct jfrf_rule_input *c)
                                       jfrf_grouped((uint64_t)cpu->depth_limit).text),
                .advice = cpu->measure.is_profiler
                              ? "Raise the profiler's stack depth (jstackdepth)."
-                             : "Record with -XX:FlightRecorderOptions:stackdepth=1024.",
+                             : "Record with -XX:FlightRecorderOptions=stackdepth=1024.",
            });
 }
 

@@ -1,4 +1,5 @@
 #include "analysis/rule.h"
+#include "profile/class_lookup.h"
 
 /* The JVM's sampler misses the collector, the compiler and some ticks, and so accounts for half or
  * more of a healthy process. */
@@ -10,6 +11,32 @@ static const double least_cores = 0.3, least_cpu_seconds = 2;
 /* The JVM's sampler takes five Java threads a tick. Beyond that it thins out evenly, without bias.
  */
 static const double most_sampled_cores = 5;
+
+/* async-profiler does not run on Windows, and jdk.CPUTimeSample needs JDK 25 on Linux. */
+static const char *advise(struct jfrf_rule_input *c, bool is_java_only)
+{
+    const jfrf_recording *r = &c->input->recording;
+    const char *profiler = jfrf_equal(r->os, "windows")
+                               ? "A profiler of the whole system sees them all."
+                               : "async-profiler sees them all.";
+    if (is_java_only)
+        return jfrf_phrase(
+            c,
+            "The JVM's sampler sees only running Java code, not native code, the kernel, the "
+            "collector or the compiler. %s%s",
+            profiler,
+            jfrf_java_release(r->jvm) >= 25 && jfrf_equal(r->os, "linux")
+                ? " -XX:StartFlightRecording=jdk.CPUTimeSample#enabled=true adds only the time of "
+                  "Java threads in native code and the kernel."
+                : "");
+    if (jfrf_equal(c->cpu->measure.sampler->event, "jdk.CPUTimeSample"))
+        return jfrf_phrase(c,
+                           "jdk.CPUTimeSample sees only Java threads, not the collector's, the "
+                           "compiler's or those of native libraries. %s",
+                           profiler);
+    return "The sampler missed threads or ticks. Check its filters, or try another engine or a "
+           "longer interval.";
+}
 
 static bool apply(struct jfrf_rule_input *c)
 {
@@ -24,13 +51,16 @@ static bool apply(struct jfrf_rule_input *c)
         return false;
 
     bool is_java_only = !has_samples || sampler->sees_only_java;
-    double cores = r->cores_user + r->cores_system, seconds = jfrf_seconds(c);
-    if (measure->is_profiler) /* it may have been attached for part of the time */
-        seconds = (double)jfrf_stat_or(c->stats, "recording.profiler_span_ns", 0) / 1e9;
+    double cores = r->cores_user + r->cores_system, seconds = jfrf_sampled_seconds(c);
     double used = cores * seconds, sampled = (double)measure->samples.weight / 1e9;
     double expected = is_java_only ? JFRF_MIN(cores, most_sampled_cores) * seconds : used;
     if (cores < least_cores || used < least_cpu_seconds || sampled >= most_accounted * expected)
         return true;
+    /* The samples may have been taken, and then lost. */
+    if (!measure->is_profiler && (jfrf_stat_or(c->stats, "gaps.dropped_buffers", 0) ||
+                                  (jfrf_stat_or(c->stats, "gaps.overwritten_chunks", 0) &&
+                                   c->samples < JFRF_ENOUGH_SAMPLES)))
+        return false;
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = 1 - sampled / used,
@@ -42,13 +72,7 @@ static bool apply(struct jfrf_rule_input *c)
                                       "so this profile leaves out most of the cost.",
                                       jfrf_fixed(sampled, 1).text, jfrf_fixed(used, 1).text,
                                       jfrf_percent(r->cores_system / cores).text),
-               .advice =
-                   is_java_only
-                       ? "The JVM's sampler sees only running Java code, not native code, the "
-                         "kernel, the collector or "
-                         "the compiler. Record with jdk.CPUTimeSample (JDK 25) or async-profiler."
-                       : "The sampler missed threads or ticks. Check its filters, or try another "
-                         "engine or a longer interval.",
+               .advice = advise(c, is_java_only),
            });
 }
 

@@ -29,7 +29,9 @@ static bool apply(struct jfrf_rule_input *c)
     const char *outcome = "had not settled by the end",
                *advice = "Record for longer, and judge speed only once it has.";
     if (settling < count) {
-        int64_t after_ms = cpu->slices[settling].start_ms - c->input->recording.start_ms;
+        /* --from counts from the recording's start, even if this is a window of it. */
+        int64_t after_ms = cpu->slices[settling].start_ms -
+                           jfrf_stat_or(c->stats, "recording.start_ns", 0) / JFRF_MILLISECOND;
         long long seconds = (JFRF_MAX(after_ms, 0) + 999) / 1000;
         outcome = jfrf_phrase(c, "settled after %lld s", seconds);
         advice = jfrf_phrase(

@@ -38,6 +38,22 @@ static void read_load(const struct jfrf_collecting *c, struct jfrf_value event)
                  millionths(c->open, event, "jvmSystem"));
 }
 
+/* The JVM's first reading has none before it to differ from, and is all zeros. A negative one is an
+ * error. */
+static void read_loads(const struct jfrf_collecting *c)
+{
+    struct jfrf_open_chunk *open = c->open;
+    const int64_t first_ns = jfrf_earliest(open, "jdk.CPULoad");
+    JFRF_EACH_EVENT(each, open, "jdk.CPULoad") {
+        double load =
+            jfrf_real_of(open, each.event, "jvmUser") + jfrf_real_of(open, each.event, "jvmSystem");
+        bool may_be_placeholder =
+            !open->is_profiler && jfrf_ns_of(open, each.event, "startTime") == first_ns;
+        if (load > 0 || (load == 0 && !may_be_placeholder))
+            read_load(c, each.event);
+    }
+}
+
 static void read_throttling(const struct jfrf_collecting *c, struct jfrf_value event)
 {
     int64_t slices = jfrf_integer_of(c->open, event, "cpuElapsedSlices");
@@ -71,8 +87,7 @@ static void read_all(const struct jfrf_collecting *c)
     }
     JFRF_EACH_SETTING(each, c->open, "jdk.ContainerConfiguration")
         read_container(c, each.event);
-    JFRF_EACH_EVENT(each, c->open, "jdk.CPULoad")
-        read_load(c, each.event);
+    read_loads(c);
     JFRF_EACH_EVENT(each, c->open, "jdk.ContainerCPUThrottling")
         read_throttling(c, each.event);
 }

@@ -2,13 +2,16 @@
 #include "base/unicode.h"
 #include "jvm/collector.h"
 
-/* Each has its flag's name after the dot. */
+/* Each but the last has its flag's name after the dot. */
 static const struct jfrf_stat stats[] = {
     {"flags.UseCompiler", .type = &jfrf_latest},
     {"flags.TieredCompilation", .type = &jfrf_latest},
     {"flags.TieredStopAtLevel", .type = &jfrf_latest},
     {"flags.DontCompileHugeMethods", .type = &jfrf_latest},
     {"flags.ReservedCodeCacheSize", .type = &jfrf_latest},
+    {"flags.NeverActAsServerClassMachine", .type = &jfrf_latest},
+    {"flags.ProfileInterpreter", .type = &jfrf_latest},
+    {"flags.quick_only", .type = &jfrf_latest}, /* whether that is the CompilationMode */
     {0},
 };
 
@@ -23,6 +26,9 @@ static void read_argument(const struct jfrf_collecting *c, const char *argument,
         jfrf_collect(c, "flags.UseCompiler", false);
     if (jfrf_starts_with(argument, "-Xmixed") || jfrf_starts_with(argument, "-Xcomp"))
         jfrf_collect(c, "flags.UseCompiler", true);
+    if (jfrf_starts_with(argument, "-XX:CompilationMode="))
+        jfrf_collect(c, "flags.quick_only",
+                     jfrf_starts_with(argument, "-XX:CompilationMode=quick-only"));
     if (!jfrf_starts_with(argument, "-XX:"))
         return;
     const char *name = argument + strlen("-XX:"), *end = argument + size;
@@ -63,6 +69,10 @@ static void read_all(const struct jfrf_collecting *c)
     for (size_t i = 0; i < JFRF_COUNT(types); i++)
         JFRF_EACH_SETTING(each, c->open, types[i])
             read_flag(c, each.event);
+    JFRF_EACH_SETTING(each, c->open, "jdk.StringFlag")
+        if (jfrf_equal(jfrf_text_of(c->open, each.event, "name"), "CompilationMode"))
+            jfrf_collect(c, "flags.quick_only",
+                         jfrf_equal(jfrf_text_of(c->open, each.event, "value"), "quick-only"));
 }
 
 const struct jfrf_collector jfrf_flags_collector = {stats, read_all};

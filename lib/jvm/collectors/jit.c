@@ -65,6 +65,9 @@ static void read_code_heaps(const struct jfrf_collecting *c)
     }
     if (size <= 0)
         return;
+    /* Format 0.9 calls them bytes, but they are KiB. */
+    if (jfrf_header_is_legacy(&open->chunk.header) && unused * 1024 <= size)
+        unused *= 1024;
     jfrf_collect(c, "jit.code_cache_free_ppm", jfrf_clamp(unused / size * 1e6));
     jfrf_collect(c, "jit.code_cache_ever_full", times_full);
 }

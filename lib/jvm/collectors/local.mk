@@ -5,6 +5,9 @@ collector_sources = \
 	lib/jvm/collectors/settings.c \
 	lib/jvm/collectors/profiler.c \
 	lib/jvm/collectors/cpu.c \
+	lib/jvm/collectors/exceptions.c \
+	lib/jvm/collectors/throttle.c \
+	lib/jvm/collectors/gaps.c \
 	lib/jvm/collectors/gc.c \
 	lib/jvm/collectors/heap.c \
 	lib/jvm/collectors/jit.c

@@ -6,6 +6,9 @@ static const struct jfrf_stat stats[] = {
     {"recording.bytes", .type = &jfrf_sum},
     {"recording.start_ns", .type = &jfrf_least},
     {"recording.end_ns", .type = &jfrf_most},
+    /* The same within the time filter. Chunks that are outside it add nothing. */
+    {"recording.from_ns", .type = &jfrf_least},
+    {"recording.to_ns", .type = &jfrf_most},
     /* The time that each writer's chunks cover within the time filter. The two may overlap. */
     {"recording.jvm_span_ns", .type = &jfrf_sum},
     {"recording.profiler_span_ns", .type = &jfrf_sum},
@@ -13,6 +16,10 @@ static const struct jfrf_stat stats[] = {
     {"recording.jvm_format", .type = &jfrf_most}, /* 21 for version 2.1 */
     {"recording.profiler_name", .type = &jfrf_latest_name},
     {"recording.events", .type = &jfrf_by_name}, /* by type, with their bytes */
+    /* See profile/coverage.h: the time in chunks that earlier ones had covered too; and, by a
+     * sampler's event and whether a profiler wrote it, what it covers but for the time filter. */
+    {"recording.repeated_ns", .type = &jfrf_sum},
+    {"recording.whole_coverage_ns", .type = &jfrf_by_name},
     {0},
 };
 
@@ -27,13 +34,17 @@ static void read_header(const struct jfrf_collecting *c)
     jfrf_collect(c, "recording.end_ns", header->start_ns + header->duration_ns);
     jfrf_collect(c, open->is_profiler ? "recording.profiler_span_ns" : "recording.jvm_span_ns",
                  end > start ? end - start : 0);
+    if (end > start) {
+        jfrf_collect(c, "recording.from_ns", start);
+        jfrf_collect(c, "recording.to_ns", end);
+    }
     if (!open->is_profiler) { /* profilers always write a zone of 0 */
         jfrf_collect(c, "recording.zone_ms", open->chunk.types.zone_ms);
         jfrf_collect(c, "recording.jvm_format", header->major * 10 + header->minor);
     }
 }
 
-static void count_events(const struct jfrf_collecting *c)
+static void count_types(const struct jfrf_collecting *c)
 {
     struct jfrf_chunk *chunk = &c->open->chunk;
     struct jfrf_aggregate *events =
@@ -54,7 +65,7 @@ static void count_events(const struct jfrf_collecting *c)
 static void read_all(const struct jfrf_collecting *c)
 {
     read_header(c);
-    count_events(c);
+    count_types(c);
     JFRF_EACH_SETTING(each, c->open, "jdk.ActiveRecording") {
         const char *profiler = jfrf_profiler_name_in(c->open, each.event);
         if (profiler)
