@@ -40,6 +40,8 @@ static void feed_from_fields(struct jfrf_open_chunk *open, jfrf_stats *stats,
 
 void jfrf_collect_chunk(struct jfrf_open_chunk *open, jfrf_stats *stats)
 {
+    const struct jfrf_window asked = open->window;
+    jfrf_skip_overwritten(&(struct jfrf_collecting){open, stats});
     for (size_t i = 0; i < jfrf_collector_count; i++) {
         const struct jfrf_collector *collector = jfrf_collectors[i];
         for (const struct jfrf_stat *stat = collector->stats; stat->name; stat++)
@@ -48,4 +50,5 @@ void jfrf_collect_chunk(struct jfrf_open_chunk *open, jfrf_stats *stats)
         if (collector->read)
             collector->read(&(struct jfrf_collecting){open, stats});
     }
+    open->window = asked;
 }

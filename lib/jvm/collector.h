@@ -24,6 +24,9 @@ extern const size_t jfrf_collector_count;
 /* Runs every collector. */
 void jfrf_collect_chunk(struct jfrf_open_chunk *open, jfrf_stats *stats);
 
+/* Narrows the chunk's window to what survives of a recording that was kept in memory. */
+void jfrf_skip_overwritten(const struct jfrf_collecting *c);
+
 static inline void jfrf_observe(const struct jfrf_collecting *c, const char *stat,
                                 struct jfrf_observation observation)
 {

@@ -1,6 +1,7 @@
 #include "profile/chunk_job.h"
 
 #include "jvm/collector.h"
+#include "profile/coverage.h"
 
 void jfrf_chunk_job_init(struct jfrf_chunk_job *job, struct jfrf_context *context,
                          const struct jfrf_request *request)
@@ -46,6 +47,7 @@ void jfrf_chunk_job_run(struct jfrf_chunk_job *job, const uint8_t *bytes, size_t
         jfrf_stats_add(open->chunk.context, &result->stats, "recording.bytes", (int64_t)size);
         jfrf_collect_chunk(open, &result->stats);
         jfrf_count_chunk_samples(&job->counter, open, &result->stats, &result->samplers);
+        jfrf_add_whole_coverage(open, result);
         if (open->request->others.digest)
             add_allocated_bytes(open, result);
     }
