@@ -12,9 +12,9 @@ static void expect_note(const char *code, const char *words, const char *path)
 {
     const char *saved = scratch_path("saved.jfrp");
     expect_exit(0, "", "-o", saved, path);
-    cJSON *reports[] = {json_report(path), json_report("--profile", "io", path),
-                        json_report(saved)};
-    for (size_t i = 0; i < COUNT_OF(reports); i++) {
+    cJSON *reports[] = {json_report(path), json_report("--profile", "io", path), json_report(saved),
+                        NULL};
+    for (size_t i = 0; reports[i]; i++) {
         const cJSON *finding = json_row(reports[i], "findings", "code", code);
         cr_expect_eq(!finding, !words, "%s is %s in report %zu", code, words ? "missing" : "raised",
                      i);

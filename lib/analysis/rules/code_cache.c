@@ -8,7 +8,7 @@ static uint64_t count_collections(const struct jfrf_rule_input *c)
     const jfrf_counts *collections = jfrf_stat_counts(c->stats, "gc.collections");
     uint64_t count = 0;
     JFRF_EACH(cause, *collections)
-        if (jfrf_starts_with(jfrf_name_of(c, cause->key.symbol), "CodeCache GC"))
+        if (jfrf_starts_with(jfrf_name_of(c, (uint32_t)cause->key.symbol), "CodeCache GC"))
             count += cause->amount.count;
     return count;
 }

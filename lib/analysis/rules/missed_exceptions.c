@@ -14,7 +14,7 @@ static const struct jfrf_count *find_throttle(const struct jfrf_rule_input *c)
 {
     const jfrf_counts *limits = jfrf_stat_counts(c->stats, "throttle.at_limit_ns");
     JFRF_EACH(limit, *limits)
-        if (jfrf_equal(jfrf_name_of(c, limit->key.symbol), "jdk.JavaExceptionThrow"))
+        if (jfrf_equal(jfrf_name_of(c, (uint32_t)limit->key.symbol), "jdk.JavaExceptionThrow"))
             return limit;
     return NULL;
 }
@@ -22,7 +22,7 @@ static const struct jfrf_count *find_throttle(const struct jfrf_rule_input *c)
 static const char *advise(struct jfrf_rule_input *c)
 {
     return jfrf_phrase(
-        c, "To record them all, in a larger file, %s.",
+        c, "To record them all, at a cost in speed and file size, %s.",
         jfrf_advice_for(JFRF_PROFILE_EXCEPTIONS, jfrf_java_release(c->input->recording.jvm)));
 }
 

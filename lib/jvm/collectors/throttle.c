@@ -32,14 +32,14 @@ static bool parse_limit(const char *text, struct limit *limit)
     if (strlen(text) >= sizeof limit->setting || !jfrf_parse_number(&rest, &limit->events) ||
         *rest++ != '/')
         return false;
-    memcpy(period + 1, rest, strlen(rest));
+    memcpy(period + 1, rest, strlen(rest) + 1);
     if (!jfrf_parse_duration(period, 0, &limit->period_ns) || limit->period_ns <= 0)
         return false;
     if (limit->period_ns < JFRF_SECOND) {
         limit->events *= 1e9 / (double)limit->period_ns;
         limit->period_ns = JFRF_SECOND;
     }
-    memcpy(limit->setting, text, strlen(text));
+    memcpy(limit->setting, text, strlen(text) + 1);
     return true;
 }
 
