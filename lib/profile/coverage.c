@@ -42,33 +42,17 @@ int64_t jfrf_stretches_add(struct jfrf_context *context, jfrf_stretches *stretch
     return repeated;
 }
 
-/* As a sampler's `covered_ns`, but from events that are spread evenly through the file. */
-static int64_t estimate_coverage(struct jfrf_open_chunk *open, const struct jfrf_type *type)
-{
-    enum { STEPS = 256 };
-    const jfrf_ids *offsets = &jfrf_contents_of(&open->chunk, type)->events;
-    const size_t steps = JFRF_MIN(offsets->count, (size_t)STEPS);
-    int64_t first = INT64_MAX, last = INT64_MIN;
-    for (size_t step = 0; step <= steps; step++) {
-        uint32_t offset = offsets->items[(uint64_t)(offsets->count - 1) * step / steps];
-        int64_t time = jfrf_ns_of(open, jfrf_event_value(&open->chunk, type, offset), "startTime");
-        first = JFRF_MIN(first, time);
-        last = JFRF_MAX(last, time);
-    }
-    return jfrf_clamp((double)last - (double)first + 1e9);
-}
-
 void jfrf_add_whole_coverage(struct jfrf_open_chunk *open, struct jfrf_chunk_result *result)
 {
     if (!jfrf_request_has_window(open->request))
         return;
-    const struct jfrf_type *last = NULL; /* a sampler that awaits settings can come twice */
+    const struct jfrf_type *last = NULL; /* a sampler can come in several parts */
     JFRF_EACH(sampler, result->samplers) {
-        const struct jfrf_type *type = jfrf_events_of_sampler(open, sampler->type);
+        const struct jfrf_type *type = jfrf_source_of(open, sampler->type).event;
         if (type && type != last)
             jfrf_stats_observe(
                 open->chunk.context, &result->stats, "recording.whole_coverage_ns",
-                &(struct jfrf_observation){estimate_coverage(open, type),
+                &(struct jfrf_observation){jfrf_estimate_coverage(open, type),
                                            jfrf_add_name(open->symbols, jfrf_span_of(type->name)),
                                            .number = open->is_profiler});
         last = type;

@@ -4,9 +4,10 @@
 
 const struct jfrf_kind jfrf_kinds[] = {
     {JFRF_PROFILE_CPU, "cpu", .is_periodic = true, .samples_running_code = true,
-     "enable jdk.ExecutionSample, as the JVM's `profile` settings do, or use `asprof -e cpu`"},
+     .advice =
+         "enable jdk.ExecutionSample, as the JVM's `profile` settings do, or use `asprof -e cpu`"},
     {JFRF_PROFILE_WALL, "wall", .is_periodic = true, .samples_running_code = true,
-     "use async-profiler: `asprof -e wall`"},
+     .advice = "use async-profiler: `asprof -e wall`"},
     {JFRF_PROFILE_NATIVE, "native", .is_periodic = true, .has_only_shares = true,
      .advice = "enable jdk.NativeMethodSample, as the JVM's `profile` settings do"},
     {JFRF_PROFILE_ALLOC, "alloc",

@@ -92,9 +92,7 @@ static void count_part(struct jfrf_chunk_counter *c, const struct jfrf_intake_pa
     const struct jfrf_intake_sums *sums = &part->sums;
     sampler->events = sums->all.count;
     sampler->in_window = sums->in_window;
-    /* The extra second keeps a sampler with one or two samples in the running. */
-    if (part->groups.count)
-        sampler->covered_ns = jfrf_clamp((double)sums->last_ns - (double)sums->first_ns + 1e9);
+    sampler->covered_ns = part->covered_ns;
     batch.groups = &part->groups;
     batch.filtered_out = (jfrf_amount){sums->all.count - sums->in_window.count,
                                        sums->all.weight - sums->in_window.weight};

@@ -10,6 +10,27 @@ bool jfrf_has_default_state(const struct jfrf_symbols *symbols,
            jfrf_equal(jfrf_field_text(symbols, fields, JFRF_STATE_FIELD), "STATE_DEFAULT");
 }
 
+/* The extra second keeps a sampler with one or two samples in the running. */
+static int64_t coverage(int64_t first_ns, int64_t last_ns)
+{
+    return first_ns <= last_ns ? jfrf_clamp((double)last_ns - (double)first_ns + 1e9) : 0;
+}
+
+int64_t jfrf_estimate_coverage(struct jfrf_open_chunk *open, const struct jfrf_type *event)
+{
+    enum { STEPS = 128 };
+    const jfrf_ids *offsets = &jfrf_contents_of(&open->chunk, event)->events;
+    const size_t steps = JFRF_MIN(offsets->count, (size_t)STEPS);
+    int64_t first = INT64_MAX, last = INT64_MIN;
+    for (size_t step = 0; step <= steps; step++) {
+        uint32_t offset = offsets->items[(uint64_t)(offsets->count - 1) * step / steps];
+        int64_t time = jfrf_ns_of(open, jfrf_event_value(&open->chunk, event, offset), "startTime");
+        first = JFRF_MIN(first, time);
+        last = JFRF_MAX(last, time);
+    }
+    return coverage(first, last);
+}
+
 static void start(struct jfrf_intake *in)
 {
     in->joins_groups = false;
@@ -141,6 +162,8 @@ void jfrf_take_in_all(struct jfrf_intake *in, const struct jfrf_sample_source *s
         }
     }
     jfrf_sample_reader_release(&r);
+    for (part = in->parts; part < in->parts + JFRF_COUNT(in->parts); part++)
+        part->covered_ns = coverage(part->sums.first_ns, part->sums.last_ns);
 }
 
 static void list_weights(struct jfrf_intake *in, const struct jfrf_sample_source *source,
@@ -165,6 +188,41 @@ static void list_weights(struct jfrf_intake *in, const struct jfrf_sample_source
     jfrf_sample_reader_release(&r);
     t->offsets.count = t->weights.count = listed;
     in->parts[0].sums = sums;
+}
+
+/* A short way, where all events count and one field as it stands is their weight. */
+static bool list_plain_weights(struct jfrf_intake *in, const struct jfrf_sample_source *source,
+                               const struct jfrf_corrections *corrections)
+{
+    const struct jfrf_sampler_type *sampler = source->sampler;
+    const struct jfrf_field *field = jfrf_field_named(source->event, sampler->weight_field);
+    struct jfrf_chunk *chunk = &source->open->chunk;
+    if (!jfrf_takes_short_ways(chunk->context) || jfrf_request_has_window(source->open->request) ||
+        !jfrf_field_is_plain(field, JFRF_LONG) || field->time_unit || sampler->factor_field ||
+        sampler->period || corrections->has_older_snapshots)
+        return false;
+    struct jfrf_event_rows rows = {.chunk = chunk, .type = source->event};
+    jfrf_event_rows_need(&rows, field);
+    jfrf_event_rows_start(&rows, &jfrf_contents_of(chunk, source->event)->events);
+    const struct jfrf_first_weight *first = corrections->first_weights.items;
+    size_t firsts_left = corrections->first_weights.count;
+    uint32_t *offsets = in->thinning.offsets.items;
+    uint64_t *weights = in->thinning.weights.items;
+    jfrf_amount all = {0};
+    while (jfrf_event_rows_next(&rows)) {
+        const uint64_t *column = jfrf_column_of(&rows, field);
+        for (size_t i = 0, count = rows.count, width = rows.width; i < count; i++) {
+            uint64_t weight = (uint64_t)JFRF_MAX((int64_t)column[i * width], 0);
+            if (firsts_left && first->offset == rows.offsets[i])
+                weight = first++->weight, firsts_left--;
+            offsets[all.count] = rows.offsets[i];
+            all.weight += weights[all.count++] = JFRF_MIN(weight, JFRF_MOST_WEIGHT - all.weight);
+        }
+    }
+    jfrf_event_rows_release(&rows);
+    in->thinning.offsets.count = in->thinning.weights.count = (size_t)all.count;
+    in->parts[0].sums.all = in->parts[0].sums.in_window = all;
+    return true;
 }
 
 static void group_picks(struct jfrf_intake *in, const struct jfrf_sample_source *source,
@@ -195,7 +253,11 @@ void jfrf_take_in_thinned(struct jfrf_intake *in, const struct jfrf_sample_sourc
     start(in);
     if (!JFRF_RESERVE(context, t->offsets, events) || !JFRF_RESERVE(context, t->weights, events))
         return;
-    list_weights(in, source, corrections);
+    if (!list_plain_weights(in, source, corrections))
+        list_weights(in, source, corrections);
+    in->parts[0].covered_ns = jfrf_request_has_window(source->open->request)
+                                  ? coverage(in->parts[0].sums.first_ns, in->parts[0].sums.last_ns)
+                                  : jfrf_estimate_coverage(source->open, source->event);
     if (!t->offsets.count)
         return;
     /* Each pick costs a stack, so they go by what the sampler adds to its measure. */

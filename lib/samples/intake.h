@@ -12,6 +12,7 @@ struct jfrf_intake_part {
         jfrf_amount all, in_window;
         int64_t first_ns, last_ns; /* in the window */
     } sums;
+    int64_t covered_ns; /* the time in which it took samples */
 };
 
 /* A sampler that awaits settings has two parts, by jfrf_has_default_state(). One with a least
@@ -35,6 +36,9 @@ void jfrf_take_in_all(struct jfrf_intake *intake, const struct jfrf_sample_sourc
  * that share its measure, and an infinite one says that it will probably be passed over. */
 void jfrf_take_in_thinned(struct jfrf_intake *intake, const struct jfrf_sample_source *source,
                           const struct jfrf_corrections *corrections, double rival_weight);
+
+/* As `covered_ns` without a time filter, but from a few events that are spread through the file. */
+int64_t jfrf_estimate_coverage(struct jfrf_open_chunk *open, const struct jfrf_type *event);
 
 void jfrf_intake_release(struct jfrf_context *context, struct jfrf_intake *intake);
 
