@@ -64,32 +64,41 @@ static struct jfrf_contents *contents_of_event(struct jfrf_chunk *chunk, uint64_
     return is_event ? &chunk->contents.items[index] : NULL;
 }
 
-/* Events come in runs of one type. This lists, as far as there is room, those from `at` on that are
- * as short as the event `like` and of its type, and returns where it stopped. */
-static const uint8_t *list_run(const struct jfrf_chunk *chunk, struct jfrf_contents *contents,
-                               const uint8_t *like, const uint8_t *at, const uint8_t *limit)
+/* The event types that the scan has met, by the low bits of their ids. */
+struct recent_type {
+    uint64_t id;
+    struct jfrf_contents *contents;
+};
+
+enum { RECENT_TYPES = 256 };
+
+/* A short way. It lists the events from `at` on while they have under 128 bytes, a recent type and
+ * room in its list, and returns where it stopped. No branch follows the types, which alternate. */
+static const uint8_t *list_short_events(const struct jfrf_chunk *chunk,
+                                        const struct recent_type *recent, const uint8_t *at,
+                                        const uint8_t *limit)
 {
     enum { SHORTEST = 3, LONGEST = 0x7F };
-    if (limit - at < LONGEST || (like[1] & like[2]) >= 0x80)
-        return at;
-    const uint64_t mask = like[1] < 0x80 ? 0xFF80 : 0xFFFF80, wanted = jfrf_load_word(like) & mask;
-    const uint8_t *bytes = chunk->bytes, *first = at, *last = limit - LONGEST;
-    uint32_t *offset = contents->events.items + contents->events.count;
-    const uint32_t *end = contents->events.items + contents->events.capacity;
-    for (; at <= last && offset < end && (jfrf_load_word(at) & mask) == wanted && *at >= SHORTEST;
-         at += *at) {
+    const uint8_t *bytes = chunk->bytes;
+    for (size_t size; limit - at > LONGEST && (size = *at) >= SHORTEST && size <= LONGEST;
+         at += size) {
         __builtin_prefetch(at + JFRF_READ_AHEAD);
-        *offset++ = (uint32_t)(at - bytes);
+        const uint64_t has_two_bytes = at[1] >> 7,
+                       id = (at[1] & 0x7FU) | ((uint64_t)at[2] << 7 & -has_two_bytes);
+        struct jfrf_contents *contents = recent[id % RECENT_TYPES].contents;
+        if (recent[id % RECENT_TYPES].id != id || id >> 14 || !contents ||
+            contents->events.count == contents->events.capacity)
+            break;
+        contents->events.items[contents->events.count++] = (uint32_t)(at - bytes);
+        contents->event_bytes += size;
     }
-    contents->events.count = (size_t)(offset - contents->events.items);
-    contents->event_bytes += (uint64_t)(at - first);
     return at;
 }
 
-static void scan_stretch(struct jfrf_chunk *chunk, const uint8_t *at, const uint8_t *limit)
+static void scan_stretch(struct jfrf_chunk *chunk, struct recent_type *recent, const uint8_t *at,
+                         const uint8_t *limit)
 {
-    uint64_t type_id = 0, last_id = JFRF_METADATA_EVENT;
-    struct jfrf_contents *contents = NULL;
+    uint64_t type_id = 0;
     struct jfrf_cursor payload;
     for (; at < limit && read_event(at, limit, &type_id, &payload); at = payload.end) {
         __builtin_prefetch(at + JFRF_READ_AHEAD);
@@ -97,15 +106,17 @@ static void scan_stretch(struct jfrf_chunk *chunk, const uint8_t *at, const uint
             jfrf_pools_add_checkpoint(chunk, payload);
         if (type_id <= JFRF_CHECKPOINT_EVENT)
             continue;
-        if (type_id != last_id)
-            contents = contents_of_event(chunk, last_id = type_id);
+        struct recent_type *type = &recent[type_id % RECENT_TYPES];
+        if (type->id != type_id)
+            *type = (struct recent_type){type_id, contents_of_event(chunk, type_id)};
+        struct jfrf_contents *contents = type->contents;
         if (!contents)
             continue;
         if (!JFRF_PUSH(chunk->context, contents->events, (uint32_t)(at - chunk->bytes)))
             return;
         contents->event_bytes += (uint64_t)(payload.end - at);
-        if (*at < 0x80 && jfrf_takes_short_ways(chunk->context))
-            payload.end = list_run(chunk, contents, at, payload.end, limit);
+        if (jfrf_takes_short_ways(chunk->context))
+            payload.end = list_short_events(chunk, recent, payload.end, limit);
     }
     if (at == limit)
         return;
@@ -124,12 +135,13 @@ void jfrf_scan_events(struct jfrf_chunk *chunk)
         contents->is_indexed = false;
     }
     chunk->handle_count = 0;
+    struct recent_type recent[RECENT_TYPES] = {0};
     jfrf_ids anchors = {0};
     follow_checkpoints(chunk, &anchors);
     const uint8_t *from = chunk->bytes + JFRF_HEADER_SIZE;
     for (size_t i = anchors.count; i--; from = chunk->bytes + anchors.items[i])
-        scan_stretch(chunk, from, chunk->bytes + anchors.items[i]);
-    scan_stretch(chunk, from, chunk->bytes + chunk->size);
+        scan_stretch(chunk, recent, from, chunk->bytes + anchors.items[i]);
+    scan_stretch(chunk, recent, from, chunk->bytes + chunk->size);
     JFRF_RELEASE(chunk->context, anchors);
 
     uint32_t handle = 0;
