@@ -22,4 +22,5 @@ dist_doc_DATA = \
 	docs/pprof.md \
 	docs/profiles.md \
 	docs/report.png \
-	docs/saved-profiles.md
+	docs/saved-profiles.md \
+	docs/upgrading.md

@@ -33,6 +33,11 @@
                                           ((total) - (array).count) * sizeof *(array).items),      \
                                    (array).count = (total))))
 
+/* Gives back the room of an array that will grow no more. */
+#define JFRF_TRIM(context, array)                                                                  \
+    ((array).items = jfrf_trim(context, (array).items, &(array).capacity, (array).count,           \
+                               sizeof *(array).items))
+
 #define JFRF_SORT(array, compare)                                                                  \
     ((array).count ? qsort((array).items, (array).count, sizeof *(array).items, compare) : (void)0)
 
@@ -70,6 +75,16 @@ static inline void *jfrf_grow(struct jfrf_context *context, void *items, size_t 
         return items;
     *capacity = wanted;
     return grown;
+}
+
+static inline void *jfrf_trim(struct jfrf_context *context, void *items, size_t *capacity,
+                              size_t count, size_t item_size)
+{
+    void *trimmed = count < *capacity ? jfrf_resize(context, items, count, item_size) : NULL;
+    if (!trimmed)
+        return items;
+    *capacity = count;
+    return trimmed;
 }
 
 #endif

@@ -49,6 +49,8 @@ jfrf_stats jfrf_stats_summarize(const jfrf_stats *stats, struct jfrf_symbols *sy
             jfrf_keep_top(copy, &kept->aggregate, symbols);
         else if (copy)
             copy->type->merge(copy, &kept->aggregate, &same);
+        if (copy)
+            JFRF_TRIM(symbols->context, copy->counts);
     }
     return summary;
 }

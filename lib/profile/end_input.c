@@ -172,6 +172,8 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
         add_to_measure(&e, jfrf_kinds[rank].kind);
     if (jfrf_request_keeps_inputs(&p->request))
         keep_for_saving(&e);
+    JFRF_TRIM(&p->context, summary.samplers);
+    JFRF_TRIM(&p->context, summary.measures);
     if (!JFRF_PUSH(&p->context, p->inputs, summary))
         jfrf_input_summary_release(&p->context, &summary);
     jfrf_input_counts_release(&p->context, counts);

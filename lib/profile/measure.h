@@ -3,7 +3,7 @@
 #define JFRF_PROFILE_MEASURE_H
 
 #include "profile/tables.h"
-#include "samples/samplers.h"
+#include "samples/sampler_types.h"
 
 /* Samples that stay apart until the end, so that the order of the inputs does not matter: those of
  * saved profiles with another interval, and each JVM's last snapshot. */

@@ -25,8 +25,8 @@ libinternal_la_SOURCES += \
 	lib/samples/sample_counts.h \
 	lib/samples/sample_reader.c \
 	lib/samples/sample_reader.h \
-	lib/samples/samplers.c \
-	lib/samples/samplers.h \
+	lib/samples/sampler_types.c \
+	lib/samples/sampler_types.h \
 	lib/samples/spread.c \
 	lib/samples/spread.h \
 	lib/samples/stack_edits.c \

@@ -5,7 +5,7 @@
 #include "events/event_rows.h"
 #include "events/field_path.h"
 #include "samples/groups.h"
-#include "samples/samplers.h"
+#include "samples/sampler_types.h"
 
 struct jfrf_read_sample {
     int64_t time_ns, length_ns;     /* its length is 0 unless it is spread over time */

@@ -3,7 +3,7 @@
 #ifndef JFRF_SAMPLES_STACK_EDITS_H
 #define JFRF_SAMPLES_STACK_EDITS_H
 
-#include "samples/samplers.h"
+#include "samples/sampler_types.h"
 #include "samples/stack_totals.h"
 
 typedef JFRF_ARRAY(struct jfrf_frame_key) jfrf_frame_keys;

@@ -90,7 +90,7 @@ static bool shrink(void *user, uint64_t bytes_read, uint64_t total)
 static struct bytes large_recording(unsigned samples)
 {
     struct bytes out = {0};
-    struct chunk *c = chunk_begin(PLAIN_LAYOUT);
+    struct chunk *c = chunk_begin((struct layout){.start_ms = DEFAULT_START_MS + 10000L * samples});
     make_large(c);
     add_sample(c, (struct sample){FRAMES("a/B.main()V"), .times = samples});
     chunk_end(c, &out);

@@ -1,4 +1,4 @@
-#include "samples/samplers.h"
+#include "samples/sampler_types.h"
 
 #include "jvm/profiler_event.h"
 

@@ -1,6 +1,6 @@
 /* Which events make which kind of profile, and what each weighs. */
-#ifndef JFRF_SAMPLES_SAMPLERS_H
-#define JFRF_SAMPLES_SAMPLERS_H
+#ifndef JFRF_SAMPLES_SAMPLER_TYPES_H
+#define JFRF_SAMPLES_SAMPLER_TYPES_H
 
 #include "events/open_chunk.h"
 #include "jvm/stats.h"
