@@ -142,9 +142,19 @@ static void judge_input(struct jfrf_findings *f, const struct jfrf_input_summary
     JFRF_RELEASE(&f->context, c.raised);
 }
 
-static int by_rank_and_cost(const void *a, const void *b)
+/* Notes keep the order of their rules. */
+static int by_importance(const void *a, const void *b)
 {
     const struct jfrf_finding_group *x = a, *y = b;
+    if (x->finding.is_warning != y->finding.is_warning)
+        return x->finding.is_warning ? -1 : 1;
+    if (x->finding.is_warning) {
+        enum jfrf_urgency of_x = jfrf_rules[x->rank]->urgency, of_y = jfrf_rules[y->rank]->urgency;
+        if (of_x != of_y)
+            return JFRF_ORDER(of_x, of_y);
+        if (of_x != JFRF_DOUBT && x->cost != y->cost)
+            return JFRF_ORDER(y->cost, x->cost);
+    }
     if (x->rank != y->rank)
         return JFRF_ORDER(x->rank, y->rank);
     return x->cost != y->cost ? JFRF_ORDER(y->cost, x->cost) : strcmp(x->subject, y->subject);
@@ -179,7 +189,7 @@ jfrf_status jfrf_findings_new(const jfrf_profile *profile, jfrf_findings **findi
         jfrf_findings_free(f);
         *findings = NULL;
     } else {
-        JFRF_SORT(f->groups, by_rank_and_cost);
+        JFRF_SORT(f->groups, by_importance);
     }
     return status;
 }

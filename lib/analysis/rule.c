@@ -24,6 +24,13 @@ const char *jfrf_method_phrase(struct jfrf_rule_input *c, uint32_t method)
     return keep(c, &text);
 }
 
+const char *jfrf_line_phrase(struct jfrf_rule_input *c, uint32_t method, int32_t line)
+{
+    struct jfrf_buffer text = {.context = c->context};
+    jfrf_put_short_method(&text, &c->profile->symbols, method, line);
+    return keep(c, &text);
+}
+
 static const jfrf_figure *keep_known(struct jfrf_rule_input *c, const jfrf_figure *figures)
 {
     size_t count = 0;
@@ -65,6 +72,16 @@ bool jfrf_has_profile(const struct jfrf_rule_input *c, jfrf_profile_kind kind)
         if (sampler->info.type->kind == kind)
             return true;
     return false;
+}
+
+const struct jfrf_top_sites *jfrf_top_sites_of(const struct jfrf_rule_input *c,
+                                               jfrf_profile_kind kind)
+{
+    static const struct jfrf_top_sites none;
+    JFRF_EACH(sites, c->input->top_sites)
+        if (sites->kind == kind)
+            return sites;
+    return &none;
 }
 
 double jfrf_interpreted_between(const struct jfrf_cpu_summary *cpu, size_t first, size_t end)

@@ -15,7 +15,7 @@ struct jfrf_rule_finding {
     const struct jfrf_rule *rule;
     const char *subject; /* the method, or whatever tells two findings of one rule apart; or "" */
     bool is_about_method;
-    double cost; /* roughly the share of time at stake, to pick the worst of several inputs */
+    double cost; /* roughly the share of time at stake: it orders warnings, and inputs */
     const char *message, *advice;
     const jfrf_figure *figures; /* see JFRF_FIGURES; may be NULL */
 };
@@ -47,9 +47,18 @@ enum jfrf_need {
     JFRF_NEEDS_TIERS = 1 << 3,       /* as many, which tell interpreted frames from compiled ones */
 };
 
+/* Findings come in this order, and warnings of one urgency by their cost. */
+enum jfrf_urgency {
+    JFRF_FAILED = -2,  /* the JVM, or a part of it, has stopped for good */
+    JFRF_FAILING = -1, /* something runs out, and it will */
+    JFRF_COSTLY = 0,   /* it loses time */
+    JFRF_DOUBT = 1,    /* about the recording, and not the JVM */
+};
+
 struct jfrf_rule {
     const char *code;
     bool is_warning;
+    enum jfrf_urgency urgency;
     unsigned needs;
     /* Returns false if the recording holds no evidence either way. */
     bool (*apply)(struct jfrf_rule_input *c);
@@ -63,6 +72,7 @@ extern const size_t jfrf_rule_count;
 /* Text that lives as long as the findings. */
 const char *jfrf_phrase(struct jfrf_rule_input *c, const char *format, ...) JFRF_PRINTF(2);
 const char *jfrf_method_phrase(struct jfrf_rule_input *c, uint32_t method);
+const char *jfrf_line_phrase(struct jfrf_rule_input *c, uint32_t method, int32_t line);
 
 /* Raises the rule's finding, and returns true. */
 bool jfrf_raise(struct jfrf_rule_input *c, struct jfrf_rule_finding raised);
@@ -96,6 +106,10 @@ double jfrf_sampled_threads(const struct jfrf_rule_input *c);
 
 /* Whether `--profile` has anything to show of this kind. */
 bool jfrf_has_profile(const struct jfrf_rule_input *c, jfrf_profile_kind kind);
+
+/* Never NULL: without samples of the kind, it is all zeros. */
+const struct jfrf_top_sites *jfrf_top_sites_of(const struct jfrf_rule_input *c,
+                                               jfrf_profile_kind kind);
 
 /* The interpreted share of the slices from `first` up to `end`. */
 double jfrf_interpreted_between(const struct jfrf_cpu_summary *cpu, size_t first, size_t end);

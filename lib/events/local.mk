@@ -7,4 +7,6 @@ libinternal_la_SOURCES += \
 	lib/events/field_path.h \
 	lib/events/open_chunk.c \
 	lib/events/open_chunk.h \
-	lib/events/record.c
+	lib/events/record.c \
+	lib/events/sites.c \
+	lib/events/sites.h

@@ -12,4 +12,11 @@ void jfrf_make_class_name_stable(struct jfrf_buffer *name);
  */
 bool jfrf_class_is_generated(const char *name);
 
+/* Without its package. */
+static inline const char *jfrf_simple_class_name(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
+}
+
 #endif

@@ -140,6 +140,17 @@ void jfrf_put_method(struct jfrf_buffer *out, const struct jfrf_symbols *s, uint
     jfrf_put_text(out, jfrf_name_at(s, key->name));
 }
 
+void jfrf_put_short_method(struct jfrf_buffer *out, const struct jfrf_symbols *s, uint32_t method,
+                           int32_t line)
+{
+    const struct jfrf_method_key *key = jfrf_method_at(s, method);
+    if (key->descriptor && key->class_name)
+        jfrf_putf(out, "%s.", jfrf_simple_class_name(jfrf_name_at(s, key->class_name)));
+    jfrf_put_text(out, jfrf_name_at(s, key->name));
+    if (line)
+        jfrf_putf(out, ":%d", (int)line);
+}
+
 int jfrf_method_order(const struct jfrf_symbols *s, uint32_t a, uint32_t b)
 {
     const struct jfrf_method_key *x = jfrf_method_at(s, a), *y = jfrf_method_at(s, b);

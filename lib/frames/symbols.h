@@ -165,6 +165,10 @@ static inline struct jfrf_stack jfrf_stack_at(const struct jfrf_symbols *symbols
 /* Appends `Class.method`, or the bare symbol of code that is not Java. */
 void jfrf_put_method(struct jfrf_buffer *out, const struct jfrf_symbols *symbols, uint32_t method);
 
+/* The same without the package, and with `:line` unless that is 0. */
+void jfrf_put_short_method(struct jfrf_buffer *out, const struct jfrf_symbols *symbols,
+                           uint32_t method, int32_t line);
+
 /* By class, name and descriptor. */
 int jfrf_method_order(const struct jfrf_symbols *symbols, uint32_t a, uint32_t b);
 

@@ -41,14 +41,17 @@ static void feed_from_fields(struct jfrf_open_chunk *open, jfrf_stats *stats,
 void jfrf_collect_chunk(struct jfrf_open_chunk *open, jfrf_stats *stats)
 {
     const struct jfrf_window asked = open->window;
-    jfrf_skip_overwritten(&(struct jfrf_collecting){open, stats});
+    struct jfrf_site_finder sites = {.open = open};
+    const struct jfrf_collecting c = {open, stats, &sites};
+    jfrf_skip_overwritten(&c);
     for (size_t i = 0; i < jfrf_collector_count; i++) {
         const struct jfrf_collector *collector = jfrf_collectors[i];
         for (const struct jfrf_stat *stat = collector->stats; stat->name; stat++)
             if (stat->event)
                 feed_from_fields(open, stats, stat);
         if (collector->read)
-            collector->read(&(struct jfrf_collecting){open, stats});
+            collector->read(&c);
     }
+    jfrf_site_finder_release(&sites);
     open->window = asked;
 }

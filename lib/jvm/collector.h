@@ -3,12 +3,13 @@
 #ifndef JFRF_JVM_COLLECTOR_H
 #define JFRF_JVM_COLLECTOR_H
 
-#include "events/open_chunk.h"
+#include "events/sites.h"
 #include "jvm/stats.h"
 
 struct jfrf_collecting {
     struct jfrf_open_chunk *open;
     jfrf_stats *stats;
+    struct jfrf_site_finder *sites;
 };
 
 struct jfrf_collector {

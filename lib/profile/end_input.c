@@ -113,6 +113,8 @@ static void add_to_measure(const struct ending *e, jfrf_profile_kind key)
     struct jfrf_sample_counts samples = join_samplers(e, &chosen->info, keep);
     if (keep.methods)
         summarize(e, &chosen->info, &samples);
+    (void)JFRF_PUSH(&p->context, e->summary->top_sites,
+                    jfrf_find_top_sites(&samples, chosen->info.type, &p->symbols));
     if (request->by == JFRF_BY_INPUT)
         add_row_of_input(e, &samples);
     struct jfrf_measure_part part = {.samples = samples};
@@ -174,6 +176,7 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
         keep_for_saving(&e);
     JFRF_TRIM(&p->context, summary.samplers);
     JFRF_TRIM(&p->context, summary.measures);
+    JFRF_TRIM(&p->context, summary.top_sites);
     if (!JFRF_PUSH(&p->context, p->inputs, summary))
         jfrf_input_summary_release(&p->context, &summary);
     jfrf_input_counts_release(&p->context, counts);

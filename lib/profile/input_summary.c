@@ -184,4 +184,5 @@ void jfrf_input_summary_release(struct jfrf_context *context, struct jfrf_input_
         JFRF_RELEASE(context, sampler->saved.groups);
     JFRF_RELEASE(context, input->samplers);
     JFRF_RELEASE(context, input->measures);
+    JFRF_RELEASE(context, input->top_sites);
 }

@@ -4,6 +4,7 @@
 
 #include "profile/cpu_summary.h"
 #include "profile/input_counts.h"
+#include "profile/top_sites.h"
 
 /* One sampler's samples, as a saved profile holds them. */
 struct jfrf_saved_samples {
@@ -26,6 +27,7 @@ struct jfrf_input_summary {
     JFRF_ARRAY(struct jfrf_measure_summary) measures; /* those that may be the main one */
     jfrf_profile_kind main_key;                       /* see jfrf_input_main_key() */
     struct jfrf_cpu_summary cpu;
+    JFRF_ARRAY(struct jfrf_top_sites) top_sites; /* of each kind that has samples */
 
     /* For saving, if the request keeps inputs. */
     jfrf_stats whole_stats;

@@ -24,5 +24,7 @@ libinternal_la_SOURCES += \
 	lib/profile/source_lines.c \
 	lib/profile/tables.c \
 	lib/profile/tables.h \
+	lib/profile/top_sites.c \
+	lib/profile/top_sites.h \
 	lib/profile/warnings.c \
 	lib/profile/warnings.h

@@ -6,6 +6,8 @@ libinternal_la_SOURCES += \
 	lib/request/keep.h \
 	lib/request/kinds.c \
 	lib/request/kinds.h \
+	lib/request/libraries.c \
+	lib/request/libraries.h \
 	lib/request/request.c \
 	lib/request/request.h \
 	lib/request/window.c \

@@ -29,6 +29,7 @@ static bool apply(struct jfrf_rule_input *c)
 const struct jfrf_rule jfrf_truncated_stacks_rule = {
     .code = "truncated-stacks",
     .is_warning = true,
+    .urgency = JFRF_DOUBT,
     .needs = JFRF_NEEDS_CPU_SAMPLES,
     .apply = apply,
 };

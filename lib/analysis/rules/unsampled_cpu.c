@@ -79,6 +79,7 @@ static bool apply(struct jfrf_rule_input *c)
 const struct jfrf_rule jfrf_unsampled_cpu_rule = {
     .code = "unsampled-cpu",
     .is_warning = true,
+    .urgency = JFRF_DOUBT,
     .needs = JFRF_NEEDS_UNFILTERED | JFRF_NEEDS_CPU_COUNTED,
     .apply = apply,
 };

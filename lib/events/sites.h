@@ -1,0 +1,45 @@
+/* Finds the line of the user's own code in an event's stack. Libraries call that code and are
+ * called by it, so it is the innermost frame of the best origin that the stack has. */
+#ifndef JFRF_EVENTS_SITES_H
+#define JFRF_EVENTS_SITES_H
+
+#include "events/open_chunk.h"
+
+/* Zeroed but for `open`, it is ready. It serves one chunk. */
+struct jfrf_site_finder {
+    struct jfrf_open_chunk *open;
+
+    /* The stack that was read last, root first. Frames have only their method and line. */
+    JFRF_ARRAY(struct jfrf_frame_key) frames;
+    bool is_truncated;
+
+    JFRF_ARRAY(uint8_t) origins; /* by method; 0 until it is needed */
+    const char *main_package;    /* NULL until it is needed */
+    struct jfrf_buffer text;
+};
+
+/* Names, which are 0 if the stack has no such frame. */
+struct jfrf_site {
+    uint32_t line;   /* "Checkout.pay:31 > HikariPool.getConnection", or "Checkout.pay:31" */
+    uint32_t caller; /* "Shop.order:12": the next method out that is as much the user's */
+};
+
+/* The place of an event's stack among the chunk's, or JFRF_NONE. Equal places are equal stacks. */
+uint32_t jfrf_stack_handle_of(struct jfrf_open_chunk *open, struct jfrf_value event);
+
+/* Sets `frames`. */
+void jfrf_read_stack(struct jfrf_site_finder *finder, uint32_t handle);
+
+/* Of `frames`. */
+struct jfrf_site jfrf_find_site(struct jfrf_site_finder *finder);
+
+static inline struct jfrf_site jfrf_site_of(struct jfrf_site_finder *finder,
+                                            struct jfrf_value event)
+{
+    jfrf_read_stack(finder, jfrf_stack_handle_of(finder->open, event));
+    return jfrf_find_site(finder);
+}
+
+void jfrf_site_finder_release(struct jfrf_site_finder *finder);
+
+#endif
