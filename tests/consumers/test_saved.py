@@ -18,6 +18,7 @@ BY_KEY = [
     "jit.failures",
     "jit.deoptimizations",
 ]
+SCALARS = ["profiler.interval_ns", "process.os"]
 ESTIMATED = ["estimated", "samples_without_stack", "sites", "classes", "pools"]
 
 
@@ -115,7 +116,8 @@ class Decoder:
             return self.number(), self.list(self.entry)
         if name == "gc.longest_pauses":
             return self.signed(), self.list(self.entry)
-        return self.signed()
+        # A reader skips the sections that it does not know.
+        return self.signed() if name in SCALARS else self.bytes.read()
 
     def input(self):
         (path, _, _), stats, groups = [self.name() for _ in range(3)], {}, {}
