@@ -162,8 +162,7 @@ class ProfilesTest(ConsumerTest):
         files = [self.scratch / "first.jfr", self.scratch / "second.jfr"]
         for jdk in ("jdk17", "jdk21", "jdk25"):
             truths = run(tool(jdk, "java"), "-Xmx64m", "-cp", self.scratch, "Warm", *files).split()
-            self.assertEqual(len(truths), len(files))
-            for truth, file in zip(truths, files):
+            for truth, file in zip(truths, files, strict=True):
                 with self.subTest(jdk=jdk, file=file.name):
                     ours = report("--profile", "alloc", file)["profile"]["weight"]
                     self.assertAlmostEqual(ours / int(truth), 1, delta=0.15)

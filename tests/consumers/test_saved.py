@@ -123,9 +123,11 @@ class Decoder:
         (path, _, _), stats, groups = [self.name() for _ in range(3)], {}, {}
         for name in self.sections():
             if name == "sampler":
-                event, *_, interval_ms = self.numbers(8)
+                event, _, _, flags, *_, interval_ms = self.numbers(8)
                 found = self.samples(interval_ms, lambda: self.threads[self.numbers(2)[0]][0])
                 groups[self.names[event]] = found
+                if flags & 32:
+                    self.numbers(2)  # idle
             else:
                 stats[name] = self.stat(name)
         return path, stats, groups
