@@ -11,6 +11,7 @@ struct jfrf_observation {
     uint32_t symbol; /* with `number`, the key of a count */
     int64_t number;
     int64_t time_ns;
+    uint64_t more; /* other observations that `value` is the sum of */
 };
 
 /* Zeroed but for its type, it is empty. */
@@ -46,7 +47,10 @@ extern const struct jfrf_aggregate_type jfrf_latest_name; /* the id of a short t
 extern const struct jfrf_aggregate_type jfrf_by_name, jfrf_by_two_names, jfrf_by_method_and_number,
     jfrf_by_method_and_name;
 
-/* The same by time, in buckets of a second or more. */
+/* The largest value of each key, as its weight. */
+extern const struct jfrf_aggregate_type jfrf_most_by_name;
+
+/* As the sums by key, but by time, in buckets of a second or more. */
 extern const struct jfrf_aggregate_type jfrf_series;
 
 /* The largest sum of the values within any `window_ms`, as a rate a second. A window is at least a
@@ -67,7 +71,7 @@ static inline void jfrf_aggregate_release(struct jfrf_context *context,
 
 static inline jfrf_amount jfrf_amount_of(const struct jfrf_observation *observation)
 {
-    return (jfrf_amount){1, (uint64_t)JFRF_MAX(observation->value, 0)};
+    return (jfrf_amount){1 + observation->more, (uint64_t)JFRF_MAX(observation->value, 0)};
 }
 
 #endif

@@ -37,3 +37,30 @@ static void decode(struct jfrf_decoder *decoder, struct jfrf_aggregate *empty)
 const struct jfrf_aggregate_type jfrf_by_name = BY(NAME, PLAIN), jfrf_by_two_names = BY(NAME, NAME),
                                  jfrf_by_method_and_number = BY(METHOD, PLAIN),
                                  jfrf_by_method_and_name = BY(METHOD, NAME);
+
+static void keep_most(struct jfrf_context *context, struct jfrf_aggregate *to, uint32_t name,
+                      uint64_t value)
+{
+    const struct jfrf_count_key key = jfrf_count_key(0, name, 0, 0);
+    const uint32_t id = JFRF_FIND_OR_ADD(context, to->counts, &key);
+    if (id != JFRF_NONE)
+        to->counts.items[id].amount =
+            (jfrf_amount){1, JFRF_MAX(to->counts.items[id].amount.weight, value)};
+}
+
+static void add_most(struct jfrf_context *context, struct jfrf_aggregate *to,
+                     const struct jfrf_observation *o)
+{
+    keep_most(context, to, o->symbol, jfrf_amount_of(o).weight);
+}
+
+static void merge_most(struct jfrf_aggregate *to, const struct jfrf_aggregate *from,
+                       struct jfrf_translation *t)
+{
+    JFRF_EACH(count, from->counts)
+        keep_most(t->to->context, to, jfrf_translate_name(t, (uint32_t)count->key.symbol),
+                  count->amount.weight);
+}
+
+const struct jfrf_aggregate_type jfrf_most_by_name = {
+    add_most, merge_most, encode, decode, {JFRF_NAME_COLUMN, JFRF_PLAIN_COLUMN}, true};

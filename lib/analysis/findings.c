@@ -57,10 +57,13 @@ static enum jfrf_outcome apply_rule(struct jfrf_rule_input *c, const struct jfrf
 static const struct jfrf_rule_finding *cause_of(const struct jfrf_rule_input *c,
                                                 const struct jfrf_rule_finding *symptom)
 {
-    for (const struct jfrf_rule_finding *cause = c->raised.items; cause < symptom; cause++)
+    for (const struct jfrf_rule_finding *cause = c->raised.items; cause < symptom; cause++) {
+        if (cause->explains && jfrf_equal(cause->explains, symptom->rule->code))
+            return cause;
         for (const char *const *code = cause->rule->explains; code && *code; code++)
             if (jfrf_equal(*code, symptom->rule->code))
                 return cause;
+    }
     return NULL;
 }
 
@@ -184,6 +187,7 @@ jfrf_status jfrf_findings_new(const jfrf_profile *profile, jfrf_findings **findi
         group->finding.inputs = ended(f, &group->inputs);
         group->finding.symptoms = ended(f, &group->symptoms);
     }
+    jfrf_account_for_time(&f->account, profile, &f->context, &f->arena);
     jfrf_status status = jfrf_context_status(&f->context, error);
     if (status) {
         jfrf_findings_free(f);
@@ -200,6 +204,21 @@ const jfrf_finding *jfrf_findings_at(const jfrf_findings *findings, size_t index
                                                       : NULL;
 }
 
+const jfrf_vitals *jfrf_findings_vitals(const jfrf_findings *findings)
+{
+    return findings ? &findings->account.vitals : NULL;
+}
+
+const jfrf_pool_time *jfrf_findings_pool(const jfrf_findings *findings, size_t index)
+{
+    return findings && index < findings->account.pools.count ? &findings->account.pools.items[index] : NULL;
+}
+
+const jfrf_wait *jfrf_findings_wait(const jfrf_findings *findings, size_t index)
+{
+    return findings && index < findings->account.waits.count ? &findings->account.waits.items[index] : NULL;
+}
+
 void jfrf_findings_free(jfrf_findings *f)
 {
     if (!f)
@@ -211,6 +230,8 @@ void jfrf_findings_free(jfrf_findings *f)
     }
     JFRF_RELEASE(&f->context, f->groups);
     JFRF_RELEASE(&f->context, f->outcomes);
+    JFRF_RELEASE(&f->context, f->account.pools);
+    JFRF_RELEASE(&f->context, f->account.waits);
     jfrf_interned_release(&f->context, &f->group_keys);
     jfrf_arena_release(&f->context, &f->arena);
     jfrf_owner_free(f);

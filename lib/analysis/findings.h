@@ -1,6 +1,7 @@
 #ifndef JFRF_ANALYSIS_FINDINGS_H
 #define JFRF_ANALYSIS_FINDINGS_H
 
+#include "analysis/account.h"
 #include "analysis/rule.h"
 
 #include <jfrframes/analysis.h>
@@ -26,6 +27,8 @@ struct jfrf_findings {
     JFRF_ARRAY(enum jfrf_outcome) outcomes; /* by input, and then by rule */
     struct jfrf_interned group_keys;
     struct jfrf_arena arena;
+
+    struct jfrf_account account;
 };
 
 /* The place of a code in jfrf_rules, or jfrf_rule_count. */

@@ -13,4 +13,8 @@ libinternal_la_SOURCES += \
 	lib/analysis/rule.c \
 	lib/analysis/rule.h \
 	lib/analysis/totals.c \
-	lib/analysis/totals.h
+	lib/analysis/totals.h \
+	lib/analysis/wait_load.c \
+	lib/analysis/wait_load.h \
+	lib/analysis/wait_sites.c \
+	lib/analysis/wait_sites.h

@@ -7,15 +7,6 @@
 /* The later, the more surely it is the user's own. */
 enum origin { GENERATED_OR_NATIVE = 1, RUNTIME, LIBRARY, APPLICATION, MAIN_PACKAGE };
 
-uint32_t jfrf_stack_handle_of(struct jfrf_open_chunk *open, struct jfrf_value event)
-{
-    const struct jfrf_type *stacks = open->resolver.stacks.type;
-    struct jfrf_value stack = jfrf_member(&open->chunk, event, "stackTrace");
-    return stack.is_key && stack.field->type == stacks
-               ? jfrf_pool_find(&open->chunk, stacks, stack.bits)
-               : JFRF_NONE;
-}
-
 void jfrf_read_stack(struct jfrf_site_finder *finder, uint32_t handle)
 {
     struct jfrf_resolver *resolver = &finder->open->resolver;
@@ -100,7 +91,7 @@ static uint32_t take_text(struct jfrf_site_finder *finder)
     return name;
 }
 
-struct jfrf_site jfrf_find_site(struct jfrf_site_finder *finder)
+struct jfrf_site jfrf_find_site_and_callee(struct jfrf_site_finder *finder, enum jfrf_callee which)
 {
     const size_t depth = finder->frames.count;
     enum origin best = GENERATED_OR_NATIVE;
@@ -111,12 +102,13 @@ struct jfrf_site jfrf_find_site(struct jfrf_site_finder *finder)
     if (line == depth)
         return (struct jfrf_site){0};
 
-    struct jfrf_site site = {0};
+    struct jfrf_site site = {.depth = (uint32_t)line, .is_own = best >= APPLICATION};
     finder->text.context = finder->open->chunk.context;
     put_frame(finder, line, true);
-    size_t callee = line + 1;
-    while (callee < depth && origin_at(finder, callee) < LIBRARY)
-        callee++;
+    size_t callee = depth;
+    for (size_t i = line + 1; i < depth; i++)
+        if (origin_at(finder, i) >= LIBRARY && (callee == depth || which == JFRF_INNERMOST_CALLEE))
+            callee = i;
     if (callee < depth) {
         jfrf_put_text(&finder->text, " > ");
         put_frame(finder, callee, false);

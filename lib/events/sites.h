@@ -22,16 +22,37 @@ struct jfrf_site_finder {
 struct jfrf_site {
     uint32_t line;   /* "Checkout.pay:31 > HikariPool.getConnection", or "Checkout.pay:31" */
     uint32_t caller; /* "Shop.order:12": the next method out that is as much the user's */
+    uint32_t depth;  /* of the line's frame */
+    bool is_own;     /* the line is not in a library or the runtime */
 };
 
-/* The place of an event's stack among the chunk's, or JFRF_NONE. Equal places are equal stacks. */
-uint32_t jfrf_stack_handle_of(struct jfrf_open_chunk *open, struct jfrf_value event);
+/* The place of a stack among the chunk's, or JFRF_NONE. Equal places are equal stacks. */
+static inline uint32_t jfrf_stack_handle(struct jfrf_open_chunk *open, struct jfrf_value stack)
+{
+    const struct jfrf_type *stacks = open->resolver.stacks.type;
+    return stack.is_key && stack.field->type == stacks
+               ? jfrf_pool_find(&open->chunk, stacks, stack.bits)
+               : JFRF_NONE;
+}
+
+static inline uint32_t jfrf_stack_handle_of(struct jfrf_open_chunk *open, struct jfrf_value event)
+{
+    return jfrf_stack_handle(open, jfrf_member(&open->chunk, event, "stackTrace"));
+}
 
 /* Sets `frames`. */
 void jfrf_read_stack(struct jfrf_site_finder *finder, uint32_t handle);
 
+/* Which of the libraries' frames follows the line: the one that it calls, or the last. */
+enum jfrf_callee { JFRF_OUTERMOST_CALLEE, JFRF_INNERMOST_CALLEE };
+
 /* Of `frames`. */
-struct jfrf_site jfrf_find_site(struct jfrf_site_finder *finder);
+struct jfrf_site jfrf_find_site_and_callee(struct jfrf_site_finder *finder, enum jfrf_callee which);
+
+static inline struct jfrf_site jfrf_find_site(struct jfrf_site_finder *finder)
+{
+    return jfrf_find_site_and_callee(finder, JFRF_OUTERMOST_CALLEE);
+}
 
 static inline struct jfrf_site jfrf_site_of(struct jfrf_site_finder *finder,
                                             struct jfrf_value event)

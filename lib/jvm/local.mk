@@ -1,8 +1,16 @@
 libinternal_la_SOURCES += \
 	lib/jvm/collector.c \
 	lib/jvm/collector.h \
+	lib/jvm/holders.c \
+	lib/jvm/holders.h \
 	lib/jvm/periods.c \
 	lib/jvm/periods.h \
 	lib/jvm/profiler_event.h \
 	lib/jvm/stats.c \
-	lib/jvm/stats.h
+	lib/jvm/stats.h \
+	lib/jvm/thread_times.c \
+	lib/jvm/thread_times.h \
+	lib/jvm/wait_groups.c \
+	lib/jvm/wait_groups.h \
+	lib/jvm/wait_kinds.c \
+	lib/jvm/wait_kinds.h

@@ -46,7 +46,7 @@ jfrf_stats jfrf_stats_summarize(const jfrf_stats *stats, struct jfrf_symbols *sy
     JFRF_EACH(kept, *stats) {
         struct jfrf_aggregate *copy = jfrf_stats_open(symbols->context, &summary, kept->stat);
         if (copy && copy->type->has_open_keys)
-            jfrf_keep_top(copy, &kept->aggregate, symbols);
+            jfrf_keep_top(symbols->context, copy, &kept->aggregate, symbols);
         else if (copy)
             copy->type->merge(copy, &kept->aggregate, &same);
         if (copy)

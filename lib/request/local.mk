@@ -3,6 +3,9 @@ libinternal_la_SOURCES += \
 	lib/request/classify.h \
 	lib/request/filters.c \
 	lib/request/filters.h \
+	lib/request/frame_words.h \
+	lib/request/idle.c \
+	lib/request/idle.h \
 	lib/request/keep.h \
 	lib/request/kinds.c \
 	lib/request/kinds.h \

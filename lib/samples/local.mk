@@ -11,8 +11,6 @@ libinternal_la_SOURCES += \
 	lib/samples/first_weights.c \
 	lib/samples/first_weights.h \
 	lib/samples/groups.h \
-	lib/samples/idle.c \
-	lib/samples/idle.h \
 	lib/samples/input_samplers.c \
 	lib/samples/input_samplers.h \
 	lib/samples/intake.c \

@@ -1,6 +1,6 @@
 #include "samples/stack_edits.h"
 
-#include "samples/idle.h"
+#include "request/idle.h"
 
 void jfrf_stack_editor_begin(struct jfrf_stack_editor *e, struct jfrf_symbols *symbols,
                              const struct jfrf_sampler_type *sampler)

@@ -7,6 +7,10 @@ rule_sources = \
 	lib/analysis/rules/huge_method.c \
 	lib/analysis/rules/warm_up.c \
 	lib/analysis/rules/interpreted_hot_method.c \
+	lib/analysis/rules/pinned_threads.c \
+	lib/analysis/rules/lock_contention.c \
+	lib/analysis/rules/pool_exhausted.c \
+	lib/analysis/rules/slow_io.c \
 	lib/analysis/rules/gc_pauses.c \
 	lib/analysis/rules/cpu_throttled.c \
 	lib/analysis/rules/unsampled_cpu.c \

@@ -40,6 +40,51 @@ JFRF_API const jfrf_finding *jfrf_findings_at(const jfrf_findings *findings, siz
 
 JFRF_API void jfrf_findings_free(jfrf_findings *findings); /**< Accepts NULL. */
 
+/** The vital signs that a jfrf_recording lacks. A figure that is unknown is negative. */
+typedef struct jfrf_vitals {
+    /* These are known only of a single input. */
+    int64_t live_heap_bytes;       /**< After the last collection. */
+    bool is_live_heap_upper_bound; /**< Only young collections were seen of late. */
+    int64_t most_heap_bytes;
+    const char *heap_trend; /**< "steady", "growing" or "unknown". */
+    int64_t threads;        /**< Platform threads, at the end. */
+
+    double pause_share; /**< Of the time: for the collector, and at any other safepoint. */
+} jfrf_vitals;
+
+/** How the threads of one pool spent their time. Short waits go unrecorded, so they are in
+ *  `unseen_ns`, with waits that never ended. The parts add up to `whole_ns`. */
+typedef struct jfrf_pool_time {
+    const char *name;
+    double threads;  /**< Alive on average; or, of virtual threads, those seen at any one time. */
+    bool is_virtual; /**< Then only the time that was seen is known. */
+    uint64_t whole_ns;
+    uint64_t running_ns; /**< By the CPU samples. */
+    uint64_t lock_ns;    /**< Any wait for another thread inside a task. */
+    uint64_t io_ns, pinned_ns;
+    uint64_t idle_ns; /**< Waiting for work, or asleep. */
+    uint64_t unseen_ns;
+} jfrf_pool_time;
+
+/** A place at which threads wait inside their tasks. Text that is unknown is "". */
+typedef struct jfrf_wait {
+    /** "lock", "connection", "permit", "result", "other", "socket-read", "socket-write", "reply",
+     *  "file" or "pinned". */
+    const char *kind;
+    const char *site;   /**< As "Checkout.pay:31 > HikariDataSource.getConnection". */
+    const char *caller; /**< The user's line that leads there for half of the time or more. */
+    const char *on;     /**< Likewise, the lock's class, the host and port, or the path. */
+    const char *pool;   /**< That waits there most. */
+    jfrf_amount amount; /**< Waits, and their nanoseconds. */
+    uint64_t longest_ns; /**< 0 if unknown. */
+} jfrf_wait;
+
+/* Where the time went, in all the inputs together. Only a filter on time applies to these, and
+ * under any other the two lists are empty. They hold up to 32 items, the busiest first. */
+JFRF_API const jfrf_vitals *jfrf_findings_vitals(const jfrf_findings *findings);
+JFRF_API const jfrf_pool_time *jfrf_findings_pool(const jfrf_findings *findings, size_t index);
+JFRF_API const jfrf_wait *jfrf_findings_wait(const jfrf_findings *findings, size_t index);
+
 typedef struct jfrf_diff jfrf_diff;
 
 /** How a share of the samples moved. Shares run from 0 to 1. A fixed value. */

@@ -10,7 +10,8 @@ collector_sources = \
 	lib/jvm/collectors/gaps.c \
 	lib/jvm/collectors/gc.c \
 	lib/jvm/collectors/heap.c \
-	lib/jvm/collectors/jit.c
+	lib/jvm/collectors/jit.c \
+	lib/jvm/collectors/waits.c
 
 libinternal_la_SOURCES += $(collector_sources)
 nodist_libinternal_la_SOURCES += lib/jvm/collector_list.c

@@ -1,54 +1,18 @@
-#include "samples/idle.h"
+#include "request/idle.h"
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include "request/frame_words.h"
 
 /* A thread's own loop is seldom further from its root than this, in frames outside the JDK. */
 enum { DEEPEST_LOOP = 3 };
 
-struct method {
-    const char *class_name, *simple_name, *name;
-};
-
-static struct method method_of(const struct jfrf_symbols *symbols,
-                               const struct jfrf_frame_key *frame)
+static bool is_of_queue(struct jfrf_frame_names m)
 {
-    const struct jfrf_method_key *key = jfrf_method_at(symbols, frame->method);
-    const char *class_name = jfrf_name_at(symbols, key->class_name),
-               *dot = strrchr(class_name, '.');
-    return (struct method){class_name, dot ? dot + 1 : class_name,
-                           jfrf_name_at(symbols, key->name)};
-}
-
-static bool has_any(const char *text, const char *const *words)
-{
-    while (*words && !strcasestr(text, *words))
-        words++;
-    return *words;
-}
-
-static bool starts_with_any(const char *text, const char *const *words)
-{
-    while (*words && !jfrf_starts_with(text, *words))
-        words++;
-    return *words;
-}
-
-/* Profilers add native frames at both ends, and the JVM adds its own for lambdas. */
-static bool is_of_jdk(const struct jfrf_symbols *symbols, const struct jfrf_frame_key *frame)
-{
-    const char *class_name = method_of(symbols, frame).class_name;
-    return !jfrf_method_at(symbols, frame->method)->descriptor || strstr(class_name, "$$Lambda") ||
-           starts_with_any(class_name, WORDS("java.", "jdk.", "sun.", "com.sun."));
-}
-
-static bool is_of_queue(struct method m)
-{
-    return has_any(m.simple_name, WORDS("Queue", "Deque", "WaitStrategy", "SequenceBarrier")) &&
+    return jfrf_has_any(m.simple_name, JFRF_WORDS("Queue", "Deque", "WaitStrategy", "SequenceBarrier")) &&
            !strstr(m.simple_name, "Synchronizer");
 }
 
 /* Where the usual executors have a worker without a task. */
-static bool fetches_task(struct method m)
+static bool fetches_task(struct jfrf_frame_names m)
 {
     static const struct {
         const char *class_part, *name;
@@ -66,17 +30,17 @@ static bool fetches_task(struct method m)
     return false;
 }
 
-static bool runs_task(struct method m)
+static bool runs_task(struct jfrf_frame_names m)
 {
     return jfrf_equal(m.name, "runWorker") || jfrf_equal(m.name, "doExec") ||
            jfrf_equal(m.simple_name, "FutureTask");
 }
 
 /* Whether a call waits for something to happen, and not for a lock, a permit, room or a result. */
-static bool waits_openly(struct method call)
+static bool waits_openly(struct jfrf_frame_names call)
 {
     if (is_of_queue(call))
-        return starts_with_any(call.name, WORDS("take", "poll", "waitFor"));
+        return jfrf_starts_with_any(call.name, JFRF_WORDS("take", "poll", "waitFor"));
     return jfrf_equal(call.simple_name, "LockSupport") ||
            strstr(call.simple_name, "ConditionObject") || jfrf_equal(call.name, "awaitTermination");
 }
@@ -88,15 +52,15 @@ static bool is_loop_of_thread(const struct jfrf_symbols *symbols,
     size_t own_frames = 0;
     bool is_in_task = false, is_named_as_loop = false;
     for (size_t i = 0; i < depth; i++) {
-        struct method m = method_of(symbols, &frames[i]);
+        struct jfrf_frame_names m = jfrf_names_of(symbols, &frames[i]);
         is_in_task |= runs_task(m);
-        if (is_of_jdk(symbols, &frames[i]))
+        if (jfrf_is_of_jdk(symbols, &frames[i]))
             continue;
         if (++own_frames > DEEPEST_LOOP ||
-            has_any(m.name, WORDS("borrow", "acquire", "connection", "lease", "checkout", "lock")))
+            jfrf_borrows(m) || strcasestr(m.name, "lock"))
             return false;
-        const char *const *loop_words = WORDS("consum", "loop", "drain", "dispatch");
-        is_named_as_loop |= has_any(m.name, loop_words) || has_any(m.simple_name, loop_words);
+        const char *const *loop_words = JFRF_WORDS("consum", "loop", "drain", "dispatch");
+        is_named_as_loop |= jfrf_has_any(m.name, loop_words) || jfrf_has_any(m.simple_name, loop_words);
     }
     return !is_in_task || is_named_as_loop;
 }
@@ -107,10 +71,10 @@ bool jfrf_waits_for_work(const struct jfrf_symbols *symbols, const struct jfrf_f
     size_t call = depth; /* the outermost of the frames at the leaf that only wait */
     bool has_open_wait = false;
     for (size_t i = depth; i--;) {
-        struct method m = method_of(symbols, &frames[i]);
+        struct jfrf_frame_names m = jfrf_names_of(symbols, &frames[i]);
         if (fetches_task(m))
             return true;
-        if (call == i + 1 && (is_of_queue(m) || is_of_jdk(symbols, &frames[i]))) {
+        if (call == i + 1 && (is_of_queue(m) || jfrf_is_of_jdk(symbols, &frames[i]))) {
             call = i;
             has_open_wait |= is_of_queue(m) && waits_openly(m);
         }
@@ -119,6 +83,6 @@ bool jfrf_waits_for_work(const struct jfrf_symbols *symbols, const struct jfrf_f
         return false;
     if (!call) /* one of the JDK's own threads */
         return has_open_wait;
-    return waits_openly(method_of(symbols, &frames[call])) &&
+    return waits_openly(jfrf_names_of(symbols, &frames[call])) &&
            is_loop_of_thread(symbols, frames, call);
 }

@@ -1,6 +1,6 @@
 /* Tells a thread that waits for work from one that waits inside a task, by its stack alone. */
-#ifndef JFRF_SAMPLES_IDLE_H
-#define JFRF_SAMPLES_IDLE_H
+#ifndef JFRF_REQUEST_IDLE_H
+#define JFRF_REQUEST_IDLE_H
 
 #include "frames/symbols.h"
 

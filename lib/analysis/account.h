@@ -1,0 +1,19 @@
+/* Where a profile's time went: its vital signs, its busy pools, and the sites at which they wait. */
+#ifndef JFRF_ANALYSIS_ACCOUNT_H
+#define JFRF_ANALYSIS_ACCOUNT_H
+
+#include "profile/profile.h"
+
+#include <jfrframes/analysis.h>
+
+struct jfrf_account {
+    jfrf_vitals vitals;
+    JFRF_ARRAY(jfrf_pool_time) pools;
+    JFRF_ARRAY(jfrf_wait) waits;
+};
+
+/* Fills in a zeroed account, whose texts are the profile's or the arena's. */
+void jfrf_account_for_time(struct jfrf_account *account, const struct jfrf_profile *profile,
+                           struct jfrf_context *context, struct jfrf_arena *arena);
+
+#endif

@@ -1,0 +1,57 @@
+#include "analysis/wait_load.h"
+
+/* Every service does some I/O. At half of its tasks' time, nothing else can be the larger cost. */
+static const double least_threads = 0.5, least_share = 0.5;
+
+/* A write to a socket only copies. On a busy machine it lasts until the thread runs again. */
+static const uint64_t least_mean_write_ns = 50 * JFRF_MILLISECOND;
+
+/* Below this, the number of calls is more likely the fault than their speed. */
+static const uint64_t short_call_ns = 20 * JFRF_MILLISECOND;
+
+static uint64_t mean_ns(jfrf_amount amount)
+{
+    return amount.weight / JFRF_MAX(amount.count, 1U);
+}
+
+/* A library's own threads use sockets for its housekeeping, and to wait for requests. */
+static bool is_of_task(struct jfrf_rule_input *c, const struct jfrf_wait_site *site)
+{
+    (void)c;
+    return site->kind == JFRF_FILE_ACCESS ||
+           (site->is_own &&
+            (site->kind != JFRF_SOCKET_WRITE || mean_ns(site->amount) >= least_mean_write_ns));
+}
+
+static const char *advise(const struct jfrf_wait_load *load)
+{
+    if (load->site.kind == JFRF_REPLY_WAIT)
+        return "Find out why the peer is slow, or ask it less often. See --profile lock.";
+    if (mean_ns(load->amount) < short_call_ns)
+        return "The calls are short and many: batch, buffer or cache them. See --profile io.";
+    if (load->site.kind == JFRF_FILE_ACCESS)
+        return "Read, write or sync less, or do it off these threads. See --profile io.";
+    return "Find out why the peer is slow, or ask it less often. See --profile io.";
+}
+
+static bool apply(struct jfrf_rule_input *c)
+{
+    const struct jfrf_wait_load load = jfrf_worst_wait(c, JFRF_IO_CLASS, is_of_task);
+    if (!jfrf_wait_is_costly(&load, least_threads, least_share))
+        return jfrf_knows_waits(c) && jfrf_stat(c->stats, "recording.jvm_span_ns");
+    const char *verb =
+        jfrf_phrase(c, "are %s%s", jfrf_wait_kinds[load.site.kind].activity,
+                    load.site.kind == JFRF_REPLY_WAIT ? "" : jfrf_target_phrase(c, &load.site));
+    return jfrf_raise_wait(c, &load,
+                           (struct jfrf_rule_finding){
+                               .message = jfrf_wait_phrase(c, &load, verb),
+                               .advice = advise(&load),
+                           });
+}
+
+const struct jfrf_rule jfrf_slow_io_rule = {
+    .code = "slow-io",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+};

@@ -1,0 +1,147 @@
+#include "analysis/wait_load.h"
+
+enum { PEAK_SECONDS = 30 };
+
+static uint64_t of_pool(const struct jfrf_rule_input *c, const char *stat, uint32_t pool)
+{
+    return jfrf_weight_by_name(c->stats, &c->profile->symbols, stat, pool);
+}
+
+/* The series is of the whole class, so the load gets its part of the peak. */
+static double peak_threads(const struct jfrf_rule_input *c, enum jfrf_wait_class wait_class,
+                           uint64_t ns)
+{
+    const struct jfrf_aggregate *series =
+        jfrf_stat(c->stats, jfrf_wait_classes[wait_class].over_time);
+    if (!series || jfrf_seconds(c) < 2 * PEAK_SECONDS)
+        return -1;
+    const double part = jfrf_share(ns, jfrf_counts_sum(&series->counts).weight);
+    return jfrf_series_peak_rate(series, (int64_t)PEAK_SECONDS * 1000) / 1e9 * JFRF_MIN(part, 1);
+}
+
+static bool waits_alike(const struct jfrf_wait_site *a, const struct jfrf_wait_site *b)
+{
+    return a->pool == b->pool && *a->target && jfrf_equal(a->target, b->target);
+}
+
+struct jfrf_wait_load jfrf_worst_wait(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class,
+                                      bool (*counts)(struct jfrf_rule_input *c,
+                                                     const struct jfrf_wait_site *site))
+{
+    struct jfrf_wait_load load = {.peak_threads = -1};
+    const double recorded_ns = jfrf_seconds(c) * 1e9;
+    JFRF_EACH(count, *jfrf_stat_counts(c->stats, "waits.sites")) {
+        const struct jfrf_wait_site site = jfrf_describe_site(c->stats, &c->profile->symbols, count);
+        if (jfrf_wait_kinds[site.kind].wait_class != wait_class || (counts && !counts(c, &site)))
+            continue;
+        if (!load.site.kind)
+            load.site = site;
+        if (!load.amount.count || waits_alike(&load.site, &site))
+            jfrf_amount_add(&load.amount, site.amount);
+    }
+    if (!load.site.kind || recorded_ns <= 0)
+        return load;
+    const uint64_t busy_ns = of_pool(c, "waits.busy_by_pool", load.site.pool);
+    load.threads = (double)load.amount.weight / recorded_ns;
+    load.peak_threads = peak_threads(c, wait_class, load.amount.weight);
+    load.pool_threads = (double)of_pool(c, "waits.alive_by_pool", load.site.pool) / recorded_ns;
+    load.share = busy_ns > load.amount.weight ? jfrf_share(load.amount.weight, busy_ns) : 1;
+    return load;
+}
+
+bool jfrf_wait_is_costly(const struct jfrf_wait_load *load, double least_threads,
+                         double least_share)
+{
+    /* One or two long waits may be a standby, a start or a shutdown. */
+    enum { FEWEST_WAITS = 4, PEAK_FACTOR = 4 };
+    const uint64_t least_ns = 2 * JFRF_SECOND;
+    if (load->amount.count < FEWEST_WAITS || load->amount.weight < least_ns)
+        return false;
+    return (load->threads >= least_threads && load->share >= least_share) ||
+           (load->peak_threads >= PEAK_FACTOR * least_threads &&
+            load->peak_threads >= load->pool_threads / 4);
+}
+
+bool jfrf_knows_waits(const struct jfrf_rule_input *c)
+{
+    return jfrf_stat(c->stats, "waits.chunks") &&
+           (jfrf_stat(c->stats, "waits.sites") || jfrf_stat(c->stats, "waits.idle_by_pool"));
+}
+
+static struct jfrf_words thread_count(double threads)
+{
+    return jfrf_fixed(threads, threads < 9.95 ? 1 : 0);
+}
+
+const char *jfrf_wait_phrase(struct jfrf_rule_input *c, const struct jfrf_wait_load *load,
+                             const char *verb)
+{
+    const struct jfrf_wait_site *site = &load->site;
+    const char *pool = jfrf_name_of(c, site->pool), *count = jfrf_phrase(c, "%s", thread_count(load->threads).text);
+    const char *threads =
+        load->pool_threads < 0.5 ? jfrf_phrase(c, "%s virtual threads (%s)", count, pool)
+        : load->pool_threads < 1.5
+            ? jfrf_phrase(c, "%s of 1 thread (%s)", count, pool)
+            : jfrf_phrase(c, "%s of the %s threads of %s", count,
+                          jfrf_fixed(JFRF_MAX(load->pool_threads, load->threads), 0).text, pool);
+    return jfrf_phrase(
+        c, "On average %s %s, %sat %s%s%s: %s s in %s waits%s%s.", threads, verb,
+        load->amount.count > site->amount.count ? "mostly " : "", site->line,
+        *site->caller ? " from " : "", site->caller,
+        jfrf_fixed((double)load->amount.weight / 1e9, 0).text,
+        jfrf_grouped(load->amount.count).text,
+        site->longest_ns ? jfrf_phrase(c, " of up to %s", jfrf_duration(site->longest_ns).text) : "",
+        load->peak_threads > 2 * load->threads
+            ? jfrf_phrase(c, ", and about %s threads in the worst %d s",
+                          thread_count(load->peak_threads).text, PEAK_SECONDS)
+            : "");
+}
+
+const char *jfrf_target_phrase(struct jfrf_rule_input *c, const struct jfrf_wait_site *site)
+{
+    if (!*site->target)
+        return "";
+    struct jfrf_buffer text = {.context = c->context};
+    jfrf_put_target(&text, site);
+    const char *phrase =
+        jfrf_phrase(c, " %s %s", jfrf_wait_kinds[site->kind].preposition, jfrf_buffer_text(&text));
+    jfrf_buffer_release(&text);
+    return phrase;
+}
+
+/* A lock that others always wait for is held all the time, so that is the whole. */
+static double holder_share(const struct jfrf_rule_input *c, const struct jfrf_wait_site *site)
+{
+    const double recorded_ns = jfrf_seconds(c) * 1e9,
+                 held_ns = JFRF_MIN(recorded_ns, (double)site->amount.weight);
+    return held_ns > 0 ? (double)site->holder_ns / held_ns : 0;
+}
+
+const char *jfrf_holder_phrase(struct jfrf_rule_input *c, const struct jfrf_wait_site *site,
+                               const char *subject)
+{
+    const double share = holder_share(c, site);
+    return share < 0.1 ? ""
+                       : jfrf_phrase(c, " %s %s %s.", subject, share >= 0.5 ? "mostly" : "often",
+                                     site->holder);
+}
+
+bool jfrf_holder_is_in_io(struct jfrf_rule_input *c, const struct jfrf_wait_site *site)
+{
+    const struct jfrf_wait_site io = jfrf_worst_wait(c, JFRF_IO_CLASS, NULL).site;
+    return io.kind && site->holder_ns >= io.amount.weight / 2 && strstr(site->holder, io.line);
+}
+
+bool jfrf_raise_wait(struct jfrf_rule_input *c, const struct jfrf_wait_load *load,
+                     struct jfrf_rule_finding finding)
+{
+    /* One thread that waits all the time costs less than a pool that does. */
+    finding.cost = load->share * load->threads / (load->threads + 1);
+    finding.figures = JFRF_FIGURES(
+        {"share", load->share}, {"waiting_threads", load->threads},
+        {"peak_threads", load->peak_threads},
+        {"pool_threads", load->pool_threads > 0 ? load->pool_threads : -1},
+        {"waited_ns", (double)load->amount.weight}, {"waits", (double)load->amount.count},
+        {"longest_wait_ns", load->site.longest_ns ? (double)load->site.longest_ns : -1});
+    return jfrf_raise(c, finding);
+}

@@ -1,0 +1,109 @@
+#include "jvm/holders.h"
+
+#include "request/frame_words.h"
+
+/* Enough to find the line in which a lock's holder mostly runs. */
+enum { MOST_SAMPLES = 128 };
+
+struct search {
+    const struct jfrf_collecting *c;
+    struct jfrf_frame_key entry; /* where the waiters stand */
+    uint32_t site;
+};
+
+/* A lock is held in the method that takes it, and a connection in the caller of the pool. */
+static struct jfrf_frame_key entry_of(struct jfrf_site_finder *finder,
+                                      const struct jfrf_wait_stack *waiters)
+{
+    const struct jfrf_symbols *symbols = finder->open->symbols;
+    jfrf_read_stack(finder, waiters->key.handle);
+    size_t depth = jfrf_caller_of_jdk(finder);
+    if (waiters->kind != JFRF_LOCK_WAIT && waiters->site.line) {
+        depth = waiters->site.depth;
+        const struct jfrf_frame_names m = jfrf_names_of(symbols, &finder->frames.items[depth]);
+        if (depth && (jfrf_borrows(m) || strstr(m.simple_name, "Pool")))
+            depth--;
+    }
+    return depth < finder->frames.count ? finder->frames.items[depth] : (struct jfrf_frame_key){0};
+}
+
+/* The depth at which a stack passes the entry, or JFRF_NONE. */
+static uint32_t find_entry(const struct search *s, uint32_t handle)
+{
+    const struct jfrf_site_finder *finder = s->c->sites;
+    jfrf_read_stack(s->c->sites, handle);
+    for (uint32_t i = 0; i < finder->frames.count; i++)
+        if (finder->frames.items[i].method == s->entry.method &&
+            finder->frames.items[i].line >= s->entry.line)
+            return i;
+    return JFRF_NONE;
+}
+
+static void add(const struct search *s, uint64_t ns)
+{
+    struct jfrf_open_chunk *open = s->c->open;
+    jfrf_observe(s->c, "waits.holders",
+                 (struct jfrf_observation){
+                     jfrf_clamp((double)ns),
+                     jfrf_add_name(open->symbols, jfrf_buffer_span(&open->text)), .number = s->site});
+}
+
+static void search_waits(const struct search *s, const struct jfrf_wait_groups *waits,
+                         const struct jfrf_wait_stack *waiters)
+{
+    struct jfrf_open_chunk *open = s->c->open;
+    jfrf_ids depths = {0}; /* of the entry, by stack */
+    JFRF_EACH(stack, waits->stacks) {
+        const enum jfrf_wait_class class = jfrf_class_of(stack);
+        const bool is_waiter = class == jfrf_class_of(waiters) && stack->site.line == waiters->site.line;
+        const bool may_hold = class != JFRF_IDLE_CLASS && class != JFRF_PINNED_CLASS && !is_waiter;
+        (void)JFRF_PUSH(open->chunk.context, depths, may_hold ? find_entry(s, stack->key.handle) : JFRF_NONE);
+    }
+    JFRF_EACH(group, waits->groups) {
+        if (group->key.stack >= depths.count || depths.items[group->key.stack] == JFRF_NONE)
+            continue;
+        const struct jfrf_wait_stack *stack = &waits->stacks.items[group->key.stack];
+        const struct jfrf_wait_kind_info *kind = &jfrf_wait_kinds[stack->kind];
+        struct jfrf_buffer *text = jfrf_buffer_reset(&open->text);
+        jfrf_put_text(text, kind->activity);
+        if (kind->wait_class == JFRF_IO_CLASS && stack->kind != JFRF_REPLY_WAIT &&
+            group->key.target)
+            jfrf_putf(text, " %s %s", kind->preposition,
+                      jfrf_name_at(open->symbols, group->key.target));
+        jfrf_putf(text, ", at %s", jfrf_name_at(open->symbols, stack->site.line));
+        if (stack->site.caller && stack->site.depth > depths.items[group->key.stack] + 1)
+            jfrf_putf(text, " from %s", jfrf_name_at(open->symbols, stack->site.caller));
+        add(s, group->amount.weight);
+    }
+    JFRF_RELEASE(open->chunk.context, depths);
+}
+
+static void search_samples(const struct search *s)
+{
+    struct jfrf_open_chunk *open = s->c->open;
+    const struct jfrf_type *type = jfrf_type_named(&open->chunk.types, "jdk.ExecutionSample");
+    const jfrf_ids *offsets = &jfrf_contents_of(&open->chunk, type)->events;
+    const size_t step = offsets->count / MOST_SAMPLES + 1;
+    const int64_t period_ns = jfrf_stat_or(
+        s->c->stats, open->is_profiler ? "profiler.interval_ns" : "settings.cpu_period_ns", 0);
+    for (size_t i = 0; period_ns > 0 && i < offsets->count; i += step) {
+        const struct jfrf_value event = jfrf_event_value(&open->chunk, type, offsets->items[i]);
+        if (!jfrf_window_holds(open->window, jfrf_ns_of(open, event, "startTime")) ||
+            find_entry(s, jfrf_stack_handle_of(open, event)) == JFRF_NONE)
+            continue;
+        const uint32_t line = jfrf_find_site(s->c->sites).line;
+        jfrf_putf(jfrf_buffer_reset(&open->text), "running, at %s",
+                  jfrf_name_at(open->symbols, line));
+        add(s, jfrf_multiply_weight((uint64_t)period_ns, step));
+    }
+}
+
+void jfrf_collect_holders(const struct jfrf_collecting *c, const struct jfrf_wait_groups *waits,
+                          const struct jfrf_wait_stack *waiters, uint32_t site)
+{
+    const struct search s = {c, entry_of(c->sites, waiters), site};
+    if (!s.entry.method)
+        return;
+    search_waits(&s, waits, waiters);
+    search_samples(&s);
+}

@@ -1,0 +1,239 @@
+#include "jvm/wait_groups.h"
+
+#include "events/event_rows.h"
+
+static const struct wait_event {
+    const char *name;
+    enum jfrf_wait_kind kind; /* unless the stack tells */
+    enum jfrf_wait_kind (*kind_by_stack)(const struct jfrf_site_finder *finder);
+    const char *target;
+    enum jfrf_role role;
+} events[] = {
+    {"jdk.JavaMonitorEnter", JFRF_LOCK_WAIT, NULL, "monitorClass", JFRF_AS_CLASS},
+    {"jdk.ThreadPark", JFRF_OTHER_WAIT, jfrf_kind_of_park, "parkedClass", JFRF_AS_CLASS},
+    {"jdk.JavaMonitorWait", JFRF_WORK_WAIT, jfrf_kind_of_object_wait, "monitorClass",
+     JFRF_AS_CLASS},
+    {"jdk.ThreadSleep", JFRF_SLEEP, NULL, "", JFRF_AS_NAME},
+    {"jdk.SocketRead", JFRF_SOCKET_READ, NULL, "host", JFRF_AS_NAME},
+    {"jdk.SocketWrite", JFRF_SOCKET_WRITE, NULL, "host", JFRF_AS_NAME},
+    {"jdk.FileRead", JFRF_FILE_ACCESS, NULL, "path", JFRF_AS_NAME},
+    {"jdk.FileWrite", JFRF_FILE_ACCESS, NULL, "path", JFRF_AS_NAME},
+    {"jdk.FileForce", JFRF_FILE_ACCESS, NULL, "path", JFRF_AS_NAME},
+    {"jdk.VirtualThreadPinned", JFRF_PINNED_WAIT, NULL, "pinnedReason", JFRF_AS_NAME},
+};
+
+struct reader {
+    struct jfrf_open_chunk *open;
+    uint32_t event;
+    struct jfrf_event_rows rows;
+    const struct jfrf_field *start, *duration, *stack, *thread, *target, *address, *port;
+};
+
+static const struct jfrf_field *need(struct reader *r, const char *name)
+{
+    return jfrf_event_rows_need(&r->rows, jfrf_field_named(r->rows.type, name));
+}
+
+/* False if there are no such events. Otherwise the caller releases the rows. */
+static bool start(struct reader *r, struct jfrf_open_chunk *open, uint32_t event, bool with_keys)
+{
+    const struct jfrf_type *type = jfrf_type_named(&open->chunk.types, events[event].name);
+    const jfrf_ids *offsets = &jfrf_contents_of(&open->chunk, type)->events;
+    if (!offsets->count)
+        return false;
+    *r = (struct reader){open, event, .rows = {&open->chunk, .type = type}};
+    r->start = need(r, "startTime");
+    r->duration = need(r, "duration");
+    r->stack = need(r, "stackTrace");
+    if (with_keys) {
+        r->thread = need(r, "eventThread");
+        r->target = need(r, events[event].target);
+        r->port = need(r, "port");
+        r->address = r->port ? need(r, "address") : NULL;
+    }
+    jfrf_event_rows_start(&r->rows, offsets);
+    return true;
+}
+
+static struct jfrf_window time_of(struct reader *r, size_t row)
+{
+    struct jfrf_chunk *chunk = &r->open->chunk;
+    const int64_t start_ns = jfrf_value_ns(chunk, jfrf_row_value(&r->rows, row, r->start)),
+                  length_ns = jfrf_value_ns(chunk, jfrf_row_value(&r->rows, row, r->duration));
+    int64_t end_ns;
+    if (__builtin_add_overflow(start_ns, length_ns, &end_ns))
+        end_ns = start_ns;
+    return (struct jfrf_window){JFRF_MAX(start_ns, r->open->window.from_ns),
+                                JFRF_MIN(end_ns, r->open->window.to_ns)};
+}
+
+static uint32_t target_of(struct reader *r, size_t row)
+{
+    struct jfrf_open_chunk *open = r->open;
+    const struct jfrf_value target = jfrf_row_value(&r->rows, row, r->target);
+    if (!r->port)
+        return r->target ? jfrf_resolve_as(&open->resolver, target, events[r->event].role) : 0;
+    struct jfrf_buffer *peer = jfrf_buffer_reset(&open->text);
+    jfrf_value_text(&open->chunk, target, peer);
+    if (!peer->count)
+        jfrf_value_text(&open->chunk, jfrf_row_value(&r->rows, row, r->address), peer);
+    jfrf_putf(peer, ":%d",
+              (int)jfrf_value_integer(&open->chunk, jfrf_row_value(&r->rows, row, r->port)));
+    return jfrf_add_name(open->symbols, jfrf_buffer_span(peer));
+}
+
+static void classify(struct jfrf_site_finder *finder, struct jfrf_wait_stack *stack)
+{
+    const struct wait_event *event = &events[stack->key.event];
+    jfrf_read_stack(finder, stack->key.handle);
+    stack->kind = event->kind_by_stack ? event->kind_by_stack(finder) : event->kind;
+    stack->reads_in_loop = stack->kind == JFRF_SOCKET_READ && jfrf_reads_in_loop(finder);
+    if (jfrf_class_of(stack) != JFRF_IDLE_CLASS)
+        stack->site = jfrf_find_site_and_callee(
+ finder, stack->kind == JFRF_LOCK_WAIT ? JFRF_INNERMOST_CALLEE : JFRF_OUTERMOST_CALLEE);
+}
+
+/* JFRF_NONE if memory has run out. */
+static uint32_t stack_of(struct jfrf_wait_groups *waits, struct reader *r, size_t row)
+{
+    const size_t known = waits->stacks.count;
+    const struct jfrf_wait_stack wanted = {
+        .key = {r->event, jfrf_stack_handle(r->open, jfrf_row_value(&r->rows, row, r->stack))}};
+    const uint32_t id = JFRF_FIND_OR_ADD(r->open->chunk.context, waits->stacks, &wanted.key);
+    if (id == known)
+        classify(waits->sites, &waits->stacks.items[id]);
+    return id;
+}
+
+static void add_wait(struct jfrf_wait_groups *waits, struct reader *r, size_t row)
+{
+    const struct jfrf_window time = time_of(r, row);
+    const jfrf_amount amount = {
+        1, (uint64_t)jfrf_time_within(JFRF_ALL_TIME, time.from_ns, time.to_ns)};
+    const uint32_t id = amount.weight ? stack_of(waits, r, row) : JFRF_NONE;
+    if (id == JFRF_NONE || waits->stacks.items[id].kind == JFRF_NO_WAIT)
+        return;
+    struct jfrf_wait_stack *stack = &waits->stacks.items[id];
+    jfrf_amount_add(&stack->amount, amount);
+    stack->longest_ns = JFRF_MAX(stack->longest_ns, amount.weight);
+    const struct jfrf_wait_group wanted = {
+        .key = {id,
+                jfrf_resolve_as(&r->open->resolver, jfrf_row_value(&r->rows, row, r->thread),
+                                JFRF_AS_THREAD),
+                stack->kind == JFRF_WORK_WAIT ? 0 : target_of(r, row)}};
+    const uint32_t at = JFRF_FIND_OR_ADD(r->open->chunk.context, waits->groups, &wanted.key);
+    if (at == JFRF_NONE)
+        return;
+    struct jfrf_wait_group *group = &waits->groups.items[at];
+    group->span = group->amount.count ? jfrf_span_of_both(group->span, time) : time;
+    jfrf_amount_add(&group->amount, amount);
+}
+
+/* A client waits for a reply, and a server or a subscriber for work. Only a server can be the peer
+ * of several threads; and a server's own peers each have a port of their own, from the range that
+ * systems hand out. */
+struct peer {
+ uint32_t key;
+ uint32_t thread; /* the first that read from it */
+ bool is_shared;
+};
+
+struct peers_of_stack {
+    uint64_t shared_ns;
+    uint32_t first;
+    bool are_several, has_fixed_port;
+};
+
+static bool has_fixed_port(const char *peer)
+{
+    enum { FIRST_EPHEMERAL_PORT = 32768 };
+    const char *colon = strrchr(peer, ':');
+    return colon && strtol(colon + 1, NULL, 10) < FIRST_EPHEMERAL_PORT;
+}
+
+static void find_idle_reads(struct jfrf_wait_groups *waits)
+{
+    const struct jfrf_symbols *symbols = waits->sites->open->symbols;
+    struct jfrf_context *context = symbols->context;
+    JFRF_TABLE(struct peer) peers = {0};
+    JFRF_ARRAY(struct peers_of_stack) of_stacks = {0};
+    JFRF_EACH(group, waits->groups) {
+        const size_t known = peers.count;
+        const uint32_t id = waits->stacks.items[group->key.stack].kind == JFRF_SOCKET_READ
+                                ? JFRF_FIND_OR_ADD(context, peers, &group->key.target)
+                                : JFRF_NONE;
+        if (id == known)
+            peers.items[id].thread = group->key.thread;
+        else if (id != JFRF_NONE)
+            peers.items[id].is_shared |= peers.items[id].thread != group->key.thread;
+    }
+    if (peers.count && JFRF_EXTEND(context, of_stacks, waits->stacks.count)) {
+        JFRF_EACH(group, waits->groups) {
+            const uint32_t id = JFRF_FIND(context, peers, &group->key.target);
+            struct peers_of_stack *of = &of_stacks.items[group->key.stack];
+            if (id != JFRF_NONE && peers.items[id].is_shared)
+                of->shared_ns = jfrf_add_weights(of->shared_ns, group->amount.weight);
+            of->first = of->first ? of->first : group->key.target;
+            of->are_several |= of->first != group->key.target;
+            of->has_fixed_port |= has_fixed_port(jfrf_name_at(symbols, group->key.target));
+        }
+    }
+    for (size_t i = 0; i < of_stacks.count; i++) {
+        struct jfrf_wait_stack *stack = &waits->stacks.items[i];
+        const struct peers_of_stack *of = &of_stacks.items[i];
+        if (stack->kind == JFRF_SOCKET_READ && of->shared_ns <= stack->amount.weight / 2 &&
+            (stack->reads_in_loop || (of->are_several && !of->has_fixed_port)))
+            stack->kind = JFRF_WORK_WAIT;
+    }
+    JFRF_TABLE_RELEASE(context, peers);
+    JFRF_RELEASE(context, of_stacks);
+}
+
+void jfrf_read_waits(struct jfrf_wait_groups *waits)
+{
+    struct reader r;
+    for (uint32_t event = 0; event < JFRF_COUNT(events); event++) {
+        if (!start(&r, waits->sites->open, event, true))
+            continue;
+        while (jfrf_event_rows_next(&r.rows))
+            for (size_t row = 0; row < r.rows.count; row++)
+                add_wait(waits, &r, row);
+        jfrf_event_rows_release(&r.rows);
+    }
+    find_idle_reads(waits);
+}
+
+static bool has_series(const struct jfrf_wait_stack *stack)
+{
+    return jfrf_wait_classes[jfrf_class_of(stack)].over_time;
+}
+
+void jfrf_visit_waits(struct jfrf_wait_groups *waits,
+                      void (*visit)(void *data, enum jfrf_wait_class wait_class,
+                                    struct jfrf_window time),
+                      void *data)
+{
+    unsigned wanted = 0;
+    JFRF_EACH(stack, waits->stacks)
+        wanted |= (unsigned)has_series(stack) << stack->key.event;
+    struct reader r;
+    for (uint32_t event = 0; event < JFRF_COUNT(events); event++) {
+        if (!(wanted >> event & 1) || !start(&r, waits->sites->open, event, false))
+            continue;
+        while (jfrf_event_rows_next(&r.rows)) {
+            for (size_t row = 0; row < r.rows.count; row++) {
+                const uint32_t id = stack_of(waits, &r, row);
+                if (id != JFRF_NONE && has_series(&waits->stacks.items[id]))
+                    visit(data, jfrf_class_of(&waits->stacks.items[id]), time_of(&r, row));
+            }
+        }
+        jfrf_event_rows_release(&r.rows);
+    }
+}
+
+void jfrf_wait_groups_release(struct jfrf_wait_groups *waits)
+{
+    struct jfrf_context *context = waits->sites->open->chunk.context;
+    JFRF_TABLE_RELEASE(context, waits->stacks);
+    JFRF_TABLE_RELEASE(context, waits->groups);
+}

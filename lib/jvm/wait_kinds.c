@@ -1,0 +1,145 @@
+#include "jvm/wait_kinds.h"
+
+#include "request/frame_words.h"
+#include "request/idle.h"
+
+const struct jfrf_wait_kind_info jfrf_wait_kinds[JFRF_WAIT_KINDS] = {
+    [JFRF_NO_WAIT] = {"none", JFRF_IDLE_CLASS, "", ""},
+    [JFRF_WORK_WAIT] = {"work", JFRF_IDLE_CLASS, "waiting for work", "on"},
+    [JFRF_SLEEP] = {"sleep", JFRF_SLEEP_CLASS, "asleep", "on"},
+    [JFRF_LOCK_WAIT] = {"lock", JFRF_LOCK_CLASS, "waiting for a lock", "of type"},
+    [JFRF_CONNECTION_WAIT] = {"connection", JFRF_POOL_CLASS, "waiting for a pool", "on"},
+    [JFRF_PERMIT_WAIT] = {"permit", JFRF_POOL_CLASS, "waiting for a permit", "of type"},
+    [JFRF_RESULT_WAIT] = {"result", JFRF_POOL_CLASS, "waiting for a result", "of type"},
+    [JFRF_OTHER_WAIT] = {"other", JFRF_OTHER_CLASS, "waiting", "on"},
+    [JFRF_SOCKET_READ] = {"socket-read", JFRF_IO_CLASS, "in a socket read", "from"},
+    [JFRF_SOCKET_WRITE] = {"socket-write", JFRF_IO_CLASS, "in a socket write", "to"},
+    [JFRF_REPLY_WAIT] = {"reply", JFRF_IO_CLASS, "waiting for a peer's reply", "on"},
+    [JFRF_FILE_ACCESS] = {"file", JFRF_IO_CLASS, "in file I/O", "on"},
+    [JFRF_PINNED_WAIT] = {"pinned", JFRF_PINNED_CLASS, "pinned", "by"},
+};
+
+const struct jfrf_wait_class_info jfrf_wait_classes[JFRF_WAIT_CLASSES] = {
+    [JFRF_IDLE_CLASS] = {"waits.idle_by_pool", NULL},
+    [JFRF_SLEEP_CLASS] = {"waits.sleep_by_pool", NULL},
+    [JFRF_LOCK_CLASS] = {"waits.lock_by_pool", "waits.lock_over_time"},
+    [JFRF_POOL_CLASS] = {"waits.pool_by_pool", "waits.pool_over_time"},
+    [JFRF_OTHER_CLASS] = {"waits.other_by_pool", NULL},
+    [JFRF_IO_CLASS] = {"waits.io_by_pool", "waits.io_over_time"},
+    [JFRF_PINNED_CLASS] = {"waits.pinned_by_pool", "waits.pinned_over_time"},
+};
+
+/* A pool's borrowing method is seldom further than this from the wait, outside the JDK. */
+enum { NEAR_FRAMES = 4 };
+
+static struct jfrf_frame_names names_at(const struct jfrf_site_finder *finder, size_t depth)
+{
+    return jfrf_names_of(finder->open->symbols, &finder->frames.items[depth]);
+}
+
+static bool is_jdk_at(const struct jfrf_site_finder *finder, size_t depth)
+{
+    return jfrf_is_of_jdk(finder->open->symbols, &finder->frames.items[depth]);
+}
+
+size_t jfrf_caller_of_jdk(const struct jfrf_site_finder *finder)
+{
+    for (size_t i = finder->frames.count; i--;)
+        if (!is_jdk_at(finder, i))
+            return i;
+    return finder->frames.count;
+}
+
+/* A pool of threads hands out nothing, and its workers wait for work. */
+static bool is_borrowing(const struct jfrf_site_finder *finder)
+{
+    for (size_t i = finder->frames.count, near = 0; i-- && near < NEAR_FRAMES;) {
+        if (is_jdk_at(finder, i))
+            continue;
+        const struct jfrf_frame_names m = names_at(finder, i);
+        if (jfrf_borrows(m) ||
+            (!near && strstr(m.simple_name, "Pool") &&
+             !jfrf_has_any(m.simple_name, JFRF_WORDS("Thread", "Worker", "Executor", "Task")) &&
+             jfrf_starts_with_any(m.name, JFRF_WORDS("get", "take", "obtain", "reserve"))))
+            return true;
+        near++;
+    }
+    return false;
+}
+
+static bool is_in_asynchronous_client(const struct jfrf_site_finder *finder)
+{
+    const char *const *clients =
+        JFRF_WORDS("jdk.internal.net.http.", "io.grpc.stub.", "io.lettuce.", "org.redisson.",
+                   "com.datastax.", "org.asynchttpclient.", "org.elasticsearch.client.",
+                   "org.apache.kafka.clients.");
+    for (size_t i = finder->frames.count, near = 0; i-- && near < NEAR_FRAMES;) {
+        if (jfrf_starts_with_any(names_at(finder, i).class_name, clients))
+            return true;
+        near += !is_jdk_at(finder, i);
+    }
+    return false;
+}
+
+/* By the innermost of the JDK's frames that tells. A queue's own lock is a lock, but a thread in a
+ * condition's await() is also seen taking the lock back. */
+static enum jfrf_wait_kind kind_of_call(const struct jfrf_site_finder *finder)
+{
+    for (size_t i = finder->frames.count; i-- && is_jdk_at(finder, i);) {
+        const struct jfrf_frame_names m = names_at(finder, i);
+        if (jfrf_starts_with_any(m.class_name, JFRF_WORDS("sun.nio.ch.", "jdk.jfr.")) ||
+            jfrf_starts_with(m.name, "sleep"))
+            return JFRF_NO_WAIT;
+        if (strstr(m.simple_name, "ConditionObject"))
+            break;
+        if (jfrf_starts_with_any(m.simple_name, JFRF_WORDS("Reentrant", "StampedLock")))
+            return JFRF_LOCK_WAIT;
+        if (jfrf_starts_with(m.simple_name, "Semaphore"))
+            return JFRF_PERMIT_WAIT;
+        if (jfrf_starts_with_any(m.simple_name, JFRF_WORDS("FutureTask", "CompletableFuture",
+                                                           "ForkJoinTask")) &&
+            jfrf_has_any(m.name, JFRF_WORDS("get", "join", "await")))
+            return JFRF_RESULT_WAIT;
+    }
+    return JFRF_OTHER_WAIT;
+}
+
+enum jfrf_wait_kind jfrf_kind_of_park(const struct jfrf_site_finder *finder)
+{
+    const enum jfrf_wait_kind kind = kind_of_call(finder);
+    if (kind == JFRF_NO_WAIT)
+        return kind;
+    if (jfrf_waits_for_work(finder->open->symbols, finder->frames.items, finder->frames.count,
+                            finder->is_truncated))
+        return JFRF_WORK_WAIT;
+    if (kind == JFRF_LOCK_WAIT || kind == JFRF_PERMIT_WAIT)
+        return kind;
+    return is_borrowing(finder)                ? JFRF_CONNECTION_WAIT
+           : is_in_asynchronous_client(finder) ? JFRF_REPLY_WAIT
+                                               : kind;
+}
+
+/* Object.wait() is how timers, finalizers and hand-made queues idle. */
+enum jfrf_wait_kind jfrf_kind_of_object_wait(const struct jfrf_site_finder *finder)
+{
+    return is_borrowing(finder) ? JFRF_CONNECTION_WAIT : JFRF_WORK_WAIT;
+}
+
+bool jfrf_reads_in_loop(const struct jfrf_site_finder *finder)
+{
+    enum { NAMED_FRAMES = 2 };
+    const char *const *words =
+        JFRF_WORDS("listen", "heartbeat", "keepalive", "subscri", "receiv", "reader", "serve",
+                   "consum", "loop", "poll", "watch", "readFrame", "requestLine");
+    size_t own_frames = 0;
+    for (size_t i = finder->frames.count; i--;) {
+        const struct jfrf_frame_names m = names_at(finder, i);
+        if (is_jdk_at(finder, i) || jfrf_starts_with(m.name, "lambda$"))
+            continue;
+        if (++own_frames > NAMED_FRAMES)
+            return false;
+        if (jfrf_has_any(m.name, words) || jfrf_has_any(m.simple_name, words))
+            return true;
+    }
+    return own_frames < NAMED_FRAMES && !finder->is_truncated;
+}

@@ -1,0 +1,60 @@
+/* What a thread waits for, by the event's type and its stack. */
+#ifndef JFRF_JVM_WAIT_KINDS_H
+#define JFRF_JVM_WAIT_KINDS_H
+
+#include "events/sites.h"
+
+enum jfrf_wait_kind {
+    JFRF_NO_WAIT, /* another event covers the time, or it is the recorder's own */
+    JFRF_WORK_WAIT,
+    JFRF_SLEEP,
+    JFRF_LOCK_WAIT,
+    JFRF_CONNECTION_WAIT,
+    JFRF_PERMIT_WAIT,
+    JFRF_RESULT_WAIT,
+    JFRF_OTHER_WAIT, /* inside a task: for a barrier, a condition or room in a queue */
+    JFRF_SOCKET_READ,
+    JFRF_SOCKET_WRITE,
+    JFRF_REPLY_WAIT, /* of an asynchronous client, whose socket another thread serves */
+    JFRF_FILE_ACCESS,
+    JFRF_PINNED_WAIT,
+    JFRF_WAIT_KINDS
+};
+
+/* Kinds that are added up, and judged, together. */
+enum jfrf_wait_class {
+    JFRF_IDLE_CLASS,
+    JFRF_SLEEP_CLASS,
+    JFRF_LOCK_CLASS,
+    JFRF_POOL_CLASS,
+    JFRF_OTHER_CLASS,
+    JFRF_IO_CLASS,
+    JFRF_PINNED_CLASS,
+    JFRF_WAIT_CLASSES
+};
+
+struct jfrf_wait_kind_info {
+    const char *name; /* saved profiles and JSON have it */
+    enum jfrf_wait_class wait_class;
+    const char *activity; /* "in a socket read" */
+    const char *preposition; /* before what it waited on */
+};
+
+struct jfrf_wait_class_info {
+    const char *by_pool, *over_time; /* stats; the second may be NULL */
+};
+
+extern const struct jfrf_wait_kind_info jfrf_wait_kinds[JFRF_WAIT_KINDS];
+extern const struct jfrf_wait_class_info jfrf_wait_classes[JFRF_WAIT_CLASSES];
+
+/* Each takes the stack that `finder` read last. */
+enum jfrf_wait_kind jfrf_kind_of_park(const struct jfrf_site_finder *finder);
+enum jfrf_wait_kind jfrf_kind_of_object_wait(const struct jfrf_site_finder *finder);
+
+/* Whether a socket read is that of a thread's own loop, which waits for the next message. */
+bool jfrf_reads_in_loop(const struct jfrf_site_finder *finder);
+
+/* The depth of the innermost frame outside the JDK, or the stack's own depth. */
+size_t jfrf_caller_of_jdk(const struct jfrf_site_finder *finder);
+
+#endif

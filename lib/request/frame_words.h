@@ -1,0 +1,56 @@
+/* Tests on the words in a frame's names, for the heuristics that read stacks. */
+#ifndef JFRF_REQUEST_FRAME_WORDS_H
+#define JFRF_REQUEST_FRAME_WORDS_H
+
+#include "frames/class_names.h"
+#include "frames/symbols.h"
+
+#define JFRF_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+struct jfrf_frame_names {
+    const char *class_name, *simple_name, *name;
+};
+
+static inline struct jfrf_frame_names jfrf_names_of(const struct jfrf_symbols *symbols,
+                                                    const struct jfrf_frame_key *frame)
+{
+    const struct jfrf_method_key *key = jfrf_method_at(symbols, frame->method);
+    const char *class_name = jfrf_name_at(symbols, key->class_name);
+    return (struct jfrf_frame_names){class_name, jfrf_simple_class_name(class_name),
+                                     jfrf_name_at(symbols, key->name)};
+}
+
+/* In any case. */
+static inline bool jfrf_has_any(const char *text, const char *const *words)
+{
+    while (*words && !strcasestr(text, *words))
+        words++;
+    return *words;
+}
+
+static inline bool jfrf_starts_with_any(const char *text, const char *const *words)
+{
+    while (*words && !(*text == **words && jfrf_starts_with(text, *words)))
+        words++;
+    return *words;
+}
+
+/* Profilers add native frames at both ends, and the JVM adds its own for lambdas. */
+static inline bool jfrf_is_of_jdk(const struct jfrf_symbols *symbols,
+                                  const struct jfrf_frame_key *frame)
+{
+    const struct jfrf_method_key *key = jfrf_method_at(symbols, frame->method);
+    const char *class_name = jfrf_name_at(symbols, key->class_name);
+    return !key->descriptor ||
+           jfrf_starts_with_any(class_name, JFRF_WORDS("java.", "jdk.", "sun.", "com.sun.")) ||
+           strstr(class_name, "$$Lambda");
+}
+
+/* Whether a method takes something that others must then wait for. */
+static inline bool jfrf_borrows(struct jfrf_frame_names method)
+{
+    return jfrf_has_any(method.name,
+                        JFRF_WORDS("borrow", "acquire", "connection", "lease", "checkout"));
+}
+
+#endif
