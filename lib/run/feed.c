@@ -122,8 +122,7 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
 uint64_t jfrf_feed_unread_chunk(struct jfrf_feed *f, const struct jfrf_seekable *source)
 {
     const struct jfrf_request *request = f->pipeline->request;
-    if (jfrf_stopped(f->context) || !jfrf_takes_short_ways(f->context) ||
-        (!f->has_origin && jfrf_request_has_window(request)))
+    if (jfrf_stopped(f->context) || (!f->has_origin && jfrf_request_has_window(request)))
         return 0;
     uint64_t offset = f->splitter.offset, size = jfrf_splitter_skip_chunk(&f->splitter, source);
     if (!size)

@@ -147,7 +147,7 @@ static void feed_seekable(struct jfrf_reader *reader, const char *name,
     uint64_t read_before = reader->bytes_read;
     reader->bytes_known += source->size;
     jfrf_look_ahead(reader, source);
-    if (!jfrf_takes_short_ways(reader->feed.context) || !feed_zip(reader, name, source))
+    if (!feed_zip(reader, name, source))
         feed_whole(reader, name, source);
     reader->bytes_read = read_before + source->size; /* with what was passed over */
 }

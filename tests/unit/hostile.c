@@ -242,6 +242,8 @@ Test(hostile, a_deep_stack_of_a_long_name_is_small_or_refused_in_every_format)
 
 Test(hostile, a_long_name_is_written_as_often_as_the_limit_on_references_allows)
 {
+    /* The general way copies the name as it reads, which so low a limit would not allow. */
+    cr_assert_eq(setenv("JFRFRAMES_WAYS", "fastest", true), 0);
     const char *path = recursion_file(3, 1);
     expect_exit(1, "--limit references", "-f", "collapsed", "--limit=references=1", path);
     struct outcome outcome = run_command("-f", "collapsed", "--limit=references=2", path);
