@@ -3,7 +3,6 @@
 #include "aggregate/top.h"
 #include "analysis/live_heap.h"
 #include "analysis/wait_sites.h"
-#include "base/sort.h"
 
 static double pause_share(const struct jfrf_profile *profile)
 {

@@ -367,7 +367,7 @@ static void check_top(struct holder *h, const struct facts *facts)
     EACH_FACT(f, facts)
     count_if(true, &amounts[f->symbol][f->number], f);
     struct jfrf_aggregate top = {.type = h->aggregate.type};
-    jfrf_keep_top(&top, &h->aggregate, &h->symbols);
+    jfrf_keep_top(h->symbols.context, &top, &h->aggregate, &h->symbols);
     size_t wrong = 0;
     EACH_FACT(f, facts)
     {
