@@ -38,6 +38,18 @@ static const char *advise(struct jfrf_rule_input *c, bool is_java_only)
            "longer interval.";
 }
 
+/* An estimate of the CPU time of the compiler and the collector. Where the JVM gives only time on
+ * the clock, that stands for one busy thread. */
+static double own_work_seconds(const struct jfrf_rule_input *c, double seconds)
+{
+    const double compiling =
+        jfrf_share((uint64_t)jfrf_stat_or(c->stats, "cpu.compiling_ns", 0),
+                   (uint64_t)jfrf_stat_or(c->stats, "cpu.compiling_span_ns", 0));
+    const int64_t pausing = jfrf_stat_or(c->stats, "cpu.gc_used_ns", 0),
+                  collecting = jfrf_stat_or(c->stats, "cpu.collecting_ns", 0);
+    return compiling * seconds + (double)JFRF_MAX(pausing, collecting) / 1e9;
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_measure_summary *measure = &c->cpu->measure;
@@ -53,8 +65,12 @@ static bool apply(struct jfrf_rule_input *c)
     bool is_java_only = !has_samples || sampler->sees_only_java;
     double cores = r->cores_user + r->cores_system, seconds = jfrf_sampled_seconds(c);
     double used = cores * seconds, sampled = (double)measure->samples.weight / 1e9;
-    double expected = is_java_only ? JFRF_MIN(cores, most_sampled_cores) * seconds : used;
-    if (cores < least_cores || used < least_cpu_seconds || sampled >= most_accounted * expected)
+    /* A profiler samples the JVM's own threads too. */
+    double own_work = measure->is_profiler ? 0 : own_work_seconds(c, seconds),
+           rest = used - own_work;
+    double expected = is_java_only ? JFRF_MIN(rest, most_sampled_cores * seconds) : rest;
+    if (rest < least_cores * seconds || rest < least_cpu_seconds ||
+        sampled >= most_accounted * expected)
         return true;
     /* The samples may have been taken, and then lost. */
     if (!measure->is_profiler && (jfrf_stat_or(c->stats, "gaps.dropped_buffers", 0) ||
@@ -65,13 +81,18 @@ static bool apply(struct jfrf_rule_input *c)
         c, (struct jfrf_rule_finding){
                .cost = 1 - sampled / used,
                .figures = JFRF_FIGURES({"sampled_seconds", sampled}, {"used_seconds", used},
-                                       {"kernel_share", r->cores_system / cores}),
+                                       {"kernel_share", r->cores_system / cores},
+                                       {"jit_and_gc_seconds", own_work > 0 ? own_work : -1}),
                .message = jfrf_phrase(c,
                                       "The samples account for only %s of the %s CPU seconds that "
-                                      "the process used (%s in the kernel), "
+                                      "the process used (%s in the kernel%s), "
                                       "so this profile leaves out most of the cost.",
                                       jfrf_fixed(sampled, 1).text, jfrf_fixed(used, 1).text,
-                                      jfrf_percent(r->cores_system / cores).text),
+                                      jfrf_percent(r->cores_system / cores).text,
+                                      own_work >= used / 20
+                                          ? jfrf_phrase(c, ", and about %s in the compiler and GC",
+                                                        jfrf_percent(own_work / used).text)
+                                          : ""),
                .advice = advise(c, is_java_only),
            });
 }

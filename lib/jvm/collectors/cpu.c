@@ -1,4 +1,5 @@
-/* The processors: how many there are, how busy the JVM kept them, and its container's quota. */
+/* The processors: how many there are, how busy the JVM and the machine kept them, how much of that
+ * the JVM's own compiler and collector claim, and its container's quota. */
 #include "jvm/collector.h"
 
 /* A load is in millionths of the processors, which Datadog counts within the container and the JVM
@@ -8,6 +9,8 @@ static const struct jfrf_stat stats[] = {
     {"cpu.jvm_load_readings", .type = &jfrf_sum},
     {"cpu.jvm_user_ppm", .type = &jfrf_sum},
     {"cpu.jvm_system_ppm", .type = &jfrf_sum},
+    {"cpu.jvm_over_time", .type = &jfrf_series},
+    {"cpu.machine_over_time", .type = &jfrf_series},
     {"cpu.profiler_processors", .type = &jfrf_latest},
     {"cpu.profiler_load_readings", .type = &jfrf_sum},
     {"cpu.profiler_user_ppm", .type = &jfrf_sum},
@@ -19,6 +22,14 @@ static const struct jfrf_stat stats[] = {
     {"cpu.first_throttled", .type = &jfrf_least},
     {"cpu.last_throttled", .type = &jfrf_most},
     {"cpu.lost_samples", &jfrf_sum, "jdk.CPUTimeSamplesLost", .value = "lostSamples"},
+    /* The time on the clock that compilations took, and the time over which that was counted. */
+    {"cpu.compiling_ns", .type = &jfrf_sum},
+    {"cpu.compiling_span_ns", .type = &jfrf_sum},
+    /* With the concurrent phases. */
+    {"cpu.collecting_ns", &jfrf_sum, "jdk.GarbageCollection", .value = "duration"},
+    /* Of GC pauses, from JDK 17: on the clock, and on all processors. */
+    {"cpu.gc_real_ns", .type = &jfrf_sum},
+    {"cpu.gc_used_ns", .type = &jfrf_sum},
     {0},
 };
 
@@ -31,11 +42,19 @@ static int64_t millionths(struct jfrf_open_chunk *open, struct jfrf_value event,
 static void read_load(const struct jfrf_collecting *c, struct jfrf_value event)
 {
     bool is_profiler = c->open->is_profiler;
+    int64_t user = millionths(c->open, event, "jvmUser"),
+            system = millionths(c->open, event, "jvmSystem");
     jfrf_collect(c, is_profiler ? "cpu.profiler_load_readings" : "cpu.jvm_load_readings", 1);
-    jfrf_collect(c, is_profiler ? "cpu.profiler_user_ppm" : "cpu.jvm_user_ppm",
-                 millionths(c->open, event, "jvmUser"));
-    jfrf_collect(c, is_profiler ? "cpu.profiler_system_ppm" : "cpu.jvm_system_ppm",
-                 millionths(c->open, event, "jvmSystem"));
+    jfrf_collect(c, is_profiler ? "cpu.profiler_user_ppm" : "cpu.jvm_user_ppm", user);
+    jfrf_collect(c, is_profiler ? "cpu.profiler_system_ppm" : "cpu.jvm_system_ppm", system);
+    if (is_profiler)
+        return;
+    int64_t time_ns = jfrf_ns_of(c->open, event, "startTime");
+    jfrf_observe(c, "cpu.jvm_over_time",
+                 (struct jfrf_observation){user + system, .time_ns = time_ns});
+    jfrf_observe(
+        c, "cpu.machine_over_time",
+        (struct jfrf_observation){millionths(c->open, event, "machineTotal"), .time_ns = time_ns});
 }
 
 /* The JVM's first reading has none before it to differ from, and is all zeros. A negative one is an
@@ -52,6 +71,32 @@ static void read_loads(const struct jfrf_collecting *c)
         if (load > 0 || (load == 0 && !may_be_placeholder))
             read_load(c, each.event);
     }
+}
+
+/* The total runs from the JVM's start, and the next chunk may be another JVM's. */
+static void read_compiling(const struct jfrf_collecting *c)
+{
+    struct reading {
+        int64_t time_ns, total_ns;
+    } first = {INT64_MAX, 0}, last = {INT64_MIN, 0};
+    JFRF_EACH_EVENT(each, c->open, "jdk.CompilerStatistics") {
+        const struct reading reading = {jfrf_ns_of(c->open, each.event, "startTime"),
+                                        jfrf_ns_of(c->open, each.event, "totalTimeSpent")};
+        first = reading.time_ns < first.time_ns ? reading : first;
+        last = reading.time_ns > last.time_ns ? reading : last;
+    }
+    if (last.time_ns <= first.time_ns)
+        return;
+    jfrf_collect(c, "cpu.compiling_ns", jfrf_clamp((double)last.total_ns - (double)first.total_ns));
+    jfrf_collect(c, "cpu.compiling_span_ns",
+                 jfrf_clamp((double)last.time_ns - (double)first.time_ns));
+}
+
+static void read_gc_time(const struct jfrf_collecting *c, struct jfrf_value event)
+{
+    jfrf_collect(c, "cpu.gc_real_ns", jfrf_ns_of(c->open, event, "realTime"));
+    jfrf_collect(c, "cpu.gc_used_ns", jfrf_ns_of(c->open, event, "userTime"));
+    jfrf_collect(c, "cpu.gc_used_ns", jfrf_ns_of(c->open, event, "systemTime"));
 }
 
 static void read_throttling(const struct jfrf_collecting *c, struct jfrf_value event)
@@ -88,6 +133,9 @@ static void read_all(const struct jfrf_collecting *c)
     JFRF_EACH_SETTING(each, c->open, "jdk.ContainerConfiguration")
         read_container(c, each.event);
     read_loads(c);
+    read_compiling(c);
+    JFRF_EACH_EVENT(each, c->open, "jdk.GCCPUTime")
+        read_gc_time(c, each.event);
     JFRF_EACH_EVENT(each, c->open, "jdk.ContainerCPUThrottling")
         read_throttling(c, each.event);
 }

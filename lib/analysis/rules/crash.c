@@ -1,0 +1,61 @@
+#include "analysis/rule.h"
+
+static const char *text_of(const struct jfrf_rule_input *c, const char *stat)
+{
+    return jfrf_stat_text(c->stats, stat, &c->profile->symbols);
+}
+
+static const char *where(struct jfrf_rule_input *c)
+{
+    const char *thread = text_of(c, "shutdown.thread"), *site = text_of(c, "shutdown.site");
+    return jfrf_phrase(c, "%s%s", *thread ? jfrf_phrase(c, " in the thread \"%s\"", thread) : "",
+                       *site ? jfrf_phrase(c, ", at %s", site) : "");
+}
+
+static const char *advise(struct jfrf_rule_input *c, bool is_out_of_memory)
+{
+    const int64_t pid = jfrf_stat_or(c->stats, "process.pid", 0);
+    return is_out_of_memory
+               ? "Its output says which memory ran out. For the heap, "
+                 "-XX:+HeapDumpOnOutOfMemoryError shows next time what filled it."
+               : jfrf_phrase(c,
+                             "Read hs_err_pid%s.log, in its working folder, for the error and the "
+                             "failing frame. The usual causes are native libraries, Unsafe, and a "
+                             "full heap under -XX:+CrashOnOutOfMemoryError.",
+                             pid > 0 ? jfrf_phrase(c, "%lld", (long long)pid) : "*");
+}
+
+static bool apply(struct jfrf_rule_input *c)
+{
+    const char *dump = text_of(c, "shutdown.dump_reason"), *end = text_of(c, "shutdown.reason");
+    const bool is_error = jfrf_equal(end, "VM Error");
+    /* The JVM says "Out of Memory" of any exit that finds the recorder still running, as after
+     * Runtime.halt(). */
+    const bool is_out_of_memory =
+        (jfrf_equal(dump, "Out of Memory") && !jfrf_equal(end, "Shutdown requested from Java")) ||
+        strstr(dump, "OutOfMemory");
+    if (!is_error && !is_out_of_memory && !jfrf_equal(dump, "Crash"))
+        return jfrf_stat(c->stats, "recording.jvm_span_ns");
+    return jfrf_raise(
+        c, (struct jfrf_rule_finding){
+               .cost = 1,
+               .message = is_out_of_memory
+                              ? jfrf_phrase(c,
+                                            "The JVM died, and dumped this recording with the "
+                                            "reason \"%s\".",
+                                            dump)
+                              : jfrf_phrase(c,
+                                            "The JVM crashed%s, and dumped this recording with the "
+                                            "reason \"%s\".",
+                                            is_error ? where(c) : "", *dump ? dump : end),
+               .advice = advise(c, is_out_of_memory),
+           });
+}
+
+const struct jfrf_rule jfrf_crash_rule = {
+    .code = "crash",
+    .is_warning = true,
+    .urgency = JFRF_FAILED,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+};

@@ -1,0 +1,112 @@
+#include "analysis/rule.h"
+
+/* As for GC pauses. A healthy JVM stays under 1%, or under 5% on a machine that is full. */
+static const double least_share = 0.1;
+
+/* In a very short recording, one agent that loads is a large share. */
+static const double least_stopped_ns = 500e6;
+
+/* A long recording's mean hides a bad stretch, and one stop that times requests out. */
+static const double least_peak_share = 0.25, least_longest_ns = 1e9;
+static const int64_t window_ms = 10000;
+
+static const char *advise_on_operation(const char *operation)
+{
+    static const char *const advice[][2] = {
+        {"ThreadDump", "Something calls Thread.getAllStackTraces(), getStackTrace() or "
+                       "ThreadMXBean. Call it less often, or for fewer threads and frames."},
+        {"StackTrace", "An agent samples stacks through JVMTI. Make it sample less often."},
+        {"PrintThreads", "Something runs jstack, jcmd Thread.print or kill -3. Run it less often."},
+        {"FindDeadlocks", "A health check looks for deadlocks. Run it less often."},
+        {"Heap", "A tool dumps or inspects the heap. Do that to a JVM that takes no load."},
+        {"RedefineClasses", "An agent retransforms classes. Narrow what it instruments."},
+        {"Bias", "Turn biased locking off (-XX:-UseBiasedLocking)."},
+        {"Deoptimize", "Compiled code is being thrown away. Look for endless class loading and "
+                       "retargeted call sites."},
+    };
+    for (size_t i = 0; i < JFRF_COUNT(advice); i++)
+        if (strstr(operation, advice[i][0]))
+            return advice[i][1];
+    return "Find what asks for it, and make that rarer.";
+}
+
+static const char *const advice_on_reaching =
+    "All threads wait for one that is in a long counted loop or array copy, or gets no CPU. "
+    "-XX:+SafepointTimeout -XX:SafepointTimeoutDelay=100 names it, and "
+    "-XX:+UseCountedLoopSafepoints lets loops stop. See `events --event SafepointBegin`.";
+
+static const char *describe_operation(struct jfrf_rule_input *c, const struct jfrf_count *operation)
+{
+    const char *caller = "";
+    JFRF_EACH(each, *jfrf_stat_counts(c->stats, "safepoints.callers"))
+        if (!*caller && each->key.number == (int64_t)operation->key.symbol)
+            caller = jfrf_name_of(c, (uint32_t)each->key.symbol);
+    return jfrf_phrase(
+        c, "%s went on %s %s operation%s%s", jfrf_duration(operation->amount.weight).text,
+        jfrf_grouped(operation->amount.count).text,
+        jfrf_name_of(c, (uint32_t)operation->key.symbol), jfrf_plural(operation->amount.count),
+        *caller ? jfrf_phrase(c, ", chiefly for the thread \"%s\"", caller) : "");
+}
+
+/* Of the worst ten seconds, or -1 if the recording is not much longer than that. */
+static double peak_share(const struct jfrf_rule_input *c, const struct jfrf_aggregate *stops)
+{
+    if (c->input->recording.duration_ms < 2 * window_ms)
+        return -1;
+    const double share = jfrf_series_peak_rate(stops, window_ms) / 1e9;
+    return JFRF_MIN(share, 1);
+}
+
+static bool apply(struct jfrf_rule_input *c)
+{
+    /* Stops are timed by the events' clock, so the whole must be too. */
+    const double span = (double)jfrf_stat_or(c->stats, "recording.jvm_span_ns", 0) +
+                        (double)jfrf_stat_or(c->stats, "gaps.jvm_late_ns", 0);
+    const struct jfrf_aggregate *stops = jfrf_stat(c->stats, "safepoints.stops_over_time");
+    /* The JDK's settings record safepoints whenever they record collections. */
+    if (!stops || span <= 0)
+        return jfrf_stat_or(c->stats, "settings.records_gc", false);
+
+    const jfrf_counts *operations = jfrf_stat_counts(c->stats, "safepoints.operations");
+    const uint64_t operating = jfrf_counts_sum(operations).weight,
+                   reaching = (uint64_t)jfrf_stat_or(c->stats, "safepoints.reaching_ns", 0),
+                   stopped = jfrf_add_weights(operating, reaching);
+    const int64_t longest = jfrf_stat_or(c->stats, "safepoints.longest_ns", 0);
+    const double share = JFRF_MIN((double)stopped / span, 1), peak = peak_share(c, stops);
+    if ((double)stopped < least_stopped_ns ||
+        (share < least_share && peak < least_peak_share && (double)longest < least_longest_ns))
+        return true;
+
+    const struct jfrf_count *worst = operating > reaching ? operations->items : NULL;
+    return jfrf_raise(
+        c,
+        (struct jfrf_rule_finding){
+            .cost = share,
+            .figures = JFRF_FIGURES({"share", share}, {"operations_ns", (double)operating},
+                                    {"reaching_ns", (double)reaching},
+                                    {"longest_pause_ns", (double)longest}, {"peak_share", peak}),
+            .message = jfrf_phrase(
+                c,
+                "Apart from GC pauses, safepoints stop the application for at least %s of the "
+                "time%s, and for up to %s at once: %s.",
+                jfrf_percent(share).text,
+                peak >= least_peak_share && peak >= 2 * share
+                    ? jfrf_phrase(c, " (%s at worst)", jfrf_percent(peak).text)
+                    : "",
+                jfrf_duration((uint64_t)JFRF_MAX(longest, 0)).text,
+                worst ? describe_operation(c, worst)
+                      : jfrf_phrase(c, "%s was time to safepoint", jfrf_duration(reaching).text)),
+            .advice = worst ? jfrf_phrase(
+                                  c, "%s See `events --event ExecuteVMOperation`.",
+                                  advise_on_operation(jfrf_name_of(c, (uint32_t)worst->key.symbol)))
+                            : advice_on_reaching,
+        });
+}
+
+const struct jfrf_rule jfrf_vm_pauses_rule = {
+    .code = "vm-pauses",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+    .explains = JFRF_CODES("unsampled-cpu"),
+};

@@ -1,0 +1,186 @@
+/* After the stacks of all threads, a dump has a report like this for each cycle:
+ *
+ *     Found one Java-level deadlock:
+ *     =============================
+ *     "a":
+ *       waiting to lock monitor 0x7f1bec02d940 (object 0xf24a6930, a com.shop.Account),
+ *       which is held by "b"
+ *     "b":
+ *       waiting for ownable synchronizer 0xf24a6920, (a java.util.concurrent.locks.Reentrant...),
+ *       which is held by "a"
+ *
+ *     Java stack information for the threads listed above:
+ *     ===================================================
+ *     "a":
+ *             at com.shop.Account.credit(Account.java:28)
+ *
+ * It ends with "Found 1 deadlock." A report may start with threads that only lead to its cycle. */
+#include "jvm/thread_dump.h"
+
+#include "base/unicode.h"
+
+#define REPORT "\nFound one Java-level deadlock:"
+#define STACKS "\nJava stack information for the threads listed above:"
+#define THREAD "\n\""
+
+enum { LAST_LINE_BYTES = 64 };
+
+static const char *find(struct jfrf_span text, const char *mark)
+{
+    return text.size ? memmem(text.bytes, text.size, mark, strlen(mark)) : NULL;
+}
+
+/* Returns what comes before the mark, and leaves what follows it. Without one, it takes all. */
+static struct jfrf_span take_until(struct jfrf_span *text, const char *mark)
+{
+    const char *found = find(*text, mark);
+    const struct jfrf_span taken = {text->bytes,
+                                    found ? (size_t)(found - text->bytes) : text->size};
+    const size_t used = taken.size + (found ? strlen(mark) : 0);
+    *text = (struct jfrf_span){text->bytes + used, text->size - used};
+    return taken;
+}
+
+static struct jfrf_span after(struct jfrf_span text, const char *mark)
+{
+    take_until(&text, mark);
+    return text;
+}
+
+static struct jfrf_span before(struct jfrf_span text, const char *mark)
+{
+    return take_until(&text, mark);
+}
+
+static struct jfrf_span before_last(struct jfrf_span text, char mark)
+{
+    const char *found = text.size ? memrchr(text.bytes, mark, text.size) : NULL;
+    return (struct jfrf_span){text.bytes, found ? (size_t)(found - text.bytes) : 0};
+}
+
+static bool is_same(struct jfrf_span a, struct jfrf_span b)
+{
+    return a.size == b.size && (!a.size || !memcmp(a.bytes, b.bytes, a.size));
+}
+
+/* A name is not escaped, so it ends at the last quote of its line. */
+static struct jfrf_span name_at(struct jfrf_span text)
+{
+    return before_last(before(text, "\n"), '"');
+}
+
+static struct jfrf_deadlocked_thread read_thread(struct jfrf_span entry, struct jfrf_span stack)
+{
+    const struct jfrf_span wait = before(after(entry, "\n"), "\n");
+    struct jfrf_span lock = after(wait, "(object ");
+    if (!lock.size)
+        lock = after(wait, "synchronizer ");
+    return (struct jfrf_deadlocked_thread){name_at(entry), before(after(lock, "a "), ")"),
+                                           before(lock, ","), stack};
+}
+
+/* The holder of the last thread's lock is where the cycle starts. */
+static struct jfrf_span last_holder(struct jfrf_span entries)
+{
+    struct jfrf_span entry = entries;
+    while (entries.size)
+        entry = take_until(&entries, THREAD);
+    return name_at(after(entry, "which is held by \""));
+}
+
+/* The JVM also reports a cycle that a tryLock() is about to break by timing out. */
+static bool will_time_out(struct jfrf_span stack)
+{
+    return find(stack, "java.util.concurrent.locks.LockSupport.parkNanos(");
+}
+
+/* Its length is 0 if it is no lasting cycle. */
+static struct jfrf_lock_cycle read_cycle(struct jfrf_span report)
+{
+    struct jfrf_span entries = after(take_until(&report, STACKS), THREAD),
+                     stacks = after(report, THREAD);
+    const struct jfrf_span start = last_holder(entries);
+    struct jfrf_lock_cycle cycle = {0};
+    while (entries.size) {
+        const struct jfrf_span entry = take_until(&entries, THREAD),
+                               stack = take_until(&stacks, THREAD);
+        if (!cycle.length && !is_same(name_at(entry), start))
+            continue;
+        if (will_time_out(stack))
+            return (struct jfrf_lock_cycle){0};
+        if (cycle.length < JFRF_KEPT_DEADLOCKED)
+            cycle.threads[cycle.length] = read_thread(entry, stack);
+        cycle.length++;
+    }
+    return cycle;
+}
+
+static bool is_lock_of(const struct jfrf_lock_cycle *cycle, struct jfrf_span address)
+{
+    for (size_t i = 0; i < JFRF_MIN(cycle->length, (size_t)JFRF_KEPT_DEADLOCKED); i++)
+        if (address.size && is_same(cycle->threads[i].lock_address, address))
+            return true;
+    return false;
+}
+
+static size_t count_waiters(struct jfrf_span stacks, const struct jfrf_lock_cycle *cycle)
+{
+    static const char *const waits[] = {"\t- waiting to lock <", "\t- parking to wait for  <"};
+    size_t count = 0;
+    for (size_t i = 0; i < JFRF_COUNT(waits); i++)
+        for (struct jfrf_span rest = after(stacks, waits[i]); rest.size;
+             rest = after(rest, waits[i]))
+            count += is_lock_of(cycle, take_until(&rest, ">"));
+    return count;
+}
+
+struct jfrf_deadlocks jfrf_find_deadlocks(struct jfrf_span dump)
+{
+    struct jfrf_deadlocks found = {0};
+    const size_t last = JFRF_MIN(dump.size, (size_t)LAST_LINE_BYTES);
+    if (!last || !find((struct jfrf_span){dump.bytes + dump.size - last, last}, " deadlock"))
+        return found;
+    const struct jfrf_span stacks = take_until(&dump, REPORT);
+    while (dump.size) {
+        const struct jfrf_lock_cycle cycle = read_cycle(take_until(&dump, REPORT));
+        if (!cycle.length)
+            continue;
+        size_t waiters = 0;
+        if (!found.cycles++) {
+            found.first = cycle;
+            waiters = count_waiters(stacks, &cycle);
+        }
+        found.stuck_threads += JFRF_MAX(waiters, cycle.length);
+    }
+    return found;
+}
+
+static int32_t line_number(struct jfrf_span text)
+{
+    int32_t line = 0;
+    for (size_t i = 0; i < JFRF_MIN(text.size, (size_t)9) && jfrf_is_digit(text.bytes[i]); i++)
+        line = line * 10 + (text.bytes[i] - '0');
+    return line;
+}
+
+bool jfrf_parse_frame(struct jfrf_span text, struct jfrf_dumped_frame *frame)
+{
+    const bool has_source = find(text, "(");
+    const struct jfrf_span name = take_until(&text, has_source ? "(" : "#"),
+                           class_name = before_last(name, '.');
+    if (!class_name.size)
+        return false;
+    *frame = (struct jfrf_dumped_frame){
+        class_name,
+        {name.bytes + class_name.size + 1, name.size - class_name.size - 1},
+        line_number(has_source ? after(text, ":") : text)};
+    return true;
+}
+
+bool jfrf_next_dumped_frame(struct jfrf_span *stack, struct jfrf_dumped_frame *frame)
+{
+    while (stack->size)
+        if (jfrf_parse_frame(after(take_until(stack, "\n"), "\tat "), frame))
+            return true;
+    return false;
+}
