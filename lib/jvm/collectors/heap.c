@@ -1,11 +1,211 @@
-/* The Java heap. */
+/* The Java heap: its limit, and what each collection leaves in it. */
+#include "aggregate/floor.h"
 #include "jvm/collector.h"
+#include "jvm/gc_causes.h"
 
 static const struct jfrf_stat stats[] = {
     /* By each writer's allocation samples. The job on a chunk adds these, having counted those. */
     {"heap.jvm_allocated_bytes", .type = &jfrf_sum},
     {"heap.profiler_allocated_bytes", .type = &jfrf_sum},
+
+    {"heap.most_bytes", .type = &jfrf_latest},
+    /* After any collection: an upper bound of the live heap, for old garbage may remain. */
+    {"heap.used_bytes", .type = &jfrf_floor},
+    /* After those that collected the old generation too. */
+    {"heap.live_bytes", .type = &jfrf_floor},
+    /* The heap grows while a JVM starts, and this tells how long that lasts. */
+    {"heap.loaded_classes", .type = &jfrf_floor},
+
+    /* Full collections for lack of room. The futile ones found the heap full, and left it so. */
+    {"heap.forced_collections", .type = &jfrf_sum},
+    {"heap.futile_pauses", .type = &jfrf_series},
+    {"heap.futile_freed_bytes", .type = &jfrf_sum},
+    {"heap.futile_left_bytes", .type = &jfrf_most},
+    {"heap.dumped_for_memory", .type = &jfrf_most},
     {0},
 };
 
-const struct jfrf_collector jfrf_heap_collector = {stats, NULL};
+/* The parallel collector keeps up to two ninths of the heap for survivors, so it is full early. */
+static const double full_share = 0.75;
+static const double futile_share = 0.1;
+
+/* A concurrent collector's reading includes what was allocated meanwhile. If that filled the heap,
+ * it says nothing of what is live. */
+static const double overrun_share = 0.95;
+
+enum kind { YOUNG, G1_YOUNG, G1_BEFORE_MIXED, G1_MIXED, G1_MARKING, CONCURRENT, FULL };
+
+struct collection {
+    int64_t id, start_ns, end_ns, pause_ns;
+    int64_t before, after, after_ns; /* `after` is 0 if it was not recorded */
+    enum kind kind;
+    bool is_for_room;
+};
+
+typedef JFRF_ARRAY(struct collection) collections;
+
+static enum kind kind_of(const char *name)
+{
+    static const struct {
+        const char *name;
+        enum kind kind;
+    } kinds[] = {
+        {"G1New", G1_YOUNG},        {"G1Old", G1_MARKING},
+        {"G1Full", FULL},           {"SerialOld", FULL},
+        {"ParallelOld", FULL},      {"Z", CONCURRENT},
+        {"ZGC Major", CONCURRENT},  {"ConcurrentMarkSweep", CONCURRENT},
+        {"Shenandoah", CONCURRENT},
+    };
+    for (size_t i = 0; i < JFRF_COUNT(kinds); i++)
+        if (jfrf_equal(name, kinds[i].name))
+            return kinds[i].kind;
+    return YOUNG;
+}
+
+static int by_id(const void *a, const void *b)
+{
+    return JFRF_ORDER(((const struct collection *)a)->id, ((const struct collection *)b)->id);
+}
+
+/* The one that an event is about, or NULL. */
+static struct collection *find(struct jfrf_open_chunk *open, const collections *all,
+                               struct jfrf_value event)
+{
+    const struct collection key = {.id = jfrf_integer_of(open, event, "gcId")};
+    return all->count ? bsearch(&key, all->items, all->count, sizeof key, by_id) : NULL;
+}
+
+static collections list_collections(struct jfrf_open_chunk *open)
+{
+    collections all = {0};
+    JFRF_EACH_EVENT(each, open, "jdk.GarbageCollection") {
+        struct collection one = {.id = jfrf_integer_of(open, each.event, "gcId")};
+        one.start_ns = jfrf_ns_of(open, each.event, "startTime");
+        one.end_ns =
+            jfrf_clamp((double)one.start_ns + (double)jfrf_ns_of(open, each.event, "duration"));
+        one.pause_ns = jfrf_ns_of(open, each.event, "sumOfPauses");
+        one.kind = kind_of(jfrf_text_of(open, each.event, "name"));
+        one.is_for_room =
+            one.kind == FULL && jfrf_gc_is_for_room(jfrf_text_of(open, each.event, "cause"));
+        (void)JFRF_PUSH(open->chunk.context, all, one);
+    }
+    JFRF_SORT(all, by_id);
+    JFRF_EACH_EVENT(each, open, "jdk.G1GarbageCollection") {
+        const char *type = jfrf_text_of(open, each.event, "type");
+        const enum kind kind = jfrf_equal(type, "Mixed")           ? G1_MIXED
+                               : jfrf_equal(type, "Prepare Mixed") ? G1_BEFORE_MIXED
+                                                                   : G1_YOUNG;
+        struct collection *one = kind == G1_YOUNG ? NULL : find(open, &all, each.event);
+        if (one)
+            one->kind = kind;
+    }
+    return all;
+}
+
+static void read_summaries(const struct jfrf_collecting *c, const collections *all)
+{
+    struct jfrf_open_chunk *open = c->open;
+    JFRF_EACH_EVENT(each, open, "jdk.GCHeapSummary") {
+        const int64_t used = jfrf_integer_of(open, each.event, "heapUsed");
+        struct collection unlisted, *one = find(open, all, each.event);
+        one = one ? one : &unlisted;
+        if (used <= 0)
+            continue;
+        if (!jfrf_equal(jfrf_text_of(open, each.event, "when"), "After GC")) {
+            one->before = used;
+            continue;
+        }
+        one->after = used;
+        one->after_ns = jfrf_ns_of(open, each.event, "startTime");
+        jfrf_observe(c, "heap.used_bytes",
+                     (struct jfrf_observation){used, .time_ns = one->after_ns});
+    }
+}
+
+static void observe_live(const struct jfrf_collecting *c, const struct collection *one)
+{
+    if (one->after)
+        jfrf_observe(c, "heap.live_bytes",
+                     (struct jfrf_observation){one->after, .time_ns = one->after_ns});
+}
+
+/* G1 frees old garbage in the mixed collections that follow marking, so the last of them tells. If
+ * marking found too little for any, the first collection after it does. JDK 11 does not label the
+ * one before the mixed ones, so only the next collection shows which it is. */
+static void read_g1_cycles(const struct jfrf_collecting *c, const collections *all)
+{
+    const struct collection *marking = NULL, *candidate = NULL;
+    JFRF_EACH(one, *all) {
+        if (one->kind == G1_MARKING) {
+            marking = one;
+            continue;
+        }
+        if (candidate && one->kind != G1_MIXED && one->kind != FULL)
+            observe_live(c, candidate);
+        const bool follows_marking = marking && one->start_ns >= marking->end_ns;
+        candidate =
+            one->kind == G1_MIXED || (one->kind == G1_YOUNG && follows_marking) ? one : NULL;
+        if (follows_marking || one->kind == FULL)
+            marking = NULL;
+    }
+    if (candidate && candidate->kind == G1_MIXED)
+        observe_live(c, candidate);
+}
+
+static void read_forced(const struct jfrf_collecting *c, const struct collection *one, double most)
+{
+    const int64_t freed = one->before - one->after;
+    jfrf_collect(c, "heap.forced_collections", 1);
+    if (most <= 0 || !one->before || (double)one->after < full_share * most ||
+        (double)freed > futile_share * most)
+        return;
+    jfrf_observe(c, "heap.futile_pauses",
+                 (struct jfrf_observation){one->pause_ns, .time_ns = one->start_ns});
+    jfrf_collect(c, "heap.futile_freed_bytes", freed);
+    jfrf_collect(c, "heap.futile_left_bytes", one->after);
+}
+
+static void read_collections(const struct jfrf_collecting *c, double most)
+{
+    collections all = list_collections(c->open);
+    read_summaries(c, &all);
+    read_g1_cycles(c, &all);
+    JFRF_EACH(one, all) {
+        const bool is_overrun = most > 0 && (double)one->after >= overrun_share * most;
+        if (one->kind == FULL || (one->kind == CONCURRENT && !is_overrun))
+            observe_live(c, one);
+        if (one->is_for_room)
+            read_forced(c, one, most);
+    }
+    JFRF_RELEASE(c->open->chunk.context, all);
+}
+
+static void read_classes(const struct jfrf_collecting *c, struct jfrf_value event)
+{
+    const int64_t loaded = jfrf_integer_of(c->open, event, "loadedClassCount"),
+                  unloaded = jfrf_integer_of(c->open, event, "unloadedClassCount");
+    if (unloaded >= 0 && loaded > unloaded)
+        jfrf_observe(c, "heap.loaded_classes",
+                     (struct jfrf_observation){loaded - unloaded,
+                                               .time_ns = jfrf_ns_of(c->open, event, "startTime")});
+}
+
+static void read_all(const struct jfrf_collecting *c)
+{
+    struct jfrf_open_chunk *open = c->open;
+    int64_t most = 0;
+    JFRF_EACH_SETTING(each, open, "jdk.GCHeapConfiguration")
+        most = jfrf_integer_of(open, each.event, "maxSize");
+    if (most > 0)
+        jfrf_collect(c, "heap.most_bytes", most);
+    read_collections(c, (double)most);
+    JFRF_EACH_EVENT(each, open, "jdk.ClassLoadingStatistics")
+        read_classes(c, each.event);
+    /* The JVM gives the same reason when it is classes that have no room. */
+    JFRF_EACH_EVENT(each, open, "jdk.DumpReason")
+        if (jfrf_equal(jfrf_text_of(open, each.event, "reason"), "Out of Memory") &&
+            !jfrf_count_events(open, "jdk.MetaspaceOOM"))
+            jfrf_collect(c, "heap.dumped_for_memory", true);
+}
+
+const struct jfrf_collector jfrf_heap_collector = {stats, read_all};

@@ -1,0 +1,244 @@
+#include "analysis/live_heap.h"
+
+#include "aggregate/floor.h"
+
+/* Less than this is no trend. Young collections are noisier than old ones, so it takes more. */
+static const double least_seconds = 5;
+enum { LEAST_LIVE_READINGS = 3, LEAST_USED_READINGS = 5 };
+
+/* The live heap moves with the load, and G1 leaves garbage worth up to 5% of the heap. Over a long
+ * stretch with many readings, less growth stands out. */
+static const double least_growth_bytes = 8 << 20;
+static const struct growth_bar {
+    double of_start, of_limit;
+} short_bar = {0.25, 0.05}, long_bar = {0.1, 0.01};
+static const double long_seconds = 300;
+enum { MANY_READINGS = 8 };
+
+/* Each part of a stretch must have some of its even share of the growth. The last must have more,
+ * since that is where a cache levels off. */
+enum { PARTS = 5 };
+static const double least_pace = 0.25, least_final_pace = 0.5;
+
+/* Growth is confirmed only by an old collection that comes at least this far into the stretch. */
+static const double recent = 0.6;
+
+/* A JVM is still starting until it has this share of its classes. */
+static const double started_share = 0.8;
+
+/* Growth slows from here on for lack of room, and not because it has ended. */
+static const double crowded_share = 0.9;
+
+/* A reading's time is the middle of its bucket. */
+struct reading {
+    double second, value;
+};
+
+struct readings {
+    struct reading items[JFRF_MOST_FLOOR_BUCKETS];
+    size_t count;
+};
+
+static int by_time(const void *a, const void *b)
+{
+    return JFRF_ORDER(((const struct reading *)a)->second, ((const struct reading *)b)->second);
+}
+
+static struct readings readings_of(const jfrf_stats *stats, const char *name)
+{
+    struct readings all = {0};
+    const struct jfrf_aggregate *floor = jfrf_stat(stats, name);
+    if (!floor)
+        return all;
+    const double width = (double)(INT64_C(1) << floor->series_doublings);
+    JFRF_EACH(count, floor->counts)
+        if (all.count < JFRF_COUNT(all.items))
+            all.items[all.count++] = (struct reading){((double)count->key.number + 0.5) * width,
+                                                      (double)count->amount.weight};
+    qsort(all.items, all.count, sizeof *all.items, by_time);
+    return all;
+}
+
+/* These two need a reading. */
+static struct reading last_of(const struct readings *r)
+{
+    return r->items[r->count - 1];
+}
+
+static double seconds_of(const struct readings *r)
+{
+    return last_of(r).second - r->items->second;
+}
+
+static struct readings between(const struct readings *all, double from, double to)
+{
+    struct readings part = {0};
+    JFRF_EACH(one, *all)
+        if (one->second >= from && one->second <= to)
+            part.items[part.count++] = *one;
+    return part;
+}
+
+/* The line through the readings that no later one goes below: what was never freed again. */
+static double kept_at(const struct readings *r, double second)
+{
+    struct reading later = last_of(r);
+    for (size_t i = r->count; i-- && later.second > second;) {
+        const struct reading one = r->items[i];
+        if (one.value > later.value)
+            continue;
+        if (one.second < second)
+            return one.value +
+                   (later.value - one.value) * (second - one.second) / (later.second - one.second);
+        later = one;
+    }
+    return later.value;
+}
+
+/* Sets the heap's trend, if the readings rise throughout and by enough. */
+static bool find_growth(struct jfrf_live_heap *heap, const struct readings *r)
+{
+    const double start = r->items->second, seconds = seconds_of(r);
+    const double from = kept_at(r, start), to = last_of(r).value, growth = to - from;
+    const struct growth_bar bar =
+        seconds >= long_seconds && r->count >= MANY_READINGS ? long_bar : short_bar;
+    if (seconds < least_seconds || growth < least_growth_bytes || growth < bar.of_start * from ||
+        growth < bar.of_limit * (double)heap->most_bytes)
+        return false;
+    for (int part = 0; part < PARTS; part++) {
+        const double grown = kept_at(r, start + seconds * (part + 1) / PARTS) -
+                             kept_at(r, start + seconds * part / PARTS);
+        if (grown < growth / PARTS * (part == PARTS - 1 ? least_final_pace : least_pace))
+            return false;
+    }
+    heap->trend = JFRF_GROWING;
+    heap->seconds = seconds;
+    heap->bytes_per_second = growth / seconds;
+    heap->from_bytes = jfrf_clamp(from);
+    heap->to_bytes = jfrf_clamp(to);
+    return true;
+}
+
+/* Whether the young collections after the last old one show that the growth has stopped. */
+static bool levels_off(const struct jfrf_live_heap *heap, const struct readings *used,
+                       struct reading confirmed)
+{
+    const double seconds = last_of(used).second - confirmed.second;
+    return seconds >= JFRF_MAX(heap->seconds / PARTS, 2) &&
+           last_of(used).value - confirmed.value < least_pace * heap->bytes_per_second * seconds;
+}
+
+/* Where old collections are few, young ones give the shape. They only overstate the start, so the
+ * growth up to an old one is a lower bound. */
+static bool find_leak(struct jfrf_live_heap *heap, const struct readings *all_live,
+                      const struct readings *all_used, double from, double to)
+{
+    const struct readings live = between(all_live, from, to), used = between(all_used, from, to);
+    if (!live.count || !used.count || last_of(&live).second < from + recent * (to - from))
+        return false;
+    const struct readings before = between(&used, from, last_of(&live).second);
+    struct jfrf_live_heap found = *heap;
+    const bool grows = live.count >= LEAST_LIVE_READINGS && seconds_of(&live) >= (to - from) / 2
+                           ? find_growth(&found, &live)
+                           : before.count >= LEAST_USED_READINGS && find_growth(&found, &before);
+    if (!grows || levels_off(&found, &used, last_of(&live)))
+        return false;
+    /* A heap that has been as large before goes up and down. */
+    JFRF_EACH(one, *all_live)
+        if (one->second < from &&
+            one->value > (double)found.from_bytes / 2 + (double)found.to_bytes / 2)
+            return false;
+    *heap = found;
+    heap->is_upper_bound = false;
+    return true;
+}
+
+static double end_of_start_up(const jfrf_stats *stats, const struct readings *used)
+{
+    const struct readings all = readings_of(stats, "heap.loaded_classes"),
+                          classes = between(&all, all.items->second, last_of(used).second);
+    double second = used->items->second;
+    JFRF_EACH(one, classes)
+        if (one->value < started_share * last_of(&classes).value)
+            second = JFRF_MAX(second, one->second);
+        else
+            break;
+    return second;
+}
+
+static struct reading highest_of(const struct readings *r)
+{
+    struct reading highest = {0};
+    JFRF_EACH(one, *r)
+        if (one->value > highest.value)
+            highest = *one;
+    return highest;
+}
+
+/* When a heap that ran out of room came close to that, or else the last reading. */
+static double end_of_room(const struct jfrf_live_heap *heap, const struct readings *live,
+                          const struct readings *used)
+{
+    const double top = highest_of(live).value;
+    const bool is_crowded = heap->most_bytes > 0 && live->count &&
+                            last_of(live).value >= crowded_share * (double)heap->most_bytes;
+    if (heap->is_full || is_crowded)
+        JFRF_EACH(one, *live)
+            if (one->value >= crowded_share * top)
+                return one->second;
+    return last_of(used).second;
+}
+
+static void find_trend(struct jfrf_live_heap *heap, const jfrf_stats *stats,
+                       const struct readings *live, const struct readings *used)
+{
+    const double start = end_of_start_up(stats, used), end = end_of_room(heap, live, used);
+    /* A leak may begin late, or follow faster growth. */
+    static const double latest_shares[] = {1, 0.75, 0.5, 0.25, 0.125};
+    for (size_t i = 0; i < JFRF_COUNT(latest_shares); i++)
+        if (find_leak(heap, live, used, end - (end - start) * latest_shares[i], end))
+            return;
+
+    const struct readings started = between(used, start, last_of(used).second);
+    if (started.count < LEAST_LIVE_READINGS || seconds_of(&started) < least_seconds)
+        return;
+    if (find_growth(heap, &started)) {
+        heap->is_upper_bound = true;
+        heap->bytes = heap->to_bytes;
+        return;
+    }
+    const struct readings *best = heap->is_upper_bound ? &started : live;
+    const double middle = started.items->second + seconds_of(&started) / 2;
+    const struct readings late = between(best, middle, last_of(best).second);
+    const double grown = last_of(best).value - kept_at(best, middle);
+    if (late.count && best->count > 1 &&
+        grown <= JFRF_MAX(least_growth_bytes / 2, long_bar.of_start * last_of(best).value))
+        heap->trend = JFRF_STEADY;
+}
+
+/* A heap that is still being sized can have a futile collection or two, but not near its limit. */
+static bool is_full(const jfrf_stats *stats, int64_t most_bytes)
+{
+    const uint64_t futile = jfrf_counts_sum(jfrf_stat_counts(stats, "heap.futile_pauses")).count;
+    const double left = (double)jfrf_stat_or(stats, "heap.futile_left_bytes", 0);
+    return futile >= (left >= crowded_share * (double)most_bytes ? 2U : 3U);
+}
+
+struct jfrf_live_heap jfrf_live_heap_of(const struct jfrf_input_summary *input)
+{
+    const jfrf_stats *stats = &input->stats;
+    const struct readings used = readings_of(stats, "heap.used_bytes"),
+                          live = readings_of(stats, "heap.live_bytes");
+    struct jfrf_live_heap heap = {.bytes = -1,
+                                  .most_bytes = jfrf_stat_or(stats, "heap.most_bytes", -1)};
+    if (!used.count)
+        return heap;
+    heap.is_full = is_full(stats, heap.most_bytes);
+    heap.is_upper_bound =
+        !live.count || last_of(&live).second < used.items->second + seconds_of(&used) / 2;
+    heap.bytes =
+        jfrf_clamp(heap.is_upper_bound ? last_of(&used).value
+                                       : JFRF_MIN(last_of(&live).value, last_of(&used).value));
+    find_trend(&heap, stats, &live, &used);
+    return heap;
+}
