@@ -128,6 +128,18 @@ static bool levels_off(const struct jfrf_live_heap *heap, const struct readings 
            last_of(used).value - confirmed.value < least_pace * heap->bytes_per_second * seconds;
 }
 
+/* Whether an earlier old collection left nearly as much, so that the heap only goes up and down. */
+static bool has_been_as_large(const struct jfrf_live_heap *heap, const struct readings *live,
+                              struct reading confirmed)
+{
+    const double seconds = heap->seconds * 2 / PARTS;
+    const double bar = confirmed.value - least_final_pace * heap->bytes_per_second * seconds;
+    JFRF_EACH(one, *live)
+        if (one->second <= confirmed.second - seconds && one->value > bar)
+            return true;
+    return false;
+}
+
 /* Where old collections are few, young ones give the shape. They only overstate the start, so the
  * growth up to an old one is a lower bound. */
 static bool find_leak(struct jfrf_live_heap *heap, const struct readings *all_live,
@@ -141,13 +153,9 @@ static bool find_leak(struct jfrf_live_heap *heap, const struct readings *all_li
     const bool grows = live.count >= LEAST_LIVE_READINGS && seconds_of(&live) >= (to - from) / 2
                            ? find_growth(&found, &live)
                            : before.count >= LEAST_USED_READINGS && find_growth(&found, &before);
-    if (!grows || levels_off(&found, &used, last_of(&live)))
+    if (!grows || levels_off(&found, &used, last_of(&live)) ||
+        has_been_as_large(&found, all_live, last_of(&live)))
         return false;
-    /* A heap that has been as large before goes up and down. */
-    JFRF_EACH(one, *all_live)
-        if (one->second < from &&
-            one->value > (double)found.from_bytes / 2 + (double)found.to_bytes / 2)
-            return false;
     *heap = found;
     heap->is_upper_bound = false;
     return true;
@@ -180,8 +188,9 @@ static double end_of_room(const struct jfrf_live_heap *heap, const struct readin
                           const struct readings *used)
 {
     const double top = highest_of(live).value;
-    const bool is_crowded = heap->most_bytes > 0 && live->count &&
-                            last_of(live).value >= crowded_share * (double)heap->most_bytes;
+    const double crowded = crowded_share * (double)heap->most_bytes;
+    const bool is_crowded = crowded > 0 && live->count && last_of(used).value >= crowded &&
+                            last_of(live).value >= crowded_share * crowded;
     if (heap->is_full || is_crowded)
         JFRF_EACH(one, *live)
             if (one->value >= crowded_share * top)

@@ -1,4 +1,5 @@
-#include "analysis/rule.h"
+#include "analysis/gc_cost.h"
+#include "jvm/gc_causes.h"
 
 /* G1's own goal is under 8% (GCTimeRatio=12), and the parallel collector's is 1%. */
 static const double least_share = 0.1;
@@ -38,8 +39,7 @@ static const char *advise(struct jfrf_rule_input *c, const char *cause, const ch
 {
     if (jfrf_starts_with(cause, "System.gc"))
         return advise_on_calls(c, collector);
-    if (jfrf_starts_with(cause, "Heap Inspection") || jfrf_starts_with(cause, "Heap Dump") ||
-        jfrf_starts_with(cause, "Diagnostic Command") || jfrf_starts_with(cause, "JvmtiEnv"))
+    if (jfrf_gc_is_for_a_tool(cause))
         return "A tool asked for these: look for heap dumps, class histograms and the recorder's "
                "own jdk.ObjectCount event.";
     if (jfrf_starts_with(cause, "Metadata GC"))
@@ -47,26 +47,17 @@ static const char *advise(struct jfrf_rule_input *c, const char *cause, const ch
     if (jfrf_starts_with(cause, "CodeCache GC"))
         return "Give compiled code more room (-XX:ReservedCodeCacheSize).";
     return jfrf_phrase(c, "Give the heap more room (-Xmx), or allocate less%s.",
-                       jfrf_has_profile(c, JFRF_PROFILE_ALLOC) ? ": see --profile alloc" : "");
-}
-
-/* Of the worst ten seconds, or -1 if the recording is not much longer than that. */
-static double peak_share(const struct jfrf_rule_input *c)
-{
-    const int64_t window_ms = 10000;
-    const struct jfrf_aggregate *pauses = jfrf_stat(c->stats, "gc.pauses_over_time");
-    if (!pauses || c->input->recording.duration_ms < 2 * window_ms)
-        return -1;
-    double share = jfrf_series_peak_rate(pauses, window_ms) / 1e9;
-    return JFRF_MIN(share, 1);
+                       jfrf_see_allocations(c));
 }
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    double share = c->input->recording.gc_pause_share;
+    struct jfrf_gc_cost cost = jfrf_gc_cost_of(c, "gc.pauses_over_time");
+    cost.share = c->input->recording.gc_pause_share; /* older saved profiles lack the series */
     int64_t pauses = jfrf_stat_or(c->stats, "gc.pause_ns", 0);
-    if (share < least_share || pauses < least_pauses_ns)
-        return share >= 0 || jfrf_stat_or(c->stats, "settings.records_gc", false);
+    if ((cost.share < least_share && !jfrf_gc_peak_is_costly(&cost, least_share)) ||
+        pauses < least_pauses_ns)
+        return jfrf_records_gc(c);
     const jfrf_counts *causes = jfrf_stat_counts(c->stats, "gc.collections");
     const struct jfrf_count_key most =
         causes->count ? causes->items->key : (struct jfrf_count_key){0};
@@ -74,24 +65,25 @@ static bool apply(struct jfrf_rule_input *c)
     const uint64_t collections = jfrf_counts_sum(causes).count;
     const struct jfrf_aggregate *longest = jfrf_stat(c->stats, "gc.longest_pauses");
     return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = share,
-            .figures = JFRF_FIGURES(
-                {"share", share}, {"pauses_ns", (double)pauses},
-                {"collections", (double)collections},
-                {"longest_pause_ns", longest ? (double)longest->histogram_most : -1},
-                {"p99_pause_ns", longest ? (double)jfrf_histogram_quantile(longest, 0.99) : -1},
-                {"peak_share", peak_share(c)}),
-            .message = jfrf_phrase(c,
-                                   "GC pauses stop the application for %s of the time: %s in %s "
-                                   "collection%s, most of it in %s, "
-                                   "caused by \"%s\".",
-                                   jfrf_percent(share).text, jfrf_duration((uint64_t)pauses).text,
-                                   jfrf_grouped(collections).text, jfrf_plural(collections),
-                                   jfrf_name_of(c, most.number), cause),
-            .advice = advise(c, cause, jfrf_name_of(c, most.number)),
-        });
+        c, (struct jfrf_rule_finding){
+               .cost = jfrf_gc_time_at_stake(&cost),
+               .figures = JFRF_FIGURES(
+                   {"share", cost.share}, {"pauses_ns", (double)pauses},
+                   {"collections", (double)collections},
+                   {"longest_pause_ns", longest ? (double)longest->histogram_most : -1},
+                   {"p99_pause_ns", longest ? (double)jfrf_histogram_quantile(longest, 0.99) : -1},
+                   {"peak_share", cost.peak_share}),
+               .message =
+                   jfrf_phrase(c,
+                               "GC pauses stop the application for %s: %s in %s "
+                               "collection%s, most of it in %s, "
+                               "caused by \"%s\".%s",
+                               jfrf_gc_cost_phrase(c, &cost, least_share),
+                               jfrf_duration((uint64_t)pauses).text, jfrf_grouped(collections).text,
+                               jfrf_plural(collections), jfrf_name_of(c, most.number), cause,
+                               jfrf_gc_is_for_room(cause) ? jfrf_allocator_sentence(c) : ""),
+               .advice = advise(c, cause, jfrf_name_of(c, most.number)),
+           });
 }
 
 const struct jfrf_rule jfrf_gc_pauses_rule = {

@@ -1,0 +1,72 @@
+/* Full collections free next to nothing, or the JVM ran out of heap. It writes no event for an
+ * OutOfMemoryError, so these are the only signs. */
+#include "analysis/gc_cost.h"
+#include "analysis/live_heap.h"
+#include "analysis/old_objects.h"
+
+#define SYMPTOMS "humongous-objects", "allocation-stalls", "gc-pauses", "unsampled-cpu"
+
+/* The reason for the dump is the same when native memory runs out, so the heap must show it too. */
+static bool ran_out(const struct jfrf_rule_input *c)
+{
+    return jfrf_stat(c->stats, "heap.dumped_for_memory") &&
+           (jfrf_stat(c->stats, "heap.forced_collections") ||
+            jfrf_stat(c->stats, "stalls.durations"));
+}
+
+static const char *describe_collections(struct jfrf_rule_input *c,
+                                        const struct jfrf_live_heap *heap, jfrf_amount futile)
+{
+    const uint64_t freed = (uint64_t)jfrf_stat_or(c->stats, "heap.futile_freed_bytes", 0),
+                   left = (uint64_t)jfrf_stat_or(c->stats, "heap.futile_left_bytes", 0);
+    return jfrf_phrase(
+        c, "%s full collections took %s, freed %s on average, and left up to %s of %s in use",
+        jfrf_grouped(futile.count).text, jfrf_duration(futile.weight).text,
+        jfrf_byte_size(freed / JFRF_MAX(futile.count, 1)).text, jfrf_byte_size(left).text,
+        jfrf_byte_size((uint64_t)heap->most_bytes).text);
+}
+
+static bool apply(struct jfrf_rule_input *c)
+{
+    /* Any other crash is a finding of its own. */
+    static const char *const with_crash[] = {SYMPTOMS, "crash", NULL};
+    static const struct jfrf_rule fatal = {"heap-full", true, .explains = with_crash};
+
+    const struct jfrf_live_heap heap = jfrf_live_heap_of(c->input);
+    const bool is_fatal = ran_out(c);
+    if (!heap.is_full && !is_fatal)
+        return heap.bytes >= 0 || jfrf_records_gc(c);
+    const struct jfrf_gc_cost cost = jfrf_gc_cost_of(c, "heap.futile_pauses");
+    if (is_fatal)
+        c->rule = &fatal;
+    return jfrf_raise(
+        c,
+        (struct jfrf_rule_finding){
+            .cost = is_fatal ? 1 : cost.share,
+            .figures =
+                JFRF_FIGURES({"share", cost.share}, {"pauses_ns", (double)cost.total.weight},
+                             {"collections", (double)cost.total.count},
+                             {"live_bytes",
+                              (double)jfrf_stat_or(c->stats, "heap.futile_left_bytes", heap.bytes)},
+                             {"limit_bytes", (double)heap.most_bytes}),
+            .message = jfrf_phrase(c, "%s%s%s.%s",
+                                   is_fatal ? "The JVM ran out of heap" : "The heap is full",
+                                   heap.is_full ? ": " : "",
+                                   heap.is_full ? describe_collections(c, &heap, cost.total) : "",
+                                   jfrf_old_objects_sentences(c)),
+            .advice =
+                jfrf_phrase(c,
+                            "Find what holds the memory, with a heap dump%s. If all of it "
+                            "is needed, raise -Xmx.",
+                            jfrf_has_profile(c, JFRF_PROFILE_LIVE) ? " or --profile live" : ""),
+        });
+}
+
+const struct jfrf_rule jfrf_heap_full_rule = {
+    .code = "heap-full",
+    .is_warning = true,
+    .urgency = JFRF_FAILED,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+    .explains = JFRF_CODES(SYMPTOMS),
+};

@@ -1,0 +1,79 @@
+/* The live heap keeps growing. The thresholds are in live_heap.c. */
+#include "analysis/gc_cost.h"
+#include "analysis/live_heap.h"
+#include "analysis/old_objects.h"
+#include "jvm/gc_causes.h"
+
+/* Below this share of the limit, the heap has room, and collections that something else asked for
+ * are a fault of their own. */
+static const double tight_share = 0.5;
+
+static const char *outlook(struct jfrf_rule_input *c, const struct jfrf_live_heap *heap,
+                           double seconds_left)
+{
+    if (seconds_left < 0)
+        return "";
+    const struct jfrf_words limit = jfrf_byte_size((uint64_t)heap->most_bytes);
+    if (seconds_left < 1)
+        return jfrf_phrase(c, " It has filled the heap of %s.", limit.text);
+    const uint64_t whole_seconds = (uint64_t)jfrf_clamp(seconds_left + 0.5);
+    return jfrf_phrase(c, " At that rate, the heap of %s is full in about %s.", limit.text,
+                       jfrf_duration(jfrf_multiply_weight(whole_seconds, JFRF_SECOND)).text);
+}
+
+static const char *advise(struct jfrf_rule_input *c)
+{
+    const bool knows_path = jfrf_stat(c->stats, "roots.paths");
+    const bool knows_lines = jfrf_top_sites_of(c, JFRF_PROFILE_LIVE)->method;
+    return jfrf_phrase(
+        c,
+        "Release or bound what holds the objects, unless it is a cache that is still filling.%s%s",
+        knows_path    ? ""
+        : knows_lines ? " To see the holder, use `jcmd PID JFR.dump path-to-gc-roots=true`, which "
+                        "pauses the JVM."
+                      : " To see the line, record with -XX:StartFlightRecording=settings=profile, "
+                        "or take a heap dump.",
+        jfrf_has_profile(c, JFRF_PROFILE_LIVE) ? " See --profile live." : "");
+}
+
+static bool causes_the_collections(const struct jfrf_rule_input *c,
+                                   const struct jfrf_live_heap *heap)
+{
+    const jfrf_counts *causes = jfrf_stat_counts(c->stats, "gc.collections");
+    const char *cause = causes->count ? jfrf_name_of(c, (uint32_t)causes->items->key.symbol) : "";
+    return heap->is_full || (double)heap->bytes >= tight_share * (double)heap->most_bytes ||
+           (jfrf_gc_is_for_room(cause) && !jfrf_gc_is_for_a_large_object(cause));
+}
+
+static bool apply(struct jfrf_rule_input *c)
+{
+    static const struct jfrf_rule without_symptoms = {.code = "heap-leak", .is_warning = true};
+    const struct jfrf_live_heap heap = jfrf_live_heap_of(c->input);
+    if (!jfrf_heap_leaks(&heap))
+        return heap.trend == JFRF_STEADY;
+    const double room =
+                     heap.is_full ? 0 : JFRF_MAX((double)heap.most_bytes - (double)heap.bytes, 0),
+                 seconds_left = heap.most_bytes > 0 ? room / heap.bytes_per_second : -1;
+    if (!causes_the_collections(c, &heap))
+        c->rule = &without_symptoms;
+    return jfrf_raise(
+        c, (struct jfrf_rule_finding){
+               .cost = heap.seconds / (heap.seconds + JFRF_MAX(seconds_left, 0)),
+               .figures = JFRF_FIGURES(
+                   {"bytes_per_second", heap.bytes_per_second}, {"live_bytes", (double)heap.bytes},
+                   {"limit_bytes", (double)heap.most_bytes}, {"seconds_left", seconds_left}),
+               .message = jfrf_phrase(c, "The live heap keeps growing, %s.%s%s",
+                                      jfrf_growth_phrase(c, &heap), outlook(c, &heap, seconds_left),
+                                      jfrf_old_objects_sentences(c)),
+               .advice = advise(c),
+           });
+}
+
+const struct jfrf_rule jfrf_heap_leak_rule = {
+    .code = "heap-leak",
+    .is_warning = true,
+    .urgency = JFRF_FAILING,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+    .explains = JFRF_CODES("heap-full", "humongous-objects", "allocation-stalls", "gc-pauses"),
+};

@@ -1,0 +1,75 @@
+#include "analysis/gc_cost.h"
+
+/* Half the bar of gc-pauses, since each of these also starts concurrent marking. Full collections
+ * are never meant to happen under G1, so with some of those it takes less. */
+static const double least_share = 0.05, least_share_with_full = 0.01;
+enum { SOME_FULL_COLLECTIONS = 3 };
+
+/* One large array now and then is ordinary. */
+enum { LEAST_COLLECTIONS = 5 };
+static const uint64_t least_pauses_ns = 200 * JFRF_MILLISECOND;
+
+/* Of all GC pauses. Below this, something else drives the collections. */
+static const double least_part = 0.5;
+
+/* The largest that every release accepts. */
+static const int64_t most_region_bytes = 32 << 20;
+
+static bool drives_collections(const struct jfrf_rule_input *c, const struct jfrf_gc_cost *cost,
+                               double bar)
+{
+    const struct jfrf_gc_cost all = jfrf_gc_cost_of(c, "gc.pauses_over_time");
+    return cost->total.count >= LEAST_COLLECTIONS && cost->total.weight >= least_pauses_ns &&
+           ((cost->share >= bar && cost->share >= least_part * all.share) ||
+            (jfrf_gc_peak_is_costly(cost, bar) && cost->peak_share >= least_part * all.peak_share));
+}
+
+static const char *describe_site(struct jfrf_rule_input *c)
+{
+    const jfrf_counts *sites = jfrf_stat_counts(c->stats, "humongous.sites");
+    if (!sites->count || !sites->items->key.symbol)
+        return jfrf_allocator_sentence(c);
+    return jfrf_phrase(c, " The likeliest source is the %s from %s.",
+                       jfrf_name_of(c, sites->items->key.number),
+                       jfrf_name_of(c, (uint32_t)sites->items->key.symbol));
+}
+
+static bool apply(struct jfrf_rule_input *c)
+{
+    const struct jfrf_gc_cost cost = jfrf_gc_cost_of(c, "humongous.pauses");
+    const int64_t full = jfrf_stat_or(c->stats, "humongous.full_collections", 0),
+                  region = jfrf_stat_or(c->stats, "humongous.region_bytes", -1);
+    const double bar = full >= SOME_FULL_COLLECTIONS ? least_share_with_full : least_share;
+    if (!drives_collections(c, &cost, bar))
+        return jfrf_records_gc(c);
+    const char *size = region > 0 ? jfrf_phrase(c, "%s or more, half of G1's region of %s,",
+                                                jfrf_byte_size((uint64_t)region / 2).text,
+                                                jfrf_byte_size((uint64_t)region).text)
+                                  : "half a G1 region or more";
+    return jfrf_raise(
+        c, (struct jfrf_rule_finding){
+               .cost = jfrf_gc_time_at_stake(&cost),
+               .figures = JFRF_FIGURES(
+                   {"share", cost.share}, {"pauses_ns", (double)cost.total.weight},
+                   {"collections", (double)cost.total.count}, {"full_collections", (double)full},
+                   {"region_bytes", (double)region}, {"peak_share", cost.peak_share}),
+               .message = jfrf_phrase(
+                   c, "Arrays of %s caused %s collections%s, which stop the application for %s.%s",
+                   size, jfrf_grouped(cost.total.count).text,
+                   full ? jfrf_phrase(c, " (%s full)", jfrf_grouped((uint64_t)full).text) : "",
+                   jfrf_gc_cost_phrase(c, &cost, bar), describe_site(c)),
+               .advice = jfrf_phrase(
+                   c, "Reuse the arrays, or make them smaller%s.%s", jfrf_see_allocations(c),
+                   region < most_region_bytes
+                       ? " Or raise -XX:G1HeapRegionSize to over twice their size, up to 32m."
+                       : ""),
+           });
+}
+
+const struct jfrf_rule jfrf_humongous_objects_rule = {
+    .code = "humongous-objects",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+    .explains = JFRF_CODES("gc-pauses", "unsampled-cpu"),
+};

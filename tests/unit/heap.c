@@ -1,0 +1,353 @@
+/* The rules on the Java heap, on both sides of their thresholds, and their look-alikes. */
+#include "support/reports.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+#define MIB (INT64_C(1) << 20)
+#define TICKS ":long@Timespan=TICKS "
+#define STACK "stackTrace:jdk.types.StackTrace* "
+#define FOR_ROOM "Allocation Failure"
+#define HUMONGOUS "G1 Humongous Allocation"
+
+struct gc {
+    const char *name;
+    int64_t at_ms, after_mib;
+    const char *cause; /* FOR_ROOM */
+    const char *g1_type;
+    int64_t pause_ms, freed_mib;
+};
+
+static int next_id;
+
+/* With a heap of 1,000 MiB. */
+static struct chunk *heap_from(int64_t start_s, int64_t seconds)
+{
+    struct chunk *c = chunk_begin((struct layout){.start_ms = DEFAULT_START_MS + start_s * 1000,
+                                                  .duration_ms = seconds * 1000});
+    pose_as_hotspot(c, "10 ms");
+    declare_event(c, "jdk.GCHeapConfiguration", "maxSize:long");
+    declare_event(c, "jdk.GCHeapSummary", "gcId:int when:java.lang.String heapUsed:long");
+    declare_event(c, "jdk.G1GarbageCollection", "gcId:int type:java.lang.String");
+    add_event(c, "jdk.GCHeapConfiguration", FIELDS({"maxSize", v_int(1000 * MIB)}));
+    return c;
+}
+
+static void add_gc(struct chunk *c, struct gc gc)
+{
+    const struct value at = v_time(c, gc.at_ms), id = v_int(++next_id);
+    add_event(c, "jdk.GarbageCollection",
+              FIELDS({"startTime", at}, {"gcId", id}, {"name", v_text(gc.name)},
+                     {"cause", v_text(gc.cause ? gc.cause : FOR_ROOM)},
+                     {"sumOfPauses", v_span(c, gc.pause_ms)}));
+    add_event(c, "jdk.GCHeapSummary",
+              FIELDS({"startTime", at}, {"gcId", id}, {"when", v_text("Before GC")},
+                     {"heapUsed", v_int((gc.after_mib + gc.freed_mib) * MIB)}));
+    add_event(c, "jdk.GCHeapSummary",
+              FIELDS({"startTime", at}, {"gcId", id}, {"when", v_text("After GC")},
+                     {"heapUsed", v_int(gc.after_mib * MIB)}));
+    if (gc.g1_type)
+        add_event(c, "jdk.G1GarbageCollection",
+                  FIELDS({"startTime", at}, {"gcId", id}, {"type", v_text(gc.g1_type)}));
+}
+
+/* A collection every 2 s, each of which leaves so many MiB. */
+#define leaving(name, ...) leaving_list(name, (const int[]){__VA_ARGS__, 0})
+static struct chunk *leaving_list(const char *name, const int *mib)
+{
+    struct chunk *c = heap_from(0, 20);
+    for (int64_t i = 0; mib[i]; i++)
+        add_gc(c, (struct gc){name, i * 2000, mib[i], .freed_mib = 200});
+    return c;
+}
+
+static struct chunk *leaking(void)
+{
+    return leaving("SerialOld", 100, 120, 140, 160, 180, 200);
+}
+
+static void expect_raised(const char *codes, struct chunk *c)
+{
+    expect_warnings(codes, save_chunks("a.jfr", c));
+}
+
+/* `words` are in the finding's message; NULL if there must be no such finding. */
+static void expect_message_in(const char *code, const char *words, const char *path)
+{
+    cJSON *report = json_report(path);
+    const cJSON *finding = json_row(report, "findings", "code", code);
+    cr_expect_eq(!finding, !words, "%s is %s", code, words ? "missing" : "raised");
+    if (finding && words)
+        cr_expect(strstr(json_text(finding, "message"), words), "no \"%s\" in: %s", words,
+                  json_text(finding, "message"));
+    cJSON_Delete(report);
+}
+
+static void expect_message(const char *code, const char *words, struct chunk *c)
+{
+    expect_message_in(code, words, save_chunks("a.jfr", c));
+}
+
+Test(heap, a_leak_has_a_rate_and_a_time_left)
+{
+    expect_message("heap-leak", "10 MiB/s, from 100 MiB to 200 MiB in 10 s", leaking());
+    expect_message("heap-leak", "is full in about 80 s", leaking());
+    expect_raised("heap-leak", leaving("ZGC Major", 100, 110, 120, 130, 140, 152));
+    expect_raised("", leaving("ZGC Major", 100, 110, 120, 130, 140, 148));
+    expect_raised("", leaving("SerialOld", 400, 415, 430, 445, 460, 475));
+    expect_raised("", leaving("SerialOld", 100, 200, 300));
+}
+
+Test(heap, a_heap_that_levels_off_or_swings_is_no_leak)
+{
+    expect_raised("", leaving("SerialOld", 100, 200, 300, 400, 500, 600, 605, 600, 610));
+    expect_raised("", leaving("Z", 100, 250, 400, 550, 700, 700, 700, 620, 710));
+    expect_raised("", leaving("Z", 100, 100, 100, 100, 100, 100, 500));
+    expect_raised("", leaving("Z", 100, 200, 300, 400, 100, 200, 300, 400));
+    expect_raised("heap-leak", leaving("Z", 100, 100, 100, 100, 100, 200, 300, 400, 500));
+
+    struct chunk *c = leaking();
+    add_gc(c, (struct gc){"DefNew", 15000, .after_mib = 201});
+    expect_raised("", c);
+}
+
+static struct chunk *with_classes(struct chunk *c, int first, int per_second)
+{
+    declare_event(c, "jdk.ClassLoadingStatistics", "loadedClassCount:long");
+    for (int64_t second = 0; second <= 10; second++)
+        add_event(c, "jdk.ClassLoadingStatistics",
+                  FIELDS({"startTime", v_time(c, second * 1000)},
+                         {"loadedClassCount", v_int(first + second * per_second)}));
+    return c;
+}
+
+Test(heap, growth_while_classes_are_loaded_is_start_up)
+{
+    expect_raised("", with_classes(leaking(), 1000, 1000));
+    expect_raised("heap-leak", with_classes(leaking(), 10000, 10));
+}
+
+static struct chunk *promoting(void)
+{
+    return leaving("DefNew", 100, 120, 140, 160, 180, 200);
+}
+
+Test(heap, young_collections_only_suspect_what_an_old_one_confirms)
+{
+    expect_raised("", promoting());
+    expect_message("suspected-leak", "from 100 MiB to 200 MiB", promoting());
+    expect_message("suspected-leak", NULL, leaking());
+    expect_message("suspected-leak", NULL, leaving("DefNew", 100, 101, 100, 102, 101, 103));
+    for (int left = 100; left <= 220; left += 120) {
+        struct chunk *c = promoting();
+        add_gc(c, (struct gc){"SerialOld", 12000, .after_mib = left});
+        expect_raised(left == 220 ? "heap-leak" : "", c);
+    }
+}
+
+/* After marking come a young collection and another, which leaves `left` more in each cycle. */
+static struct chunk *g1_cycles(const char *last_type, int64_t left)
+{
+    struct chunk *c = heap_from(0, 20);
+    for (int64_t i = 0; i < 4; i++) {
+        const int64_t at = i * 4000, marked = 200 + 100 * i;
+        add_gc(c, (struct gc){"G1Old", at, .after_mib = marked});
+        add_gc(c, (struct gc){"G1New", at + 1000, marked, .g1_type = "Normal"});
+        add_gc(c, (struct gc){"G1New", at + 2000, 200 + left * i, .g1_type = last_type});
+    }
+    return c;
+}
+
+Test(heap, g1_shows_the_live_heap_when_a_cycle_is_over)
+{
+    expect_message("heap-leak", "from 200 MiB to 350 MiB", g1_cycles("Mixed", 50));
+    expect_message("heap-leak", "from 200 MiB to 500 MiB", g1_cycles("Normal", 100));
+    expect_raised("", g1_cycles("Mixed", 0));
+}
+
+Test(heap, a_slow_leak_shows_across_chunks_and_in_a_saved_profile)
+{
+    struct chunk *chunks[5] = {0};
+    for (int64_t hour = 0; hour < 4; hour++) {
+        chunks[hour] = heap_from(hour * 3600, 3600);
+        for (int64_t minute = 0; minute < 60; minute++)
+            add_gc(chunks[hour],
+                   (struct gc){"Z", minute * 60000, .after_mib = 200 + hour * 10 + minute / 6});
+    }
+    const char *path = save_chunk_list("a.jfr", chunks), *saved = scratch_path("a.jfrp");
+    expect_message_in("heap-leak", "an hour, from 200 MiB to 239 MiB", path);
+    expect_exit(0, "", "-o", saved, path);
+    expect_message_in("heap-leak", "an hour, from 200 MiB to 239 MiB", saved);
+}
+
+static struct value held_by(struct chunk *c, const char *field, struct value holder)
+{
+    return intern_constant(
+        c, "jdk.types.Reference",
+        v_struct({"field", v_struct({"name", v_text(field)})}, {"object", holder}));
+}
+
+Test(heap, a_leak_names_its_line_class_and_static_field)
+{
+    struct chunk *c = leaking();
+    declare_type(c, "jdk.types.OldObjectField", "name:java.lang.String");
+    declare_type(c, "jdk.types.Reference",
+                 "field:jdk.types.OldObjectField* object:jdk.types.OldObject*");
+    declare_type(
+        c, "jdk.types.OldObject",
+        "type:java.lang.Class* description:java.lang.String referrer:jdk.types.Reference*");
+    declare_event(c, "jdk.OldObjectSample",
+                  "eventThread:java.lang.Thread* " STACK "object:jdk.types.OldObject*");
+    const struct value classes = held_by(c, "classes", v_struct({"type", v_class("a/Loader")}));
+    const struct value all = held_by(
+        c, "all", v_struct({"description", v_text("Class Name: a.Carts")}, {"referrer", classes}));
+    const struct value head =
+        held_by(c, "head", v_struct({"type", v_class("a/Chain")}, {"referrer", all}));
+    add_sample(c, (struct sample){FRAMES("a/Carts.open()V:7"), .event = "jdk.OldObjectSample",
+                                  .times = 5,
+                                  .with = FIELDS({"object", v_struct({"type", v_class("a/Cart")},
+                                                                     {"referrer", head})})});
+    expect_message(
+        "heap-leak",
+        "100% come from Carts.open:7 and 100% are a.Cart. The commonest path from a root "
+        "is static Carts.all > Chain.head.",
+        c);
+}
+
+static struct chunk *with_full(struct chunk *c, int count, struct gc gc)
+{
+    for (int64_t i = 0; i < count; i++)
+        add_gc(c, (struct gc){"G1Full", 12000 + i * 1000, gc.after_mib, gc.cause, .pause_ms = 900,
+                              .freed_mib = gc.freed_mib});
+    return c;
+}
+
+static struct chunk *thrashing(int count, int after_mib, int freed_mib, const char *cause)
+{
+    return with_full(heap_from(0, 20), count,
+                     (struct gc){.after_mib = after_mib, .cause = cause, .freed_mib = freed_mib});
+}
+
+Test(heap, it_is_full_when_forced_collections_free_next_to_nothing)
+{
+    expect_message("heap-full",
+                   "3 full collections took 2.7 s, freed 10 MiB on average, and left up to 760 MiB",
+                   thrashing(3, 760, 10, NULL));
+    expect_raised("heap-full", thrashing(3, 760, 99, NULL));
+    expect_raised("gc-pauses", thrashing(3, 760, 101, NULL));
+    expect_raised("gc-pauses", thrashing(3, 740, 10, NULL));
+    expect_raised("gc-pauses", thrashing(3, 950, 10, "System.gc()"));
+    expect_raised("", thrashing(2, 890, 10, NULL));
+    expect_raised("heap-full", thrashing(2, 910, 10, NULL));
+}
+
+static struct chunk *dumped_for(const char *reason, struct chunk *c)
+{
+    declare_event(c, "jdk.DumpReason", "reason:java.lang.String");
+    add_event(c, "jdk.DumpReason", FIELDS({"startTime", v_time(c, 0)}, {"reason", v_text(reason)}));
+    return c;
+}
+
+Test(heap, a_dump_for_lack_of_memory_needs_a_sign_in_the_heap)
+{
+    expect_message("heap-full", "ran out of heap",
+                   dumped_for("Out of Memory", thrashing(1, 500, 0, NULL)));
+    expect_message("heap-full", NULL, dumped_for("Out of Memory", heap_from(0, 20)));
+    expect_message("heap-full", NULL, dumped_for("Crash", thrashing(1, 500, 0, NULL)));
+}
+
+Test(heap, a_leak_explains_a_full_heap_but_not_explicit_collections)
+{
+    expect_raised("heap-leak", with_full(leaving("G1Full", 100, 250, 400, 550, 700, 850), 6,
+                                         (struct gc){.after_mib = 990}));
+    struct chunk *c = heap_from(0, 20);
+    for (int64_t i = 0; i < 6; i++)
+        add_gc(c, (struct gc){"G1Full", i * 2000, 100 + 20 * i, "System.gc()", .pause_ms = 500});
+    expect_raised("heap-leak, gc-pauses", c);
+}
+
+/* Ten collections in 10 s, each followed by a full one if that has a pause. */
+static struct chunk *collected_for(const char *cause, int64_t pause_ms, int64_t full_ms)
+{
+    struct chunk *c = heap_from(0, 10);
+    for (int64_t at = 0; at < 10000; at += 1000) {
+        add_gc(c, (struct gc){"G1New", at, 100, cause, .pause_ms = pause_ms});
+        if (full_ms)
+            add_gc(c, (struct gc){"G1Full", at, 100, "G1 Compaction Pause", .pause_ms = full_ms});
+    }
+    return c;
+}
+
+static void add_array(struct chunk *c, const char *frame, int64_t bytes, unsigned times)
+{
+    add_sample(c, (struct sample){FRAMES(frame), .event = "jdk.ObjectAllocationOutsideTLAB",
+                                  .times = times,
+                                  .with = FIELDS({"objectClass", v_class("[B")},
+                                                 {"allocationSize", v_int(bytes)})});
+}
+
+Test(heap, humongous_objects_must_cost_time)
+{
+    expect_raised("humongous-objects", collected_for(HUMONGOUS, 51, 0));
+    expect_raised("", collected_for(HUMONGOUS, 49, 0));
+    expect_raised("humongous-objects", collected_for(HUMONGOUS, 1, 200));
+    expect_message("humongous-objects", "20 collections (10 full)",
+                   collected_for(HUMONGOUS, 1, 20));
+    expect_raised("gc-pauses", collected_for("G1 Evacuation Pause", 1, 200));
+}
+
+Test(heap, the_humongous_site_is_not_the_one_that_allocates_most)
+{
+    struct chunk *c = collected_for(HUMONGOUS, 60, 0);
+    declare_event(c, "jdk.UnsignedLongFlag", "name:java.lang.String value:long");
+    add_event(c, "jdk.UnsignedLongFlag",
+              FIELDS({"name", v_text("G1HeapRegionSize")}, {"value", v_int(4 * MIB)}));
+    add_array(c, "a/App.small()V:3", 2 * MIB - 8, 10);
+    add_array(c, "a/App.large()V:4", 2 * MIB, 1);
+    const char *path = save_chunks("a.jfr", c);
+    expect_message_in("humongous-objects", "2 MiB or more, half of G1's region of 4 MiB", path);
+    expect_message_in("humongous-objects", "byte[] from App.large:4", path);
+}
+
+/* Three threads stall together, in 20 s. */
+static struct chunk *stalled(const char *event, int64_t ms)
+{
+    struct chunk *c = heap_from(0, 20);
+    declare_event(c, event, "duration" TICKS);
+    for (int thread = 0; thread < 3; thread++)
+        add_event(c, event, FIELDS({"startTime", v_time(c, 1000)}, {"duration", v_span(c, ms)}));
+    return c;
+}
+
+Test(heap, stalls_that_overlap_count_once)
+{
+    expect_raised("allocation-stalls", stalled("jdk.ZAllocationStall", 410));
+    expect_raised("", stalled("jdk.ZAllocationStall", 390));
+    expect_message("allocation-stalls", "10% of the time, which no GC pause shows: 6 s in 3 stalls",
+                   stalled("jdk.ZPageAllocation", 2000));
+
+    struct chunk *c = stalled("jdk.ZPageAllocation", 2000);
+    declare_event(c, "jdk.ZAllocationStall", "duration" TICKS);
+    expect_raised("", c);
+}
+
+static struct chunk *with_burst(int64_t pause_ms)
+{
+    struct chunk *c = heap_from(0, 100);
+    for (int64_t at = 40000; at < 50000; at += 1000)
+        add_gc(c, (struct gc){"DefNew", at, 100, .pause_ms = pause_ms});
+    return c;
+}
+
+Test(heap, gc_pauses_judge_the_worst_stretch_and_name_who_allocates)
+{
+    expect_raised("", with_burst(290));
+    expect_message("gc-pauses", "31% of the 10 s from 2023-11-14 22:14:00 (3.1% overall)",
+                   with_burst(310));
+
+    struct chunk *c = with_burst(500);
+    add_array(c, "a/App.copy()V:9", MIB, 3);
+    add_array(c, "a/App.read()V:5", MIB, 1);
+    expect_message("gc-pauses", "App.copy:9 allocates about 75% of the bytes, and 100% are byte[]",
+                   c);
+}
