@@ -6,33 +6,124 @@ static const struct jfrf_stat stats[] = {
      */
     {"exceptions.created", .type = &jfrf_sum},
     {"exceptions.counted_ns", .type = &jfrf_sum},
+    {"exceptions.created_over_time", .type = &jfrf_series},
     {"exceptions.events", .type = &jfrf_sum},
+    /* CPU and allocation samples in an exception's constructor, by its class and site. Only where
+     * there are many exceptions. */
+    {"exceptions.sampled", .type = &jfrf_by_two_names},
     {0},
 };
+
+/* Under this many a second, the samples are not worth reading. */
+static const double least_rate = 2000;
+enum { MOST_STACKS = 512 }; /* of each type */
+
+/* The CPU sampler can seldom walk a thread that fills in a stack trace, but that also allocates. */
+static const char *const sample_types[] = {"jdk.ExecutionSample", "jdk.CPUTimeSample",
+                                           "jdk.ObjectAllocationSample",
+                                           "jdk.ObjectAllocationInNewTLAB"};
 
 struct reading {
     int64_t time_ns, throwables;
 };
 
-static void read_all(const struct jfrf_collecting *c)
+static int by_time(const void *a, const void *b)
 {
-    struct jfrf_open_chunk *open = c->open;
-    struct reading first = {INT64_MAX, 0}, last = {INT64_MIN, 0};
-    JFRF_EACH_EVENT(each, open, "jdk.ExceptionStatistics") {
-        struct reading reading = {jfrf_ns_of(open, each.event, "startTime"),
-                                  jfrf_integer_of(open, each.event, "throwables")};
-        first = reading.time_ns < first.time_ns ? reading : first;
-        last = reading.time_ns > last.time_ns ? reading : last;
+    const struct reading *x = a, *y = b;
+    return x->time_ns != y->time_ns ? JFRF_ORDER(x->time_ns, y->time_ns)
+                                    : JFRF_ORDER(x->throwables, y->throwables);
+}
+
+static bool has_suffix(struct jfrf_span name, const char *suffix)
+{
+    const size_t size = strlen(suffix);
+    return name.size >= size && jfrf_equal(name.bytes + name.size - size, suffix);
+}
+
+static bool constructs_exception(const struct jfrf_symbols *symbols, uint32_t method)
+{
+    const struct jfrf_method_key *key = jfrf_method_at(symbols, method);
+    const struct jfrf_span owner = jfrf_interned_at(&symbols->names, key->class_name);
+    return jfrf_equal(jfrf_name_at(symbols, key->name), "<init>") &&
+           (has_suffix(owner, "Exception") || has_suffix(owner, "Error") ||
+            has_suffix(owner, "Throwable"));
+}
+
+/* The outermost constructor is that of the class itself, and its caller is the site. */
+static void read_sample(const struct jfrf_collecting *c, struct jfrf_value event)
+{
+    const struct jfrf_symbols *symbols = c->open->symbols;
+    jfrf_read_stack(c->sites, jfrf_stack_handle_of(c->open, event));
+    for (size_t i = 0; i < c->sites->frames.count; i++) {
+        const uint32_t method = c->sites->frames.items[i].method;
+        if (!constructs_exception(symbols, method))
+            continue;
+        const uint32_t thrown = jfrf_method_at(symbols, method)->class_name;
+        c->sites->frames.count = i;
+        jfrf_observe(c, "exceptions.sampled",
+                     (struct jfrf_observation){1, thrown, .number = jfrf_find_site(c->sites).line});
+        return;
     }
+}
+
+static void read_samples(const struct jfrf_collecting *c, const char *type)
+{
+    const int64_t stride = jfrf_count_events(c->open, type) / MOST_STACKS + 1;
+    int64_t seen = 0;
+    JFRF_EACH_EVENT(each, c->open, type)
+        if (seen++ % stride == 0)
+            read_sample(c, each.event);
+}
+
+/* Returns the highest rate between two readings. */
+static double read_intervals(const struct jfrf_collecting *c, const struct reading *readings,
+                             size_t count)
+{
+    double peak = 0;
+    for (const struct reading *from = readings, *to = from + 1; to < readings + count;
+         from = to++) {
+        const double created = (double)to->throwables - (double)from->throwables;
+        const int64_t ns = jfrf_time_within(JFRF_ALL_TIME, from->time_ns, to->time_ns);
+        /* A series would make a burst of what a longer period has gathered. */
+        if (ns <= 0 || ns > 10 * JFRF_SECOND)
+            continue;
+        jfrf_observe(c, "exceptions.created_over_time",
+                     (struct jfrf_observation){jfrf_clamp(created), .time_ns = to->time_ns});
+        peak = JFRF_MAX(peak, created * 1e9 / (double)ns);
+    }
+    return peak;
+}
+
+static void read_counter(const struct jfrf_collecting *c, const struct reading *readings,
+                         size_t count)
+{
+    const struct reading first = readings[0], last = readings[count - 1];
     if (last.time_ns <= first.time_ns)
         return;
     /* The counter takes an Error twice. */
-    double errors = (double)jfrf_count_events(open, "jdk.JavaErrorThrow");
+    double errors = (double)jfrf_count_events(c->open, "jdk.JavaErrorThrow");
     jfrf_collect(c, "exceptions.created",
                  jfrf_clamp((double)last.throwables - (double)first.throwables - errors));
     jfrf_collect(c, "exceptions.counted_ns",
                  jfrf_time_within(JFRF_ALL_TIME, first.time_ns, last.time_ns));
-    jfrf_collect(c, "exceptions.events", jfrf_count_events(open, "jdk.JavaExceptionThrow"));
+    jfrf_collect(c, "exceptions.events", jfrf_count_events(c->open, "jdk.JavaExceptionThrow"));
+    if (read_intervals(c, readings, count) >= least_rate)
+        for (size_t i = 0; i < JFRF_COUNT(sample_types); i++)
+            read_samples(c, sample_types[i]);
+}
+
+static void read_all(const struct jfrf_collecting *c)
+{
+    struct jfrf_open_chunk *open = c->open;
+    JFRF_ARRAY(struct reading) readings = {0};
+    JFRF_EACH_EVENT(each, open, "jdk.ExceptionStatistics")
+        (void)JFRF_PUSH(open->chunk.context, readings,
+                        (struct reading){jfrf_ns_of(open, each.event, "startTime"),
+                                         jfrf_integer_of(open, each.event, "throwables")});
+    JFRF_SORT(readings, by_time);
+    if (readings.count)
+        read_counter(c, readings.items, readings.count);
+    JFRF_RELEASE(open->chunk.context, readings);
 }
 
 const struct jfrf_collector jfrf_exceptions_collector = {stats, read_all};

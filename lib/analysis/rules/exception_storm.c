@@ -1,0 +1,110 @@
+#include "analysis/growth.h"
+#include "analysis/rule.h"
+#include "profile/class_lookup.h"
+
+/* The JVM's sampler misses most of the time that goes into stack traces, so the cost is estimated.
+ * One exception takes about 1 us in a shallow stack, and over 10 us under a framework. */
+static const double seconds_each = 5e-6;
+
+/* Fewer cost under 3% of a core. A short burst is over before it matters. */
+static const double least_rate = 5000, fewest = 20000;
+
+/* The estimate must be this share of the CPU used, or this many cores. The counter also takes the
+ * plain Throwables by which loggers learn their caller, so less will do where real exceptions are
+ * seen. */
+static const double least_share = 0.15, least_share_if_seen = 0.03, least_cores = 0.25;
+
+/* A JVM has a few events of its own, and those say nothing of a storm. */
+enum { FEWEST_EVENTS = 100 };
+
+static const int64_t window_ms = 10000;
+
+/* Empty if it is unknown. */
+static const char *describe_events(struct jfrf_rule_input *c)
+{
+    const struct jfrf_top_sites *top = jfrf_top_sites_of(c, JFRF_PROFILE_EXCEPTIONS);
+    if (jfrf_stat_or(c->stats, "exceptions.events", 0) < FEWEST_EVENTS || !top->class_name)
+        return "";
+    return jfrf_phrase(c, " Of those recorded, %s are %s%s.", jfrf_percent(top->class_share).text,
+                       jfrf_name_of(c, top->class_name),
+                       top->method ? jfrf_phrase(c, ", and %s come from %s",
+                                                 jfrf_percent(top->line_share).text,
+                                                 jfrf_line_phrase(c, top->method, top->line))
+                                   : "");
+}
+
+static const char *describe_samples(struct jfrf_rule_input *c)
+{
+    const jfrf_counts *sampled = jfrf_stat_counts(c->stats, "exceptions.sampled");
+    if (!sampled->count)
+        return "";
+    const struct jfrf_count *top = sampled->items;
+    return jfrf_phrase(c, " %s sample%s caught %s being made%s%s.",
+                       jfrf_grouped(top->amount.count).text, jfrf_plural(top->amount.count),
+                       jfrf_name_of(c, (uint32_t)top->key.symbol), top->key.number ? " at " : "",
+                       jfrf_name_of(c, top->key.number));
+}
+
+static bool sees_exceptions(const struct jfrf_rule_input *c, bool has_events)
+{
+    const jfrf_counts *sampled = jfrf_stat_counts(c->stats, "exceptions.sampled");
+    uint32_t thrown = sampled->count ? (uint32_t)sampled->items->key.symbol : 0;
+    if (has_events)
+        thrown = jfrf_top_sites_of(c, JFRF_PROFILE_EXCEPTIONS)->class_name;
+    return thrown && !jfrf_equal(jfrf_name_of(c, thrown), "java.lang.Throwable");
+}
+
+static const char *advise(struct jfrf_rule_input *c, bool has_events)
+{
+    return jfrf_phrase(
+        c, "Test for the case instead of throwing, or throw without a stack trace. %s",
+        has_events ? "See --profile exceptions."
+                   : jfrf_phrase(c, "To record each site, at a cost, %s.",
+                                 jfrf_advice_for(JFRF_PROFILE_EXCEPTIONS,
+                                                 jfrf_java_release(c->input->recording.jvm))));
+}
+
+static bool apply(struct jfrf_rule_input *c)
+{
+    const double seconds = (double)jfrf_stat_or(c->stats, "exceptions.counted_ns", 0) / 1e9,
+                 created = (double)jfrf_stat_or(c->stats, "exceptions.created", 0);
+    if (seconds <= 0)
+        return false;
+    const struct jfrf_aggregate *series = jfrf_stat(c->stats, "exceptions.created_over_time");
+    const double mean = created / seconds, peak = series && seconds * 1000 >= 2 * (double)window_ms
+                                                      ? jfrf_series_peak_rate(series, window_ms)
+                                                      : -1;
+    const bool is_burst = peak > 2 * mean;
+    const double rate = is_burst ? peak : mean;
+    if (rate < least_rate || created < fewest)
+        return true;
+
+    const char *events = describe_events(c);
+    const double used = c->input->recording.cores_user + c->input->recording.cores_system;
+    double cores = rate * seconds_each;
+    if (cores < least_cores &&
+        cores < used * (sees_exceptions(c, *events) ? least_share_if_seen : least_share))
+        return true;
+    if (used > 0 && !is_burst)
+        cores = JFRF_MIN(cores, used);
+    return jfrf_raise(
+        c,
+        (struct jfrf_rule_finding){
+            .cost = JFRF_MIN(cores / JFRF_MAX(used, 1), 1),
+            .figures = JFRF_FIGURES({"least_exceptions", created}, {"exceptions_per_second", mean},
+                                    {"peak_per_second", peak}, {"estimated_cores", cores}),
+            .message = jfrf_phrase(
+                c, "The JVM made %s exceptions a second%s, at an estimated cost of %s cores.%s",
+                jfrf_grouped(jfrf_rounded(rate)).text, is_burst ? " in its worst stretch" : "",
+                jfrf_fixed(cores, 2).text, *events ? events : describe_samples(c)),
+            .advice = advise(c, *events),
+        });
+}
+
+const struct jfrf_rule jfrf_exception_storm_rule = {
+    .code = "exception-storm",
+    .is_warning = true,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+    .explains = JFRF_CODES("missed-exceptions", "unsampled-cpu"),
+};

@@ -1,0 +1,85 @@
+#include "analysis/growth.h"
+#include "analysis/rule.h"
+
+/* The JVM and its libraries start a dozen threads when they are first needed. */
+static const double fewest_threads = 20;
+
+/* A pool grows while its threads are busy or blocked, and that has another cause. So it must pass
+ * the usual bounds: Tomcat's and Jetty's are 200. */
+static const double fewest_pooled = 300;
+
+/* Of the gain, for the threads of one kind or site to be taken as its cause. */
+static const double least_part = 0.4;
+
+/* Past the first quarter of the stretch, which may hold a start-up. */
+static double count_late_separate(const struct jfrf_rule_input *c, const struct jfrf_growth *growth)
+{
+    const struct jfrf_gauge starts = jfrf_gauge_of(c->stats, "threads.separate_over_time");
+    double count = 0;
+    for (size_t i = 0; i < starts.count; i++)
+        if (starts.levels[i].time >= growth->start + growth->seconds / 4)
+            count += starts.levels[i].readings;
+    return count;
+}
+
+/* Zeroed if no name and site have enough of the threads. */
+static struct jfrf_count find_source(const jfrf_counts *starts, const struct jfrf_growth *growth)
+{
+    struct jfrf_count best = {0};
+    JFRF_EACH(each, *starts)
+        if (jfrf_amount_order(each->amount, best.amount) < 0)
+            best = *each;
+    return (double)best.amount.count >= least_part * growth->gain ? best : (struct jfrf_count){0};
+}
+
+static const char *describe(struct jfrf_rule_input *c, struct jfrf_count source)
+{
+    const char *name = jfrf_name_of(c, (uint32_t)source.key.symbol);
+    const char *named = *name ? jfrf_phrase(c, " named \"%s\"", name) : "";
+    const struct jfrf_words count = jfrf_grouped(source.amount.count);
+    if (source.key.number)
+        return jfrf_phrase(c, " %s started %s%s.", jfrf_name_of(c, source.key.number), count.text,
+                           named);
+    return *name ? jfrf_phrase(c, " %s new ones are%s; JDK 17 and later record what starts them.",
+                               count.text, named)
+                 : "";
+}
+
+static bool apply(struct jfrf_rule_input *c)
+{
+    const struct jfrf_gauge active = jfrf_gauge_of(c->stats, "threads.active_over_time");
+    const struct jfrf_growth growth = jfrf_find_growth(&active, fewest_threads);
+    if (growth.gain <= 0)
+        return jfrf_can_show_growth(&active);
+    const bool are_separate = count_late_separate(c, &growth) >= least_part * growth.gain;
+    if (!are_separate && growth.gain < fewest_pooled)
+        return true;
+    const struct jfrf_count source = find_source(
+        jfrf_stat_counts(c->stats, are_separate ? "threads.separate" : "threads.pooled"), &growth);
+    return jfrf_raise(
+        c, (struct jfrf_rule_finding){
+               .cost = growth.gain / growth.last,
+               .figures = JFRF_FIGURES(
+                   {"first_threads", growth.first}, {"last_threads", growth.last},
+                   {"threads_per_second", growth.per_second}, {"growth_ns", growth.seconds * 1e9}),
+               .message = jfrf_phrase(
+                   c, "Live threads grew from %s to %s in %s, and have not levelled off.%s",
+                   jfrf_grouped(jfrf_rounded(growth.first)).text,
+                   jfrf_grouped(jfrf_rounded(growth.last)).text,
+                   jfrf_time_span(growth.seconds).text, describe(c, source)),
+               .advice = jfrf_phrase(
+                   c, "Each holds a stack, until no more can start. %s%s",
+                   are_separate ? "Share one executor or timer, or shut each down after use."
+                                : "Share one pool with a bound, and see that its tasks end.",
+                   source.amount.count ? " See jfrframes events --event jdk.ThreadStart." : ""),
+           });
+}
+
+const struct jfrf_rule jfrf_thread_leak_rule = {
+    .code = "thread-leak",
+    .is_warning = true,
+    .urgency = JFRF_FAILING,
+    .needs = JFRF_NEEDS_UNFILTERED,
+    .apply = apply,
+    .explains = JFRF_CODES("native-memory"),
+};

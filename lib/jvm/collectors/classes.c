@@ -1,0 +1,63 @@
+/* How many classes are loaded, and by what kinds of loader. */
+#include "jvm/collector.h"
+
+#define TOTALS "jdk.ClassLoadingStatistics"
+#define LOADER "jdk.ClassLoaderStatistics"
+
+static const struct jfrf_stat stats[] = {
+    {"classes.live_over_time", .type = &jfrf_series},
+    {"classes.unloaded_over_time", &jfrf_series, TOTALS, .value = "unloadedClassCount"},
+    /* Loaders by their class, with the classes that they hold; the boot loader has no name. A chunk
+     * starts as the last one ended, so the two sums differ by what the whole input gained. */
+    {"classes.at_chunk_starts", .type = &jfrf_by_name},
+    {"classes.at_chunk_ends", .type = &jfrf_by_name},
+    {0},
+};
+
+/* One listing of the loaders takes less than this, and the next comes later. */
+static const int64_t listing_ns = 400 * JFRF_MILLISECOND;
+
+static struct jfrf_observation read_loader(struct jfrf_open_chunk *open, struct jfrf_value event)
+{
+    const struct jfrf_value loader = jfrf_member(&open->chunk, event, "classLoader");
+    const uint32_t name = jfrf_symbol_of(open, loader, "type", JFRF_AS_CLASS);
+    return (struct jfrf_observation){
+        jfrf_clamp((double)jfrf_integer_of(open, event, "classCount") +
+                   (double)jfrf_integer_of(open, event, "hiddenClassCount") +
+                   (double)jfrf_integer_of(open, event, "anonymousClassCount")),
+        .symbol = jfrf_equal(jfrf_name_at(open->symbols, name), JFRF_UNKNOWN_NAME) ? 0 : name};
+}
+
+static void read_loaders(const struct jfrf_collecting *c)
+{
+    int64_t first_ns = INT64_MAX, last_ns = INT64_MIN;
+    JFRF_EACH_EVENT(each, c->open, LOADER) {
+        const int64_t time_ns = jfrf_ns_of(c->open, each.event, "startTime");
+        first_ns = JFRF_MIN(first_ns, time_ns);
+        last_ns = JFRF_MAX(last_ns, time_ns);
+    }
+    if (jfrf_time_within(JFRF_ALL_TIME, first_ns, last_ns) < 2 * listing_ns)
+        return;
+    JFRF_EACH_EVENT(each, c->open, LOADER) {
+        const int64_t time_ns = jfrf_ns_of(c->open, each.event, "startTime");
+        if (time_ns < first_ns + listing_ns)
+            jfrf_observe(c, "classes.at_chunk_starts", read_loader(c->open, each.event));
+        else if (time_ns > last_ns - listing_ns)
+            jfrf_observe(c, "classes.at_chunk_ends", read_loader(c->open, each.event));
+    }
+}
+
+static void read_all(const struct jfrf_collecting *c)
+{
+    struct jfrf_open_chunk *open = c->open;
+    JFRF_EACH_EVENT(each, open, TOTALS) {
+        const double live = (double)jfrf_integer_of(open, each.event, "loadedClassCount") -
+                            (double)jfrf_integer_of(open, each.event, "unloadedClassCount");
+        jfrf_observe(c, "classes.live_over_time",
+                     (struct jfrf_observation){
+                         jfrf_clamp(live), .time_ns = jfrf_ns_of(open, each.event, "startTime")});
+    }
+    read_loaders(c);
+}
+
+const struct jfrf_collector jfrf_classes_collector = {stats, read_all};

@@ -1,0 +1,150 @@
+/* The process's CPU load over time, and what ran in each chunk's busiest stretch. */
+#include "jvm/collector.h"
+
+/* Loads are in millicores, and each is placed at the middle of the second that it covers. */
+static const struct jfrf_stat stats[] = {
+    {"spikes.load_over_time", .type = &jfrf_series},
+    /* Only the stretches that stand out, so its buckets stay narrow in a long recording. */
+    {"spikes.high_load_over_time", .type = &jfrf_series},
+    /* Their samples, by the second from the epoch that is in the middle of the stretch. */
+    {"spikes.sites", .type = &jfrf_by_name},
+    {"spikes.methods", .type = &jfrf_by_method_and_number},
+    {0},
+};
+
+/* Over the chunk's quieter readings. The rule asks for more, over those of the whole input. */
+static const double least_factor = 2, least_rise_millicores = 250;
+
+enum { FEWEST_READINGS = 4, FEWEST_SAMPLES = 20, MOST_STACKS = 256 };
+
+struct reading {
+    int64_t time_ns, millicores;
+};
+
+typedef JFRF_ARRAY(struct reading) readings;
+
+/* Of readings, with their load above the usual. */
+struct stretch {
+    size_t first, end;
+    double excess;
+};
+
+static int by_load(const void *a, const void *b)
+{
+    const struct reading *x = a, *y = b;
+    return JFRF_ORDER(x->millicores, y->millicores);
+}
+
+static int by_time(const void *a, const void *b)
+{
+    const struct reading *x = a, *y = b;
+    return x->time_ns != y->time_ns ? JFRF_ORDER(x->time_ns, y->time_ns) : by_load(a, b);
+}
+
+static void observe_load(const struct jfrf_collecting *c, const char *stat, struct reading reading)
+{
+    const int64_t half = JFRF_SECOND / 2;
+    jfrf_observe(c, stat,
+                 (struct jfrf_observation){reading.millicores,
+                                           .time_ns = JFRF_MAX(reading.time_ns, half) - half});
+}
+
+/* The first reading has none before it to differ from, and a negative one is an error. */
+static readings read_loads(const struct jfrf_collecting *c)
+{
+    struct jfrf_open_chunk *open = c->open;
+    readings loads = {0};
+    double processors = 0;
+    JFRF_EACH_SETTING(each, open, "jdk.CPUInformation")
+        processors = (double)jfrf_integer_of(open, each.event, "hwThreads");
+    const int64_t first_ns = jfrf_earliest(open, "jdk.CPULoad");
+    JFRF_EACH_EVENT(each, open, "jdk.CPULoad") {
+        const double load =
+            jfrf_real_of(open, each.event, "jvmUser") + jfrf_real_of(open, each.event, "jvmSystem");
+        const struct reading reading = {jfrf_ns_of(open, each.event, "startTime"),
+                                        jfrf_clamp(JFRF_MIN(load, 1) * processors * 1000 + 0.5)};
+        if (processors > 0 && (load > 0 || (load == 0 && reading.time_ns != first_ns))) {
+            observe_load(c, "spikes.load_over_time", reading);
+            (void)JFRF_PUSH(open->chunk.context, loads, reading);
+        }
+    }
+    return loads;
+}
+
+/* A stretch that opens the chunk has no known start, and is often a warm-up. Sorts by time. */
+static struct stretch find_busiest(readings *loads)
+{
+    JFRF_SORT(*loads, by_load);
+    const double usual = (double)loads->items[loads->count / 4].millicores,
+                 high = JFRF_MAX(usual * least_factor, usual + least_rise_millicores);
+    JFRF_SORT(*loads, by_time);
+    struct stretch best = {0}, current = {0};
+    for (size_t i = 0; i < loads->count; i++) {
+        const double load = (double)loads->items[i].millicores;
+        current = load >= high
+                      ? (struct stretch){current.first, i + 1, current.excess + load - usual}
+                      : (struct stretch){.first = i + 1};
+        if (current.first && current.excess > best.excess)
+            best = current;
+    }
+    return best;
+}
+
+static bool is_within(const struct jfrf_collecting *c, struct jfrf_value event,
+                      struct jfrf_window window)
+{
+    return jfrf_window_holds(window, jfrf_ns_of(c->open, event, "startTime"));
+}
+
+static void read_sample(const struct jfrf_collecting *c, struct jfrf_value event, int64_t weight,
+                        int64_t second)
+{
+    const uint32_t site = jfrf_site_of(c->sites, event).line;
+    const size_t depth = c->sites->frames.count;
+    if (!depth)
+        return;
+    const uint32_t leaf = c->sites->frames.items[depth - 1].method;
+    jfrf_observe(c, "spikes.sites", (struct jfrf_observation){weight, site, .number = second});
+    jfrf_observe(c, "spikes.methods", (struct jfrf_observation){weight, leaf, .number = second});
+}
+
+/* Unless the samples rise too, the load is of threads that they miss, such as the compilers'. */
+static void read_samples(const struct jfrf_collecting *c, struct jfrf_window window)
+{
+    struct jfrf_open_chunk *open = c->open;
+    const char *type =
+        jfrf_count_events(open, "jdk.CPUTimeSample") ? "jdk.CPUTimeSample" : "jdk.ExecutionSample";
+    int64_t inside = 0, outside = 0;
+    JFRF_EACH_EVENT(each, open, type)
+        ++*(is_within(c, each.event, window) ? &inside : &outside);
+    const struct jfrf_header *header = &open->chunk.header;
+    const int64_t inside_ns = jfrf_time_within(JFRF_ALL_TIME, window.from_ns, window.to_ns),
+                  all_ns = jfrf_time_within(open->window, header->start_ns,
+                                            header->start_ns + header->duration_ns);
+    const double least_sample_factor = 1.5;
+    if (inside < FEWEST_SAMPLES || (double)inside * (double)(all_ns - inside_ns) <
+                                       least_sample_factor * (double)outside * (double)inside_ns)
+        return;
+    const int64_t stride = inside / MOST_STACKS + 1,
+                  second = (window.from_ns + inside_ns / 2) / JFRF_SECOND;
+    int64_t seen = 0;
+    JFRF_EACH_EVENT(each, open, type)
+        if (is_within(c, each.event, window) && seen++ % stride == 0)
+            read_sample(c, each.event, stride, second);
+}
+
+static void read_all(const struct jfrf_collecting *c)
+{
+    readings loads = read_loads(c);
+    const struct stretch busiest =
+        loads.count >= FEWEST_READINGS ? find_busiest(&loads) : (struct stretch){0};
+    if (busiest.end >= busiest.first + 2) {
+        for (size_t i = busiest.first; i < busiest.end; i++)
+            observe_load(c, "spikes.high_load_over_time", loads.items[i]);
+        read_samples(c, (struct jfrf_window){loads.items[busiest.first - 1].time_ns,
+                                             loads.items[busiest.end - 1].time_ns});
+    }
+    JFRF_RELEASE(c->open->chunk.context, loads);
+}
+
+const struct jfrf_collector jfrf_spikes_collector = {stats, read_all};

@@ -1,0 +1,138 @@
+/* How many platform threads are alive, and what started those that stayed so. */
+#include "base/unicode.h"
+#include "jvm/collector.h"
+#include "request/classify.h"
+
+#define STATISTICS "jdk.JavaThreadStatistics"
+
+static const struct jfrf_stat stats[] = {
+    {"threads.active", .type = &jfrf_latest},
+    {"threads.active_over_time", &jfrf_series, STATISTICS, .value = "activeCount"},
+    /* Threads that outlive the chunk in which they start, by pool name and site (from JDK 17). The
+     * later one starts the more it weighs, so that those of a start-up rank low. Pooled ones may
+     * all belong to one pool, which has a bound. Separate ones cannot. */
+    {"threads.pooled", .type = &jfrf_by_two_names},
+    {"threads.separate", .type = &jfrf_by_two_names},
+    {"threads.separate_over_time", .type = &jfrf_series},
+    {0},
+};
+
+/* What a stack says of the threads that it starts. */
+struct starter {
+    uint32_t key; /* the stack's handle */
+    uint32_t site;
+    enum { UNREAD, NO_STACK, POOL, NO_POOL } kind;
+};
+
+struct starts {
+    JFRF_TABLE(struct starter) starters;
+    JFRF_TABLE(struct { uint32_t key; }) ended; /* threads */
+    struct jfrf_buffer name;
+};
+
+static bool is_pool_class(const char *name)
+{
+    return strstr(name, "Pool") || strstr(name, "Executor");
+}
+
+/* A pool calls Thread.start itself, or through a few frames of the JDK's. */
+static bool is_started_by_pool(const struct jfrf_collecting *c)
+{
+    enum { NEAR_FRAMES = 8 };
+    const struct jfrf_symbols *symbols = c->open->symbols;
+    const size_t depth = c->sites->frames.count;
+    bool is_pool = false;
+    for (size_t i = depth; i-- && depth - i <= NEAR_FRAMES;) {
+        const char *owner = jfrf_name_at(
+            symbols, jfrf_method_at(symbols, c->sites->frames.items[i].method)->class_name);
+        /* This wraps the executors that have a single thread. */
+        if (jfrf_starts_with(owner, "java.util.concurrent.Executors$Delegated"))
+            return false;
+        is_pool |= is_pool_class(owner);
+        if (!jfrf_starts_with(owner, "java.") && !jfrf_starts_with(owner, "jdk."))
+            break;
+    }
+    return is_pool;
+}
+
+static struct starter starter_of(const struct jfrf_collecting *c, struct starts *starts,
+                                 struct jfrf_value event)
+{
+    const struct starter wanted = {.key = jfrf_stack_handle_of(c->open, event)};
+    const uint32_t place = JFRF_FIND_OR_ADD(c->open->chunk.context, starts->starters, &wanted.key);
+    if (place == JFRF_NONE)
+        return wanted;
+    struct starter *starter = &starts->starters.items[place];
+    if (starter->kind == UNREAD) {
+        jfrf_read_stack(c->sites, wanted.key);
+        starter->site = jfrf_find_site(c->sites).line;
+        starter->kind = !c->sites->frames.count ? NO_STACK : is_started_by_pool(c) ? POOL : NO_POOL;
+    }
+    return *starter;
+}
+
+/* A pool numbers its threads, so many with a low number, as in "pool-71-thread-1", are of many. */
+static bool has_low_number(struct jfrf_span name)
+{
+    const char *end = name.bytes + name.size;
+    return name.size >= 2 && jfrf_is_digit(end[-1]) && !jfrf_is_digit(end[-2]);
+}
+
+static bool is_separate(struct starter starter, const char *name)
+{
+    return starter.kind == NO_POOL || has_low_number(jfrf_span_of(name)) ||
+           (starter.kind == NO_STACK &&
+            (jfrf_starts_with(name, "Thread-") || jfrf_starts_with(name, "Timer-")));
+}
+
+static void read_start(const struct jfrf_collecting *c, struct starts *starts,
+                       struct jfrf_value event)
+{
+    enum { LONGEST_NAME = 256 };
+    struct jfrf_open_chunk *open = c->open;
+    const uint32_t thread = jfrf_symbol_of(open, event, "thread", JFRF_AS_THREAD);
+    if (JFRF_FIND(open->chunk.context, starts->ended, &thread) != JFRF_NONE)
+        return;
+    const struct starter starter = starter_of(c, starts, event);
+    const char *name = jfrf_name_at(open->symbols, jfrf_thread_name(open->symbols, thread));
+    if (strnlen(name, LONGEST_NAME) == LONGEST_NAME)
+        name = "";
+    const bool separate = is_separate(starter, name);
+    jfrf_put_pool_name(jfrf_buffer_reset(&starts->name), name);
+    const int64_t time_ns = jfrf_ns_of(open, event, "startTime");
+    const struct jfrf_observation seen = {
+        jfrf_time_within(JFRF_ALL_TIME, open->chunk.header.start_ns, time_ns) / JFRF_MILLISECOND,
+        jfrf_add_name(open->symbols, jfrf_buffer_span(&starts->name)), starter.site, time_ns};
+    jfrf_observe(c, separate ? "threads.separate" : "threads.pooled", seen);
+    if (separate)
+        jfrf_observe(c, "threads.separate_over_time", seen);
+}
+
+static void read_starts(const struct jfrf_collecting *c)
+{
+    struct jfrf_context *context = c->open->chunk.context;
+    struct starts starts = {.name.context = context};
+    JFRF_EACH_EVENT(each, c->open, "jdk.ThreadEnd") {
+        const uint32_t thread = jfrf_symbol_of(c->open, each.event, "thread", JFRF_AS_THREAD);
+        (void)JFRF_FIND_OR_ADD(context, starts.ended, &thread);
+    }
+    JFRF_EACH_EVENT(each, c->open, "jdk.ThreadStart")
+        read_start(c, &starts, each.event);
+    JFRF_TABLE_RELEASE(context, starts.starters);
+    JFRF_TABLE_RELEASE(context, starts.ended);
+    jfrf_buffer_release(&starts.name);
+}
+
+static void read_all(const struct jfrf_collecting *c)
+{
+    int64_t latest_ns = INT64_MIN;
+    JFRF_EACH_EVENT(each, c->open, STATISTICS) {
+        const int64_t time_ns = jfrf_ns_of(c->open, each.event, "startTime");
+        if (time_ns >= latest_ns)
+            jfrf_collect(c, "threads.active", jfrf_integer_of(c->open, each.event, "activeCount"));
+        latest_ns = JFRF_MAX(latest_ns, time_ns);
+    }
+    read_starts(c);
+}
+
+const struct jfrf_collector jfrf_threads_collector = {stats, read_all};

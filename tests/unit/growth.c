@@ -1,0 +1,355 @@
+/* The rules on things that keep growing, on exceptions and on spikes, and their look-alikes. */
+#include "support/reports.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MIB (INT64_C(1) << 20)
+#define AT(c, second)                                                                              \
+    {                                                                                              \
+        "startTime", v_time(c, (int64_t)(second)*1000 + 600)                                       \
+    }
+
+enum { SECONDS = 21, HOUR = 3600 };
+
+/* Of a JVM that is `age` seconds old. It starts `offset` seconds into its recording. */
+static struct chunk *chunk_at(int64_t offset, int64_t seconds, int64_t age)
+{
+    struct chunk *c = chunk_begin((struct layout){.start_ms = DEFAULT_START_MS + offset * 1000,
+                                                  .duration_ms = seconds * 1000});
+    pose_as_hotspot(c, "20 ms");
+    add_event(c, "jdk.JVMInformation",
+              FIELDS({"jvmStartTime", v_int(DEFAULT_START_MS - age * 1000)}));
+    const char *start = "stackTrace:jdk.types.StackTrace* thread:java.lang.Thread*";
+    declare_event(c, "jdk.ThreadStart", start);
+    declare_event(c, "jdk.ThreadEnd", start);
+    declare_event(c, "jdk.JavaThreadStatistics", "activeCount:long");
+    declare_event(c, "jdk.ClassLoadingStatistics", "loadedClassCount:long unloadedClassCount:long");
+    declare_event(c, "jdk.ClassLoaderStatistics",
+                  "classLoader:jdk.types.ClassLoader* classCount:long");
+    declare_event(c, "jdk.DirectBufferStatistics", "maxCapacity:long totalCapacity:long");
+    declare_event(c, "jdk.ResidentSetSize", "size:long");
+    declare_event(c, "jdk.NativeMemoryUsage", "type:java.lang.String committed:long");
+    declare_event(c, "jdk.GCHeapMemoryUsage", "used:long committed:long");
+    declare_event(c, "jdk.ExceptionStatistics", "throwables:long");
+    return c;
+}
+
+static struct chunk *young_jvm(void)
+{
+    return chunk_at(0, SECONDS, 1);
+}
+
+/* `words` are in the finding's message or advice; NULL if there must be no such finding. The same
+ * must hold for the saved profile. */
+static void expect_in_file(const char *code, const char *words, const char *path, int line)
+{
+    char saved[4096];
+    snprintf(saved, sizeof saved, "%s.jfrp", path);
+    expect_exit(0, "", path, "-o", saved);
+    for (int i = 0; i < 2; i++) {
+        cJSON *report = json_report(i ? saved : path);
+        const cJSON *finding = json_row(report, "findings", "code", code);
+        cr_expect_eq(!finding, !words, "line %d: %s is %s", line, code,
+                     words ? "missing" : "raised");
+        if (finding && words)
+            cr_expect(strstr(json_text(finding, "message"), words) ||
+                          strstr(json_text(finding, "advice"), words),
+                      "line %d: no \"%s\" in: %s", line, words, json_text(finding, "message"));
+        cJSON_Delete(report);
+    }
+}
+
+#define expect_finding(code, words, ...)                                                           \
+    expect_in_file(code, words, save_chunks("a.jfr", __VA_ARGS__), __LINE__)
+
+#define START "java/lang/Thread.start()V:1"
+#define BY_HAND FRAME_LIST(START, "a/Mail.send()V:7")
+#define BY_POOL                                                                                    \
+    FRAME_LIST(START, "java/util/concurrent/ThreadPoolExecutor.addWorker()V:1", "a/Mail.send()V:7")
+
+struct starts {
+    const char *const *frames;
+    const char *before, *after; /* a thread's number, in its name */
+    int each_second, from, until;
+    bool do_end;
+};
+
+static struct chunk *with_threads(struct chunk *c, int seconds, struct starts starts)
+{
+    int live = 10, number = 0;
+    for (int second = 0; second < seconds; second++) {
+        const bool starts_some = second > starts.from && (!starts.until || second <= starts.until);
+        for (int i = 0; starts_some && i < starts.each_second; i++) {
+            char name[64];
+            snprintf(name, sizeof name, "%s%d%s", starts.before, ++number,
+                     starts.after ? starts.after : "");
+            add_event(c, "jdk.ThreadStart",
+                      FIELDS(AT(c, second), {"thread", v_thread(c, name)},
+                             {"stackTrace",
+                              starts.frames ? v_stack(c, starts.frames, false) : v_null()}));
+            if (starts.do_end)
+                add_event(c, "jdk.ThreadEnd", FIELDS(AT(c, second), {"thread", v_thread(c, name)}));
+            live += !starts.do_end;
+        }
+        add_event(c, "jdk.JavaThreadStatistics",
+                  FIELDS(AT(c, second), {"activeCount", v_int(live)}));
+    }
+    return c;
+}
+
+#define THREADS(...) with_threads(young_jvm(), SECONDS, (struct starts){__VA_ARGS__})
+
+Test(growth, threads_that_keep_growing_are_named_with_their_site)
+{
+    expect_finding("thread-leak",
+                   "from 10 to 30 in 20 s, and have not levelled off. Mail.send:7 started 20 named "
+                   "\"mail-#\"",
+                   THREADS(BY_HAND, "mail-", .each_second = 1));
+    expect_finding("thread-leak", NULL, THREADS(BY_HAND, "mail-", .each_second = 1, .from = 1));
+    expect_finding("thread-leak", "Mail.send:7 started 100 named \"pool-#-thread-#\"",
+                   THREADS(BY_POOL, "pool-", "-thread-1", .each_second = 5));
+    expect_finding("thread-leak", "100 new ones are named \"Timer-#\"",
+                   THREADS(NULL, "Timer-", .each_second = 5));
+}
+
+Test(growth, churn_a_plateau_and_one_growing_pool_are_no_leak)
+{
+    expect_finding("thread-leak", NULL,
+                   THREADS(BY_HAND, "mail-", .each_second = 5, .do_end = true));
+    expect_finding("thread-leak", NULL, THREADS(BY_HAND, "mail-", .each_second = 5, .until = 16));
+    expect_finding("thread-leak", NULL, THREADS(BY_POOL, "pool-1-thread-", .each_second = 14));
+    expect_finding("thread-leak", "Share one pool with a bound",
+                   THREADS(BY_POOL, "pool-1-thread-", .each_second = 15));
+}
+
+Test(growth, a_leak_may_begin_late_in_a_long_recording)
+{
+    expect_finding("thread-leak", "Mail.send:7 started 199",
+                   with_threads(chunk_at(0, 600, 1), 600,
+                                (struct starts){BY_HAND, "mail-", .each_second = 1, .from = 400}));
+    expect_finding("thread-leak", NULL,
+                   with_threads(chunk_at(0, 600, 1), 600,
+                                (struct starts){BY_HAND, "mail-", .each_second = 5, .from = 580}));
+}
+
+/* Every `unloads` seconds, unless that is 0, all the new classes are unloaded. */
+static struct chunk *with_classes(struct chunk *c, int each_second, int unloads)
+{
+    for (int second = 0; second < SECONDS; second++)
+        add_event(c, "jdk.ClassLoadingStatistics",
+                  FIELDS(AT(c, second), {"loadedClassCount", v_int(2000 + second * each_second)},
+                         {"unloadedClassCount",
+                          v_int(unloads ? second / unloads * unloads * each_second : 0)}));
+    return c;
+}
+
+static void add_loaders(struct chunk *c, int second, const char *type, int loaders, int classes)
+{
+    for (int i = 0; i < loaders; i++)
+        add_event(c, "jdk.ClassLoaderStatistics",
+                  FIELDS(AT(c, second), {"classCount", v_int(classes)},
+                         {"classLoader", type ? v_struct({"type", v_class(type)}) : v_null()}));
+}
+
+static struct chunk *gaining(struct chunk *c, int boot, const char *type, int loaders, int classes)
+{
+    add_loaders(c, 0, NULL, 1, 2000);
+    add_loaders(c, SECONDS - 1, NULL, 1, 2000 + boot);
+    add_loaders(c, SECONDS - 1, type, loaders, classes);
+    return c;
+}
+
+Test(growth, loaders_that_keep_growing_are_named_by_their_class)
+{
+    expect_finding(
+        "class-leak",
+        "from 2,000 to 2,200 in 20 s, and have not levelled off. The recording gained 100 "
+        "loaders of a.Script, with 200 classes",
+        gaining(with_classes(young_jvm(), 10, 0), 0, "a/Script", 100, 2));
+    expect_finding("class-leak", NULL,
+                   gaining(with_classes(young_jvm(), 9, 0), 0, "a/Script", 90, 2));
+    expect_finding("class-leak", "a.Proxies gained 2,000",
+                   gaining(with_classes(young_jvm(), 100, 0), 0, "a/Proxies", 1, 2000));
+}
+
+Test(growth, start_up_reflection_and_unloaded_classes_are_no_leak)
+{
+    expect_finding("class-leak", NULL,
+                   gaining(with_classes(young_jvm(), 100, 0), 400, "a/App", 1, 1600));
+    expect_finding(
+        "class-leak", "a.App gained 1,600",
+        gaining(with_classes(chunk_at(0, SECONDS, HOUR), 100, 0), 400, "a/App", 1, 1600));
+    expect_finding("class-leak", NULL,
+                   gaining(with_classes(young_jvm(), 20, 0), 0,
+                           "jdk/internal/reflect/DelegatingClassLoader", 400, 1));
+    expect_finding("class-leak", NULL,
+                   gaining(with_classes(young_jvm(), 100, 7), 0, "a/Script", 600, 1));
+    expect_finding("class-leak", NULL,
+                   gaining(with_classes(young_jvm(), 100, 11), 0, "a/Script", 900, 1));
+}
+
+static struct chunk *with_buffers(int first, int step, int limit, bool collects)
+{
+    struct chunk *c = young_jvm();
+    for (int i = 0; i < 5; i++)
+        add_event(c, "jdk.DirectBufferStatistics",
+                  FIELDS(AT(c, i * 5), {"maxCapacity", v_int(limit * MIB)},
+                         {"totalCapacity", v_int((first + i * step) * MIB)}));
+    if (collects)
+        add_event(c, "jdk.GarbageCollection", FIELDS(AT(c, 12), {"sumOfPauses", v_span(c, 1)}));
+    return c;
+}
+
+Test(growth, direct_buffers_must_outlive_a_collection_or_approach_their_limit)
+{
+    expect_finding("native-memory",
+                   "to 40 MiB in 20 s, without levelling off. At this rate, the "
+                   "limit of 200 MiB is 1 min 40 s away",
+                   with_buffers(8, 8, 200, true));
+    expect_finding("native-memory", NULL, with_buffers(8, 7, 200, true));
+    expect_finding("native-memory", NULL, with_buffers(8, 8, 200, false));
+    expect_finding("native-memory", "may be garbage", with_buffers(8, 8, 160, false));
+    expect_finding("native-memory", "stay at 96 MiB of the 100 MiB",
+                   with_buffers(96, 0, 100, true));
+    expect_finding("native-memory", NULL, with_buffers(94, 0, 100, true));
+}
+
+static struct chunk *with_kind(struct chunk *c, const char *kind)
+{
+    for (int second = 0; second < SECONDS; second++) {
+        add_event(c, "jdk.NativeMemoryUsage",
+                  FIELDS(AT(c, second), {"type", v_text("Symbol")}, {"committed", v_int(MIB)}));
+        add_event(
+            c, "jdk.NativeMemoryUsage",
+            FIELDS(AT(c, second), {"type", v_text(kind)}, {"committed", v_int(second * MIB * 2)}));
+    }
+    return c;
+}
+
+Test(growth, tracked_memory_is_named_by_its_kind)
+{
+    expect_finding("native-memory", "\"Other\" gained 40 MiB", with_kind(young_jvm(), "Other"));
+    expect_finding("native-memory", NULL, with_kind(young_jvm(), "Metaspace"));
+    expect_finding("native-memory", "\"Metaspace\" gained 40 MiB",
+                   with_kind(chunk_at(0, SECONDS, HOUR), "Metaspace"));
+    expect_finding("native-memory", NULL, with_kind(chunk_at(0, SECONDS, HOUR), "Java Heap"));
+}
+
+static struct chunk *with_resident(struct chunk *c, int each_second, int heap_used)
+{
+    for (int second = 0; second < SECONDS; second++)
+        add_event(c, "jdk.ResidentSetSize",
+                  FIELDS(AT(c, second), {"size", v_int((100 + second * each_second) * MIB)}));
+    add_event(c, "jdk.GCHeapMemoryUsage",
+              FIELDS(AT(c, SECONDS - 1), {"used", v_int(heap_used * MIB)},
+                     {"committed", v_int(1000 * MIB)}));
+    return c;
+}
+
+static struct chunk *in_container(struct chunk *c, int limit)
+{
+    declare_event(c, "jdk.ContainerConfiguration", "memoryLimit:long");
+    add_event(c, "jdk.ContainerConfiguration", FIELDS({"memoryLimit", v_int(limit * MIB)}));
+    return c;
+}
+
+Test(growth, resident_size_allows_for_the_heap_and_for_start_up)
+{
+    expect_finding("native-memory", "At least 178 MiB of that is outside the heap",
+                   with_resident(young_jvm(), 10, 20));
+    expect_finding("native-memory", NULL, with_resident(young_jvm(), 10, 180));
+    expect_finding("native-memory", NULL, with_resident(young_jvm(), 5, 20));
+    expect_finding("native-memory", "At least 78 MiB",
+                   with_resident(chunk_at(0, SECONDS, HOUR), 5, 20));
+    expect_finding("native-memory", "96% of the container's limit",
+                   in_container(with_resident(young_jvm(), 0, 20), 104));
+    expect_finding("native-memory", NULL, in_container(with_resident(young_jvm(), 0, 20), 106));
+}
+
+Test(growth, a_thread_leak_explains_its_memory)
+{
+    expect_warnings(
+        "thread-leak",
+        save_chunks("a.jfr", with_resident(THREADS(BY_HAND, "mail-", .each_second = 50), 10, 20)));
+}
+
+/* The load is `high` cores in the readings from `first` up to `end`. */
+static struct chunk *with_load(struct chunk *c, int seconds, double usual, double high, int first,
+                               int end)
+{
+    add_event(c, "jdk.CPUInformation", FIELDS({"hwThreads", v_int(8)}));
+    for (int second = 0; second < seconds; second++)
+        add_event(
+            c, "jdk.CPULoad",
+            FIELDS(AT(c, second),
+                   {"jvmUser", v_real((second >= first && second < end ? high : usual) / 8)}));
+    return c;
+}
+
+static struct chunk *throwing(int rate, double cores, const char *constructor)
+{
+    struct chunk *c = with_load(young_jvm(), SECONDS, cores, 0, 0, 0);
+    for (int second = 0; second < SECONDS; second++)
+        add_event(c, "jdk.ExceptionStatistics",
+                  FIELDS(AT(c, second), {"throwables", v_int(second * rate)}));
+    if (constructor)
+        add_sample(c, (struct sample){FRAMES("java/lang/Throwable.<init>()V:1", constructor,
+                                             "a/Form.parse()V:9"),
+                                      .times = 3});
+    return c;
+}
+
+Test(growth, exceptions_are_a_storm_when_they_are_costly)
+{
+    expect_finding("exception-storm", "5,000 exceptions a second", throwing(5000, 0.1, NULL));
+    expect_finding("exception-storm", NULL, throwing(4999, 0.1, NULL));
+    expect_finding("exception-storm", NULL, throwing(20000, 2, NULL));
+    expect_finding("exception-storm", NULL, throwing(20000, 2, "java/lang/Throwable.<init>()V:1"));
+    expect_finding("exception-storm", "3 samples caught a.BadException being made at Form.parse:9",
+                   throwing(20000, 2, "a/BadException.<init>()V:2"));
+    expect_finding("exception-storm", "0.30 cores", throwing(60000, 8, NULL));
+    expect_finding("missed-exceptions", NULL, throwing(5000, 0.1, NULL));
+}
+
+Test(growth, a_storm_may_be_a_small_part_of_the_recording)
+{
+    struct chunk *c = chunk_at(0, 100, 1);
+    for (int second = 0; second < 100; second++) {
+        const int stormy = second < 50 ? 0 : second < 60 ? second - 50 : 10;
+        add_event(c, "jdk.ExceptionStatistics",
+                  FIELDS(AT(c, second), {"throwables", v_int(stormy * 30000)}));
+    }
+    expect_finding("exception-storm", "30,000 exceptions a second in its worst stretch", c);
+}
+
+static struct chunk *spiking(struct chunk *c, int seconds, double high, int first, int end)
+{
+    for (int second = first; second < end; second++)
+        add_sample(c, (struct sample){FRAMES("java/util/Arrays.sort()V:5", "a/Rank.all()V:3"),
+                                      .at_ms = second * 1000 + 100, .times = 20});
+    return with_load(c, seconds, 0.2, high, first, end);
+}
+
+Test(growth, a_spike_has_its_time_and_its_line)
+{
+    expect_finding("cpu-spike",
+                   "0.20 cores to 0.51 for 3 s, 10 s into the recording. About 100% of its samples "
+                   "are under Rank.all:3, and the hottest method is Arrays.sort",
+                   spiking(young_jvm(), SECONDS, 0.51, 10, 13));
+    expect_finding("cpu-spike", NULL, spiking(young_jvm(), SECONDS, 0.49, 10, 13));
+    expect_finding("cpu-spike", NULL, spiking(young_jvm(), SECONDS, 1, 10, 11));
+    expect_finding("cpu-spike", "--from 910s --to 913s",
+                   with_load(chunk_at(0, 900, 1), 900, 0.2, 0, 0, 0),
+                   spiking(chunk_at(900, SECONDS, 1), SECONDS, 1, 10, 13));
+}
+
+Test(growth, warming_up_is_no_spike)
+{
+    expect_finding("cpu-spike", NULL, spiking(young_jvm(), SECONDS, 2, 2, 6));
+    expect_finding("cpu-spike", NULL, spiking(chunk_at(0, SECONDS, HOUR), SECONDS, 2, 0, 4));
+    expect_finding("cpu-spike", NULL, with_load(young_jvm(), SECONDS, 0.2, 2, 10, 13));
+    expect_finding("cpu-spike", "--from 10s --to 13s",
+                   with_load(chunk_at(0, SECONDS, HOUR), SECONDS, 0.2, 2, 10, 13));
+}
