@@ -35,6 +35,8 @@ const jfrf_row *jfrf_measure_row(const jfrf_measure *measure, jfrf_table table, 
     const struct jfrf_tables *tables = tables_of(measure);
     if (tables && table == JFRF_TABLE_ROWS && tables->by == JFRF_BY_METHOD)
         table = JFRF_TABLE_METHODS;
+    if (tables && table == JFRF_TABLE_OWN_LINES && !tables->has_own_lines)
+        table = JFRF_TABLE_APPLICATION_LINES;
     return (unsigned)table < JFRF_TABLES ? JFRF_ITEM(tables, rows[table], index) : NULL;
 }
 
@@ -48,7 +50,7 @@ jfrf_amount jfrf_measure_whole(const jfrf_measure *measure, jfrf_table table)
     if (!measure)
         return (jfrf_amount){0};
     bool needs_stack = table == JFRF_TABLE_METHODS || table == JFRF_TABLE_APPLICATION_LINES ||
-                       table == JFRF_TABLE_RUNNING_METHODS ||
+                       table == JFRF_TABLE_OWN_LINES || table == JFRF_TABLE_RUNNING_METHODS ||
                        (table == JFRF_TABLE_ROWS &&
                         jfrf_grouping_of(tables_of(measure)->by)->rows != JFRF_NAMED_ROWS);
     const jfrf_amount all = measure->samples,

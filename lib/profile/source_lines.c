@@ -53,9 +53,12 @@ static void map_counts(struct mapper *m, jfrf_counts *counts)
     jfrf_counts mapped = {0};
     JFRF_EACH(count, *counts) {
         struct jfrf_count_key key = count->key;
-        if (key.table == JFRF_APP_LINES || key.table == JFRF_ROW_SELF ||
-            key.table == JFRF_ROW_TOTAL)
+        if (key.table == JFRF_APP_LINES || key.table == JFRF_LIBRARY_LINES ||
+            key.table == JFRF_ROW_SELF || key.table == JFRF_ROW_TOTAL)
             key.number = source_line(m, key.symbol, (int32_t)key.number);
+        else if (key.table == JFRF_CALLING_LINES)
+            key.number = jfrf_call_number(source_line(m, key.symbol, jfrf_line_of(key)),
+                                          jfrf_callee_of(key));
         jfrf_counts_add(m->context, &mapped, key, count->amount);
     }
     bound_totals(m->context, &mapped);

@@ -7,6 +7,7 @@ struct builder {
     struct jfrf_symbols *symbols;
     struct jfrf_sample_counts *samples;
     struct jfrf_tables *tables;
+    struct jfrf_buffer *text;                   /* scratch */
     int (*order)(const void *a, const void *b); /* of rows */
 };
 
@@ -20,7 +21,6 @@ static void add_named(const struct builder *b, enum jfrf_count_table table, uint
 static void derive_from_threads(const struct builder *b)
 {
     const jfrf_grouping by = b->tables->by;
-    struct jfrf_buffer text = {.context = b->context};
     for (size_t i = 0, end = b->samples->counts.count; i < end; i++) {
         const struct jfrf_count count = b->samples->counts.items[i];
         if (count.key.table != JFRF_THREADS)
@@ -28,14 +28,13 @@ static void derive_from_threads(const struct builder *b)
         const char *thread = jfrf_name_at(b->symbols, count.key.symbol);
         const char *work =
             jfrf_work_name(jfrf_work_of_thread(thread, (enum jfrf_work)count.key.number));
-        jfrf_put_pool_name(jfrf_buffer_reset(&text), thread);
-        uint32_t pool = jfrf_add_name(b->symbols, jfrf_buffer_span(&text));
+        jfrf_put_pool_name(jfrf_buffer_reset(b->text), thread);
+        uint32_t pool = jfrf_add_name(b->symbols, jfrf_buffer_span(b->text));
         add_named(b, JFRF_POOLS, pool, &count);
         add_named(b, JFRF_WORK, jfrf_add_name(b->symbols, jfrf_span_of(work)), &count);
         if (by == JFRF_BY_THREAD || by == JFRF_BY_POOL)
             add_named(b, JFRF_ROWS_BY_NAME, by == JFRF_BY_POOL ? pool : count.key.symbol, &count);
     }
-    jfrf_buffer_release(&text);
 }
 
 /* Of a jfrf_type_amount or a jfrf_type_share, which both open with their type. */
@@ -48,7 +47,8 @@ static int by_type(const void *a, const void *b)
 /* The counts of a table that differ only in their type. */
 struct row_sum {
     struct row_key {
-        int64_t symbol, number;
+        uint32_t symbol, callee; /* the second is a name, which overloads share */
+        int64_t number;
     } key;
     jfrf_amount self, total;
     jfrf_type_amount *types;
@@ -62,29 +62,45 @@ struct share {
     size_t row;
 };
 
+/* The count tables that a row's amounts come from, with a bit for each. */
+struct sources {
+    unsigned self, total;
+};
+
+#define BIT(table) (1U << (table))
+#define ONLY(tables) ((struct sources){(tables), (tables)}) /* where there is no table of totals   \
+                                                             */
+
+static uint32_t name_of_callee(const struct builder *b, uint32_t method)
+{
+    jfrf_put_short_method(jfrf_buffer_reset(b->text), b->symbols, method, 0);
+    return jfrf_add_name(b->symbols, jfrf_buffer_span(b->text));
+}
+
 static struct row_sum *row_of(const struct builder *b, row_sums *all,
                               const struct jfrf_count *entry)
 {
-    struct row_key key = {(uint32_t)entry->key.symbol, entry->key.number};
+    struct row_key key = {(uint32_t)entry->key.symbol, 0, entry->key.number};
+    if (entry->key.table == JFRF_CALLING_LINES) {
+        key.callee = name_of_callee(b, jfrf_callee_of(entry->key));
+        key.number = jfrf_line_of(entry->key);
+    }
     uint32_t id = JFRF_FIND_OR_ADD(b->context, *all, &key);
     return id == JFRF_NONE ? NULL : &all->items[id];
 }
 
-/* Where there is no table of totals, `total_table` is the same as `self_table`. */
-static row_sums sum_over_types(const struct builder *b, enum jfrf_count_table self_table,
-                               enum jfrf_count_table total_table)
+static row_sums sum_over_types(const struct builder *b, struct sources from)
 {
     row_sums all = {0};
     JFRF_ARRAY(struct share) shares = {0};
-    if (self_table != total_table)
+    if (from.self != from.total)
         JFRF_TABLE_EXPECT(b->context, all, b->symbols->methods.count);
     JFRF_EACH(entry, b->samples->counts) {
-        struct row_sum *row = entry->key.table == self_table || entry->key.table == total_table
-                                  ? row_of(b, &all, entry)
-                                  : NULL;
-        if (row && entry->key.table == total_table)
+        const unsigned table = BIT(entry->key.table);
+        struct row_sum *row = table & (from.self | from.total) ? row_of(b, &all, entry) : NULL;
+        if (row && table & from.total)
             jfrf_amount_add(&row->total, entry->amount);
-        if (row && entry->key.table == self_table) {
+        if (row && table & from.self) {
             jfrf_amount_add(&row->self, entry->amount);
             row->type_count++;
             (void)JFRF_PUSH(b->context, shares, (struct share){entry, (size_t)(row - all.items)});
@@ -116,7 +132,8 @@ int jfrf_row_order(const jfrf_row *a, const jfrf_row *b)
     int order = a->class_name == b->class_name ? 0 : strcmp(a->class_name, b->class_name);
     order = order ? order : strcmp(a->name, b->name);
     order = order ? order : strcmp(a->descriptor, b->descriptor);
-    return order ? order : JFRF_ORDER(a->line, b->line);
+    order = order ? order : JFRF_ORDER(a->line, b->line);
+    return order || a->callee == b->callee ? order : strcmp(a->callee, b->callee);
 }
 
 static int hottest_first(const void *a, const void *b)
@@ -134,21 +151,21 @@ static int commonest_first(const void *a, const void *b)
     return order ? order : hottest_first(a, b);
 }
 
-static void build_table(const struct builder *b, jfrf_table table, enum jfrf_count_table self_table,
-                        enum jfrf_count_table total_table)
+static void build_table(const struct builder *b, jfrf_table table, struct sources from)
 {
     const struct jfrf_symbols *symbols = b->symbols;
-    row_sums all = sum_over_types(b, self_table, total_table);
+    row_sums all = sum_over_types(b, from);
     (void)JFRF_RESERVE(b->context, b->tables->rows[table], all.count);
     JFRF_EACH(row, all) {
-        struct jfrf_method_key names = {.name = (uint32_t)row->key.symbol};
-        if (jfrf_count_layouts[self_table].columns.symbol == JFRF_METHOD_COLUMN)
-            names = *jfrf_method_at(symbols, (uint32_t)row->key.symbol);
-        (void)JFRF_PUSH(
-            b->context, b->tables->rows[table],
-            (jfrf_row){jfrf_name_at(symbols, names.class_name), jfrf_name_at(symbols, names.name),
-                       jfrf_name_at(symbols, names.descriptor), (int32_t)row->key.number, row->self,
-                       row->total, row->types, row->type_count});
+        struct jfrf_method_key names = {.name = row->key.symbol};
+        if (jfrf_count_layouts[__builtin_ctz(from.self)].columns.symbol == JFRF_METHOD_COLUMN)
+            names = *jfrf_method_at(symbols, row->key.symbol);
+        (void)JFRF_PUSH(b->context, b->tables->rows[table],
+                        (jfrf_row){jfrf_name_at(symbols, names.class_name),
+                                   jfrf_name_at(symbols, names.name),
+                                   jfrf_name_at(symbols, names.descriptor),
+                                   (int32_t)row->key.number, row->self, row->total, row->types,
+                                   row->type_count, jfrf_name_at(symbols, row->key.callee)});
     }
     JFRF_TABLE_RELEASE(b->context, all);
     JFRF_SORT(b->tables->rows[table], b->order);
@@ -161,7 +178,7 @@ static int by_start(const void *a, const void *b)
 
 static void build_timeline(const struct builder *b)
 {
-    row_sums all = sum_over_types(b, JFRF_TIMELINE, JFRF_TIMELINE);
+    row_sums all = sum_over_types(b, ONLY(BIT(JFRF_TIMELINE)));
     JFRF_EACH(row, all)
         (void)JFRF_PUSH(b->context, b->tables->timeline,
                         (jfrf_bucket){jfrf_bucket_start_ms(b->samples->axis, row->key.number),
@@ -192,33 +209,47 @@ static void build_frame_types(const struct builder *b)
     JFRF_SORT(tables->frame_types, by_type);
 }
 
+static void build_lines(const struct builder *b)
+{
+    build_table(b, JFRF_TABLE_APPLICATION_LINES,
+                ONLY(BIT(JFRF_APP_LINES) | BIT(JFRF_LIBRARY_LINES)));
+    JFRF_EACH(entry, b->samples->counts)
+        b->tables->has_own_lines |= entry->key.table == JFRF_CALLING_LINES;
+    if (b->tables->has_own_lines)
+        build_table(b, JFRF_TABLE_OWN_LINES, ONLY(BIT(JFRF_APP_LINES) | BIT(JFRF_CALLING_LINES)));
+}
+
 static void build_method_tables(const struct builder *b, jfrf_profile_kind kind)
 {
-    build_table(b, JFRF_TABLE_METHODS, JFRF_METHOD_SELF, JFRF_METHOD_TOTAL);
+    build_table(b, JFRF_TABLE_METHODS,
+                (struct sources){BIT(JFRF_METHOD_SELF), BIT(JFRF_METHOD_TOTAL)});
     if (jfrf_grouping_of(b->tables->by)->rows == JFRF_NAMED_ROWS)
-        build_table(b, JFRF_TABLE_ROWS, JFRF_ROWS_BY_NAME, JFRF_ROWS_BY_NAME);
+        build_table(b, JFRF_TABLE_ROWS, ONLY(BIT(JFRF_ROWS_BY_NAME)));
     else if (jfrf_grouping_of(b->tables->by)->rows == JFRF_FRAME_ROWS)
-        build_table(b, JFRF_TABLE_ROWS, JFRF_ROW_SELF, JFRF_ROW_TOTAL);
+        build_table(b, JFRF_TABLE_ROWS, (struct sources){BIT(JFRF_ROW_SELF), BIT(JFRF_ROW_TOTAL)});
     if (kind == JFRF_PROFILE_WALL)
-        build_table(b, JFRF_TABLE_RUNNING_METHODS, JFRF_RUNNING, JFRF_RUNNING);
+        build_table(b, JFRF_TABLE_RUNNING_METHODS, ONLY(BIT(JFRF_RUNNING)));
     build_frame_types(b);
 }
 
 void jfrf_tables_build(struct jfrf_tables *tables, const jfrf_measure *measure, jfrf_grouping by,
                        struct jfrf_sample_counts *samples, struct jfrf_symbols *symbols)
 {
-    const struct builder b = {symbols->context, symbols, samples, tables,
-                              measure->is_ranked_by_count ? commonest_first : hottest_first};
+    struct jfrf_buffer text = {.context = symbols->context};
+    const struct builder b = {
+        symbols->context, symbols, samples,
+        tables,           &text,   measure->is_ranked_by_count ? commonest_first : hottest_first};
     tables->by = by;
     derive_from_threads(&b);
-    build_table(&b, JFRF_TABLE_APPLICATION_LINES, JFRF_APP_LINES, JFRF_APP_LINES);
-    build_table(&b, JFRF_TABLE_WORK, JFRF_WORK, JFRF_WORK);
-    build_table(&b, JFRF_TABLE_POOLS, JFRF_POOLS, JFRF_POOLS);
-    build_table(&b, JFRF_TABLE_STATES, JFRF_STATES, JFRF_STATES);
-    build_table(&b, JFRF_TABLE_CLASSES, JFRF_CLASSES, JFRF_CLASSES);
+    build_lines(&b);
+    build_table(&b, JFRF_TABLE_WORK, ONLY(BIT(JFRF_WORK)));
+    build_table(&b, JFRF_TABLE_POOLS, ONLY(BIT(JFRF_POOLS)));
+    build_table(&b, JFRF_TABLE_STATES, ONLY(BIT(JFRF_STATES)));
+    build_table(&b, JFRF_TABLE_CLASSES, ONLY(BIT(JFRF_CLASSES)));
     build_timeline(&b);
     if (measure->has_tables)
         build_method_tables(&b, measure->kind);
+    jfrf_buffer_release(&text);
 }
 
 void jfrf_tables_release(struct jfrf_context *context, struct jfrf_tables *tables)

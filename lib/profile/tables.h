@@ -5,7 +5,7 @@
 #include "request/request.h"
 #include "samples/sample_counts.h"
 
-enum { JFRF_TABLES = JFRF_TABLE_CLASSES + 1 };
+enum { JFRF_TABLES = JFRF_TABLE_OWN_LINES + 1 };
 
 typedef JFRF_ARRAY(jfrf_row) jfrf_row_list;
 
@@ -13,6 +13,7 @@ struct jfrf_tables {
     jfrf_grouping by;
     JFRF_ARRAY(jfrf_type_share) frame_types;
     jfrf_row_list rows[JFRF_TABLES]; /* by method, JFRF_TABLE_METHODS stands for JFRF_TABLE_ROWS */
+    bool has_own_lines;              /* otherwise the application's lines stand for them */
     JFRF_ARRAY(jfrf_bucket) timeline;
     struct jfrf_arena arena;
 };
@@ -23,7 +24,7 @@ void jfrf_tables_build(struct jfrf_tables *tables, const jfrf_measure *measure, 
 
 void jfrf_tables_release(struct jfrf_context *context, struct jfrf_tables *tables);
 
-/* By class, name, descriptor and line: how every table breaks ties. */
+/* By class, name, descriptor, line and callee: how every table breaks ties. */
 int jfrf_row_order(const jfrf_row *a, const jfrf_row *b);
 
 #endif

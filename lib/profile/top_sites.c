@@ -13,18 +13,20 @@ static bool outranks(const struct jfrf_count *a, const struct jfrf_count *b,
     return order ? order < 0 : a->key.number < b->key.number;
 }
 
-/* Whatever the type of the leaf. */
+/* Whatever the type of the leaf, and whatever a line called. */
 static struct jfrf_count heaviest(const struct jfrf_sample_counts *samples,
                                   enum jfrf_count_table table, bool by_count,
                                   const struct jfrf_symbols *symbols)
 {
     jfrf_counts rows = {0};
-    JFRF_EACH(count, samples->counts)
-        if (count->key.table == table && count->key.symbol)
+    JFRF_EACH(count, samples->counts) {
+        const bool is_own_line = table == JFRF_APP_LINES && count->key.table == JFRF_CALLING_LINES;
+        if ((count->key.table == table || is_own_line) && count->key.symbol)
             jfrf_counts_add(
                 symbols->context, &rows,
-                jfrf_count_key(table, (uint32_t)count->key.symbol, count->key.number, 0),
+                jfrf_count_key(table, (uint32_t)count->key.symbol, jfrf_line_of(count->key), 0),
                 by_count ? (jfrf_amount){count->amount.count, count->amount.count} : count->amount);
+    }
     struct jfrf_count best = {0};
     JFRF_EACH(row, rows)
         if (!best.key.symbol || outranks(row, &best, symbols))

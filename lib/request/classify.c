@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "frames/class_names.h"
+#include "request/libraries.h"
 
 // clang-format off
 /* The JDK, and the runtimes and own libraries of other languages on the JVM. */
@@ -144,6 +145,8 @@ unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
     else if (strstr(class_name, "libjvm.") || starts_with_any(name, jvm_functions) ||
              strstr(name, "libjvm."))
         traits = JFRF_IS_JVM;
+    if (traits & JFRF_IS_APP && (request->app.count || !jfrf_is_library_class(class_name)))
+        traits |= JFRF_IS_OWN;
     return traits;
 }
 

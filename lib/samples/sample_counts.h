@@ -11,7 +11,6 @@ enum { JFRF_HUGE_METHOD = 8000 }; /* HotSpot's HugeMethodLimit, in bytes of byte
 /* Each comment gives a count's key: symbol, number, type. */
 enum jfrf_count_table {
     JFRF_TOTALS,             /* -, enum jfrf_total */
-    JFRF_APP_LINES,          /* method, line, leaf's type */
     JFRF_THREADS,            /* thread's name, enum jfrf_work by the stack, leaf's type */
     JFRF_STATES,             /* state, -, leaf's type */
     JFRF_CLASSES,            /* class, -, leaf's type */
@@ -26,12 +25,35 @@ enum jfrf_count_table {
     JFRF_FAR_BYTECODES,      /* method, bytecode index past JFRF_HUGE_METHOD */
     JFRF_DEPTHS,             /* -, depth, whether the stack is truncated */
 
+    /* A sample's application line is also its own line, unless it is in a library that the user's
+     * code called. So most samples are counted once, in the first, and the rest in both others. */
+    JFRF_APP_LINES,     /* method, line, leaf's type */
+    JFRF_LIBRARY_LINES, /* likewise */
+    JFRF_CALLING_LINES, /* method, jfrf_call_number(), leaf's type */
+
     /* These follow from JFRF_THREADS, when an input or the profile is finished. */
     JFRF_ROWS_BY_NAME, /* thread, pool or input, -, type */
     JFRF_POOLS,        /* pool, -, type */
     JFRF_WORK,         /* name of an enum jfrf_work, -, type */
     JFRF_COUNT_TABLES
 };
+
+/* A line, and the library's method that it called, as a key's number. A plain line has no callee.
+ */
+JFRF_INLINE int64_t jfrf_call_number(int32_t line, uint32_t callee)
+{
+    return (int64_t)((uint64_t)callee << 32 | (uint32_t)line);
+}
+
+JFRF_INLINE int32_t jfrf_line_of(struct jfrf_count_key key)
+{
+    return (int32_t)key.number;
+}
+
+JFRF_INLINE uint32_t jfrf_callee_of(struct jfrf_count_key key)
+{
+    return key.table == JFRF_CALLING_LINES ? (uint32_t)((uint64_t)key.number >> 32) : 0;
+}
 
 enum jfrf_total {
     JFRF_ALL,

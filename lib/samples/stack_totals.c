@@ -223,10 +223,45 @@ enum jfrf_stack_status jfrf_stack_totals_visit(struct jfrf_stack_totals *t,
     return visit(t, change);
 }
 
-static void hand_on_app_line(struct jfrf_stack_totals *t)
+static void hand_on_line(struct jfrf_stack_totals *t, struct jfrf_count *line)
 {
-    struct jfrf_count *line = &t->app_line;
-    hand_on(t, JFRF_APP_LINES, line->key.symbol, line->key.number, line->key.type, &line->amount);
+    hand_on(t, line->key.table, line->key.symbol, line->key.number, line->key.type, &line->amount);
+}
+
+/* Stacks come sorted, so a line is often the latest one again. */
+JFRF_INLINE void add_to_line(struct jfrf_stack_totals *t, struct jfrf_count *latest,
+                             struct jfrf_count_key key, amount_pair amount)
+{
+    if (memcmp(&latest->key, &key, sizeof key) != 0) {
+        hand_on_line(t, latest);
+        latest->key = key;
+    }
+    PAIR(latest->amount) += amount;
+}
+
+JFRF_INLINE bool is_own(const struct jfrf_stack_totals *t, const struct jfrf_open_frame *open)
+{
+    return t->methods.items[(size_t)open->frame.method + 1].traits & JFRF_IS_OWN;
+}
+
+JFRF_INLINE void count_lines(struct jfrf_stack_totals *t, const struct jfrf_open_frame *leaf,
+                             amount_pair amount)
+{
+    const uint32_t type = leaf->frame.type;
+    const struct jfrf_open_frame *app = &t->open.items[leaf->app_depth], *own = app, *callee = NULL;
+    while (leaf->traits & JFRF_IS_OWN && !is_own(t, own)) {
+        callee = own;
+        own = &t->open.items[callee[-1].app_depth];
+    }
+    add_to_line(t, &t->app_line,
+                jfrf_count_key(callee ? JFRF_LIBRARY_LINES : JFRF_APP_LINES, app->frame.method,
+                               app->frame.line, type),
+                amount);
+    if (callee)
+        add_to_line(t, &t->calling_line,
+                    jfrf_count_key(JFRF_CALLING_LINES, own->frame.method,
+                                   jfrf_call_number(own->frame.line, callee->frame.method), type),
+                    amount);
 }
 
 JFRF_INLINE void count_leaf(struct jfrf_stack_totals *t, const struct jfrf_open_frame *leaf,
@@ -244,15 +279,8 @@ JFRF_INLINE void count_leaf(struct jfrf_stack_totals *t, const struct jfrf_open_
     *self_type = type;
     PAIR(*self) += amount;
 
-    if (leaf->app_depth) {
-        const struct jfrf_frame_key *app = &t->open.items[leaf->app_depth].frame;
-        const struct jfrf_count_key *last = &t->app_line.key;
-        if (last->number != app->line || last->symbol != app->method || last->type != type) {
-            hand_on_app_line(t);
-            t->app_line.key = jfrf_count_key(JFRF_APP_LINES, app->method, app->line, type);
-        }
-        PAIR(t->app_line.amount) += amount;
-    }
+    if (leaf->app_depth)
+        count_lines(t, leaf, amount);
     if (t->has_rows)
         jfrf_row_totals_add_leaf(&t->rows, &t->pending, type, (jfrf_amount){amount[0], amount[1]});
 }
@@ -295,7 +323,8 @@ static void list_methods(struct jfrf_stack_totals *t, struct jfrf_counted *count
 void jfrf_stack_totals_end(struct jfrf_stack_totals *t, struct jfrf_counted *counted)
 {
     close_all(t);
-    hand_on_app_line(t);
+    hand_on_line(t, &t->app_line);
+    hand_on_line(t, &t->calling_line);
     for (uint32_t i = 0; i < t->depths_used; i++) {
         jfrf_amount amount = t->depths.items[i];
         if (i % 2)

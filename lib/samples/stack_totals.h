@@ -71,7 +71,7 @@ struct jfrf_stack_totals {
     JFRF_ARRAY(jfrf_amount) depths; /* two for each: whole and truncated */
     size_t depths_used;
     struct jfrf_row_totals rows;
-    struct jfrf_count app_line; /* the last stack's, not yet pending */
+    struct jfrf_count app_line, calling_line; /* the latest, not yet pending */
     struct jfrf_buffer scratch;
 };
 

@@ -44,7 +44,7 @@ typedef enum jfrf_detail {
 
 /** How much a profile keeps of the measures other than its main one. */
 typedef enum jfrf_others {
-    JFRF_OTHERS_DIGEST, /**< Totals, application lines, work, pools, states, classes and time. */
+    JFRF_OTHERS_DIGEST, /**< Totals, lines of code, work, pools, states, classes and time. */
     JFRF_OTHERS_TABLES, /**< Every table, and each exact. */
     /** Nothing, which is faster. The allocation rate is then unknown, and findings that need
      *  another measure are not judged. */

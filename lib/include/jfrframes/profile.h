@@ -88,7 +88,10 @@ typedef enum jfrf_table {
     JFRF_TABLE_WORK,              /**< "application", "gc", "jit" and "jvm". */
     JFRF_TABLE_POOLS,
     JFRF_TABLE_STATES,
-    JFRF_TABLE_CLASSES /**< Allocated, locked or thrown. */
+    JFRF_TABLE_CLASSES, /**< Allocated, locked or thrown. */
+    /** As the application's lines, but passing over well-known libraries where the stack has other
+     *  code, unless `app` is set. A line has a row for each `callee`. */
+    JFRF_TABLE_OWN_LINES
 } jfrf_table;
 
 /** A method or line has a class, name and descriptor, as in jfrf_frame. Other rows have a name. */
@@ -99,6 +102,7 @@ typedef struct jfrf_row {
     jfrf_amount total; /**< Samples that have it anywhere in the stack, once each. */
     const jfrf_type_amount *self_by_type;
     size_t type_count;
+    const char *callee; /**< The library's method that an own line called: "Pool.take", or "". */
 } jfrf_row;
 
 typedef struct jfrf_bucket {
