@@ -167,7 +167,7 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
     const struct ending e = {p, counts, &summary};
     struct jfrf_translation same = jfrf_same_symbols(&p->symbols);
     jfrf_stats_merge(&p->stats, &counts->stats, &same);
-    jfrf_samplers_finish(&counts->samplers, &p->symbols);
+    jfrf_samplers_finish(&counts->samplers, &p->symbols, &p->request);
     list_samplers(&e);
     prefer_saved_event(&e);
     for (size_t rank = 0; rank < jfrf_kind_count; rank++)

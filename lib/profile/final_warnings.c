@@ -80,6 +80,9 @@ static void explain_no_samples(struct jfrf_profile *p, struct jfrf_buffer *text)
         list_events(p, text);
         jfrf_warn(&p->warnings, JFRF_OK, "there are no events of type %s; the input has %s",
                   request->event, jfrf_buffer_text(text));
+    } else if (p->main->sampler && p->main->sampler->freed_by) {
+        jfrf_warn(&p->warnings, JFRF_OK,
+                  "every recorded malloc was freed, or came in the last tenth of the time");
     } else if (request->profile) {
         const char *advice = advice_for(p, request->profile);
         bool lacks_profiler = strstr(advice, "asprof") && jfrf_equal(p->recording.os, "windows");

@@ -29,8 +29,10 @@ static void copy_sampler(jfrf_input_samplers *to, const struct jfrf_sampler_coun
     struct jfrf_sampler_info info = from->info;
     info.event = jfrf_translate_name(translation, info.event);
     struct jfrf_sampler_counts *copy = jfrf_samplers_add(translation->to->context, to, &info);
-    if (copy)
-        jfrf_sample_counts_merge(&copy->samples, &from->samples, translation, JFRF_KEEP_ALL);
+    if (!copy)
+        return;
+    jfrf_sample_counts_merge(&copy->samples, &from->samples, translation, JFRF_KEEP_ALL);
+    jfrf_blocks_copy(&copy->blocks, &from->blocks, translation);
 }
 
 void jfrf_input_counts_copy(struct jfrf_input_counts *empty, struct jfrf_symbols *symbols,

@@ -15,6 +15,8 @@ const struct jfrf_kind jfrf_kinds[] = {
     {JFRF_PROFILE_LIVE, "live",
      .advice = "enable jdk.OldObjectSample with stack traces, or use `asprof -e alloc --live`"},
     {JFRF_PROFILE_MALLOC, "malloc", .advice = "use async-profiler: `asprof -e nativemem`"},
+    {JFRF_PROFILE_UNFREED, "unfreed",
+     .advice = "use async-profiler: `asprof -e nativemem`, without --nofree"},
     {JFRF_PROFILE_LOCK, "lock",
      .advice =
          "lower the threshold of jdk.JavaMonitorEnter and jdk.ThreadPark, or use `asprof -e lock`"},

@@ -185,6 +185,9 @@ jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *conte
     set_keeps(&b, o);
     if (o->event && o->profile)
         reject(&b, "--event and --profile both choose the samples; give one of them");
+    if (o->on_sample && o->profile == JFRF_PROFILE_UNFREED)
+        reject(&b,
+               "the profile `unfreed` is known only when an input ends, so it has no `on_sample`");
     r->event = o->event ? keep(&b, o->event) : NULL;
     for (const char *const *prefix = o->app; prefix && *prefix; prefix++)
         (void)JFRF_PUSH(context, r->app, keep(&b, *prefix));

@@ -138,6 +138,23 @@ static void count_sampler(struct jfrf_chunk_counter *c, const struct jfrf_sample
     }
 }
 
+/* Pairing is costly, so it is done only on request. */
+static void add_blocks(struct jfrf_open_chunk *open, const struct jfrf_sampler_type *type,
+                       jfrf_chunk_samplers *samplers)
+{
+    if (open->request->profile != type->kind || !jfrf_request_wants_samples(open->request))
+        return;
+    struct jfrf_chunk_sampler sampler = {type,
+                                         jfrf_add_name(open->symbols, jfrf_span_of(type->event)),
+                                         .is_profiler = open->is_profiler,
+                                         .may_be_main = true,
+                                         .is_counted = true,
+                                         .is_adjusted = true};
+    if (!jfrf_read_blocks(&sampler.blocks, open, type) ||
+        !JFRF_PUSH(open->chunk.context, *samplers, sampler))
+        jfrf_blocks_release(open->chunk.context, &sampler.blocks);
+}
+
 /* `has_better` says that the chunk has a more useful kind, so this one is not the default. */
 static void add_sampler(struct jfrf_chunk_counter *c, const struct jfrf_sampler_type *type,
                         bool has_better, const jfrf_stats *stats, jfrf_chunk_samplers *samplers)
@@ -181,9 +198,15 @@ void jfrf_count_chunk_samples(struct jfrf_chunk_counter *c, struct jfrf_open_chu
         bool has_better = false;
         JFRF_EACH(sampler, *samplers)
             has_better |= worst_rank(sampler->type) < rank;
-        for (size_t i = 0; i < jfrf_sampler_type_count; i++)
-            if (jfrf_sampler_types[i].kind == jfrf_kinds[rank].kind)
-                add_sampler(c, &jfrf_sampler_types[i], has_better, stats, samplers);
+        for (size_t i = 0; i < jfrf_sampler_type_count; i++) {
+            const struct jfrf_sampler_type *type = &jfrf_sampler_types[i];
+            if (type->kind != jfrf_kinds[rank].kind)
+                continue;
+            if (type->freed_by)
+                add_blocks(open, type, samplers);
+            else
+                add_sampler(c, type, has_better, stats, samplers);
+        }
     }
 }
 
@@ -195,7 +218,9 @@ void jfrf_chunk_counter_release(struct jfrf_context *context, struct jfrf_chunk_
 
 void jfrf_chunk_samplers_release(struct jfrf_context *context, jfrf_chunk_samplers *samplers)
 {
-    JFRF_EACH(sampler, *samplers)
+    JFRF_EACH(sampler, *samplers) {
         jfrf_counted_release(context, &sampler->counted);
+        jfrf_blocks_release(context, &sampler->blocks);
+    }
     JFRF_RELEASE(context, *samplers);
 }

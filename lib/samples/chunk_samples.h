@@ -4,6 +4,7 @@
 
 #include "samples/counter.h"
 #include "samples/intake.h"
+#include "samples/unfreed.h"
 
 /* One sampler's part in a chunk, before the settings of earlier chunks are applied to it. */
 struct jfrf_chunk_sampler {
@@ -20,6 +21,7 @@ struct jfrf_chunk_sampler {
     jfrf_amount in_window; /* whatever the other filters are */
     int64_t covered_ns;    /* the time in which it took samples */
     struct jfrf_counted counted;
+    struct jfrf_blocks blocks; /* in place of counts, if its type has `freed_by` */
 };
 
 typedef JFRF_ARRAY(struct jfrf_chunk_sampler) jfrf_chunk_samplers;

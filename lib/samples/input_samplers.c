@@ -70,18 +70,41 @@ void jfrf_samplers_add_chunk(jfrf_input_samplers *samplers, const struct jfrf_ch
         .covered_ns = chunk->covered_ns,
     };
     struct jfrf_sampler_counts *sum = jfrf_samplers_add(translation->to->context, samplers, &info);
-    if (sum && chunk->is_counted &&
-        (!type->is_snapshot || chunk->is_by_event ||
-         replace_snapshot(sum, chunk, stats, translation->to)))
+    if (sum && type->freed_by)
+        jfrf_blocks_add_chunk(&sum->blocks, &chunk->blocks, jfrf_jvm_id(stats),
+                              jfrf_least_weight(type, stats), translation);
+    else if (sum && chunk->is_counted &&
+             (!type->is_snapshot || chunk->is_by_event ||
+              replace_snapshot(sum, chunk, stats, translation->to)))
         jfrf_sample_counts_add(&sum->samples, &chunk->counted, translation, weighing);
 }
 
-void jfrf_samplers_finish(jfrf_input_samplers *samplers, struct jfrf_symbols *symbols)
+/* Tells whether the sampler stays. Where frees were not recorded, every malloc would seem to leak.
+ */
+static bool count_blocks(struct jfrf_sampler_counts *sampler, struct jfrf_symbols *symbols,
+                         const struct jfrf_request *request)
 {
-    JFRF_EACH(sampler, *samplers)
+    struct jfrf_blocks *blocks = &sampler->blocks;
+    const bool lacks_half = blocks->has_mallocs != blocks->has_frees;
+    if (blocks->has_mallocs && blocks->has_frees)
+        sampler->info.events =
+            jfrf_count_unfreed(blocks, sampler->info.type, symbols, request, &sampler->samples);
+    jfrf_blocks_release(symbols->context, blocks);
+    return !lacks_half;
+}
+
+void jfrf_samplers_finish(jfrf_input_samplers *samplers, struct jfrf_symbols *symbols,
+                          const struct jfrf_request *request)
+{
+    size_t kept = 0;
+    JFRF_EACH(sampler, *samplers) {
         if (sampler->earlier_jvms.counts.count)
             jfrf_sample_counts_move(&sampler->samples, &sampler->earlier_jvms, symbols,
                                     JFRF_KEEP_ALL);
+        if (count_blocks(sampler, symbols, request))
+            samplers->items[kept++] = *sampler;
+    }
+    samplers->count = kept;
 }
 
 void jfrf_samplers_release(struct jfrf_context *context, jfrf_input_samplers *samplers)
@@ -89,6 +112,7 @@ void jfrf_samplers_release(struct jfrf_context *context, jfrf_input_samplers *sa
     JFRF_EACH(sampler, *samplers) {
         jfrf_sample_counts_release(context, &sampler->samples);
         jfrf_sample_counts_release(context, &sampler->earlier_jvms);
+        jfrf_blocks_release(context, &sampler->blocks);
     }
     JFRF_RELEASE(context, *samplers);
 }

@@ -24,6 +24,7 @@ struct jfrf_sampler_counts {
     struct jfrf_sample_counts samples;
     /* Of snapshots, `samples` has only the current JVM's last, until the input has ended. */
     struct jfrf_sample_counts earlier_jvms;
+    struct jfrf_blocks blocks; /* if its type has `freed_by`, until the input has ended */
 };
 
 typedef JFRF_ARRAY(struct jfrf_sampler_counts) jfrf_input_samplers;
@@ -39,7 +40,8 @@ void jfrf_samplers_add_chunk(jfrf_input_samplers *samplers, const struct jfrf_ch
                              const jfrf_stats *stats, struct jfrf_translation *translation);
 
 /* Call this when the input has ended. */
-void jfrf_samplers_finish(jfrf_input_samplers *samplers, struct jfrf_symbols *symbols);
+void jfrf_samplers_finish(jfrf_input_samplers *samplers, struct jfrf_symbols *symbols,
+                          const struct jfrf_request *request);
 
 /* Tells JVMs apart, or is 0 if their starts were not recorded. */
 static inline uint64_t jfrf_jvm_id(const jfrf_stats *stats)

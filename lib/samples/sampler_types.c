@@ -51,6 +51,9 @@ const struct jfrf_sampler_type jfrf_sampler_types[] = {
 
     {"profiler.Malloc", JFRF_PROFILE_MALLOC, BYTES, 0, .weight_field = "size",
      .factor_field = "weight", .least_weight = "profiler.malloc_interval_bytes"},
+    {"profiler.Malloc", JFRF_PROFILE_UNFREED, BYTES, 0, .weight_field = "size",
+     .factor_field = "weight", .least_weight = "profiler.malloc_interval_bytes",
+     .freed_by = "profiler.Free"},
 
     {"jdk.JavaMonitorEnter", JFRF_PROFILE_LOCK, NS, 0, WAIT, .class_path = "monitorClass"},
     {"jdk.ThreadPark", JFRF_PROFILE_LOCK, NS, 0, WAIT, .class_path = "parkedClass",
@@ -85,6 +88,7 @@ const struct jfrf_sampler_type jfrf_sampler_types[] = {
     {"", JFRF_PROFILE_ALLOC, BYTES, .rank = 0},
     {"", JFRF_PROFILE_LIVE, BYTES, .rank = 0},
     {"", JFRF_PROFILE_MALLOC, BYTES, .rank = 0},
+    {"", JFRF_PROFILE_UNFREED, BYTES, .rank = 0},
     {"", JFRF_PROFILE_LOCK, NS, .rank = 0},
     {"", JFRF_PROFILE_IO, NS, .rank = 0},
     {"", JFRF_PROFILE_EXCEPTIONS, EVENTS, .rank = 0},

@@ -29,6 +29,7 @@ struct jfrf_sampler_type {
     const char *length_field;    /* the time that an event is spread over */
     const char *least_weight;    /* the stat that an event weighs at least, since it was sampled */
     const char *repeated_from;   /* an event that is thrown from this class repeats another */
+    const char *freed_by;        /* the event that cancels one at its address; see unfreed.h */
     bool starts_in_constructors; /* its stack ends in those of its class */
     bool may_wait_for_work;
     bool carries_past;   /* a thread's first event weighs all that it did before the recording */

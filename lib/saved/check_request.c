@@ -5,9 +5,10 @@
 static bool is_wanted(const struct jfrf_loader *l, const struct jfrf_sampler_info *sampler)
 {
     const struct jfrf_request *request = &l->profile->request;
-    return request->event ? jfrf_names_event(request->event,
-                                             jfrf_name_at(&l->profile->symbols, sampler->event))
-                          : request->profile == sampler->type->kind;
+    return request->event && !sampler->type->freed_by
+               ? jfrf_names_event(request->event,
+                                  jfrf_name_at(&l->profile->symbols, sampler->event))
+               : request->profile == sampler->type->kind;
 }
 
 static bool has_events(const struct jfrf_loader *l, const char *event)
@@ -17,6 +18,15 @@ static bool has_events(const struct jfrf_loader *l, const char *event)
         if (jfrf_names_event(event, jfrf_name_at(&l->profile->symbols, type->key.symbol)))
             return true;
     return false;
+}
+
+/* The profile `unfreed` is saved only on request, and otherwise has no sampler in the file. */
+static bool could_have_unfreed(const struct jfrf_loader *l)
+{
+    const struct jfrf_sampler_type *type =
+        jfrf_sampler_named("profiler.Malloc", JFRF_PROFILE_UNFREED, "bytes", true);
+    return l->input.choice.kind != type->kind && has_events(l, type->event) &&
+           has_events(l, type->freed_by);
 }
 
 /* For a request that has `profile` or `event`. */
@@ -40,6 +50,8 @@ static void fit_to_request(struct jfrf_loader *l)
         *(wanted ? &mixes_wanted : &mixes_other) |= info->is_mixed;
     }
     lacks_wanted |= request->event && !has_wanted && has_events(l, request->event);
+    lacks_wanted |=
+        request->profile == JFRF_PROFILE_UNFREED && !has_wanted && could_have_unfreed(l);
     /* Version 1 kept only the best samplers of a kind, which are all that `profile` needs. */
     bool needs_all = request->event || !has_wanted || was_by_event;
     if ((mixes_wanted && mixes_other) || (lacks_wanted && needs_all))

@@ -18,6 +18,9 @@ typedef enum jfrf_profile_kind {
     JFRF_PROFILE_EXCEPTIONS,
     /** Only as a measure beside JFRF_PROFILE_EVENT: the time that those events took. */
     JFRF_PROFILE_DURATION,
+    /** Mallocs that were never freed. It is counted only when asked for, and not with `on_sample`.
+     */
+    JFRF_PROFILE_UNFREED,
     /** Only as a result: of an `event` that is part of no other profile. New kinds go before it. */
     JFRF_PROFILE_EVENT = 31
 } jfrf_profile_kind;
