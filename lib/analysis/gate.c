@@ -65,6 +65,8 @@ jfrf_status jfrf_condition_check(const char *condition, bool has_before, jfrf_er
 
 enum answer { PASSES, UNJUDGED, HOLDS };
 
+enum { SHORTEST_WAITING_MS = 5000 };
+
 static double leaf_percent(const jfrf_profile *profile, jfrf_frame_kind kind)
 {
     uint64_t weight = 0;
@@ -112,7 +114,10 @@ static enum answer judge_findings(const struct condition *c, const jfrf_findings
     }
     const char *why_not_judged = jfrf_why_not_judged(f->profile, &f->profile->inputs.items[input]);
     bool has_few_samples = jfrf_outcome_of(f, input, jfrf_rule_rank("few-samples")) == JFRF_RAISED;
-    if (c->is_any_warning ? !why_not_judged && !has_few_samples
+    /* A service that mostly waits never has many samples, and is judged by its waits. */
+    bool has_waits = jfrf_outcome_of(f, input, jfrf_rule_rank("lock-contention")) == JFRF_PASSED &&
+                     f->profile->inputs.items[input].recording.duration_ms >= SHORTEST_WAITING_MS;
+    if (c->is_any_warning ? !why_not_judged && (!has_few_samples || has_waits)
                           : jfrf_outcome_of(f, input, c->rank) == JFRF_PASSED)
         return PASSES;
     if (why_not_judged)

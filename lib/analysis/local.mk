@@ -1,15 +1,25 @@
 libinternal_la_SOURCES += \
+	lib/analysis/account.c \
+	lib/analysis/account.h \
 	lib/analysis/diff.c \
 	lib/analysis/diff.h \
 	lib/analysis/findings.c \
 	lib/analysis/findings.h \
 	lib/analysis/gate.c \
+	lib/analysis/gc_cost.c \
+	lib/analysis/gc_cost.h \
+	lib/analysis/growth.c \
+	lib/analysis/growth.h \
+	lib/analysis/live_heap.c \
+	lib/analysis/live_heap.h \
 	lib/analysis/method/frame.c \
 	lib/analysis/method/inspection.c \
 	lib/analysis/method/inspection.h \
 	lib/analysis/method/names.c \
 	lib/analysis/method/names.h \
 	lib/analysis/method/places.c \
+	lib/analysis/old_objects.c \
+	lib/analysis/old_objects.h \
 	lib/analysis/rule.c \
 	lib/analysis/rule.h \
 	lib/analysis/totals.c \

@@ -64,6 +64,7 @@ struct jfrf_rule {
     /* Returns false if the recording holds no evidence either way. */
     bool (*apply)(struct jfrf_rule_input *c);
     const char *const *explains; /* findings that are its symptoms; may be NULL */
+    const char *evidence; /* how to record what it lacked, for a report to say; may be NULL */
 };
 
 /* `make` writes these. */

@@ -85,10 +85,10 @@ const char *jfrf_wait_phrase(struct jfrf_rule_input *c, const struct jfrf_wait_l
             : jfrf_phrase(c, "%s of the %s threads of %s", count,
                           jfrf_fixed(JFRF_MAX(load->pool_threads, load->threads), 0).text, pool);
     return jfrf_phrase(
-        c, "On average %s %s, %sat %s%s%s: %s s in %s waits%s%s.", threads, verb,
+        c, "On average %s %s, %sat %s%s%s: %s in %s waits%s%s.", threads, verb,
         load->amount.count > site->amount.count ? "mostly " : "", site->line,
         *site->caller ? " from " : "", site->caller,
-        jfrf_fixed((double)load->amount.weight / 1e9, 0).text,
+        jfrf_summed_duration(load->amount.weight).text,
         jfrf_grouped(load->amount.count).text,
         site->longest_ns ? jfrf_phrase(c, " of up to %s", jfrf_duration(site->longest_ns).text) : "",
         load->peak_threads > 2 * load->threads

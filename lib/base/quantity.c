@@ -75,6 +75,15 @@ struct jfrf_words jfrf_duration(uint64_t ns)
     return ns >= 1000 ? brief((double)ns / 1e3, "us") : brief((double)ns, "ns");
 }
 
+struct jfrf_words jfrf_summed_duration(uint64_t ns)
+{
+    if (ns < 10 * JFRF_SECOND)
+        return jfrf_duration(ns);
+    struct jfrf_words words = jfrf_grouped((ns / (JFRF_SECOND / 2) + 1) / 2);
+    memcpy(words.text + strlen(words.text), " s", sizeof " s");
+    return words;
+}
+
 struct jfrf_words jfrf_byte_size(uint64_t bytes)
 {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};

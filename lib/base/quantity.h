@@ -18,6 +18,10 @@ struct jfrf_words jfrf_trimmed(double value);             /* 1.5, with up to six
 struct jfrf_words jfrf_grouped(uint64_t value);           /* 24,526 */
 struct jfrf_words jfrf_percent(double share);             /* 78% or 1.5%, from 0.78 or 0.015 */
 struct jfrf_words jfrf_duration(uint64_t ns);             /* 20 ms, 1.5 s, 3 min 20 s */
+
+/* Waits add up over threads, so they are not told in minutes and hours, as if on a clock. */
+struct jfrf_words jfrf_summed_duration(uint64_t ns);
+
 struct jfrf_words jfrf_byte_size(uint64_t bytes);         /* 1.5 MiB */
 
 /* 2026-01-31 14:03:22, at a zone's offset from UTC. */

@@ -1,6 +1,7 @@
 libinternal_la_SOURCES += \
 	lib/jvm/collector.c \
 	lib/jvm/collector.h \
+	lib/jvm/gc_causes.h \
 	lib/jvm/holders.c \
 	lib/jvm/holders.h \
 	lib/jvm/periods.c \
@@ -8,6 +9,8 @@ libinternal_la_SOURCES += \
 	lib/jvm/profiler_event.h \
 	lib/jvm/stats.c \
 	lib/jvm/stats.h \
+	lib/jvm/thread_dump.c \
+	lib/jvm/thread_dump.h \
 	lib/jvm/thread_times.c \
 	lib/jvm/thread_times.h \
 	lib/jvm/wait_groups.c \

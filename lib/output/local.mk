@@ -19,6 +19,7 @@ libinternal_la_SOURCES += \
 	lib/output/html/html.c \
 	lib/output/html/html.h \
 	lib/output/info.c \
+	lib/output/json/account.c \
 	lib/output/json/diff.c \
 	lib/output/json/events.c \
 	lib/output/json/java_time.c \
@@ -45,5 +46,6 @@ libinternal_la_SOURCES += \
 	lib/output/text/terminal.c \
 	lib/output/text/terminal.h \
 	lib/output/text/timeline.c \
+	lib/output/text/waiting.c \
 	lib/output/writer.c \
 	lib/output/writer.h

@@ -32,4 +32,6 @@ libinternal_la_SOURCES += \
 	lib/samples/stack_totals.c \
 	lib/samples/stack_totals.h \
 	lib/samples/thinning.c \
-	lib/samples/thinning.h
+	lib/samples/thinning.h \
+	lib/samples/unfreed.c \
+	lib/samples/unfreed.h

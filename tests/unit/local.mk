@@ -21,6 +21,8 @@ unit_tests = \
 	tests/unit/follower.c \
 	tests/unit/frame_types.c \
 	tests/unit/gaps.c \
+	tests/unit/growth.c \
+	tests/unit/heap.c \
 	tests/unit/hostile.c \
 	tests/unit/large_chunks.c \
 	tests/unit/layouts.c \
@@ -34,6 +36,7 @@ unit_tests = \
 	tests/unit/omit_lines.c \
 	tests/unit/out_of_memory.c \
 	tests/unit/own_code.c \
+	tests/unit/own_lines.c \
 	tests/unit/own_samples.c \
 	tests/unit/page.c \
 	tests/unit/profiles.c \
@@ -50,6 +53,7 @@ unit_tests = \
 	tests/unit/storage.c \
 	tests/unit/strings.c \
 	tests/unit/text_report.c \
+	tests/unit/unfreed.c \
 	tests/unit/varints.c \
 	tests/unit/wrong_calls.c \
 	tests/unit/zips.c

@@ -11,7 +11,18 @@ collector_sources = \
 	lib/jvm/collectors/gc.c \
 	lib/jvm/collectors/heap.c \
 	lib/jvm/collectors/jit.c \
-	lib/jvm/collectors/waits.c
+	lib/jvm/collectors/waits.c \
+	lib/jvm/collectors/classes.c \
+	lib/jvm/collectors/deadlocks.c \
+	lib/jvm/collectors/humongous.c \
+	lib/jvm/collectors/native.c \
+	lib/jvm/collectors/roots.c \
+	lib/jvm/collectors/safepoints.c \
+	lib/jvm/collectors/secrets.c \
+	lib/jvm/collectors/shutdown.c \
+	lib/jvm/collectors/spikes.c \
+	lib/jvm/collectors/stalls.c \
+	lib/jvm/collectors/threads.c
 
 libinternal_la_SOURCES += $(collector_sources)
 nodist_libinternal_la_SOURCES += lib/jvm/collector_list.c

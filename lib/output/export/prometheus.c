@@ -104,6 +104,29 @@ static void write_load(struct metrics *m)
               r->allocated_bytes_per_second);
 }
 
+static void write_vitals(struct metrics *m, const jfrf_vitals *vitals)
+{
+    add_gauge(m, "pause_ratio", "Share of the time in any pause.", vitals->pause_share);
+    add_gauge(m, "live_heap_bytes", "The heap in use after the last collection.",
+              (double)vitals->live_heap_bytes);
+    add_gauge(m, "most_heap_bytes", "The most that the heap may grow to.",
+              (double)vitals->most_heap_bytes);
+    add_gauge(m, "threads", "Platform threads at the end.", (double)vitals->threads);
+}
+
+static void write_pools(struct metrics *m, const jfrf_findings *findings)
+{
+    static const char *const states[] = {"running", "lock", "io", "pinned", "idle", "unseen"};
+    begin_metric(m, "pool_seconds", "How the threads of the busiest pools spent their time.");
+    const jfrf_pool_time *pool;
+    for (size_t i = 0; i < m->writer->options.top && (pool = jfrf_findings_pool(findings, i)); i++) {
+        const uint64_t ns[] = {pool->running_ns, pool->lock_ns, pool->io_ns,
+                               pool->pinned_ns,  pool->idle_ns, pool->unseen_ns};
+        for (size_t state = 0; state < JFRF_COUNT(states); state++)
+            add_series(m, TAGS("name", pool->name, "mode", states[state]), (double)ns[state] / 1e9);
+    }
+}
+
 static void write_samples(struct metrics *m)
 {
     static const struct {
@@ -174,6 +197,11 @@ void jfrf_write_prometheus(struct jfrf_writer *w, const jfrf_profile *profile)
     struct metrics m = {.writer = w, .profile = profile};
     write_recording(&m);
     write_load(&m);
+    const jfrf_findings *findings = jfrf_writer_findings(w, profile);
+    if (findings) {
+        write_vitals(&m, jfrf_findings_vitals(findings));
+        write_pools(&m, findings);
+    }
     write_samples(&m);
     write_findings(&m);
     write_shares(&m);

@@ -16,6 +16,9 @@ void jfrf_json_frame_type(struct jfrf_writer *w, cJSON *parent, const jfrf_frame
 
 cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding);
 
+/* Writes the keys `vitals`, `thread_time` and `waits`. `findings` may be NULL. */
+void jfrf_json_account(struct jfrf_writer *w, const jfrf_findings *findings);
+
 /* Adds "class", "name" and "descriptor". */
 void jfrf_json_method(struct jfrf_writer *w, cJSON *parent, const jfrf_row *row);
 

@@ -21,7 +21,7 @@ static void write_frame_types(struct jfrf_writer *w, const jfrf_profile *profile
     jfrf_json_close(w, ']');
 }
 
-enum { WITH_METHOD = 1, WITH_LINE = 2, WITH_TOTAL = 4, UNCUT = 8 };
+enum { WITH_METHOD = 1, WITH_LINE = 2, WITH_TOTAL = 4, UNCUT = 8, WITH_CALLEE = 16 };
 
 static const struct {
     const char *key;
@@ -31,6 +31,7 @@ static const struct {
     {"methods", JFRF_TABLE_METHODS, WITH_METHOD | WITH_TOTAL},
     {"rows", JFRF_TABLE_ROWS, WITH_METHOD | WITH_LINE | WITH_TOTAL},
     {"application_lines", JFRF_TABLE_APPLICATION_LINES, WITH_METHOD | WITH_LINE},
+    {"own_lines", JFRF_TABLE_OWN_LINES, WITH_METHOD | WITH_LINE | WITH_CALLEE},
     {"running_methods", JFRF_TABLE_RUNNING_METHODS, WITH_METHOD},
     {"work", JFRF_TABLE_WORK, UNCUT},
     {"pools", JFRF_TABLE_POOLS, 0},
@@ -47,6 +48,8 @@ static cJSON *row_object(struct jfrf_writer *w, const jfrf_row *row, unsigned sh
         jfrf_json_text(w, object, "name", row->name);
     if (shape & WITH_LINE)
         jfrf_json_integer(w, object, "line", row->line);
+    if (shape & WITH_CALLEE)
+        jfrf_json_text(w, object, "callee", row->callee);
     jfrf_json_amount(w, object, &jfrf_self_keys, row->self, whole);
     if (shape & WITH_TOTAL)
         jfrf_json_amount(w, object, &jfrf_total_keys, row->total, whole);
@@ -145,6 +148,7 @@ void jfrf_write_json(struct jfrf_writer *w, const jfrf_profile *profile)
     for (size_t i = 0; (finding = jfrf_findings_at(jfrf_writer_findings(w, profile), i)); i++)
         jfrf_json_item(w, NULL, jfrf_json_finding(w, finding));
     jfrf_json_close(w, ']');
+    jfrf_json_account(w, jfrf_writer_findings(w, profile));
     write_frame_types(w, profile);
     write_tables(w, profile);
     write_timeline(w, profile);

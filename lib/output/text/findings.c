@@ -1,3 +1,4 @@
+#include "analysis/findings.h"
 #include "output/text/report.h"
 
 enum { INPUTS_NAMED = 5 };
@@ -33,14 +34,47 @@ void jfrf_report_finding(struct jfrf_writer *w, const jfrf_finding *finding, con
     say_inputs(w, finding, input_count);
 }
 
-void jfrf_report_findings(struct jfrf_writer *w, const jfrf_profile *profile,
-                          const jfrf_findings *findings, bool about_types)
+static bool is_in_part(const jfrf_finding *finding, const jfrf_recording *recording,
+                       enum jfrf_findings_part part)
 {
+    /* The JVM's own recorder never has C++ and kernel frames, so that alone is no news. */
+    const unsigned usual = 1U << JFRF_CPP | 1U << JFRF_KERNEL;
+    if (jfrf_equal(finding->code, "unrecorded-types"))
+        return part == JFRF_BESIDE_TYPES && recording->unrecorded_kinds & ~usual;
+    if (jfrf_equal(finding->code, "few-samples") || jfrf_equal(finding->code, "idle"))
+        return part == JFRF_ALL_ON_TOP;
+    return part != JFRF_BESIDE_TYPES;
+}
+
+bool jfrf_report_has_cause(const jfrf_findings *findings)
+{
+    const jfrf_finding *first = jfrf_findings_at(findings, 0);
+    return first && first->is_warning &&
+           jfrf_rules[jfrf_rule_rank(first->code)]->urgency != JFRF_DOUBT;
+}
+
+void jfrf_report_unjudged(struct jfrf_writer *w, const jfrf_findings *findings)
+{
+    struct jfrf_buffer text = {.context = &w->context};
+    for (size_t rank = 0; findings && rank < jfrf_rule_count; rank++)
+        if (jfrf_rules[rank]->evidence && !jfrf_profile_is_selected(findings->profile) &&
+            jfrf_count_outcomes(findings, rank, JFRF_NOT_JUDGED) == findings->profile->inputs.count)
+            jfrf_putf(&text, "%s%s (%s)", text.count ? ", " : "", jfrf_rules[rank]->code,
+                      jfrf_rules[rank]->evidence);
+    if (text.count)
+        jfrf_paragraph(w, JFRF_DIM, 2, "Not judged: %s", jfrf_buffer_text(&text));
+    jfrf_buffer_release(&text);
+}
+
+void jfrf_report_findings(struct jfrf_writer *w, const jfrf_profile *profile,
+                          const jfrf_findings *findings, enum jfrf_findings_part part)
+{
+    const bool about_types = part == JFRF_BESIDE_TYPES;
     bool needs_gap = !about_types;
     const jfrf_finding *finding;
     size_t warnings = 0;
     for (size_t i = 0; (finding = jfrf_findings_at(findings, i)); i++) {
-        if (jfrf_equal(finding->code, "unrecorded-types") != about_types ||
+        if (!is_in_part(finding, &profile->recording, part) ||
             (finding->is_warning && ++warnings > JFRF_MAX(w->options.top, (size_t)10)))
             continue;
         if (needs_gap)

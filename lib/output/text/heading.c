@@ -101,17 +101,45 @@ static void report_samples(struct jfrf_writer *w, const jfrf_profile *profile)
                        jfrf_percent(jfrf_share(s->samples.weight, s->unfiltered.weight)).text);
 }
 
-static void report_load(struct jfrf_writer *w, const jfrf_recording *r)
+static void next_sign(struct jfrf_buffer *text)
+{
+    jfrf_put_text(text, text->count ? "; " : "");
+}
+
+static void put_heap(struct jfrf_buffer *text, const jfrf_vitals *vitals)
+{
+    jfrf_putf(text, "live heap %s%s", vitals->is_live_heap_upper_bound ? "up to " : "",
+              jfrf_byte_size((uint64_t)vitals->live_heap_bytes).text);
+    if (vitals->most_heap_bytes > 0)
+        jfrf_putf(text, " of %s", jfrf_byte_size((uint64_t)vitals->most_heap_bytes).text);
+    if (!jfrf_equal(vitals->heap_trend, "unknown"))
+        jfrf_putf(text, ", %s", vitals->heap_trend);
+}
+
+static void report_vitals(struct jfrf_writer *w, const jfrf_recording *r, const jfrf_vitals *vitals)
 {
     struct jfrf_buffer text = {.context = &w->context};
     if (r->cores_user >= 0)
-        jfrf_putf(&text, "%s cores used (%s user, %s system) of %s",
+        jfrf_putf(&text, "%s of %s cores (%s system)",
                   jfrf_fixed(r->cores_user + r->cores_system, 2).text,
-                  jfrf_fixed(r->cores_user, 2).text, jfrf_fixed(r->cores_system, 2).text,
-                  jfrf_trimmed(r->cores_allowed).text);
-    if (r->gc_pause_share >= 0)
-        jfrf_putf(&text, "%sGC pauses take %s of the time", text.count ? "; " : "",
-                  jfrf_percent(r->gc_pause_share).text);
+                  jfrf_trimmed(r->cores_allowed).text, jfrf_fixed(r->cores_system, 2).text);
+    if (vitals->live_heap_bytes >= 0) {
+        next_sign(&text);
+        put_heap(&text, vitals);
+    }
+    if (r->allocated_bytes_per_second >= 0) {
+        next_sign(&text);
+        jfrf_putf(&text, "allocates %s/s",
+                  jfrf_byte_size((uint64_t)jfrf_clamp(r->allocated_bytes_per_second)).text);
+    }
+    if (vitals->pause_share >= 0) {
+        next_sign(&text);
+        jfrf_putf(&text, "paused %s", jfrf_percent(vitals->pause_share).text);
+    }
+    if (vitals->threads > 0) {
+        next_sign(&text);
+        jfrf_putf(&text, "%s threads", jfrf_grouped((uint64_t)vitals->threads).text);
+    }
     end_paragraph(w, JFRF_PLAIN_STYLE, &text);
 }
 
@@ -119,18 +147,19 @@ void jfrf_report_heading(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     jfrf_report_recording(w, profile);
     report_samples(w, profile);
-    report_load(w, &profile->recording);
+    const jfrf_vitals *vitals = jfrf_findings_vitals(jfrf_writer_findings(w, profile));
+    if (vitals)
+        report_vitals(w, &profile->recording, vitals);
 }
 
-/* Waits add up over threads, so they are not told in minutes and hours, as if on a clock. */
 static void put_magnitude(struct jfrf_buffer *text, const jfrf_measure *measure)
 {
     const jfrf_amount all = measure->samples;
     jfrf_put_text(text, measure->is_complete ? " " : " at least ");
     if (jfrf_kind_of(measure->kind)->is_periodic || measure->is_ranked_by_count)
         jfrf_putf(text, "%s sample%s", jfrf_grouped(all.count).text, jfrf_plural(all.count));
-    else if (measure->unit == JFRF_UNIT_NANOSECONDS && all.weight >= 10 * JFRF_SECOND)
-        jfrf_putf(text, "%s s", jfrf_grouped((all.weight / (JFRF_SECOND / 2) + 1) / 2).text);
+    else if (measure->unit == JFRF_UNIT_NANOSECONDS)
+        jfrf_put_text(text, jfrf_summed_duration(all.weight).text);
     else
         jfrf_put_text(text, jfrf_weight_words(all.weight, measure->unit).text);
 }
@@ -148,13 +177,13 @@ static void put_other_kinds(struct jfrf_buffer *text, const jfrf_profile *profil
         if (measure)
             put_magnitude(text, measure);
     }
-    jfrf_put_text(text, text->count ? " (see --profile)" : "");
-}
+    }
 
 void jfrf_report_alternatives(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     struct jfrf_buffer text = {.context = &w->context};
     put_other_kinds(&text, profile);
+    const bool has_kinds = text.count;
     const char *last = "";
     JFRF_EACH(sampler, profile->samplers) {
         if (sampler->is_used || !profile->main->sampler ||
@@ -166,7 +195,7 @@ void jfrf_report_alternatives(struct jfrf_writer *w, const jfrf_profile *profile
     }
     if (text.count) {
         jfrf_end_line(w);
-        jfrf_paragraph(w, JFRF_DIM, 2, "Also recorded: %s", jfrf_buffer_text(&text));
+        jfrf_paragraph(w, JFRF_DIM, 2, "%s: %s", has_kinds ? "Also recorded, for --profile" : "Also recorded", jfrf_buffer_text(&text));
     }
     jfrf_buffer_release(&text);
 }

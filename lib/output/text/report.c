@@ -1,6 +1,7 @@
 /* The text report: one screen that leads with the answer. */
 #include "output/text/report.h"
 
+#include "analysis/rule.h"
 #include "output/text/overloads.h"
 
 enum { SCREEN = 50 /* lines */, MOST_CUT = 5 };
@@ -13,12 +14,19 @@ struct report {
     const jfrf_measure *measure; /* the main one */
     uint64_t whole;              /* the weight of the samples that have a stack */
     size_t cut;                  /* rows that each table gives up, so that all fit on a screen */
+    bool has_threads; /* the table of their time, in place of that of the pools */
 };
 
 /* Where weights are no total, tables show and share out the counts. */
 static bool shows_counts(const jfrf_measure *measure)
 {
     return jfrf_kind_of(measure->kind)->is_periodic || measure->is_ranked_by_count;
+}
+
+/* The tier of the frame in which a thread waits says nothing of why it does. */
+static bool shows_types(const jfrf_measure *measure)
+{
+    return measure->kind != JFRF_PROFILE_LOCK && measure->kind != JFRF_PROFILE_IO;
 }
 
 static const char *amount_title(const jfrf_measure *measure)
@@ -58,6 +66,20 @@ struct table {
     bool has_totals;
 };
 
+/* The library's method that a line calls gets at most half of the room. */
+static void say_row(struct jfrf_overloads *overloads, const jfrf_row *row, size_t end)
+{
+    struct jfrf_writer *w = overloads->w;
+    struct jfrf_buffer callee = {.context = &w->context};
+    jfrf_put_text(&callee, *row->callee ? " > " : "");
+    jfrf_put_printable(&callee, row->callee);
+    const size_t room = end - jfrf_column(w);
+    jfrf_say_distinct_row(overloads, row, room - JFRF_MIN(callee.count, room / 2));
+    if (callee.count)
+        jfrf_say_ends(w, jfrf_buffer_text(&callee), end - JFRF_MIN(jfrf_column(w), end));
+    jfrf_buffer_release(&callee);
+}
+
 static void write_table(const struct report *r, struct table t)
 {
     struct jfrf_writer *w = r->w;
@@ -82,13 +104,16 @@ static void write_table(const struct report *r, struct table t)
         if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) || (i && share < least_share))
             break;
         jfrf_pad_to(w, 2);
-        jfrf_say_distinct_row(&overloads, row, name_end - 2);
+        say_row(&overloads, row, name_end);
         jfrf_pad_to(w, name_end);
         jfrf_say(w, JFRF_DIM, " %9s", amount_words(t.measure, row->self).text);
         jfrf_say(w, JFRF_PLAIN_STYLE, "%6s%7s ", jfrf_percent(share).text,
                  t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text : "");
-        jfrf_end_row(w, columns, row->self_by_type, row->type_count,
+        if (shows_types(t.measure))
+            jfrf_end_row(w, columns, row->self_by_type, row->type_count,
                      full_bar(t.measure, row, hottest));
+        else
+            jfrf_end_line(w);
     }
     jfrf_overloads_release(&overloads);
 }
@@ -167,41 +192,83 @@ static void write_tables(const struct report *r)
     const struct jfrf_grouping_info *grouping = jfrf_grouping_of(r->summary->by);
     const jfrf_summary *s = r->summary;
     write_waiting(r);
-    write_table(r, (struct table){r->measure, JFRF_TABLE_APPLICATION_LINES, "Your code",
+    write_table(r, (struct table){r->measure, JFRF_TABLE_OWN_LINES, "Your code",
                                   side_rows(r, SIDE_ROWS + 1), false});
     if (s->profile == JFRF_PROFILE_EVENT)
         write_table(r, (struct table){jfrf_profile_measure_of(r->profile, JFRF_PROFILE_DURATION),
-                                      JFRF_TABLE_APPLICATION_LINES, "Your code, by time",
+                                      JFRF_TABLE_OWN_LINES, "Your code, by time",
                                       side_rows(r, SIDE_ROWS + 1), false});
     write_table(r, (struct table){r->measure, JFRF_TABLE_CLASSES, "Classes",
                                   side_rows(r, SIDE_ROWS + 2), false});
-    if (s->by != JFRF_BY_POOL)
+    if (s->by != JFRF_BY_POOL && !r->has_threads)
         write_table(r, (struct table){r->measure, JFRF_TABLE_POOLS, "Thread pools",
                                       side_rows(r, SIDE_ROWS), false});
     if (jfrf_kind_of(s->profile)->samples_running_code && s->by != JFRF_BY_POOL)
         write_work(r);
-    if (r->profile->recording.samples.count)
+    if (r->profile->recording.samples.count && shows_types(r->measure))
         write_frame_types(r);
-    jfrf_report_findings(r->w, r->profile, jfrf_writer_findings(r->w, r->profile), true);
+    if (shows_types(r->measure))
+        jfrf_report_findings(r->w, r->profile, jfrf_writer_findings(r->w, r->profile), JFRF_BESIDE_TYPES);
+    if (!shows_types(r->measure) && s->by == JFRF_BY_METHOD && !r->w->has_own_top)
+        return; /* every wait ends in one of a few methods of the JDK */
     write_table(r, (struct table){r->measure, JFRF_TABLE_ROWS, grouping->title,
                                   r->w->options.top - r->cut, grouping->rows != JFRF_NAMED_ROWS});
 }
 
-static void write_sections(const struct report *r)
+/* In place of tables from a handful of samples, where the time went elsewhere. */
+static void write_few_samples(const struct report *r)
+{
+    struct jfrf_buffer text = {.context = &r->w->context};
+    JFRF_EACH(share, r->profile->main->tables.frame_types)
+        if (share->self.count)
+            jfrf_putf(&text, "%s%s %s", text.count ? ", " : "", jfrf_short_type_name(share->type),
+                      jfrf_percent(jfrf_share(share->self.weight, r->whole)).text);
+    jfrf_end_line(r->w);
+    jfrf_paragraph(r->w, JFRF_PLAIN_STYLE, 2, "CPU, from only %s sample%s: %s. See --profile cpu.",
+                   jfrf_grouped(r->summary->samples.count).text,
+                   jfrf_plural(r->summary->samples.count), jfrf_buffer_text(&text));
+    jfrf_buffer_release(&text);
+}
+
+/* Whether the user asked only what is wrong, and for no table in particular. */
+static bool is_default(const struct report *r)
+{
+    const struct jfrf_request *request = &r->profile->request;
+    return !request->profile && !request->event && request->by == JFRF_BY_METHOD &&
+           !r->w->has_own_top;
+}
+
+static void write_sections(struct report *r)
 {
     struct jfrf_writer *w = r->w;
     const jfrf_profile *profile = r->profile;
+    const jfrf_findings *findings = jfrf_writer_findings(w, profile);
+    const bool is_cpu = r->summary->profile == JFRF_PROFILE_CPU;
+    r->has_threads = (!shows_types(r->measure) || (!profile->request.profile && !profile->request.event)) &&
+                     jfrf_report_is_about_waiting(profile, findings);
+    const bool omits_samples = is_default(r) && is_cpu && r->whole &&
+                               r->summary->samples.count < JFRF_ENOUGH_SAMPLES &&
+                               (r->has_threads || jfrf_report_has_cause(findings));
     jfrf_report_heading(w, profile);
-    jfrf_report_findings(w, profile, jfrf_writer_findings(w, profile), false);
-    if (profile->summary.samples.count) {
+    jfrf_report_findings(w, profile, findings, omits_samples ? JFRF_CAUSES_ON_TOP : JFRF_ALL_ON_TOP);
+    if (r->has_threads) {
+        jfrf_report_pools(w, findings, side_rows(r, SIDE_ROWS));
+        jfrf_report_waits(w, findings, side_rows(r, SIDE_ROWS + 1));
+    }
+    if (omits_samples) {
+        write_few_samples(r);
+    } else if (profile->summary.samples.count) {
         write_tables(r);
-        jfrf_report_timeline(w, profile);
+        if (shows_types(r->measure))
+            jfrf_report_timeline(w, profile);
     } else if (!profile->samplers.count) {
         jfrf_end_line(w);
         jfrf_paragraph(w, JFRF_PLAIN_STYLE, 0, "There are no samples. To record some, %s.",
                        jfrf_recording_advice(JFRF_PROFILE_AUTO));
     }
     jfrf_report_alternatives(w, profile);
+    if (is_default(r))
+        jfrf_report_unjudged(w, findings);
 }
 
 static size_t count_lines(const struct jfrf_buffer *text)
@@ -215,9 +282,7 @@ static size_t count_lines(const struct jfrf_buffer *text)
 /* Findings take the room that they need, and the tables yield it unless the caller set `top`. */
 void jfrf_write_report(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    struct report r = {
-        w, profile, &profile->summary, &profile->main->measure, profile->recording.samples.weight,
-        0};
+    struct report r = {w, profile, &profile->summary, &profile->main->measure, .whole = profile->recording.samples.weight};
     write_sections(&r);
     while (!w->has_own_top && !w->has_emitted && count_lines(&w->out) > SCREEN &&
            r.cut < MOST_CUT) {

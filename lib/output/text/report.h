@@ -9,7 +9,7 @@ void jfrf_report_labels(struct jfrf_writer *w);
 /* The input's name, the labels, the JVM, the writer and the time. */
 void jfrf_report_recording(struct jfrf_writer *w, const jfrf_profile *profile);
 
-/* That, then the samples, the filters and the load. */
+/* That, then the samples, the filters and the vital signs. */
 void jfrf_report_heading(struct jfrf_writer *w, const jfrf_profile *profile);
 
 /* The other samplers and profiles that the input has. */
@@ -19,9 +19,22 @@ void jfrf_report_alternatives(struct jfrf_writer *w, const jfrf_profile *profile
 void jfrf_report_finding(struct jfrf_writer *w, const jfrf_finding *finding, const char *label,
                          size_t input_count);
 
-/* Those about what the writer can't record stand beside the frame types, and the others on top. */
+/* Those about what the writer can't record stand beside the frame types, and the others on top. A
+ * report without tables of the samples leaves out the notes on how far those can be trusted. */
+enum jfrf_findings_part { JFRF_ALL_ON_TOP, JFRF_CAUSES_ON_TOP, JFRF_BESIDE_TYPES };
 void jfrf_report_findings(struct jfrf_writer *w, const jfrf_profile *profile,
-                          const jfrf_findings *findings, bool about_types);
+                          const jfrf_findings *findings, enum jfrf_findings_part part);
+
+/* Whether a warning is about the JVM, and not about the recording. */
+bool jfrf_report_has_cause(const jfrf_findings *findings);
+
+/* The warnings that no input had the evidence for, each with what would give it. */
+void jfrf_report_unjudged(struct jfrf_writer *w, const jfrf_findings *findings);
+
+/* Whether threads wait enough, inside their tasks, for the next two to earn their room. */
+bool jfrf_report_is_about_waiting(const jfrf_profile *profile, const jfrf_findings *findings);
+void jfrf_report_pools(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows);
+void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows);
 
 void jfrf_report_timeline(struct jfrf_writer *w, const jfrf_profile *profile);
 

@@ -1,0 +1,104 @@
+/* Where threads spent their time, and where they waited. */
+#include "output/text/report.h"
+
+/* Fewer threads than this wait in most healthy JVMs. */
+static const double least_waiting_threads = 0.5;
+
+/* Of the first row. Unless more rows were asked for, a table spends no line on less. */
+static const double least_part = 0.02;
+
+static uint64_t waited_ns(const jfrf_pool_time *pool)
+{
+    return pool->lock_ns + pool->io_ns + pool->pinned_ns;
+}
+
+bool jfrf_report_is_about_waiting(const jfrf_profile *profile, const jfrf_findings *findings)
+{
+    double ns = 0;
+    const jfrf_pool_time *pool;
+    for (size_t i = 0; (pool = jfrf_findings_pool(findings, i)); i++)
+        ns += (double)waited_ns(pool);
+    return ns > 0 && ns / 1e6 >= least_waiting_threads * (double)profile->recording.duration_ms;
+}
+
+static bool is_trifle(const struct jfrf_writer *w, uint64_t ns, uint64_t first_ns)
+{
+    return !w->has_own_top && jfrf_share(ns, first_ns) < least_part;
+}
+
+static void say_name(struct jfrf_writer *w, const char *name, size_t end)
+{
+    struct jfrf_buffer printable = {.context = &w->context};
+    jfrf_put_printable(&printable, name);
+    jfrf_say_ends(w, jfrf_buffer_text(&printable), end - JFRF_MIN(jfrf_column(w), end));
+    jfrf_buffer_release(&printable);
+}
+
+static void say_part(struct jfrf_writer *w, uint64_t ns, const jfrf_pool_time *pool, int width)
+{
+    const double share = jfrf_share(ns, pool->whole_ns);
+    jfrf_say(w, share < 0.005 ? JFRF_DIM : JFRF_PLAIN_STYLE, "%*s%%", width - 1,
+             jfrf_fixed(100 * share, 0).text);
+}
+
+void jfrf_report_pools(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows)
+{
+    enum { FIGURES = 49, WIDEST_NAME = 48 };
+    const jfrf_pool_time *first = jfrf_findings_pool(findings, 0), *pool;
+    const size_t name_end = JFRF_MIN(JFRF_MAX(w->options.width, FIGURES + 10U) - FIGURES, (size_t)WIDEST_NAME);
+    if (!first)
+        return;
+    jfrf_heading(w, "Threads");
+    jfrf_pad_to(w, name_end);
+    jfrf_say(w, JFRF_DIM, "%6s%9s%6s%6s%8s%6s%8s", "count", "running", "lock", "I/O", "pinned",
+             "idle", "unseen");
+    jfrf_end_line(w);
+    for (size_t i = 0; i < rows && (pool = jfrf_findings_pool(findings, i)); i++) {
+        if (is_trifle(w, waited_ns(pool) + pool->running_ns, waited_ns(first) + first->running_ns))
+            break;
+        jfrf_pad_to(w, 2);
+        say_name(w, pool->name, name_end);
+        jfrf_pad_to(w, name_end);
+        jfrf_say(w, JFRF_DIM, " %5s", jfrf_fixed(pool->threads, pool->threads < 0.95).text);
+        say_part(w, pool->running_ns, pool, 9);
+        say_part(w, pool->lock_ns, pool, 6);
+        say_part(w, pool->io_ns, pool, 6);
+        say_part(w, pool->pinned_ns, pool, 8);
+        say_part(w, pool->idle_ns, pool, 6);
+        if (pool->is_virtual)
+            jfrf_say(w, JFRF_DIM, "%8s", "virtual");
+        else
+            say_part(w, pool->unseen_ns, pool, 8);
+        jfrf_end_line(w);
+    }
+}
+
+void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows)
+{
+    enum { FIGURES = 28, TARGET = 20, WIDEST_NAME = 60 };
+    const jfrf_wait *first = jfrf_findings_wait(findings, 0), *wait;
+    const size_t rest = JFRF_MAX(w->options.width, FIGURES + 22U) - FIGURES,
+                 name_end = JFRF_MIN(JFRF_MAX(rest - TARGET, (size_t)22), (size_t)WIDEST_NAME);
+    const bool has_targets = rest > name_end + 8;
+    if (!first)
+        return;
+    jfrf_heading(w, "Waiting in your code");
+    jfrf_pad_to(w, name_end);
+    jfrf_say(w, JFRF_DIM, "%9s%8s%9s%s", "time", "waits", "longest", has_targets ? "  on" : "");
+    jfrf_end_line(w);
+    for (size_t i = 0; i < rows && (wait = jfrf_findings_wait(findings, i)); i++) {
+        if (is_trifle(w, wait->amount.weight, first->amount.weight))
+            break;
+        jfrf_pad_to(w, 2);
+        say_name(w, wait->site, name_end);
+        jfrf_pad_to(w, name_end);
+        jfrf_say(w, JFRF_PLAIN_STYLE, " %8s", jfrf_summed_duration(wait->amount.weight).text);
+        jfrf_say(w, JFRF_DIM, " %7s %8s", jfrf_grouped(wait->amount.count).text,
+                 wait->longest_ns ? jfrf_summed_duration(wait->longest_ns).text : "");
+        if (has_targets) {
+            jfrf_say(w, JFRF_PLAIN_STYLE, "  ");
+            say_name(w, *wait->on ? wait->on : wait->kind, w->options.width);
+        }
+        jfrf_end_line(w);
+    }
+}
