@@ -4,8 +4,8 @@
 /* A JVM that fills the machine by itself is busy, and its profile says with what. */
 static const double least_machine_share = 0.9, least_others_share = 0.5;
 
-/* The JVM's sampler counts a thread in Java code whether or not it has a processor. It misses
- * ticks, and the load includes threads that it never sees, so the true ratio is higher. */
+/* The JVM's sampler counts a thread in Java code whether or not it has a processor. The load
+ * includes threads that it never sees, so the true ratio is higher. */
 static const double least_ratio = 2, least_wanted_cores = 0.5;
 
 /* A pause keeps at least one thread busy, so it takes no longer than its CPU time unless that
@@ -22,8 +22,9 @@ struct stretch {
     double used_cores, wanted_cores;
 };
 
-static double mean_load(const struct jfrf_rule_input *c, const char *stat, double from_ms,
-                        double to_ms)
+/* Of a series in millionths; -1 if it has too few readings. */
+static double mean_of(const struct jfrf_rule_input *c, const char *stat, double from_ms,
+                      double to_ms)
 {
     const struct jfrf_aggregate *series = jfrf_stat(c->stats, stat);
     if (!series)
@@ -50,13 +51,16 @@ static bool samples_show_demand(const struct jfrf_rule_input *c)
 static struct stretch measure(const struct jfrf_rule_input *c, double from_ms, double to_ms,
                               double seconds, uint64_t samples)
 {
-    struct stretch s = {from_ms, to_ms, mean_load(c, "cpu.machine_over_time", from_ms, to_ms),
-                        .jvm_share = mean_load(c, "cpu.jvm_over_time", from_ms, to_ms)};
+    struct stretch s = {from_ms, to_ms, mean_of(c, "cpu.machine_over_time", from_ms, to_ms),
+                        .jvm_share = mean_of(c, "cpu.jvm_over_time", from_ms, to_ms)};
     s.used_cores = s.jvm_share * (double)jfrf_stat_or(c->stats, "cpu.jvm_processors", 0);
     if (samples >= FEWEST_SAMPLES && seconds > 0 && samples_show_demand(c)) {
         const jfrf_amount all = c->cpu->measure.samples;
         const double threads = (double)samples * jfrf_share(all.weight, all.count) / 1e9 / seconds;
-        s.wanted_cores = JFRF_MIN(threads, c->input->recording.cores_allowed);
+        /* Late ticks are made up for only if the samples already show more than the load. */
+        const double tick = mean_of(c, "ticks.length_over_time", from_ms, to_ms),
+                     wanted = threads >= s.used_cores && tick > 1 ? threads * tick : threads;
+        s.wanted_cores = JFRF_MIN(wanted, c->input->recording.cores_allowed);
     }
     return s;
 }
@@ -106,10 +110,10 @@ static bool raise_starved(struct jfrf_rule_input *c, struct stretch s, double co
         c,
         (struct jfrf_rule_finding){
             .cost = cost,
-            .figures = JFRF_FIGURES(
-                {"machine_share", s.machine_share}, {"others_share", others},
-                {"used_cores", s.used_cores},
-                {"least_wanted_cores", s.wanted_cores > s.used_cores ? s.wanted_cores : -1}),
+            .figures =
+                JFRF_FIGURES({"machine_share", s.machine_share}, {"others_share", others},
+                             {"used_cores", s.used_cores},
+                             {"wanted_cores", s.wanted_cores > s.used_cores ? s.wanted_cores : -1}),
             .message = jfrf_phrase(c,
                                    "The JVM is starved of CPU%s: the machine is %s busy, and other "
                                    "processes take %s of it. %s",
@@ -142,11 +146,11 @@ static bool apply(struct jfrf_rule_input *c)
     const struct stretch s = is_throughout ? whole : worst_stretch(c, whole);
     if (missing_cores(s) > 0) {
         const double part = is_throughout ? 1 : (s.to_ms - s.from_ms) / 1000 / seconds;
-        return raise_starved(c, s, missing_cores(s) / processors * JFRF_MIN(part, 1),
-                             is_throughout ? "" : describe_stretch(c, s, whole),
-                             jfrf_phrase(c, "The JVM got %s cores, and had work for at least %s.",
-                                         jfrf_fixed(s.used_cores, 2).text,
-                                         jfrf_fixed(s.wanted_cores, 1).text));
+        return raise_starved(
+            c, s, missing_cores(s) / processors * JFRF_MIN(part, 1),
+            is_throughout ? "" : describe_stretch(c, s, whole),
+            jfrf_phrase(c, "The JVM got %s cores, and had work for an estimated %s.",
+                        jfrf_fixed(s.used_cores, 2).text, jfrf_fixed(s.wanted_cores, 1).text));
     }
 
     const int64_t gc_real = jfrf_stat_or(c->stats, "cpu.gc_real_ns", 0),

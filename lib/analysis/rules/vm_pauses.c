@@ -1,4 +1,5 @@
 #include "analysis/rule.h"
+#include "profile/class_lookup.h"
 
 /* As for GC pauses. A healthy JVM stays under 1%, or under 5% on a machine that is full. */
 static const double least_share = 0.1;
@@ -30,10 +31,16 @@ static const char *advise_on_operation(const char *operation)
     return "Find what asks for it, and make that rarer.";
 }
 
-static const char *const advice_on_reaching =
-    "All threads wait for one that is in a long counted loop or array copy, or gets no CPU. "
-    "-XX:+SafepointTimeout -XX:SafepointTimeoutDelay=100 names it, and "
-    "-XX:+UseCountedLoopSafepoints lets loops stop. See `events --event SafepointBegin`.";
+/* Without strip mining, which came in JDK 10, a loop checks for a safepoint at every turn. */
+static const char *advise_on_reaching(struct jfrf_rule_input *c)
+{
+    return jfrf_phrase(
+        c,
+        "All threads wait for one that is in a long counted loop or array copy, or gets no CPU. "
+        "-XX:+SafepointTimeout -XX:SafepointTimeoutDelay=100 names it, and "
+        "-XX:+UseCountedLoopSafepoints%s lets loops stop. See `events --event SafepointBegin`.",
+        jfrf_java_release(c->input->recording.jvm) >= 10 ? " -XX:LoopStripMiningIter=1000" : "");
+}
 
 static const char *describe_operation(struct jfrf_rule_input *c, const struct jfrf_count *operation)
 {
@@ -99,7 +106,7 @@ static bool apply(struct jfrf_rule_input *c)
             .advice = worst ? jfrf_phrase(
                                   c, "%s See `events --event ExecuteVMOperation`.",
                                   advise_on_operation(jfrf_name_of(c, (uint32_t)worst->key.symbol)))
-                            : advice_on_reaching,
+                            : advise_on_reaching(c),
         });
 }
 
