@@ -150,7 +150,8 @@ static bool find_leak(struct jfrf_live_heap *heap, const struct readings *all_li
         return false;
     const struct readings before = between(&used, from, last_of(&live).second);
     struct jfrf_live_heap found = *heap;
-    const bool grows = live.count >= LEAST_LIVE_READINGS && seconds_of(&live) >= (to - from) / 2
+    const bool grows = live.count >= LEAST_LIVE_READINGS &&
+                               seconds_of(&live) >= JFRF_MAX((to - from) / 2, least_seconds)
                            ? find_growth(&found, &live)
                            : before.count >= LEAST_USED_READINGS && find_growth(&found, &before);
     if (!grows || levels_off(&found, &used, last_of(&live)) ||
@@ -174,23 +175,23 @@ static double end_of_start_up(const jfrf_stats *stats, const struct readings *us
     return second;
 }
 
-static struct reading highest_of(const struct readings *r)
+static double highest_of(const struct readings *r)
 {
-    struct reading highest = {0};
+    double highest = 0;
     JFRF_EACH(one, *r)
-        if (one->value > highest.value)
-            highest = *one;
+        highest = JFRF_MAX(highest, one->value);
     return highest;
 }
 
-/* When a heap that ran out of room came close to that, or else the last reading. */
-static double end_of_room(const struct jfrf_live_heap *heap, const struct readings *live,
-                          const struct readings *used)
+/* When a heap that ran out of room came close to that, or else the last reading. It may have been
+ * emptied since, as the thread that filled it died. */
+static double end_of_room(const struct jfrf_live_heap *heap, const jfrf_stats *stats,
+                          const struct readings *live, const struct readings *used)
 {
-    const double top = highest_of(live).value;
-    const double crowded = crowded_share * (double)heap->most_bytes;
-    const bool is_crowded = crowded > 0 && live->count && last_of(used).value >= crowded &&
-                            last_of(live).value >= crowded_share * crowded;
+    const double top = highest_of(live), crowded = crowded_share * (double)heap->most_bytes;
+    const bool is_crowded =
+        crowded > 0 && top >= crowded_share * crowded &&
+        (last_of(used).value >= crowded || jfrf_stat(stats, "stalls.durations"));
     if (heap->is_full || is_crowded)
         JFRF_EACH(one, *live)
             if (one->value >= crowded_share * top)
@@ -201,7 +202,8 @@ static double end_of_room(const struct jfrf_live_heap *heap, const struct readin
 static void find_trend(struct jfrf_live_heap *heap, const jfrf_stats *stats,
                        const struct readings *live, const struct readings *used)
 {
-    const double start = end_of_start_up(stats, used), end = end_of_room(heap, live, used);
+    const double start = end_of_start_up(stats, used), end = end_of_room(heap, stats, live, used);
+    heap->ran_short = heap->is_full || end < last_of(used).second;
     /* A leak may begin late, or follow faster growth. */
     static const double latest_shares[] = {1, 0.75, 0.5, 0.25, 0.125};
     for (size_t i = 0; i < JFRF_COUNT(latest_shares); i++)
@@ -211,7 +213,10 @@ static void find_trend(struct jfrf_live_heap *heap, const jfrf_stats *stats,
     const struct readings started = between(used, start, last_of(used).second);
     if (started.count < LEAST_LIVE_READINGS || seconds_of(&started) < least_seconds)
         return;
-    if (find_growth(heap, &started)) {
+    struct jfrf_live_heap found = *heap;
+    if ((heap->is_upper_bound || live->count < LEAST_LIVE_READINGS) &&
+        find_growth(&found, &started) && !has_been_as_large(&found, live, last_of(&started))) {
+        *heap = found;
         heap->is_upper_bound = true;
         heap->bytes = heap->to_bytes;
         return;

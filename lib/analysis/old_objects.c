@@ -34,7 +34,10 @@ static const char *describe_path(struct jfrf_rule_input *c)
                        jfrf_name_of(c, (uint32_t)most.symbol));
 }
 
-const char *jfrf_old_objects_sentences(struct jfrf_rule_input *c)
+const char *jfrf_old_objects_sentences(struct jfrf_rule_input *c, const struct jfrf_live_heap *heap)
 {
+    /* They are written at the end. If the heap was emptied by then, they are not what filled it. */
+    if (heap->ran_short && heap->bytes < heap->most_bytes / 2)
+        return "";
     return jfrf_phrase(c, "%s%s", describe_samples(c), describe_path(c));
 }

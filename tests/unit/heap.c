@@ -138,6 +138,8 @@ Test(heap, young_collections_only_suspect_what_an_old_one_confirms)
     expect_message("suspected-leak", "from 100 MiB to 200 MiB", promoting());
     expect_message("suspected-leak", NULL, leaking());
     expect_message("suspected-leak", NULL, leaving("DefNew", 100, 101, 100, 102, 101, 103));
+    expect_message("suspected-leak", NULL,
+                   leaving("Z", 100, 250, 400, 550, 700, 700, 700, 620, 710));
     for (int left = 100; left <= 220; left += 120) {
         struct chunk *c = promoting();
         add_gc(c, (struct gc){"SerialOld", 12000, .after_mib = left});
@@ -329,6 +331,15 @@ Test(heap, stalls_that_overlap_count_once)
     struct chunk *c = stalled("jdk.ZPageAllocation", 2000);
     declare_event(c, "jdk.ZAllocationStall", "duration" TICKS);
     expect_raised("", c);
+}
+
+Test(heap, a_leak_explains_stalls_even_if_the_heap_was_emptied_since)
+{
+    static const int left[] = {150, 300, 450, 600, 750, 900, 1000, 1000, 50};
+    struct chunk *c = stalled("jdk.ZAllocationStall", 2000);
+    for (int64_t i = 0; i < 9; i++)
+        add_gc(c, (struct gc){"Z", i * 2000, .after_mib = left[i]});
+    expect_raised("heap-leak", c);
 }
 
 static struct chunk *with_burst(int64_t pause_ms)

@@ -53,7 +53,7 @@ static bool apply(struct jfrf_rule_input *c)
                                    is_fatal ? "The JVM ran out of heap" : "The heap is full",
                                    heap.is_full ? ": " : "",
                                    heap.is_full ? describe_collections(c, &heap, cost.total) : "",
-                                   jfrf_old_objects_sentences(c)),
+                                   jfrf_old_objects_sentences(c, &heap)),
             .advice =
                 jfrf_phrase(c,
                             "Find what holds the memory, with a heap dump%s. If all of it "

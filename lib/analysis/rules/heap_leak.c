@@ -15,7 +15,8 @@ static const char *outlook(struct jfrf_rule_input *c, const struct jfrf_live_hea
         return "";
     const struct jfrf_words limit = jfrf_byte_size((uint64_t)heap->most_bytes);
     if (seconds_left < 1)
-        return jfrf_phrase(c, " It has filled the heap of %s.", limit.text);
+        return jfrf_phrase(c, " It has %sfilled the heap of %s.", heap->is_full ? "" : "nearly ",
+                           limit.text);
     const uint64_t whole_seconds = (uint64_t)jfrf_clamp(seconds_left + 0.5);
     return jfrf_phrase(c, " At that rate, the heap of %s is full in about %s.", limit.text,
                        jfrf_duration(jfrf_multiply_weight(whole_seconds, JFRF_SECOND)).text);
@@ -41,7 +42,7 @@ static bool causes_the_collections(const struct jfrf_rule_input *c,
 {
     const jfrf_counts *causes = jfrf_stat_counts(c->stats, "gc.collections");
     const char *cause = causes->count ? jfrf_name_of(c, (uint32_t)causes->items->key.symbol) : "";
-    return heap->is_full || (double)heap->bytes >= tight_share * (double)heap->most_bytes ||
+    return heap->ran_short || (double)heap->bytes >= tight_share * (double)heap->most_bytes ||
            (jfrf_gc_is_for_room(cause) && !jfrf_gc_is_for_a_large_object(cause));
 }
 
@@ -51,8 +52,10 @@ static bool apply(struct jfrf_rule_input *c)
     const struct jfrf_live_heap heap = jfrf_live_heap_of(c->input);
     if (!jfrf_heap_leaks(&heap))
         return heap.trend == JFRF_STEADY;
-    const double room =
-                     heap.is_full ? 0 : JFRF_MAX((double)heap.most_bytes - (double)heap.bytes, 0),
+    const double room = heap.ran_short ? 0
+                                       : JFRF_MAX((double)heap.most_bytes -
+                                                      (double)JFRF_MAX(heap.bytes, heap.to_bytes),
+                                                  0),
                  seconds_left = heap.most_bytes > 0 ? room / heap.bytes_per_second : -1;
     if (!causes_the_collections(c, &heap))
         c->rule = &without_symptoms;
@@ -64,7 +67,7 @@ static bool apply(struct jfrf_rule_input *c)
                    {"limit_bytes", (double)heap.most_bytes}, {"seconds_left", seconds_left}),
                .message = jfrf_phrase(c, "The live heap keeps growing, %s.%s%s",
                                       jfrf_growth_phrase(c, &heap), outlook(c, &heap, seconds_left),
-                                      jfrf_old_objects_sentences(c)),
+                                      jfrf_old_objects_sentences(c, &heap)),
                .advice = advise(c),
            });
 }
