@@ -198,11 +198,11 @@ static void expect_missed(const char *words, struct chunk *c)
 
 Test(gaps, throttled_exceptions_have_their_true_total)
 {
-    expect_missed("at least 200,000 exceptions, 25,000 a second, but throttled their events to "
+    expect_missed("at least 20,000 exceptions, 2,500 a second, but throttled their events to "
                   "300/s and kept 360",
-                  throwing(200000, 360, "300/s"));
+                  throwing(20000, 360, "300/s"));
     expect_missed(NULL, throwing(380, 360, "300/s"));
-    expect_missed("has only 360 events", throwing(200000, 360, "off"));
+    expect_missed("has only 360 events", throwing(20000, 360, "off"));
     expect_missed("at or near the JVM's throttle of 300/s", throwing(0, 300, "300/s"));
     expect_missed(NULL, throwing(0, 200, "300/s"));
 }

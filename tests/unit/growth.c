@@ -120,6 +120,7 @@ Test(growth, churn_a_plateau_and_one_growing_pool_are_no_leak)
                    THREADS(BY_HAND, "mail-", .each_second = 5, .do_end = true));
     expect_finding("thread-leak", NULL, THREADS(BY_HAND, "mail-", .each_second = 5, .until = 16));
     expect_finding("thread-leak", NULL, THREADS(BY_POOL, "pool-1-thread-", .each_second = 14));
+    expect_finding("thread-leak", NULL, THREADS(BY_POOL, "pool-", "-thread-2", .each_second = 2));
     expect_finding("thread-leak", "Share one pool with a bound",
                    THREADS(BY_POOL, "pool-1-thread-", .each_second = 15));
 }
@@ -206,7 +207,7 @@ Test(growth, direct_buffers_must_outlive_a_collection_or_approach_their_limit)
 {
     expect_finding("native-memory",
                    "to 40 MiB in 20 s, without levelling off. At this rate, the "
-                   "limit of 200 MiB is 1 min 40 s away",
+                   "limit of 200 MiB is 100 s away",
                    with_buffers(8, 8, 200, true));
     expect_finding("native-memory", NULL, with_buffers(8, 7, 200, true));
     expect_finding("native-memory", NULL, with_buffers(8, 8, 200, false));
@@ -303,7 +304,8 @@ static struct chunk *throwing(int rate, double cores, const char *constructor)
 
 Test(growth, exceptions_are_a_storm_when_they_are_costly)
 {
-    expect_finding("exception-storm", "5,000 exceptions a second", throwing(5000, 0.1, NULL));
+    expect_finding("exception-storm", "100,000 exceptions, 5,000 a second",
+                   throwing(5000, 0.1, NULL));
     expect_finding("exception-storm", NULL, throwing(4999, 0.1, NULL));
     expect_finding("exception-storm", NULL, throwing(20000, 2, NULL));
     expect_finding("exception-storm", NULL, throwing(20000, 2, "java/lang/Throwable.<init>()V:1"));
@@ -311,6 +313,14 @@ Test(growth, exceptions_are_a_storm_when_they_are_costly)
                    throwing(20000, 2, "a/BadException.<init>()V:2"));
     expect_finding("exception-storm", "0.30 cores", throwing(60000, 8, NULL));
     expect_finding("missed-exceptions", NULL, throwing(5000, 0.1, NULL));
+}
+
+Test(growth, a_storm_is_named_by_its_events_if_it_has_any)
+{
+    struct chunk *c = throwing(20000, 2, NULL);
+    add_sample(c, (struct sample){FRAMES("a/Form.parse()V:9"), .event = "jdk.JavaExceptionThrow",
+                                  .times = 100, .with = FIELDS({"thrownClass", v_class("a/Bad")})});
+    expect_finding("exception-storm", "100% are a.Bad, and 100% come from Form.parse:9", c);
 }
 
 Test(growth, a_storm_may_be_a_small_part_of_the_recording)
@@ -321,7 +331,7 @@ Test(growth, a_storm_may_be_a_small_part_of_the_recording)
         add_event(c, "jdk.ExceptionStatistics",
                   FIELDS(AT(c, second), {"throwables", v_int(stormy * 30000)}));
     }
-    expect_finding("exception-storm", "30,000 exceptions a second in its worst stretch", c);
+    expect_finding("exception-storm", "30,000 a second in its worst stretch", c);
 }
 
 static struct chunk *spiking(struct chunk *c, int seconds, double high, int first, int end)

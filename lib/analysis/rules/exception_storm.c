@@ -19,18 +19,26 @@ enum { FEWEST_EVENTS = 100 };
 
 static const int64_t window_ms = 10000;
 
+static bool was_throttled(const struct jfrf_rule_input *c)
+{
+    JFRF_EACH(limit, *jfrf_stat_counts(c->stats, "throttle.at_limit_ns"))
+        if (jfrf_equal(jfrf_name_of(c, (uint32_t)limit->key.symbol), "jdk.JavaExceptionThrow"))
+            return limit->amount.weight;
+    return false;
+}
+
 /* Empty if it is unknown. */
 static const char *describe_events(struct jfrf_rule_input *c)
 {
     const struct jfrf_top_sites *top = jfrf_top_sites_of(c, JFRF_PROFILE_EXCEPTIONS);
     if (jfrf_stat_or(c->stats, "exceptions.events", 0) < FEWEST_EVENTS || !top->class_name)
         return "";
-    return jfrf_phrase(c, " Of those recorded, %s are %s%s.", jfrf_percent(top->class_share).text,
-                       jfrf_name_of(c, top->class_name),
-                       top->method ? jfrf_phrase(c, ", and %s come from %s",
-                                                 jfrf_percent(top->line_share).text,
-                                                 jfrf_line_phrase(c, top->method, top->line))
-                                   : "");
+    return jfrf_phrase(
+        c, " Of those %s, %s are %s%s.", was_throttled(c) ? "that its throttle kept" : "recorded",
+        jfrf_percent(top->class_share).text, jfrf_name_of(c, top->class_name),
+        top->method ? jfrf_phrase(c, ", and %s come from %s", jfrf_percent(top->line_share).text,
+                                  jfrf_line_phrase(c, top->method, top->line))
+                    : "");
 }
 
 static const char *describe_samples(struct jfrf_rule_input *c)
@@ -94,9 +102,12 @@ static bool apply(struct jfrf_rule_input *c)
             .figures = JFRF_FIGURES({"least_exceptions", created}, {"exceptions_per_second", mean},
                                     {"peak_per_second", peak}, {"estimated_cores", cores}),
             .message = jfrf_phrase(
-                c, "The JVM made %s exceptions a second%s, at an estimated cost of %s cores.%s",
-                jfrf_grouped(jfrf_rounded(rate)).text, is_burst ? " in its worst stretch" : "",
-                jfrf_fixed(cores, 2).text, *events ? events : describe_samples(c)),
+                c,
+                "The JVM counted at least %s exceptions, %s a second%s, at an estimated cost of %s "
+                "cores.%s",
+                jfrf_grouped(jfrf_rounded(created)).text, jfrf_grouped(jfrf_rounded(rate)).text,
+                is_burst ? " in its worst stretch" : "", jfrf_fixed(cores, 2).text,
+                *events ? events : describe_samples(c)),
             .advice = advise(c, *events),
         });
 }

@@ -11,15 +11,22 @@ static const double fewest_pooled = 300;
 /* Of the gain, for the threads of one kind or site to be taken as its cause. */
 static const double least_part = 0.4;
 
-/* Past the first quarter of the stretch, which may hold a start-up. */
-static double count_late_separate(const struct jfrf_rule_input *c, const struct jfrf_growth *growth)
+/* A few small pools may fill together, but new ones don't keep coming. */
+static const double fewest_new_pools = 8;
+
+/* Judged past the first quarter of the stretch, which may hold a start-up. */
+static bool are_of_no_one_pool(const struct jfrf_rule_input *c, const struct jfrf_growth *growth)
 {
     const struct jfrf_gauge starts = jfrf_gauge_of(c->stats, "threads.separate_over_time");
-    double count = 0;
-    for (size_t i = 0; i < starts.count; i++)
-        if (starts.levels[i].time >= growth->start + growth->seconds / 4)
-            count += starts.levels[i].readings;
-    return count;
+    double threads = 0, pools = 0;
+    for (const struct jfrf_level *each = starts.levels; each < starts.levels + starts.count;
+         each++) {
+        if (each->time >= growth->start + growth->seconds / 4) {
+            threads += each->readings;
+            pools += each->value * each->readings;
+        }
+    }
+    return threads >= least_part * growth->gain && pools >= fewest_new_pools;
 }
 
 /* Zeroed if no name and site have enough of the threads. */
@@ -51,7 +58,7 @@ static bool apply(struct jfrf_rule_input *c)
     const struct jfrf_growth growth = jfrf_find_growth(&active, fewest_threads);
     if (growth.gain <= 0)
         return jfrf_can_show_growth(&active);
-    const bool are_separate = count_late_separate(c, &growth) >= least_part * growth.gain;
+    const bool are_separate = are_of_no_one_pool(c, &growth);
     if (!are_separate && growth.gain < fewest_pooled)
         return true;
     const struct jfrf_count source = find_source(

@@ -75,7 +75,8 @@ static readings read_loads(const struct jfrf_collecting *c)
 static struct stretch find_busiest(readings *loads)
 {
     JFRF_SORT(*loads, by_load);
-    const double usual = (double)loads->items[loads->count / 4].millicores,
+    const size_t quartile = loads->count / 4;
+    const double usual = (double)loads->items[quartile].millicores,
                  high = JFRF_MAX(usual * least_factor, usual + least_rise_millicores);
     JFRF_SORT(*loads, by_time);
     struct stretch best = {0}, current = {0};

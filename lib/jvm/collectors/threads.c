@@ -13,6 +13,7 @@ static const struct jfrf_stat stats[] = {
      * all belong to one pool, which has a bound. Separate ones cannot. */
     {"threads.pooled", .type = &jfrf_by_two_names},
     {"threads.separate", .type = &jfrf_by_two_names},
+    /* Each weighs 1 if it has no pool, or is the first of one. */
     {"threads.separate_over_time", .type = &jfrf_series},
     {0},
 };
@@ -23,6 +24,8 @@ struct starter {
     uint32_t site;
     enum { UNREAD, NO_STACK, POOL, NO_POOL } kind;
 };
+
+enum company { FIRST_OF_ITS_OWN, SMALL_POOL, ANY_POOL };
 
 struct starts {
     JFRF_TABLE(struct starter) starters;
@@ -71,18 +74,18 @@ static struct starter starter_of(const struct jfrf_collecting *c, struct starts 
     return *starter;
 }
 
-/* A pool numbers its threads, so many with a low number, as in "pool-71-thread-1", are of many. */
-static bool has_low_number(struct jfrf_span name)
+/* A pool numbers its threads, so many with a low number, as in "pool-71-thread-2", are of many
+ * pools. */
+static enum company company_of(struct starter starter, const char *name)
 {
-    const char *end = name.bytes + name.size;
-    return name.size >= 2 && jfrf_is_digit(end[-1]) && !jfrf_is_digit(end[-2]);
-}
-
-static bool is_separate(struct starter starter, const char *name)
-{
-    return starter.kind == NO_POOL || has_low_number(jfrf_span_of(name)) ||
-           (starter.kind == NO_STACK &&
-            (jfrf_starts_with(name, "Thread-") || jfrf_starts_with(name, "Timer-")));
+    if (starter.kind == NO_POOL ||
+        (starter.kind == NO_STACK &&
+         (jfrf_starts_with(name, "Thread-") || jfrf_starts_with(name, "Timer-"))))
+        return FIRST_OF_ITS_OWN;
+    const size_t size = strlen(name);
+    if (size < 2 || !jfrf_is_digit(name[size - 1]) || jfrf_is_digit(name[size - 2]))
+        return ANY_POOL;
+    return name[size - 1] <= '1' ? FIRST_OF_ITS_OWN : SMALL_POOL;
 }
 
 static void read_start(const struct jfrf_collecting *c, struct starts *starts,
@@ -97,15 +100,16 @@ static void read_start(const struct jfrf_collecting *c, struct starts *starts,
     const char *name = jfrf_name_at(open->symbols, jfrf_thread_name(open->symbols, thread));
     if (strnlen(name, LONGEST_NAME) == LONGEST_NAME)
         name = "";
-    const bool separate = is_separate(starter, name);
+    const enum company company = company_of(starter, name);
     jfrf_put_pool_name(jfrf_buffer_reset(&starts->name), name);
     const int64_t time_ns = jfrf_ns_of(open, event, "startTime");
     const struct jfrf_observation seen = {
         jfrf_time_within(JFRF_ALL_TIME, open->chunk.header.start_ns, time_ns) / JFRF_MILLISECOND,
         jfrf_add_name(open->symbols, jfrf_buffer_span(&starts->name)), starter.site, time_ns};
-    jfrf_observe(c, separate ? "threads.separate" : "threads.pooled", seen);
-    if (separate)
-        jfrf_observe(c, "threads.separate_over_time", seen);
+    jfrf_observe(c, company == ANY_POOL ? "threads.pooled" : "threads.separate", seen);
+    if (company != ANY_POOL)
+        jfrf_observe(c, "threads.separate_over_time",
+                     (struct jfrf_observation){company == FIRST_OF_ITS_OWN, .time_ns = time_ns});
 }
 
 static void read_starts(const struct jfrf_collecting *c)
