@@ -8,6 +8,7 @@ unit_tests = \
 	tests/unit/containers.c \
 	tests/unit/cursor.c \
 	tests/unit/cuts.c \
+	tests/unit/deadlocks.c \
 	tests/unit/destinations.c \
 	tests/unit/diff.c \
 	tests/unit/embedding.c \
@@ -45,10 +46,12 @@ unit_tests = \
 	tests/unit/samples.c \
 	tests/unit/saved.c \
 	tests/unit/scenarios.c \
+	tests/unit/secrets.c \
 	tests/unit/shared_stacks.c \
 	tests/unit/short_events.c \
 	tests/unit/slot_maps.c \
 	tests/unit/sort.c \
+	tests/unit/stalls.c \
 	tests/unit/standard_frames.c \
 	tests/unit/storage.c \
 	tests/unit/strings.c \
