@@ -38,8 +38,8 @@ static void rank(struct ranking *r, const struct jfrf_count *count)
     r->count = JFRF_MIN(r->count + 1, (size_t)JFRF_TOP_COUNTS);
 }
 
-void jfrf_keep_top(struct jfrf_context *context, struct jfrf_aggregate *empty, const struct jfrf_aggregate *from,
-                   const struct jfrf_symbols *symbols)
+void jfrf_keep_top(struct jfrf_context *context, struct jfrf_aggregate *empty,
+                   const struct jfrf_aggregate *from, const struct jfrf_symbols *symbols)
 {
     struct ranking ranking = {symbols, .columns = from->type->columns};
     JFRF_EACH(count, from->counts)

@@ -11,7 +11,7 @@ enum { JFRF_TOP_COUNTS = 32 };
 enum { JFRF_REST = 1 };
 
 /* Fills an empty aggregate with the heaviest keys, heaviest first, and then with the rest. */
-void jfrf_keep_top(struct jfrf_context *context, struct jfrf_aggregate *empty, const struct jfrf_aggregate *from,
-                   const struct jfrf_symbols *symbols);
+void jfrf_keep_top(struct jfrf_context *context, struct jfrf_aggregate *empty,
+                   const struct jfrf_aggregate *from, const struct jfrf_symbols *symbols);
 
 #endif

@@ -49,7 +49,8 @@ static void list_waits(const struct accounting *a)
     struct jfrf_buffer on = {.context = a->context};
     jfrf_keep_top(a->context, &top, all, &profile->symbols);
     JFRF_EACH(count, top.counts) {
-        const struct jfrf_wait_site site = jfrf_describe_site(&profile->stats, &profile->symbols, count);
+        const struct jfrf_wait_site site =
+            jfrf_describe_site(&profile->stats, &profile->symbols, count);
         if (!site.kind || site.kind == JFRF_SLEEP)
             continue;
         jfrf_put_target(jfrf_buffer_reset(&on), &site);
@@ -63,7 +64,8 @@ static void list_waits(const struct accounting *a)
     jfrf_aggregate_release(a->context, &top);
 }
 
-static uint64_t waited_ns(const struct accounting *a, enum jfrf_wait_class wait_class, uint32_t pool)
+static uint64_t waited_ns(const struct accounting *a, enum jfrf_wait_class wait_class,
+                          uint32_t pool)
 {
     return jfrf_weight_by_name(&a->profile->stats, &a->profile->symbols,
                                jfrf_wait_classes[wait_class].by_pool, pool);
@@ -80,11 +82,11 @@ static uint64_t take(uint64_t *left, uint64_t ns)
 static jfrf_pool_time split_time(const struct accounting *a, uint32_t pool, uint64_t running_ns)
 {
     const struct jfrf_profile *profile = a->profile;
-    const uint64_t alive_ns = jfrf_weight_by_name(&profile->stats, &profile->symbols,
-                                                  "waits.alive_by_pool", pool);
-    uint64_t lock_ns = jfrf_add_weights(
-        waited_ns(a, JFRF_LOCK_CLASS, pool),
-        jfrf_add_weights(waited_ns(a, JFRF_POOL_CLASS, pool), waited_ns(a, JFRF_OTHER_CLASS, pool)));
+    const uint64_t alive_ns =
+        jfrf_weight_by_name(&profile->stats, &profile->symbols, "waits.alive_by_pool", pool);
+    uint64_t lock_ns = jfrf_add_weights(waited_ns(a, JFRF_LOCK_CLASS, pool),
+                                        jfrf_add_weights(waited_ns(a, JFRF_POOL_CLASS, pool),
+                                                         waited_ns(a, JFRF_OTHER_CLASS, pool)));
     uint64_t io_ns = waited_ns(a, JFRF_IO_CLASS, pool),
              idle_ns = jfrf_add_weights(waited_ns(a, JFRF_IDLE_CLASS, pool),
                                         waited_ns(a, JFRF_SLEEP_CLASS, pool));
@@ -99,17 +101,17 @@ static jfrf_pool_time split_time(const struct accounting *a, uint32_t pool, uint
         jfrf_add_weights(jfrf_add_weights(running_ns, lock_ns), jfrf_add_weights(io_ns, pinned_ns)),
         idle_ns);
     const uint64_t whole_ns = JFRF_MAX(alive_ns, seen_ns);
-    return (jfrf_pool_time){
-        jfrf_name_at(&profile->symbols, pool),
-        (double)(alive_ns ? alive_ns : seen_ns) / 1e6 / (double)profile->recording.duration_ms,
-        !alive_ns,
-        whole_ns,
-        running_ns,
-        lock_ns,
-        io_ns,
-        pinned_ns,
-        idle_ns,
-        whole_ns - seen_ns};
+    return (jfrf_pool_time){jfrf_name_at(&profile->symbols, pool),
+                            (double)(alive_ns ? alive_ns : seen_ns) / 1e6 /
+                                (double)profile->recording.duration_ms,
+                            !alive_ns,
+                            whole_ns,
+                            running_ns,
+                            lock_ns,
+                            io_ns,
+                            pinned_ns,
+                            idle_ns,
+                            whole_ns - seen_ns};
 }
 
 static uint64_t busy_ns(const jfrf_pool_time *pool)
@@ -134,7 +136,7 @@ static jfrf_counts find_pools(const struct accounting *a)
                     jfrf_counts_add(a->context, &pools,
                                     jfrf_count_key(0, (uint32_t)count->key.symbol, 0, 0),
                                     count->amount);
-    for (enum jfrf_wait_class class = JFRF_LOCK_CLASS; class < JFRF_WAIT_CLASSES; class++)
+    for (enum jfrf_wait_class class = JFRF_LOCK_CLASS; class < JFRF_WAIT_CLASSES; class ++)
         JFRF_EACH(count, *jfrf_stat_counts(&a->profile->stats, jfrf_wait_classes[class].by_pool))
             jfrf_counts_add(a->context, &pools,
                             jfrf_count_key(0, (uint32_t)count->key.symbol, 0, 0), (jfrf_amount){0});
@@ -146,7 +148,8 @@ static void list_pools(const struct accounting *a)
 {
     jfrf_counts pools = find_pools(a);
     JFRF_EACH(count, pools) {
-        const jfrf_pool_time pool = split_time(a, (uint32_t)count->key.symbol, count->amount.weight);
+        const jfrf_pool_time pool =
+            split_time(a, (uint32_t)count->key.symbol, count->amount.weight);
         if (!pool.is_virtual || pool.whole_ns > pool.running_ns)
             (void)JFRF_PUSH(a->context, a->account->pools, pool);
     }

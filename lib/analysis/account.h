@@ -1,4 +1,5 @@
-/* Where a profile's time went: its vital signs, its busy pools, and the sites at which they wait. */
+/* Where a profile's time went: its vital signs, its busy pools, and the sites at which they wait.
+ */
 #ifndef JFRF_ANALYSIS_ACCOUNT_H
 #define JFRF_ANALYSIS_ACCOUNT_H
 

@@ -60,7 +60,8 @@ static const struct jfrf_rule_finding *cause_of(const struct jfrf_rule_input *c,
     for (const struct jfrf_rule_finding *cause = c->raised.items; cause < symptom; cause++) {
         if (cause->explains && jfrf_equal(cause->explains, symptom->rule->code))
             return cause;
-        for (const char *const *code = cause->rule->explains; code && *code; code++)
+        for (const char *const *code = cause->rule->explains; code && *code && !cause->stands_alone;
+             code++)
             if (jfrf_equal(*code, symptom->rule->code))
                 return cause;
     }
@@ -211,12 +212,14 @@ const jfrf_vitals *jfrf_findings_vitals(const jfrf_findings *findings)
 
 const jfrf_pool_time *jfrf_findings_pool(const jfrf_findings *findings, size_t index)
 {
-    return findings && index < findings->account.pools.count ? &findings->account.pools.items[index] : NULL;
+    return findings && index < findings->account.pools.count ? &findings->account.pools.items[index]
+                                                             : NULL;
 }
 
 const jfrf_wait *jfrf_findings_wait(const jfrf_findings *findings, size_t index)
 {
-    return findings && index < findings->account.waits.count ? &findings->account.waits.items[index] : NULL;
+    return findings && index < findings->account.waits.count ? &findings->account.waits.items[index]
+                                                             : NULL;
 }
 
 void jfrf_findings_free(jfrf_findings *f)

@@ -18,7 +18,8 @@ struct jfrf_rule_finding {
     double cost; /* roughly the share of time at stake: it orders warnings, and inputs */
     const char *message, *advice;
     const jfrf_figure *figures; /* see JFRF_FIGURES; may be NULL */
-    const char *explains; /* a symptom in this case, beside those of the rule; may be NULL */
+    const char *explains;       /* a symptom in this case, beside those of the rule; may be NULL */
+    bool stands_alone;          /* in this case it causes none of the rule's symptoms */
 };
 
 /* A list of {name, value}. A negative value is unknown, and is left out. */

@@ -31,7 +31,8 @@ struct jfrf_wait_load jfrf_worst_wait(struct jfrf_rule_input *c, enum jfrf_wait_
     struct jfrf_wait_load load = {.peak_threads = -1};
     const double recorded_ns = jfrf_seconds(c) * 1e9;
     JFRF_EACH(count, *jfrf_stat_counts(c->stats, "waits.sites")) {
-        const struct jfrf_wait_site site = jfrf_describe_site(c->stats, &c->profile->symbols, count);
+        const struct jfrf_wait_site site =
+            jfrf_describe_site(c->stats, &c->profile->symbols, count);
         if (jfrf_wait_kinds[site.kind].wait_class != wait_class || (counts && !counts(c, &site)))
             continue;
         if (!load.site.kind)
@@ -77,20 +78,21 @@ const char *jfrf_wait_phrase(struct jfrf_rule_input *c, const struct jfrf_wait_l
                              const char *verb)
 {
     const struct jfrf_wait_site *site = &load->site;
-    const char *pool = jfrf_name_of(c, site->pool), *count = jfrf_phrase(c, "%s", thread_count(load->threads).text);
+    const char *pool = jfrf_name_of(c, site->pool),
+               *count = jfrf_phrase(c, "%s", thread_count(load->threads).text);
     const char *threads =
         load->pool_threads < 0.5 ? jfrf_phrase(c, "%s virtual threads (%s)", count, pool)
         : load->pool_threads < 1.5
-            ? jfrf_phrase(c, "%s of 1 thread (%s)", count, pool)
+            ? jfrf_phrase(c, "%s threads (%s)", count, pool)
             : jfrf_phrase(c, "%s of the %s threads of %s", count,
                           jfrf_fixed(JFRF_MAX(load->pool_threads, load->threads), 0).text, pool);
     return jfrf_phrase(
         c, "On average %s %s, %sat %s%s%s: %s in %s waits%s%s.", threads, verb,
         load->amount.count > site->amount.count ? "mostly " : "", site->line,
-        *site->caller ? " from " : "", site->caller,
-        jfrf_summed_duration(load->amount.weight).text,
+        *site->caller ? " from " : "", site->caller, jfrf_summed_duration(load->amount.weight).text,
         jfrf_grouped(load->amount.count).text,
-        site->longest_ns ? jfrf_phrase(c, " of up to %s", jfrf_duration(site->longest_ns).text) : "",
+        site->longest_ns ? jfrf_phrase(c, " of up to %s", jfrf_duration(site->longest_ns).text)
+                         : "",
         load->peak_threads > 2 * load->threads
             ? jfrf_phrase(c, ", and about %s threads in the worst %d s",
                           thread_count(load->peak_threads).text, PEAK_SECONDS)

@@ -47,7 +47,8 @@ static enum jfrf_wait_kind kind_named(const char *site, size_t size)
     return JFRF_NO_WAIT;
 }
 
-struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats, const struct jfrf_symbols *symbols,
+struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats,
+                                         const struct jfrf_symbols *symbols,
                                          const struct jfrf_count *site)
 {
     const uint32_t id = (uint32_t)site->key.symbol;

@@ -18,14 +18,16 @@ struct jfrf_wait_site {
 };
 
 /* Of a count of "waits.sites". Its kind is JFRF_NO_WAIT if the count is not of one site. */
-struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats, const struct jfrf_symbols *symbols,
+struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats,
+                                         const struct jfrf_symbols *symbols,
                                          const struct jfrf_count *site);
 
 /* A name's weight in a stat by name. */
 uint64_t jfrf_weight_by_name(const jfrf_stats *stats, const struct jfrf_symbols *symbols,
                              const char *stat, uint32_t name);
 
-/* Appends what a site waited on: a host and port or a path as it is, and a class by its own name. */
+/* Appends what a site waited on: a host and port or a path as it is, and a class by its own name.
+ */
 void jfrf_put_target(struct jfrf_buffer *out, const struct jfrf_wait_site *site);
 
 #endif

@@ -22,7 +22,7 @@ struct jfrf_words jfrf_duration(uint64_t ns);             /* 20 ms, 1.5 s, 3 min
 /* Waits add up over threads, so they are not told in minutes and hours, as if on a clock. */
 struct jfrf_words jfrf_summed_duration(uint64_t ns);
 
-struct jfrf_words jfrf_byte_size(uint64_t bytes);         /* 1.5 MiB */
+struct jfrf_words jfrf_byte_size(uint64_t bytes); /* 1.5 MiB */
 
 /* 2026-01-31 14:03:22, at a zone's offset from UTC. */
 struct jfrf_words jfrf_date_time(int64_t epoch_ms, int64_t zone_ms);

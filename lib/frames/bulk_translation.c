@@ -6,7 +6,7 @@ static void translate_names(struct jfrf_translation *t, const bool *is_wanted)
     const size_t name_count = jfrf_interned_count(&t->from->names);
     for (uint32_t next = 0; next < name_count;) {
         struct jfrf_span names[JFRF_MOST_PREFETCHED];
-        uint32_t old[JFRF_MOST_PREFETCHED], ids[JFRF_MOST_PREFETCHED];
+        uint32_t old[JFRF_MOST_PREFETCHED] = {0}, ids[JFRF_MOST_PREFETCHED];
         size_t count = 0;
         for (; next < name_count && count < JFRF_COUNT(names); next++) {
             names[count] = jfrf_interned_at(&t->from->names, old[count] = next);
@@ -94,7 +94,7 @@ static void intern_stacks(struct jfrf_translation *t, const struct jfrf_stack_li
         size_t words = spelt.count;
         for (size_t i = 0; i < count; i++)
             words += (size_t)changes[i].kept + changes[i].fresh + 1;
-        if (!JFRF_RESERVE(t->to->context, spelt, words))
+        if (!JFRF_RESERVE(t->to->context, spelt, words) || !spelt.items)
             break;
 
         struct jfrf_span stacks[BATCH];

@@ -42,10 +42,11 @@ static uint32_t find_entry(const struct search *s, uint32_t handle)
 static void add(const struct search *s, uint64_t ns)
 {
     struct jfrf_open_chunk *open = s->c->open;
-    jfrf_observe(s->c, "waits.holders",
-                 (struct jfrf_observation){
-                     jfrf_clamp((double)ns),
-                     jfrf_add_name(open->symbols, jfrf_buffer_span(&open->text)), .number = s->site});
+    jfrf_observe(
+        s->c, "waits.holders",
+        (struct jfrf_observation){jfrf_clamp((double)ns),
+                                  jfrf_add_name(open->symbols, jfrf_buffer_span(&open->text)),
+                                  .number = s->site});
 }
 
 static void search_waits(const struct search *s, const struct jfrf_wait_groups *waits,
@@ -55,9 +56,11 @@ static void search_waits(const struct search *s, const struct jfrf_wait_groups *
     jfrf_ids depths = {0}; /* of the entry, by stack */
     JFRF_EACH(stack, waits->stacks) {
         const enum jfrf_wait_class class = jfrf_class_of(stack);
-        const bool is_waiter = class == jfrf_class_of(waiters) && stack->site.line == waiters->site.line;
+        const bool is_waiter =
+            class == jfrf_class_of(waiters) && stack->site.line == waiters->site.line;
         const bool may_hold = class != JFRF_IDLE_CLASS && class != JFRF_PINNED_CLASS && !is_waiter;
-        (void)JFRF_PUSH(open->chunk.context, depths, may_hold ? find_entry(s, stack->key.handle) : JFRF_NONE);
+        (void)JFRF_PUSH(open->chunk.context, depths,
+                        may_hold ? find_entry(s, stack->key.handle) : JFRF_NONE);
     }
     JFRF_EACH(group, waits->groups) {
         if (group->key.stack >= depths.count || depths.items[group->key.stack] == JFRF_NONE)

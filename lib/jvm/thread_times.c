@@ -39,8 +39,7 @@ void jfrf_read_thread_times(struct jfrf_open_chunk *open, jfrf_thread_times *tim
     const struct jfrf_type *type = jfrf_type_named(&open->chunk.types, "java.lang.Thread");
     const struct jfrf_contents *threads = jfrf_contents_of(&open->chunk, type);
     JFRF_EACH(constant, threads->pool)
-        add_thread(open, times,
-                   (struct jfrf_value){&type->itself, constant->key, .is_key = true});
+        add_thread(open, times, (struct jfrf_value){&type->itself, constant->key, .is_key = true});
     clip(open, times, "jdk.ThreadStart", true);
     clip(open, times, "jdk.ThreadEnd", false);
 }

@@ -90,7 +90,7 @@ static void classify(struct jfrf_site_finder *finder, struct jfrf_wait_stack *st
     stack->reads_in_loop = stack->kind == JFRF_SOCKET_READ && jfrf_reads_in_loop(finder);
     if (jfrf_class_of(stack) != JFRF_IDLE_CLASS)
         stack->site = jfrf_find_site_and_callee(
- finder, stack->kind == JFRF_LOCK_WAIT ? JFRF_INNERMOST_CALLEE : JFRF_OUTERMOST_CALLEE);
+            finder, stack->kind == JFRF_LOCK_WAIT ? JFRF_INNERMOST_CALLEE : JFRF_OUTERMOST_CALLEE);
 }
 
 /* JFRF_NONE if memory has run out. */
@@ -133,9 +133,9 @@ static void add_wait(struct jfrf_wait_groups *waits, struct reader *r, size_t ro
  * of several threads; and a server's own peers each have a port of their own, from the range that
  * systems hand out. */
 struct peer {
- uint32_t key;
- uint32_t thread; /* the first that read from it */
- bool is_shared;
+    uint32_t key;
+    uint32_t thread; /* the first that read from it */
+    bool is_shared;
 };
 
 struct peers_of_stack {

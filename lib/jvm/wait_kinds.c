@@ -69,10 +69,9 @@ static bool is_borrowing(const struct jfrf_site_finder *finder)
 
 static bool is_in_asynchronous_client(const struct jfrf_site_finder *finder)
 {
-    const char *const *clients =
-        JFRF_WORDS("jdk.internal.net.http.", "io.grpc.stub.", "io.lettuce.", "org.redisson.",
-                   "com.datastax.", "org.asynchttpclient.", "org.elasticsearch.client.",
-                   "org.apache.kafka.clients.");
+    const char *const *clients = JFRF_WORDS(
+        "jdk.internal.net.http.", "io.grpc.stub.", "io.lettuce.", "org.redisson.", "com.datastax.",
+        "org.asynchttpclient.", "org.elasticsearch.client.", "org.apache.kafka.clients.");
     for (size_t i = finder->frames.count, near = 0; i-- && near < NEAR_FRAMES;) {
         if (jfrf_starts_with_any(names_at(finder, i).class_name, clients))
             return true;
@@ -96,8 +95,8 @@ static enum jfrf_wait_kind kind_of_call(const struct jfrf_site_finder *finder)
             return JFRF_LOCK_WAIT;
         if (jfrf_starts_with(m.simple_name, "Semaphore"))
             return JFRF_PERMIT_WAIT;
-        if (jfrf_starts_with_any(m.simple_name, JFRF_WORDS("FutureTask", "CompletableFuture",
-                                                           "ForkJoinTask")) &&
+        if (jfrf_starts_with_any(m.simple_name,
+                                 JFRF_WORDS("FutureTask", "CompletableFuture", "ForkJoinTask")) &&
             jfrf_has_any(m.name, JFRF_WORDS("get", "join", "await")))
             return JFRF_RESULT_WAIT;
     }

@@ -36,7 +36,7 @@ enum jfrf_wait_class {
 struct jfrf_wait_kind_info {
     const char *name; /* saved profiles and JSON have it */
     enum jfrf_wait_class wait_class;
-    const char *activity; /* "in a socket read" */
+    const char *activity;    /* "in a socket read" */
     const char *preposition; /* before what it waited on */
 };
 

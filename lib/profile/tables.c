@@ -68,8 +68,9 @@ struct sources {
 };
 
 #define BIT(table) (1U << (table))
-#define ONLY(tables) ((struct sources){(tables), (tables)}) /* where there is no table of totals   \
-                                                             */
+#define ONLY(tables)                                                                               \
+    ((struct sources){(tables), (tables)}) /* where there is no table of totals                    \
+                                            */
 
 static uint32_t name_of_callee(const struct builder *b, uint32_t method)
 {

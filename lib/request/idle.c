@@ -7,7 +7,8 @@ enum { DEEPEST_LOOP = 3 };
 
 static bool is_of_queue(struct jfrf_frame_names m)
 {
-    return jfrf_has_any(m.simple_name, JFRF_WORDS("Queue", "Deque", "WaitStrategy", "SequenceBarrier")) &&
+    return jfrf_has_any(m.simple_name,
+                        JFRF_WORDS("Queue", "Deque", "WaitStrategy", "SequenceBarrier")) &&
            !strstr(m.simple_name, "Synchronizer");
 }
 
@@ -56,11 +57,11 @@ static bool is_loop_of_thread(const struct jfrf_symbols *symbols,
         is_in_task |= runs_task(m);
         if (jfrf_is_of_jdk(symbols, &frames[i]))
             continue;
-        if (++own_frames > DEEPEST_LOOP ||
-            jfrf_borrows(m) || strcasestr(m.name, "lock"))
+        if (++own_frames > DEEPEST_LOOP || jfrf_borrows(m) || strcasestr(m.name, "lock"))
             return false;
         const char *const *loop_words = JFRF_WORDS("consum", "loop", "drain", "dispatch");
-        is_named_as_loop |= jfrf_has_any(m.name, loop_words) || jfrf_has_any(m.simple_name, loop_words);
+        is_named_as_loop |=
+            jfrf_has_any(m.name, loop_words) || jfrf_has_any(m.simple_name, loop_words);
     }
     return !is_in_task || is_named_as_loop;
 }

@@ -108,7 +108,9 @@ const struct jfrf_stack_run *jfrf_edit_stacks(struct jfrf_stack_editor *e,
                                               const uint32_t *numbers, const uint32_t *classes)
 {
     struct jfrf_context *context = e->symbols->context;
-    const uint32_t marker = e->sampler ? find_truncation_marker(e->symbols) : JFRF_NONE;
+    if (!e->sampler)
+        return run;
+    const uint32_t marker = find_truncation_marker(e->symbols);
     if (!e->is_active && marker != JFRF_NONE)
         activate(e, totals);
     if (!e->is_active)

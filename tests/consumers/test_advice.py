@@ -13,15 +13,23 @@ FLAGS = {
     "-Xmx": ("40m", 11),
     "-XX:ActiveProcessorCount": ("=1", 11),
     "-XX:CompilationMode=quick-only": ("", 17),
+    "-XX:+CrashOnOutOfMemoryError": ("", 11),
     "-XX:-DontCompileHugeMethods": ("", 11),
     "-XX:+ExplicitGCInvokesConcurrent": ("", 11),
     "-XX:FlightRecorderOptions=memorysize=50m": ("", 11),
     "-XX:FlightRecorderOptions=stackdepth=1024": ("", 11),
+    "-XX:G1HeapRegionSize": ("=4m", 11),
+    "-XX:+HeapDumpOnOutOfMemoryError": ("", 11),
+    "-XX:LoopStripMiningIter=1000": ("", 11),
     "-XX:MaxDirectMemorySize": ("=64m", 11),
     "-XX:MetaspaceSize": ("=64m", 11),
+    "-XX:NativeMemoryTracking=detail": ("", 11),
+    "-XX:NativeMemoryTracking=summary": ("", 11),
     "-XX:+NeverActAsServerClassMachine": ("", 11),
     "-XX:+PrintCompilation": ("", 11),
     "-XX:ReservedCodeCacheSize": ("=256m", 11),
+    "-XX:+SafepointTimeout": ("", 11),
+    "-XX:SafepointTimeoutDelay=100": ("", 11),
     "-XX:StartFlightRecording=%s#throttle=off": ("jdk.SocketRead", 25),
     "-XX:StartFlightRecording=disk=true": ("", 11),
     "-XX:StartFlightRecording=exceptions=all": ("", 17),
@@ -29,9 +37,14 @@ FLAGS = {
     "-XX:StartFlightRecording=settings=profile": ("", 11),
     "-XX:TieredStopAtLevel=%d": ("1", 11),
     "-XX:TieredStopAtLevel=0": ("", 11),
+    "-XX:-UseBiasedLocking": ("", 11),
     "-XX:+UseCodeCacheFlushing": ("", 11),
     "-XX:-UseCompiler": ("", 11),
+    "-XX:+UseCountedLoopSafepoints": ("", 11),
 }
+
+# The last release that has the fault which a flag mends.
+LAST_RELEASES = {"-XX:-UseBiasedLocking": 11}
 
 # A recording of each release that has no exceptions.
 SCENARIOS = {11: "healthy-jdk11", 17: "no-compiler", 21: "gc-pauses", 25: "healthy"}
@@ -86,7 +99,11 @@ class AdviceTest(ConsumerTest):
 
     def test_each_jvm_starts_with_each_flag_that_it_may_be_given(self):
         for release in RELEASES:
-            flags = [spelt_out(flag) for flag, (_, first) in FLAGS.items() if release >= first]
+            flags = [
+                spelt_out(flag)
+                for flag, (_, first) in FLAGS.items()
+                if first <= release <= LAST_RELEASES.get(flag, release)
+            ]
             # Starting the recorder takes a second, and one JVM can make several recordings.
             recordings = [flag for flag in flags if "StartFlightRecording" in flag]
             for arguments in [

@@ -94,7 +94,7 @@ static void add_facts(struct holder *h, const struct fact *facts, size_t count)
         struct jfrf_count_key key = key_of(h, f);
         h->aggregate.type->add(
             &context, &h->aggregate,
-            &(struct jfrf_observation){f->value, key.symbol, key.number, f->time_ns});
+            &(struct jfrf_observation){f->value, key.symbol, key.number, .time_ns = f->time_ns});
     }
 }
 

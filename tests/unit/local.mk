@@ -58,5 +58,6 @@ unit_tests = \
 	tests/unit/text_report.c \
 	tests/unit/unfreed.c \
 	tests/unit/varints.c \
+	tests/unit/waits.c \
 	tests/unit/wrong_calls.c \
 	tests/unit/zips.c

@@ -108,7 +108,7 @@ static bool apply(struct jfrf_rule_input *c)
                 describe(c, loader)),
             .advice = "They fill metaspace while their loader is reachable. Reuse generated "
                       "classes, and drop old loaders. If jcmd PID GC.run unloads them, they were "
-                      "only garbage. See jfrframes events --event jdk.ClassLoaderStatistics.",
+                      "only garbage. See jfrframes events --event ClassLoaderStatistics.",
         });
 }
 

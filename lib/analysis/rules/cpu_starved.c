@@ -119,8 +119,8 @@ static bool raise_starved(struct jfrf_rule_input *c, struct stretch s, double co
                                    "processes take %s of it. %s",
                                    when, jfrf_percent(s.machine_share).text,
                                    jfrf_percent(others).text, evidence),
-            .advice = "Move the other work away, or reserve processors for this JVM. See `events "
-                      "--event CPULoad,SystemProcess`.",
+            .advice = "Move the other work away, or reserve processors for this JVM. See jfrframes "
+                      "events --event CPULoad,SystemProcess.",
         });
 }
 

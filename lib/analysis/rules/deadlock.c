@@ -31,11 +31,12 @@ static bool apply(struct jfrf_rule_input *c)
                    : cycles > 1 ? ". In the first, "
                                 : ": ",
                    waits),
-               .advice = jfrf_phrase(c,
-                                     "Each holds a lock that another needs. Take these locks in "
-                                     "one order everywhere, or one at a time. See `events --event "
-                                     "%s`.",
-                                     cycles < 0 ? "DeadlockedThread" : "ThreadDump"),
+               .advice = jfrf_phrase(
+                   c,
+                   "Each holds a lock that another needs. Take these locks in "
+                   "one order everywhere, or one at a time. See jfrframes events --event "
+                   "%s.",
+                   cycles < 0 ? "DeadlockedThread" : "ThreadDump"),
            });
 }
 
@@ -45,5 +46,6 @@ const struct jfrf_rule jfrf_deadlock_rule = {
     .urgency = JFRF_FAILED,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .evidence = "no thread dump: set the period of jdk.ThreadDump to everyChunk",
     .explains = JFRF_CODES("lock-contention", "pool-exhausted", "idle"),
 };

@@ -24,7 +24,7 @@ static bool apply(struct jfrf_rule_input *c)
                    "average. Either they waited for a processor, or the load is wrong, as it is "
                    "from older JDKs on Apple processors.",
                    jfrf_fixed(cores, 2).text, jfrf_fixed(threads, 1).text),
-               .advice = "See whether the machine was full, in `events --event CPULoad`.",
+               .advice = "See whether the machine was full, in jfrframes events --event CPULoad.",
            });
 }
 

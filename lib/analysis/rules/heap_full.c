@@ -4,8 +4,6 @@
 #include "analysis/live_heap.h"
 #include "analysis/old_objects.h"
 
-#define SYMPTOMS "humongous-objects", "allocation-stalls", "gc-pauses", "unsampled-cpu"
-
 /* The reason for the dump is the same when native memory runs out, so the heap must show it too. */
 static bool ran_out(const struct jfrf_rule_input *c)
 {
@@ -28,21 +26,16 @@ static const char *describe_collections(struct jfrf_rule_input *c,
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    /* Any other crash is a finding of its own. */
-    static const char *const with_crash[] = {SYMPTOMS, "crash", NULL};
-    static const struct jfrf_rule fatal = {"heap-full", true, .explains = with_crash};
-
     const struct jfrf_live_heap heap = jfrf_live_heap_of(c->input);
     const bool is_fatal = ran_out(c);
     if (!heap.is_full && !is_fatal)
         return heap.bytes >= 0 || jfrf_records_gc(c);
     const struct jfrf_gc_cost cost = jfrf_gc_cost_of(c, "heap.futile_pauses");
-    if (is_fatal)
-        c->rule = &fatal;
     return jfrf_raise(
         c,
         (struct jfrf_rule_finding){
             .cost = is_fatal ? 1 : cost.share,
+            .explains = is_fatal ? "crash" : NULL, /* any other crash is a finding of its own */
             .figures =
                 JFRF_FIGURES({"share", cost.share}, {"pauses_ns", (double)cost.total.weight},
                              {"collections", (double)cost.total.count},
@@ -68,5 +61,5 @@ const struct jfrf_rule jfrf_heap_full_rule = {
     .urgency = JFRF_FAILED,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .explains = JFRF_CODES(SYMPTOMS),
+    .explains = JFRF_CODES("humongous-objects", "allocation-stalls", "gc-pauses", "unsampled-cpu"),
 };

@@ -48,7 +48,6 @@ static bool causes_the_collections(const struct jfrf_rule_input *c,
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    static const struct jfrf_rule without_symptoms = {.code = "heap-leak", .is_warning = true};
     const struct jfrf_live_heap heap = jfrf_live_heap_of(c->input);
     if (!jfrf_heap_leaks(&heap))
         return heap.trend == JFRF_STEADY;
@@ -57,8 +56,6 @@ static bool apply(struct jfrf_rule_input *c)
                                                       (double)JFRF_MAX(heap.bytes, heap.to_bytes),
                                                   0),
                  seconds_left = heap.most_bytes > 0 ? room / heap.bytes_per_second : -1;
-    if (!causes_the_collections(c, &heap))
-        c->rule = &without_symptoms;
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = heap.seconds / (heap.seconds + JFRF_MAX(seconds_left, 0)),
@@ -69,6 +66,7 @@ static bool apply(struct jfrf_rule_input *c)
                                       jfrf_growth_phrase(c, &heap), outlook(c, &heap, seconds_left),
                                       jfrf_old_objects_sentences(c, &heap)),
                .advice = advise(c),
+               .stands_alone = !causes_the_collections(c, &heap),
            });
 }
 
@@ -78,5 +76,6 @@ const struct jfrf_rule jfrf_heap_leak_rule = {
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .evidence = "too few collections: record for longer",
     .explains = JFRF_CODES("heap-full", "humongous-objects", "allocation-stalls", "gc-pauses"),
 };

@@ -79,7 +79,7 @@ static bool has_collected(const struct jfrf_rule_input *c, const struct jfrf_gro
 
 static const char buffers_advice[] =
     "Find what keeps the results of ByteBuffer.allocateDirect, and release or reuse them. See "
-    "jfrframes events --event jdk.DirectBufferStatistics.";
+    "jfrframes events --event DirectBufferStatistics.";
 
 /* At their limit the JDK collects those that are garbage, so buffers that stay there are in use. */
 static bool judge_full_buffers(struct jfrf_rule_input *c, const struct jfrf_gauge *buffers,
@@ -149,7 +149,7 @@ static bool judge_tracked(struct jfrf_rule_input *c, const struct jfrf_gauge *tr
                                   in_bytes(most.weight).text),
             .advice = is_unsafe ? "That is Unsafe.allocateMemory, direct buffers and arenas: free "
                                   "or close each. See jfrframes events --event "
-                                  "jdk.NativeMemoryUsage."
+                                  "NativeMemoryUsage."
                                 : "With -XX:NativeMemoryTracking=detail, jcmd PID "
                                   "VM.native_memory detail tells what in the JVM takes it."});
 }
@@ -226,7 +226,7 @@ static bool judge_room(struct jfrf_rule_input *c, const struct jfrf_gauge *resid
                                       in_bytes(size).text, jfrf_percent(size / limit).text,
                                       in_bytes(limit).text),
                .advice = "Unless much of it is mapped files, raise the limit, or lower -Xmx if the "
-                         "heap has room. See jfrframes events --event jdk.ResidentSetSize.",
+                         "heap has room. See jfrframes events --event ResidentSetSize.",
            });
 }
 

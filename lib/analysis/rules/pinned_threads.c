@@ -24,16 +24,17 @@ static bool apply(struct jfrf_rule_input *c)
     load.share = JFRF_MIN(load.threads / carriers, 1);
     if (!jfrf_wait_is_costly(&load, least_share * carriers, 0))
         return jfrf_knows_waits(c) || (release && release < FIRST_WITH_VIRTUAL_THREADS);
-    const char *verb = jfrf_phrase(
-        c, "are pinned to their carriers%s",
-        *load.site.target ? jfrf_phrase(c, " (%s)", load.site.target) : "");
+    const char *verb =
+        jfrf_phrase(c, "are pinned to their carriers%s",
+                    *load.site.target ? jfrf_phrase(c, " (%s)", load.site.target) : "");
     return jfrf_raise_wait(
         c, &load,
         (struct jfrf_rule_finding){
-            .message = jfrf_phrase(c, "%s%s", jfrf_wait_phrase(c, &load, verb),
-                                   cores > 0 ? jfrf_phrase(c, " By default there are only %s carriers.",
-                                                           jfrf_fixed(carriers, 0).text)
-                                             : ""),
+            .message =
+                jfrf_phrase(c, "%s%s", jfrf_wait_phrase(c, &load, verb),
+                            cores > 0 ? jfrf_phrase(c, " By default there are only %s carriers.",
+                                                    jfrf_fixed(carriers, 0).text)
+                                      : ""),
             .advice = advise(release),
         });
 }

@@ -34,7 +34,8 @@ static bool is_queueing(struct jfrf_rule_input *c, const struct jfrf_wait_site *
 {
     if (site->kind != JFRF_RESULT_WAIT || jfrf_seconds(c) <= 0)
         return site->kind != JFRF_RESULT_WAIT;
-    const double of_pool = find_workers(c, site->pool).threads, others = other_workers(c, site->pool);
+    const double of_pool = find_workers(c, site->pool).threads,
+                 others = other_workers(c, site->pool);
     return (double)site->amount.weight / 1e9 / jfrf_seconds(c) >=
            least_waiters_per_worker * JFRF_MAX(of_pool, others);
 }
@@ -43,7 +44,8 @@ static bool is_queueing(struct jfrf_rule_input *c, const struct jfrf_wait_site *
 static struct jfrf_wait_site work_of(const struct jfrf_rule_input *c, uint32_t pool)
 {
     JFRF_EACH(count, *jfrf_stat_counts(c->stats, "waits.sites")) {
-        const struct jfrf_wait_site site = jfrf_describe_site(c->stats, &c->profile->symbols, count);
+        const struct jfrf_wait_site site =
+            jfrf_describe_site(c->stats, &c->profile->symbols, count);
         if (site.kind && site.pool == pool)
             return site;
     }
@@ -58,11 +60,12 @@ static bool raise_for_results(struct jfrf_rule_input *c, const struct jfrf_wait_
     const bool is_known = work.kind && (work.kind != JFRF_SLEEP || workers.threads > 1.5) &&
                           (double)work.amount.weight / 1e9 >= jfrf_seconds(c) / 2;
     const char *pool =
-        is_known ? jfrf_phrase(c, " The busiest other pool is %s, with %s threads at work, mostly %s%s, at %s.",
-                               jfrf_name_of(c, workers.pool), jfrf_fixed(workers.threads, 0).text,
-                               jfrf_wait_kinds[work.kind].activity, jfrf_target_phrase(c, &work),
-                               work.line)
-                 : "";
+        is_known
+            ? jfrf_phrase(
+                  c, " The busiest other pool is %s, with %s threads at work, mostly %s%s, at %s.",
+                  jfrf_name_of(c, workers.pool), jfrf_fixed(workers.threads, 0).text,
+                  jfrf_wait_kinds[work.kind].activity, jfrf_target_phrase(c, &work), work.line)
+            : "";
     return jfrf_raise_wait(
         c, load,
         (struct jfrf_rule_finding){

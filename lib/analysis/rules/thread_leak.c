@@ -52,6 +52,15 @@ static const char *describe(struct jfrf_rule_input *c, struct jfrf_count source)
                  : "";
 }
 
+/* Threads that pile up behind a lock, a pool or a peer are no leak, and another rule names that. */
+static double waiting_threads(const struct jfrf_rule_input *c)
+{
+    const double ns = (double)jfrf_stat_sum(c, "waits.lock_by_pool").weight +
+                      (double)jfrf_stat_sum(c, "waits.pool_by_pool").weight +
+                      (double)jfrf_stat_sum(c, "waits.io_by_pool").weight;
+    return jfrf_seconds(c) > 0 ? ns / 1e9 / jfrf_seconds(c) : 0;
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_gauge active = jfrf_gauge_of(c->stats, "threads.active_over_time");
@@ -60,6 +69,8 @@ static bool apply(struct jfrf_rule_input *c)
         return jfrf_can_show_growth(&active);
     const bool are_separate = are_of_no_one_pool(c, &growth);
     if (!are_separate && growth.gain < fewest_pooled)
+        return true;
+    if (waiting_threads(c) >= least_part * growth.gain)
         return true;
     const struct jfrf_count source = find_source(
         jfrf_stat_counts(c->stats, are_separate ? "threads.separate" : "threads.pooled"), &growth);
@@ -78,7 +89,7 @@ static bool apply(struct jfrf_rule_input *c)
                    c, "Each holds a stack, until no more can start. %s%s",
                    are_separate ? "Share one executor or timer, or shut each down after use."
                                 : "Share one pool with a bound, and see that its tasks end.",
-                   source.amount.count ? " See jfrframes events --event jdk.ThreadStart." : ""),
+                   source.amount.count ? " See jfrframes events --event ThreadStart." : ""),
            });
 }
 

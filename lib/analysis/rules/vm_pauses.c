@@ -38,7 +38,8 @@ static const char *advise_on_reaching(struct jfrf_rule_input *c)
         c,
         "All threads wait for one that is in a long counted loop or array copy, or gets no CPU. "
         "-XX:+SafepointTimeout -XX:SafepointTimeoutDelay=100 names it, and "
-        "-XX:+UseCountedLoopSafepoints%s lets loops stop. See `events --event SafepointBegin`.",
+        "-XX:+UseCountedLoopSafepoints%s lets loops stop. See jfrframes events --event "
+        "SafepointBegin.",
         jfrf_java_release(c->input->recording.jvm) >= 10 ? " -XX:LoopStripMiningIter=1000" : "");
 }
 
@@ -104,7 +105,7 @@ static bool apply(struct jfrf_rule_input *c)
                 worst ? describe_operation(c, worst)
                       : jfrf_phrase(c, "%s was time to safepoint", jfrf_duration(reaching).text)),
             .advice = worst ? jfrf_phrase(
-                                  c, "%s See `events --event ExecuteVMOperation`.",
+                                  c, "%s See jfrframes events --event ExecuteVMOperation.",
                                   advise_on_operation(jfrf_name_of(c, (uint32_t)worst->key.symbol)))
                             : advise_on_reaching(c),
         });

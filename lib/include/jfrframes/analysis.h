@@ -71,11 +71,11 @@ typedef struct jfrf_wait {
     /** "lock", "connection", "permit", "result", "other", "socket-read", "socket-write", "reply",
      *  "file" or "pinned". */
     const char *kind;
-    const char *site;   /**< As "Checkout.pay:31 > HikariDataSource.getConnection". */
-    const char *caller; /**< The user's line that leads there for half of the time or more. */
-    const char *on;     /**< Likewise, the lock's class, the host and port, or the path. */
-    const char *pool;   /**< That waits there most. */
-    jfrf_amount amount; /**< Waits, and their nanoseconds. */
+    const char *site;    /**< As "Checkout.pay:31 > HikariDataSource.getConnection". */
+    const char *caller;  /**< The user's line that leads there for half of the time or more. */
+    const char *on;      /**< Likewise, the lock's class, the host and port, or the path. */
+    const char *pool;    /**< That waits there most. */
+    jfrf_amount amount;  /**< Waits, and their nanoseconds. */
     uint64_t longest_ns; /**< 0 if unknown. */
 } jfrf_wait;
 

@@ -105,7 +105,8 @@ static void read_start(const struct jfrf_collecting *c, struct starts *starts,
     const int64_t time_ns = jfrf_ns_of(open, event, "startTime");
     const struct jfrf_observation seen = {
         jfrf_time_within(JFRF_ALL_TIME, open->chunk.header.start_ns, time_ns) / JFRF_MILLISECOND,
-        jfrf_add_name(open->symbols, jfrf_buffer_span(&starts->name)), starter.site, .time_ns = time_ns};
+        jfrf_add_name(open->symbols, jfrf_buffer_span(&starts->name)), starter.site,
+        .time_ns = time_ns};
     jfrf_observe(c, company == ANY_POOL ? "threads.pooled" : "threads.separate", seen);
     if (company != ANY_POOL)
         jfrf_observe(c, "threads.separate_over_time",

@@ -1,5 +1,5 @@
-/* Where threads wait, for what, and how much of each pool's time that takes. The recorder leaves out
- * short waits, so all of these are lower bounds. */
+/* Where threads wait, for what, and how much of each pool's time that takes. The recorder leaves
+ * out short waits, so all of these are lower bounds. */
 #include "jvm/holders.h"
 #include "jvm/thread_times.h"
 
@@ -70,7 +70,8 @@ static uint32_t name_target(struct jfrf_open_chunk *open, const struct jfrf_wait
                             uint32_t target, uint64_t ns)
 {
     enum { MOST_TARGETS = 100 };
-    if (!target || jfrf_class_of(stack) != JFRF_IO_CLASS || ns > stack->amount.weight / MOST_TARGETS)
+    if (!target || jfrf_class_of(stack) != JFRF_IO_CLASS ||
+        ns > stack->amount.weight / MOST_TARGETS)
         return target;
     const char *text = jfrf_name_at(open->symbols, target),
                *end = strrchr(text, stack->kind == JFRF_FILE_ACCESS ? '/' : ':');
@@ -190,19 +191,18 @@ static void spread(void *data, enum jfrf_wait_class wait_class, struct jfrf_wind
 static void collect_series(struct collecting_waits *w)
 {
     const struct jfrf_header *header = &w->c->open->chunk.header;
-    struct slots s = {
-        .first_ns = header->start_ns - header->start_ns % JFRF_SECOND,
-        .width_ns = (header->duration_ns / (SLOTS - 2) / JFRF_SECOND + 1) * JFRF_SECOND};
+    struct slots s = {.first_ns = header->start_ns - header->start_ns % JFRF_SECOND,
+                      .width_ns =
+                          (header->duration_ns / (SLOTS - 2) / JFRF_SECOND + 1) * JFRF_SECOND};
     jfrf_visit_waits(&w->waits, spread, &s);
-    for (size_t class = 0; class < JFRF_WAIT_CLASSES; class++)
+    for (size_t class = 0; class < JFRF_WAIT_CLASSES; class ++)
         for (int64_t i = 0; i < SLOTS; i++)
             if (s.ns[class][i])
-                jfrf_observe(
-                    w->c, jfrf_wait_classes[class].over_time,
-                    (struct jfrf_observation){
-                        jfrf_clamp((double)s.ns[class][i]),
-                        .time_ns = jfrf_clamp((double)s.first_ns +
-                                              ((double)i + 0.5) * (double)s.width_ns)});
+                jfrf_observe(w->c, jfrf_wait_classes[class].over_time,
+                             (struct jfrf_observation){
+                                 jfrf_clamp((double)s.ns[class][i]),
+                                 .time_ns = jfrf_clamp((double)s.first_ns +
+                                                       ((double)i + 0.5) * (double)s.width_ns)});
 }
 
 static void read_all(const struct jfrf_collecting *c)

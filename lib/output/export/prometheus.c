@@ -119,7 +119,8 @@ static void write_pools(struct metrics *m, const jfrf_findings *findings)
     static const char *const states[] = {"running", "lock", "io", "pinned", "idle", "unseen"};
     begin_metric(m, "pool_seconds", "How the threads of the busiest pools spent their time.");
     const jfrf_pool_time *pool;
-    for (size_t i = 0; i < m->writer->options.top && (pool = jfrf_findings_pool(findings, i)); i++) {
+    for (size_t i = 0; i < m->writer->options.top && (pool = jfrf_findings_pool(findings, i));
+         i++) {
         const uint64_t ns[] = {pool->running_ns, pool->lock_ns, pool->io_ns,
                                pool->pinned_ns,  pool->idle_ns, pool->unseen_ns};
         for (size_t state = 0; state < JFRF_COUNT(states); state++)

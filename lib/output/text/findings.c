@@ -53,6 +53,15 @@ bool jfrf_report_has_cause(const jfrf_findings *findings)
            jfrf_rules[jfrf_rule_rank(first->code)]->urgency != JFRF_DOUBT;
 }
 
+static bool has_judged(const jfrf_findings *findings)
+{
+    for (size_t rank = 0; findings && rank < jfrf_rule_count; rank++)
+        if (jfrf_rules[rank]->is_warning && jfrf_rules[rank]->needs &&
+            jfrf_count_outcomes(findings, rank, JFRF_PASSED))
+            return true;
+    return false;
+}
+
 void jfrf_report_unjudged(struct jfrf_writer *w, const jfrf_findings *findings)
 {
     struct jfrf_buffer text = {.context = &w->context};
@@ -71,7 +80,13 @@ void jfrf_report_findings(struct jfrf_writer *w, const jfrf_profile *profile,
 {
     const bool about_types = part == JFRF_BESIDE_TYPES;
     bool needs_gap = !about_types;
-    const jfrf_finding *finding;
+    const jfrf_finding *finding = jfrf_findings_at(findings, 0);
+    if (!about_types && !(finding && finding->is_warning) && has_judged(findings)) {
+        jfrf_end_line(w);
+        jfrf_say(w, JFRF_GOOD, "No warnings.");
+        jfrf_end_line(w);
+        needs_gap = false;
+    }
     size_t warnings = 0;
     for (size_t i = 0; (finding = jfrf_findings_at(findings, i)); i++) {
         if (!is_in_part(finding, &profile->recording, part) ||

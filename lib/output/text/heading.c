@@ -106,12 +106,19 @@ static void next_sign(struct jfrf_buffer *text)
     jfrf_put_text(text, text->count ? "; " : "");
 }
 
+/* "14 of 256 MiB", where the units agree. */
 static void put_heap(struct jfrf_buffer *text, const jfrf_vitals *vitals)
 {
-    jfrf_putf(text, "live heap %s%s", vitals->is_live_heap_upper_bound ? "up to " : "",
-              jfrf_byte_size((uint64_t)vitals->live_heap_bytes).text);
-    if (vitals->most_heap_bytes > 0)
-        jfrf_putf(text, " of %s", jfrf_byte_size((uint64_t)vitals->most_heap_bytes).text);
+    const struct jfrf_words live = jfrf_byte_size((uint64_t)vitals->live_heap_bytes),
+                            most = jfrf_byte_size((uint64_t)JFRF_MAX(vitals->most_heap_bytes, 0));
+    const size_t number = strcspn(live.text, " ");
+    const bool has_most = vitals->most_heap_bytes > 0,
+               has_one_unit =
+                   has_most && jfrf_equal(live.text + number, most.text + strcspn(most.text, " "));
+    jfrf_put_text(text, vitals->is_live_heap_upper_bound ? "live heap ≤" : "live heap ");
+    jfrf_put(text, live.text, has_one_unit ? number : strlen(live.text));
+    if (has_most)
+        jfrf_putf(text, " of %s", most.text);
     if (!jfrf_equal(vitals->heap_trend, "unknown"))
         jfrf_putf(text, ", %s", vitals->heap_trend);
 }
@@ -120,9 +127,10 @@ static void report_vitals(struct jfrf_writer *w, const jfrf_recording *r, const 
 {
     struct jfrf_buffer text = {.context = &w->context};
     if (r->cores_user >= 0)
-        jfrf_putf(&text, "%s of %s cores (%s system)",
-                  jfrf_fixed(r->cores_user + r->cores_system, 2).text,
-                  jfrf_trimmed(r->cores_allowed).text, jfrf_fixed(r->cores_system, 2).text);
+        jfrf_putf(&text, "%s of %s cores", jfrf_fixed(r->cores_user + r->cores_system, 2).text,
+                  jfrf_trimmed(r->cores_allowed).text);
+    if (r->cores_system >= 0.1 && r->cores_system >= r->cores_user / 3)
+        jfrf_putf(&text, " (%s in the kernel)", jfrf_fixed(r->cores_system, 2).text);
     if (vitals->live_heap_bytes >= 0) {
         next_sign(&text);
         put_heap(&text, vitals);
@@ -177,7 +185,7 @@ static void put_other_kinds(struct jfrf_buffer *text, const jfrf_profile *profil
         if (measure)
             put_magnitude(text, measure);
     }
-    }
+}
 
 void jfrf_report_alternatives(struct jfrf_writer *w, const jfrf_profile *profile)
 {
@@ -195,7 +203,9 @@ void jfrf_report_alternatives(struct jfrf_writer *w, const jfrf_profile *profile
     }
     if (text.count) {
         jfrf_end_line(w);
-        jfrf_paragraph(w, JFRF_DIM, 2, "%s: %s", has_kinds ? "Also recorded, for --profile" : "Also recorded", jfrf_buffer_text(&text));
+        jfrf_paragraph(w, JFRF_DIM, 2, "%s: %s",
+                       has_kinds ? "Also recorded (--profile)" : "Also recorded",
+                       jfrf_buffer_text(&text));
     }
     jfrf_buffer_release(&text);
 }

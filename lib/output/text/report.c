@@ -2,6 +2,7 @@
 #include "output/text/report.h"
 
 #include "analysis/rule.h"
+#include "frames/class_names.h"
 #include "output/text/overloads.h"
 
 enum { SCREEN = 50 /* lines */, MOST_CUT = 5 };
@@ -14,7 +15,7 @@ struct report {
     const jfrf_measure *measure; /* the main one */
     uint64_t whole;              /* the weight of the samples that have a stack */
     size_t cut;                  /* rows that each table gives up, so that all fit on a screen */
-    bool has_threads; /* the table of their time, in place of that of the pools */
+    bool has_threads;            /* the table of their time, in place of that of the pools */
 };
 
 /* Where weights are no total, tables show and share out the counts. */
@@ -66,17 +67,26 @@ struct table {
     bool has_totals;
 };
 
-/* The library's method that a line calls gets at most half of the room. */
+/* The library's method that a line calls comes before the line's package. If it does not fit, its
+ * class stands for it. */
 static void say_row(struct jfrf_overloads *overloads, const jfrf_row *row, size_t end)
 {
+    enum { PUNCTUATION = 6 }; /* a dot, a colon and a line number */
     struct jfrf_writer *w = overloads->w;
+    const size_t room = end - jfrf_column(w),
+                 own = strlen(jfrf_simple_class_name(row->class_name)) + strlen(row->name) +
+                       PUNCTUATION,
+                 spare = room - JFRF_MIN(own, room);
     struct jfrf_buffer callee = {.context = &w->context};
     jfrf_put_text(&callee, *row->callee ? " > " : "");
     jfrf_put_printable(&callee, row->callee);
-    const size_t room = end - jfrf_column(w);
-    jfrf_say_distinct_row(overloads, row, room - JFRF_MIN(callee.count, room / 2));
+    if (callee.count > spare)
+        callee.count = strcspn(jfrf_buffer_text(&callee), ".");
+    if (callee.count > spare)
+        callee.count = 0;
+    jfrf_say_distinct_row(overloads, row, room - callee.count);
     if (callee.count)
-        jfrf_say_ends(w, jfrf_buffer_text(&callee), end - JFRF_MIN(jfrf_column(w), end));
+        jfrf_say(w, JFRF_DIM, "%s", jfrf_buffer_text(&callee));
     jfrf_buffer_release(&callee);
 }
 
@@ -111,7 +121,7 @@ static void write_table(const struct report *r, struct table t)
                  t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text : "");
         if (shows_types(t.measure))
             jfrf_end_row(w, columns, row->self_by_type, row->type_count,
-                     full_bar(t.measure, row, hottest));
+                         full_bar(t.measure, row, hottest));
         else
             jfrf_end_line(w);
     }
@@ -208,7 +218,8 @@ static void write_tables(const struct report *r)
     if (r->profile->recording.samples.count && shows_types(r->measure))
         write_frame_types(r);
     if (shows_types(r->measure))
-        jfrf_report_findings(r->w, r->profile, jfrf_writer_findings(r->w, r->profile), JFRF_BESIDE_TYPES);
+        jfrf_report_findings(r->w, r->profile, jfrf_writer_findings(r->w, r->profile),
+                             JFRF_BESIDE_TYPES);
     if (!shows_types(r->measure) && s->by == JFRF_BY_METHOD && !r->w->has_own_top)
         return; /* every wait ends in one of a few methods of the JDK */
     write_table(r, (struct table){r->measure, JFRF_TABLE_ROWS, grouping->title,
@@ -244,13 +255,15 @@ static void write_sections(struct report *r)
     const jfrf_profile *profile = r->profile;
     const jfrf_findings *findings = jfrf_writer_findings(w, profile);
     const bool is_cpu = r->summary->profile == JFRF_PROFILE_CPU;
-    r->has_threads = (!shows_types(r->measure) || (!profile->request.profile && !profile->request.event)) &&
-                     jfrf_report_is_about_waiting(profile, findings);
+    const bool has_chosen = profile->request.profile || profile->request.event;
+    r->has_threads = has_chosen ? !shows_types(r->measure) && jfrf_findings_wait(findings, 0)
+                                : jfrf_report_is_about_waiting(profile, findings);
     const bool omits_samples = is_default(r) && is_cpu && r->whole &&
                                r->summary->samples.count < JFRF_ENOUGH_SAMPLES &&
                                (r->has_threads || jfrf_report_has_cause(findings));
     jfrf_report_heading(w, profile);
-    jfrf_report_findings(w, profile, findings, omits_samples ? JFRF_CAUSES_ON_TOP : JFRF_ALL_ON_TOP);
+    jfrf_report_findings(w, profile, findings,
+                         omits_samples ? JFRF_CAUSES_ON_TOP : JFRF_ALL_ON_TOP);
     if (r->has_threads) {
         jfrf_report_pools(w, findings, side_rows(r, SIDE_ROWS));
         jfrf_report_waits(w, findings, side_rows(r, SIDE_ROWS + 1));
@@ -282,7 +295,8 @@ static size_t count_lines(const struct jfrf_buffer *text)
 /* Findings take the room that they need, and the tables yield it unless the caller set `top`. */
 void jfrf_write_report(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    struct report r = {w, profile, &profile->summary, &profile->main->measure, .whole = profile->recording.samples.weight};
+    struct report r = {w, profile, &profile->summary, &profile->main->measure,
+                       .whole = profile->recording.samples.weight};
     write_sections(&r);
     while (!w->has_own_top && !w->has_emitted && count_lines(&w->out) > SCREEN &&
            r.cut < MOST_CUT) {

@@ -129,6 +129,21 @@ void jfrf_heading(struct jfrf_writer *w, const char *title)
     jfrf_say(w, JFRF_BOLD, "%s", title);
 }
 
+/* The last space within `size` bytes, or NULL. A number stays with its unit if it can. */
+static const char *find_break(const char *text, size_t size)
+{
+    static const char *const units[] = {"s", "ms", "min", "KiB", "MiB", "GiB"};
+    const char *space = memrchr(text, ' ', size + 1);
+    if (!space || space == text || space[-1] < '0' || space[-1] > '9')
+        return space;
+    const char *earlier = memrchr(text, ' ', (size_t)(space - text));
+    const size_t word = strcspn(space + 1, " ,.;:)/");
+    for (size_t i = 0; earlier && i < JFRF_COUNT(units); i++)
+        if (word == strlen(units[i]) && jfrf_starts_with(space + 1, units[i]))
+            return earlier;
+    return space;
+}
+
 void jfrf_paragraph(struct jfrf_writer *w, unsigned style, size_t indent, const char *format, ...)
 {
     va_list arguments;
@@ -138,7 +153,7 @@ void jfrf_paragraph(struct jfrf_writer *w, unsigned style, size_t indent, const 
     for (;;) {
         size_t column = jfrf_column(w), width = w->options.width;
         size_t size = fitting(text.bytes, text.size, width - JFRF_MIN(column, width), NULL);
-        const char *space = size < text.size ? memrchr(text.bytes, ' ', size + 1) : NULL;
+        const char *space = size < text.size ? find_break(text.bytes, size) : NULL;
         if (space)
             size = (size_t)(space - text.bytes);
         else if (size < text.size && column > indent)

@@ -12,13 +12,30 @@ static uint64_t waited_ns(const jfrf_pool_time *pool)
     return pool->lock_ns + pool->io_ns + pool->pinned_ns;
 }
 
+static bool is_about_waits(const jfrf_finding *finding)
+{
+    static const char *const codes[] = {"lock-contention", "pool-exhausted", "slow-io",
+                                        "pinned-threads"};
+    for (size_t i = 0; i < JFRF_COUNT(codes); i++)
+        if (jfrf_equal(finding->code, codes[i]))
+            return true;
+    return false;
+}
+
+/* Without a warning, it is if threads wait more than they run. A single wait is a coordinator's. */
 bool jfrf_report_is_about_waiting(const jfrf_profile *profile, const jfrf_findings *findings)
 {
-    double ns = 0;
-    const jfrf_pool_time *pool;
-    for (size_t i = 0; (pool = jfrf_findings_pool(findings, i)); i++)
-        ns += (double)waited_ns(pool);
-    return ns > 0 && ns / 1e6 >= least_waiting_threads * (double)profile->recording.duration_ms;
+    const jfrf_finding *finding;
+    for (size_t i = 0; (finding = jfrf_findings_at(findings, i)); i++)
+        if (is_about_waits(finding))
+            return true;
+    double threads = 0;
+    const jfrf_wait *wait;
+    for (size_t i = 0; (wait = jfrf_findings_wait(findings, i)); i++)
+        if (wait->amount.count > 1)
+            threads += (double)wait->amount.weight / 1e6 / (double)profile->recording.duration_ms;
+    return !jfrf_report_has_cause(findings) && threads >= least_waiting_threads &&
+           threads > profile->recording.cores_user + profile->recording.cores_system;
 }
 
 static bool is_trifle(const struct jfrf_writer *w, uint64_t ns, uint64_t first_ns)
@@ -45,7 +62,8 @@ void jfrf_report_pools(struct jfrf_writer *w, const jfrf_findings *findings, siz
 {
     enum { FIGURES = 49, WIDEST_NAME = 48 };
     const jfrf_pool_time *first = jfrf_findings_pool(findings, 0), *pool;
-    const size_t name_end = JFRF_MIN(JFRF_MAX(w->options.width, FIGURES + 10U) - FIGURES, (size_t)WIDEST_NAME);
+    const size_t name_end =
+        JFRF_MIN(JFRF_MAX(w->options.width, FIGURES + 10U) - FIGURES, (size_t)WIDEST_NAME);
     if (!first)
         return;
     jfrf_heading(w, "Threads");
@@ -90,6 +108,9 @@ void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, siz
         if (is_trifle(w, wait->amount.weight, first->amount.weight))
             break;
         jfrf_pad_to(w, 2);
+        if (*wait->caller &&
+            strlen(wait->caller) + strlen(wait->site) + strlen("   > ") <= name_end)
+            jfrf_say(w, JFRF_DIM, "%s > ", wait->caller);
         say_name(w, wait->site, name_end);
         jfrf_pad_to(w, name_end);
         jfrf_say(w, JFRF_PLAIN_STYLE, " %8s", jfrf_summed_duration(wait->amount.weight).text);

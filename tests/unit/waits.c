@@ -1,0 +1,305 @@
+/* The rules on waiting, their look-alikes, and the account of threads' time. */
+#include "support/reports.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+#include <string.h>
+
+#define POOL_ROOT "java/util/concurrent/ThreadPoolExecutor.runWorker()V", "java/lang/Thread.run()V"
+#define TASK "com/shop/Orders.handle()V:12", "org/apache/catalina/Valve.invoke()V:5", POOL_ROOT
+#define PARK "jdk/internal/misc/Unsafe.park()V", "java/util/concurrent/locks/LockSupport.park()V"
+#define READ "java/net/Socket$SocketInputStream.read()I"
+#define IN_RATES "com/shop/Rates.current()V:22", TASK
+#define CALLS_PEER READ, "com/shop/Http.get()V:7"
+
+/* Each of `threads` waits ten times, once in each tenth of the chunk. */
+struct waits {
+    const char *event;
+    const char *const *frames;
+    unsigned threads;
+    int64_t ms;
+    const char *pool;   /* exec */
+    const char *target; /* a class, host or path */
+    int port, port_step;
+    int64_t every_ms; /* 1,000 */
+};
+
+static void add_wait(struct chunk *c, const struct waits *w, unsigned thread, int64_t at_ms)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%s-%u", w->pool ? w->pool : "exec", thread);
+    struct named_value with[4] = {{"duration", v_span(c, w->ms)}};
+    if (w->port) {
+        with[1] = (struct named_value){"host", v_text(w->target)};
+        with[2] = (struct named_value){"port", v_int(w->port + w->port_step * (int)thread)};
+    } else if (w->target && strstr(w->event, "File")) {
+        with[1] = (struct named_value){"path", v_text(w->target)};
+    } else if (w->target) {
+        with[1] = (struct named_value){strstr(w->event, "Park") ? "parkedClass" : "monitorClass",
+                                       v_class(w->target)};
+    }
+    add_sample(c, (struct sample){w->frames, .event = w->event, .thread = name, .at_ms = at_ms,
+                                  .with = with});
+}
+
+static struct chunk *with_waits(struct chunk *c, struct waits w)
+{
+    for (unsigned thread = 0; thread < w.threads; thread++)
+        for (int64_t i = 0; i < 10; i++)
+            add_wait(c, &w, thread, i * (w.every_ms ? w.every_ms : 1000));
+    return c;
+}
+
+static struct chunk *only(struct waits w)
+{
+    return with_waits(jvm_chunk(), w);
+}
+
+static struct waits at_monitor(unsigned threads, int64_t ms)
+{
+    static const char *const frames[] = {IN_RATES, NULL};
+    return (struct waits){"jdk.JavaMonitorEnter", frames, threads, ms, .target = "com/shop/Rates"};
+}
+
+static struct waits for_work(unsigned threads, int64_t ms)
+{
+    static const char *const frames[] = {PARK, "java/util/concurrent/ThreadPoolExecutor.getTask()V",
+                                         POOL_ROOT, NULL};
+    return (struct waits){"jdk.ThreadPark", frames, threads, .ms = ms};
+}
+
+/* It is the only warning, of the recording and of its saved profile, and has all the words. */
+static void expect_cause(const char *code, const char *const *words, struct chunk *c)
+{
+    const char *path = save_chunks("a.jfr", c);
+    char saved[4096];
+    snprintf(saved, sizeof saved, "%s.jfrp", path);
+    expect_exit(0, "", path, "-o", saved);
+    for (const char *const *file = ARGS(path, saved); *file; file++) {
+        expect_warnings(code, *file);
+        cJSON *report = json_report(*file);
+        const cJSON *finding = json_row(report, "findings", "code", code);
+        for (const char *const *word = words; finding && *word; word++)
+            cr_expect(strstr(json_text(finding, "message"), *word) ||
+                          strstr(json_text(finding, "advice"), *word),
+                      "no \"%s\" in: %s", *word, json_text(finding, "message"));
+        cJSON_Delete(report);
+    }
+}
+
+static void expect_healthy(struct chunk *c)
+{
+    expect_warnings("", save_chunks("a.jfr", c));
+}
+
+Test(waits, contention_names_the_threads_the_lock_and_the_line)
+{
+    expect_cause("lock-contention",
+                 ARGS("6.4 of the 8 threads of exec-#", "of type Rates",
+                      "Rates.current:22 from Orders.handle:12", "64 s in 80 waits of up to 800 ms"),
+                 only(at_monitor(8, 800)));
+}
+
+Test(waits, light_contention_is_no_fault)
+{
+    expect_healthy(only(at_monitor(2, 240)));  /* under half a thread */
+    expect_healthy(only(at_monitor(40, 190))); /* under a fifth of their time */
+    expect_cause("lock-contention", ARGS("0.5 of the 2"), only(at_monitor(2, 260)));
+    /* The same waits are most of the time of threads that are otherwise idle. */
+    expect_cause("lock-contention", ARGS("7.6 of the 40"),
+                 with_waits(only(at_monitor(40, 190)), for_work(40, 700)));
+}
+
+Test(waits, a_lock_whose_holder_reads_a_socket_is_one_story)
+{
+    const struct waits holder = {"jdk.SocketRead",
+                                 FRAME_LIST(CALLS_PEER, "com/shop/Rates.current()V:23", TASK),
+                                 1,
+                                 950,
+                                 "refresh",
+                                 "rates",
+                                 .port = 8081};
+    expect_cause("lock-contention",
+                 ARGS("Its holder is mostly in a socket read from rates:8081, at Http.get:7",
+                      "Move the slow call out"),
+                 with_waits(only(at_monitor(8, 800)), holder));
+
+    /* A call before the lock is taken is a fault of its own. */
+    struct waits before = holder;
+    before.frames = FRAME_LIST(CALLS_PEER, "com/shop/Rates.current()V:21", TASK);
+    expect_warnings("lock-contention, slow-io",
+                    save_chunks("a.jfr", with_waits(only(at_monitor(8, 800)), before)));
+}
+
+Test(waits, a_lock_in_a_library_is_shown_after_the_line_that_leads_there)
+{
+    expect_cause("lock-contention", ARGS("of type ReentrantLock,", "Orders.handle:12 > Sink.write"),
+                 only((struct waits){
+                     "jdk.ThreadPark",
+                     FRAME_LIST(PARK, "java/util/concurrent/locks/ReentrantLock.lock()V",
+                                "ch/qos/logback/Sink.write()V:9", "org/slf4j/Log.info()V:3", TASK),
+                     8, 800, .target = "java/util/concurrent/locks/ReentrantLock$NonfairSync"}));
+}
+
+Test(waits, the_package_of_the_main_class_and_then_app_decide_whose_line_it_is)
+{
+    struct waits w = at_monitor(8, 800);
+    w.frames = FRAME_LIST("net/unheard/Cache.get()V:3", TASK);
+    expect_cause("lock-contention", ARGS("at Cache.get:3"), only(w));
+    struct chunk *c = only(w);
+    add_event(c, "jdk.JVMInformation", FIELDS({"javaArguments", v_text("com.shop.web.Main -v")}));
+    const char *path = save_chunks("a.jfr", c);
+    expect_exit(0, "at Orders.handle:12 > Cache.get", "--json", path);
+    expect_exit(0, "at Valve.invoke:5", "--json", "--app", "org.apache", path);
+}
+
+Test(waits, tasks_that_wait_for_a_connection_or_a_permit_exhaust_a_pool)
+{
+    const struct waits borrows = {"jdk.ThreadPark",
+                                  FRAME_LIST(PARK, "java/util/concurrent/SynchronousQueue.poll()V",
+                                             "com/zaxxer/hikari/Bag.borrow()V",
+                                             "com/zaxxer/hikari/Source.getConnection()V", TASK),
+                                  6, .ms = 900};
+    expect_cause("pool-exhausted", ARGS("borrow", "Orders.handle:12 > Source.getConnection"),
+                 only(borrows));
+    struct waits permits = borrows;
+    permits.frames = FRAME_LIST(PARK, "java/util/concurrent/Semaphore.acquire()V", TASK);
+    expect_cause("pool-exhausted", ARGS("permit"), only(permits));
+    permits.threads = 1; /* a producer that is held back on purpose */
+    expect_healthy(only(permits));
+}
+
+Test(waits, waiting_for_results_exhausts_a_pool_only_if_few_threads_work_on_them)
+{
+    const struct waits gets = {"jdk.ThreadPark",
+                               FRAME_LIST(PARK, "java/util/concurrent/FutureTask.get()V", TASK), 12,
+                               .ms = 900};
+    struct waits workers = {"jdk.SocketRead",
+                            FRAME_LIST(CALLS_PEER, "com/shop/Shard.query()V:4", POOL_ROOT),
+                            2,
+                            990,
+                            "shard",
+                            "index",
+                            .port = 9200};
+    expect_cause("pool-exhausted", ARGS("another thread's result", "shard-#, with 2 threads"),
+                 with_waits(only(gets), workers));
+    workers.threads = 12;
+    expect_cause("slow-io", ARGS("index:9200"), with_waits(only(gets), workers));
+}
+
+Test(waits, slow_io_names_the_peer_or_the_file)
+{
+    struct waits calls = {"jdk.SocketRead", FRAME_LIST(CALLS_PEER, TASK), 4, 600, .target = "pay",
+                          .port = 443};
+    expect_cause("slow-io", ARGS("socket read from pay:443", "Http.get:7 from Orders.handle:12"),
+                 only(calls));
+    calls.ms = 400;
+    expect_healthy(only(calls));
+    expect_cause("slow-io", ARGS("file I/O on audit.log", "Audit.write:3"),
+                 only((struct waits){"jdk.FileWrite", FRAME_LIST("com/shop/Audit.write()V:3", TASK),
+                                     1, 900, .target = "audit.log"}));
+    expect_cause(
+        "slow-io", ARGS("waiting for a peer's reply"),
+        only((struct waits){"jdk.ThreadPark",
+                            FRAME_LIST(PARK, "java/util/concurrent/CompletableFuture.get()V",
+                                       "jdk/internal/net/http/HttpClientImpl.send()V", TASK),
+                            4, .ms = 900}));
+}
+
+Test(waits, threads_that_wait_for_work_raise_nothing)
+{
+    expect_healthy(only(for_work(50, 990)));
+    /* A server's connections, each from a port of its own. */
+    expect_healthy(only((struct waits){
+        "jdk.SocketRead",
+        FRAME_LIST(READ, "com/shop/Wire.next()V", "com/shop/Session.step()V", "com/shop/S.run()V"),
+        8, 990, .target = "client", .port = 40000, .port_step = 1}));
+    /* A subscriber. */
+    expect_healthy(
+        only((struct waits){"jdk.SocketRead", FRAME_LIST(READ, "com/shop/Feed.run()V", POOL_ROOT),
+                            1, 990, .target = "broker", .port = 5672}));
+    struct waits of_recorder = at_monitor(8, 800);
+    of_recorder.pool = "JFR Recorder";
+    expect_healthy(only(of_recorder));
+}
+
+static struct chunk *pinned_on(const char *version, int64_t ms)
+{
+    struct chunk *c = jvm_chunk();
+    add_event(
+        c, "jdk.JVMInformation",
+        FIELDS({"jvmName", v_text("OpenJDK 64-Bit Server VM")}, {"jvmVersion", v_text(version)}));
+    add_event(c, "jdk.CPUInformation", FIELDS({"hwThreads", v_int(8)}));
+    declare_event(c, "jdk.VirtualThreadPinned",
+                  "duration:long@Timespan=TICKS eventThread:java.lang.Thread* "
+                  "stackTrace:jdk.types.StackTrace*");
+    return with_waits(
+        c, (struct waits){"jdk.VirtualThreadPinned", FRAME_LIST(PARK, IN_RATES), 8, .ms = ms});
+}
+
+Test(waits, pinning_is_judged_by_the_carriers_and_advised_by_the_release)
+{
+    expect_cause("pinned-threads", ARGS("Rates.current:22", "8 carriers", "Use a ReentrantLock"),
+                 pinned_on("21.0.1+12", 260));
+    expect_cause("pinned-threads", ARGS("synchronized does not"), pinned_on("25.0.1+8", 900));
+    expect_healthy(pinned_on("21.0.1+12", 240));
+}
+
+Test(waits, the_worst_stretch_of_a_long_recording_is_judged)
+{
+    for (int64_t every_ms = 3000; every_ms <= 60000; every_ms *= 20) {
+        struct chunk *c = chunk_begin((struct layout){.duration_ms = 600000});
+        pose_as_hotspot(c, "20 ms");
+        struct waits w = at_monitor(8, 2700);
+        w.every_ms = every_ms;
+        if (every_ms == 3000)
+            expect_cause("lock-contention", ARGS("threads in the worst 30 s"), with_waits(c, w));
+        else
+            expect_healthy(with_waits(c, w));
+    }
+}
+
+Test(waits, a_pools_time_is_split_and_each_site_has_its_figures)
+{
+    struct chunk *c = with_waits(only(at_monitor(4, 500)), for_work(4, 200));
+    with_waits(c, (struct waits){"jdk.SocketRead", FRAME_LIST(CALLS_PEER, TASK), 4, 100,
+                                 .target = "pay", .port = 443});
+    add_sample(c, (struct sample){FRAMES(TASK), .thread = "exec-1", .times = 200});
+    const char *path = save_chunks("a.jfr", c);
+    cJSON *report = json_report(path);
+    const cJSON *pool = json_row(report, "thread_time", "name", "exec-#"),
+                *site = json_row(report, "waits", "kind", "socket-read");
+    cr_assert(pool && site);
+    cr_expect_eq(json_int(pool, "whole_ns"), 40000 * MS);
+    cr_expect_eq(json_int(pool, "running_ns"), 2000 * MS);
+    cr_expect_eq(json_int(pool, "lock_ns"), 20000 * MS);
+    cr_expect_eq(json_int(pool, "io_ns"), 4000 * MS);
+    cr_expect_eq(json_int(pool, "idle_ns"), 8000 * MS);
+    cr_expect_eq(json_int(pool, "unseen_ns"), 6000 * MS);
+    cr_expect_str_eq(json_text(site, "site"), "Http.get:7");
+    cr_expect_str_eq(json_text(site, "on"), "pay:443");
+    cr_expect_eq(json_int(site, "waits"), 40);
+    cr_expect_eq(json_int(site, "longest_ns"), 100 * MS);
+    cJSON_Delete(report);
+
+    report = json_report("--from", "2.25s", "--to", "4s", path);
+    cr_expect_eq(json_int(json_row(report, "waits", "kind", "lock"), "waited_ns"), 3000 * MS);
+    cJSON_Delete(report);
+    expect_exit(0, "mode=\"lock\"} 20\n", "-f", "prometheus", path);
+}
+
+Test(waits, a_waiting_service_gets_no_tables_from_a_few_samples_and_is_judged_by_a_gate)
+{
+    struct chunk *c = only(at_monitor(8, 800));
+    add_leaves(c, "a/App.rare()V", 12, 0);
+    const char *path = save_chunks("a.jfr", c);
+    struct outcome outcome = run_command(path);
+    cr_expect(strstr(outcome.out, "Waiting in your code") &&
+              strstr(outcome.out, "only 12 samples"));
+    cr_expect_null(strstr(outcome.out, "App.rare"), "%s", outcome.out);
+    outcome_free(&outcome);
+    expect_exit(0, "App.rare", "--profile", "cpu", path);
+    expect_exit(4, "lock-contention", "--fail-on", "warning", path);
+    expect_exit(0, "No warnings.", "--fail-on", "warning",
+                save_chunks("b.jfr", only(for_work(8, 900))));
+}
