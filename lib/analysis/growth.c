@@ -25,7 +25,7 @@ struct jfrf_gauge jfrf_gauge_of(const jfrf_stats *stats, const char *series)
 {
     struct jfrf_gauge gauge = {0};
     const struct jfrf_aggregate *found = jfrf_stat(stats, series);
-    if (!found)
+    if (!found || jfrf_is_of_several_jvms(stats))
         return gauge;
     gauge.bucket_seconds = (double)(UINT64_C(1) << found->series_doublings);
     JFRF_EACH(bucket, found->counts)

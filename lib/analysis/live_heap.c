@@ -6,6 +6,9 @@
 static const double least_seconds = 5;
 enum { LEAST_LIVE_READINGS = 3, LEAST_USED_READINGS = 5 };
 
+/* A concurrent cycle leaves what was allocated meanwhile, which swings for several cycles. */
+static const double least_concurrent_seconds = 15;
+
 /* The live heap moves with the load, and G1 leaves garbage worth up to 5% of the heap. Over a long
  * stretch with many readings, less growth stands out. */
 static const double least_growth_bytes = 8 << 20;
@@ -204,10 +207,14 @@ static void find_trend(struct jfrf_live_heap *heap, const jfrf_stats *stats,
 {
     const double start = end_of_start_up(stats, used), end = end_of_room(heap, stats, live, used);
     heap->ran_short = heap->is_full || end < last_of(used).second;
+    const double shortest = jfrf_stat(stats, "heap.concurrent_cycles") && !heap->ran_short
+                                ? least_concurrent_seconds
+                                : 0;
     /* A leak may begin late, or follow faster growth. */
     static const double latest_shares[] = {1, 0.75, 0.5, 0.25, 0.125};
     for (size_t i = 0; i < JFRF_COUNT(latest_shares); i++)
-        if (find_leak(heap, live, used, end - (end - start) * latest_shares[i], end))
+        if ((end - start) * latest_shares[i] >= shortest &&
+            find_leak(heap, live, used, end - (end - start) * latest_shares[i], end))
             return;
 
     const struct readings started = between(used, start, last_of(used).second);
@@ -253,6 +260,7 @@ struct jfrf_live_heap jfrf_live_heap_of(const struct jfrf_input_summary *input)
     heap.bytes =
         jfrf_clamp(heap.is_upper_bound ? last_of(&used).value
                                        : JFRF_MIN(last_of(&live).value, last_of(&used).value));
-    find_trend(&heap, stats, &live, &used);
+    if (!jfrf_is_of_several_jvms(stats))
+        find_trend(&heap, stats, &live, &used);
     return heap;
 }

@@ -137,6 +137,21 @@ static inline const char *jfrf_name_of(const struct jfrf_rule_input *c, int64_t 
     return jfrf_name_at(&c->profile->symbols, (uint32_t)name);
 }
 
+/* The JVM dumps for "Out of Memory" at any exit that finds the recorder still running, as after
+ * Runtime.halt(). */
+static inline bool jfrf_was_shut_down(const struct jfrf_rule_input *c)
+{
+    return jfrf_equal(jfrf_stat_text(c->stats, "shutdown.reason", &c->profile->symbols),
+                      "Shutdown requested from Java");
+}
+
+/* As `--from` counts, whatever the time filter is. */
+static inline double jfrf_seconds_into(const struct jfrf_rule_input *c, double epoch_ns)
+{
+    const double ns = epoch_ns - (double)jfrf_stat_or(c->stats, "recording.start_ns", 0);
+    return JFRF_MAX(ns, 0) / 1e9;
+}
+
 #define JFRF_EACH_HOT_METHOD(hot, c)                                                               \
     for (const struct jfrf_hot_method *(hot) = (c)->cpu->hot_methods;                              \
          (hot) < (c)->cpu->hot_methods + JFRF_HOT_METHODS && (hot)->interpreted; (hot)++)

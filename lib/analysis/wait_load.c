@@ -2,6 +2,9 @@
 
 enum { PEAK_SECONDS = 30 };
 
+/* What a holder does for less of the time is not why others wait. */
+static const double least_holder_share = 0.1;
+
 static uint64_t of_pool(const struct jfrf_rule_input *c, const char *stat, uint32_t pool)
 {
     return jfrf_weight_by_name(c->stats, &c->profile->symbols, stat, pool);
@@ -17,6 +20,27 @@ static double peak_threads(const struct jfrf_rule_input *c, enum jfrf_wait_class
         return -1;
     const double part = jfrf_share(ns, jfrf_counts_sum(&series->counts).weight);
     return jfrf_series_peak_rate(series, (int64_t)PEAK_SECONDS * 1000) / 1e9 * JFRF_MIN(part, 1);
+}
+
+/* A lock that others always wait for is held all the time, so that is the whole. */
+static double holder_share(const struct jfrf_rule_input *c, const struct jfrf_wait_site *site)
+{
+    const double recorded_ns = jfrf_seconds(c) * 1e9,
+                 held_ns = JFRF_MIN(recorded_ns, (double)site->amount.weight);
+    return held_ns > 0 ? (double)site->holder_ns / held_ns : 0;
+}
+
+/* Virtual threads have no lives on record. So theirs is the time that they were seen to wait inside
+ * their tasks, with all that the JVM ran. */
+static double busy_ns(const struct jfrf_rule_input *c, uint32_t pool)
+{
+    const jfrf_recording *r = &c->input->recording;
+    if (of_pool(c, "waits.alive_by_pool", pool))
+        return (double)of_pool(c, "waits.busy_by_pool", pool);
+    double ns = JFRF_MAX(r->cores_user + r->cores_system, 0) * jfrf_seconds(c) * 1e9;
+    for (enum jfrf_wait_class class = JFRF_LOCK_CLASS; class < JFRF_PINNED_CLASS; class ++)
+        ns += (double)of_pool(c, jfrf_wait_classes[class].by_pool, pool);
+    return ns;
 }
 
 static bool waits_alike(const struct jfrf_wait_site *a, const struct jfrf_wait_site *b)
@@ -42,11 +66,13 @@ struct jfrf_wait_load jfrf_worst_wait(struct jfrf_rule_input *c, enum jfrf_wait_
     }
     if (!load.site.kind || recorded_ns <= 0)
         return load;
-    const uint64_t busy_ns = of_pool(c, "waits.busy_by_pool", load.site.pool);
+    if (holder_share(c, &load.site) < least_holder_share)
+        load.site.holder = "";
+    const double busy = busy_ns(c, load.site.pool);
     load.threads = (double)load.amount.weight / recorded_ns;
     load.peak_threads = peak_threads(c, wait_class, load.amount.weight);
     load.pool_threads = (double)of_pool(c, "waits.alive_by_pool", load.site.pool) / recorded_ns;
-    load.share = busy_ns > load.amount.weight ? jfrf_share(load.amount.weight, busy_ns) : 1;
+    load.share = busy > (double)load.amount.weight ? (double)load.amount.weight / busy : 1;
     return load;
 }
 
@@ -58,8 +84,11 @@ bool jfrf_wait_is_costly(const struct jfrf_wait_load *load, double least_threads
     const uint64_t least_ns = 2 * JFRF_SECOND;
     if (load->amount.count < FEWEST_WAITS || load->amount.weight < least_ns)
         return false;
-    return (load->threads >= least_threads && load->share >= least_share) ||
-           (load->peak_threads >= PEAK_FACTOR * least_threads &&
+    /* The short waits of virtual threads go unseen, so their share is too high. */
+    const double least =
+        load->pool_threads <= 0 && least_share > 0 ? PEAK_FACTOR * least_threads : least_threads;
+    return (load->threads >= least && load->share >= least_share) ||
+           (load->peak_threads >= PEAK_FACTOR * least && load->peak_threads > 2 * load->threads &&
             load->peak_threads >= load->pool_threads / 4);
 }
 
@@ -111,21 +140,13 @@ const char *jfrf_target_phrase(struct jfrf_rule_input *c, const struct jfrf_wait
     return phrase;
 }
 
-/* A lock that others always wait for is held all the time, so that is the whole. */
-static double holder_share(const struct jfrf_rule_input *c, const struct jfrf_wait_site *site)
-{
-    const double recorded_ns = jfrf_seconds(c) * 1e9,
-                 held_ns = JFRF_MIN(recorded_ns, (double)site->amount.weight);
-    return held_ns > 0 ? (double)site->holder_ns / held_ns : 0;
-}
-
 const char *jfrf_holder_phrase(struct jfrf_rule_input *c, const struct jfrf_wait_site *site,
                                const char *subject)
 {
-    const double share = holder_share(c, site);
-    return share < 0.1 ? ""
-                       : jfrf_phrase(c, " %s %s %s.", subject, share >= 0.5 ? "mostly" : "often",
-                                     site->holder);
+    return *site->holder
+               ? jfrf_phrase(c, " %s %s %s.", subject,
+                             holder_share(c, site) >= 0.5 ? "mostly" : "often", site->holder)
+               : "";
 }
 
 bool jfrf_holder_is_in_io(struct jfrf_rule_input *c, const struct jfrf_wait_site *site)

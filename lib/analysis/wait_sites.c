@@ -20,7 +20,8 @@ static struct detail heaviest(const jfrf_stats *stats, const struct jfrf_symbols
                               const char *stat, uint32_t site)
 {
     struct detail best = {0};
-    JFRF_EACH(count, *jfrf_stat_counts(stats, stat)) {
+    const jfrf_counts *counts = jfrf_stat_counts(stats, stat);
+    JFRF_EACH(count, *counts) {
         const struct detail next = {(uint32_t)count->key.symbol, count->amount.weight};
         if (count->key.number != site || count->key.type == JFRF_REST || next.ns < best.ns)
             continue;
@@ -51,6 +52,8 @@ struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats,
                                          const struct jfrf_symbols *symbols,
                                          const struct jfrf_count *site)
 {
+    if (site->key.type == JFRF_REST)
+        return (struct jfrf_wait_site){JFRF_NO_WAIT, "", "", "", .holder = ""};
     const uint32_t id = (uint32_t)site->key.symbol;
     const char *name = jfrf_name_at(symbols, id), *space = strchr(name, ' ');
     const struct detail holder = heaviest(stats, symbols, "waits.holders", id);

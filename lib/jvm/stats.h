@@ -70,4 +70,11 @@ static inline const char *jfrf_stat_text(const jfrf_stats *stats, const char *na
     return jfrf_name_at(symbols, (uint32_t)jfrf_stat_or(stats, name, 0));
 }
 
+/* Then readings over time, such as of the heap, have no trend. */
+static inline bool jfrf_is_of_several_jvms(const jfrf_stats *stats)
+{
+    return jfrf_stat_or(stats, "process.first_start_ms", 0) !=
+           jfrf_stat_or(stats, "process.last_start_ms", 0);
+}
+
 #endif

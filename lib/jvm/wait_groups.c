@@ -1,6 +1,7 @@
 #include "jvm/wait_groups.h"
 
 #include "events/event_rows.h"
+#include "jvm/thread_times.h"
 
 static const struct wait_event {
     const char *name;
@@ -55,6 +56,8 @@ static bool start(struct reader *r, struct jfrf_open_chunk *open, uint32_t event
     return true;
 }
 
+/* A wait can be far older than a dump that has only the latest chunks, so it starts with its own.
+ */
 static struct jfrf_window time_of(struct reader *r, size_t row)
 {
     struct jfrf_chunk *chunk = &r->open->chunk;
@@ -63,7 +66,7 @@ static struct jfrf_window time_of(struct reader *r, size_t row)
     int64_t end_ns;
     if (__builtin_add_overflow(start_ns, length_ns, &end_ns))
         end_ns = start_ns;
-    return (struct jfrf_window){JFRF_MAX(start_ns, r->open->window.from_ns),
+    return (struct jfrf_window){JFRF_MAX(start_ns, jfrf_time_of_chunk(r->open).from_ns),
                                 JFRF_MIN(end_ns, r->open->window.to_ns)};
 }
 

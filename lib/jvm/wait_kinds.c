@@ -106,8 +106,8 @@ static enum jfrf_wait_kind kind_of_call(const struct jfrf_site_finder *finder)
 enum jfrf_wait_kind jfrf_kind_of_park(const struct jfrf_site_finder *finder)
 {
     const enum jfrf_wait_kind kind = kind_of_call(finder);
-    if (kind == JFRF_NO_WAIT)
-        return kind;
+    if (kind == JFRF_NO_WAIT || !finder->frames.count)
+        return JFRF_NO_WAIT;
     if (jfrf_waits_for_work(finder->open->symbols, finder->frames.items, finder->frames.count,
                             finder->is_truncated))
         return JFRF_WORK_WAIT;

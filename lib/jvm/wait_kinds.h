@@ -5,7 +5,7 @@
 #include "events/sites.h"
 
 enum jfrf_wait_kind {
-    JFRF_NO_WAIT, /* another event covers the time, or it is the recorder's own */
+    JFRF_NO_WAIT, /* another event covers the time, or nothing tells what it was for */
     JFRF_WORK_WAIT,
     JFRF_SLEEP,
     JFRF_LOCK_WAIT,

@@ -294,7 +294,7 @@ Test(waits, a_waiting_service_gets_no_tables_from_a_few_samples_and_is_judged_by
     add_leaves(c, "a/App.rare()V", 12, 0);
     const char *path = save_chunks("a.jfr", c);
     struct outcome outcome = run_command(path);
-    cr_expect(strstr(outcome.out, "Waiting in your code") &&
+    cr_expect(strstr(outcome.out, "Waiting inside tasks") &&
               strstr(outcome.out, "only 12 samples"));
     cr_expect_null(strstr(outcome.out, "App.rare"), "%s", outcome.out);
     outcome_free(&outcome);
@@ -302,4 +302,25 @@ Test(waits, a_waiting_service_gets_no_tables_from_a_few_samples_and_is_judged_by
     expect_exit(4, "lock-contention", "--fail-on", "warning", path);
     expect_exit(0, "No warnings.", "--fail-on", "warning",
                 save_chunks("b.jfr", only(for_work(8, 900))));
+}
+
+Test(waits, steady_waits_are_judged_alike_in_a_long_recording)
+{
+    struct chunk *c = chunk_begin((struct layout){.duration_ms = 100000});
+    pose_as_hotspot(c, "20 ms");
+    expect_healthy(
+        with_waits(c, (struct waits){"jdk.SocketRead", FRAME_LIST(CALLS_PEER, TASK), 8, 3500,
+                                     .target = "db", .port = 5432, .every_ms = 10000}));
+}
+
+Test(waits, a_wait_counts_from_the_start_of_its_chunk_and_a_park_needs_a_stack)
+{
+    struct chunk *c = jvm_chunk();
+    const struct waits old = at_monitor(1, 3600500),
+                       unknown = {"jdk.ThreadPark", NULL, 1, .ms = 9000};
+    add_wait(c, &old, 0, -3600000);
+    add_wait(c, &unknown, 0, 500);
+    cJSON *report = json_report(save_chunks("a.jfr", c));
+    cr_expect_eq(json_int(json_row(report, "thread_time", "name", "exec-#"), "lock_ns"), 500 * MS);
+    cJSON_Delete(report);
 }

@@ -124,12 +124,11 @@ static bool raise_starved(struct jfrf_rule_input *c, struct stretch s, double co
         });
 }
 
-static const char *describe_stretch(struct jfrf_rule_input *c, struct stretch s,
-                                    struct stretch whole)
+static const char *describe_stretch(struct jfrf_rule_input *c, struct stretch s)
 {
-    const double from_ms = JFRF_MAX(s.from_ms - whole.from_ms, 0);
-    return jfrf_phrase(c, " at times, as from %s s to %s s", jfrf_fixed(from_ms / 1000, 0).text,
-                       jfrf_fixed((s.to_ms - whole.from_ms) / 1000, 0).text);
+    return jfrf_phrase(c, " at times, as from %s s to %s s",
+                       jfrf_fixed(jfrf_seconds_into(c, s.from_ms * 1e6), 0).text,
+                       jfrf_fixed(jfrf_seconds_into(c, s.to_ms * 1e6), 0).text);
 }
 
 static bool apply(struct jfrf_rule_input *c)
@@ -148,7 +147,7 @@ static bool apply(struct jfrf_rule_input *c)
         const double part = is_throughout ? 1 : (s.to_ms - s.from_ms) / 1000 / seconds;
         return raise_starved(
             c, s, missing_cores(s) / processors * JFRF_MIN(part, 1),
-            is_throughout ? "" : describe_stretch(c, s, whole),
+            is_throughout ? "" : describe_stretch(c, s),
             jfrf_phrase(c, "The JVM got %s cores, and had work for an estimated %s.",
                         jfrf_fixed(s.used_cores, 2).text, jfrf_fixed(s.wanted_cores, 1).text));
     }

@@ -29,11 +29,8 @@ static bool apply(struct jfrf_rule_input *c)
 {
     const char *dump = text_of(c, "shutdown.dump_reason"), *end = text_of(c, "shutdown.reason");
     const bool is_error = jfrf_equal(end, "VM Error");
-    /* The JVM says "Out of Memory" of any exit that finds the recorder still running, as after
-     * Runtime.halt(). */
-    const bool is_out_of_memory =
-        (jfrf_equal(dump, "Out of Memory") && !jfrf_equal(end, "Shutdown requested from Java")) ||
-        strstr(dump, "OutOfMemory");
+    const bool is_out_of_memory = (jfrf_equal(dump, "Out of Memory") && !jfrf_was_shut_down(c)) ||
+                                  strstr(dump, "OutOfMemory");
     if (!is_error && !is_out_of_memory && !jfrf_equal(dump, "Crash"))
         return jfrf_stat(c->stats, "recording.jvm_span_ns");
     return jfrf_raise(

@@ -1,11 +1,5 @@
 #include "analysis/rule.h"
 
-static struct jfrf_words time_into(const struct jfrf_rule_input *c, int64_t seen_ns)
-{
-    const double ns = (double)seen_ns - (double)c->input->recording.start_ms * 1e6;
-    return jfrf_fixed(JFRF_MAX(ns, 0) / 1e9, 0);
-}
-
 /* The JVM has proved the cycle, so there is no threshold. */
 static bool apply(struct jfrf_rule_input *c)
 {
@@ -26,7 +20,7 @@ static bool apply(struct jfrf_rule_input *c)
                    jfrf_grouped(stuck).text, stuck == 1 ? " is" : "s are",
                    cycles > 1 ? jfrf_phrase(c, "%s deadlocks", jfrf_grouped((uint64_t)cycles).text)
                               : "a deadlock",
-                   time_into(c, seen->scalar.value).text,
+                   jfrf_fixed(jfrf_seconds_into(c, (double)seen->scalar.value), 0).text,
                    !*waits      ? ""
                    : cycles > 1 ? ". In the first, "
                                 : ": ",

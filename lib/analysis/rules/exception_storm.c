@@ -90,8 +90,10 @@ static bool apply(struct jfrf_rule_input *c)
     const char *events = describe_events(c);
     const double used = c->input->recording.cores_user + c->input->recording.cores_system;
     double cores = rate * seconds_each;
+    /* The CPU used is a mean, so it says nothing of a burst's share. */
     if (cores < least_cores &&
-        cores < used * (sees_exceptions(c, *events) ? least_share_if_seen : least_share))
+        (is_burst ||
+         cores < used * (sees_exceptions(c, *events) ? least_share_if_seen : least_share)))
         return true;
     if (used > 0 && !is_burst)
         cores = JFRF_MIN(cores, used);

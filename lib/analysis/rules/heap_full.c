@@ -7,7 +7,7 @@
 /* The reason for the dump is the same when native memory runs out, so the heap must show it too. */
 static bool ran_out(const struct jfrf_rule_input *c)
 {
-    return jfrf_stat(c->stats, "heap.dumped_for_memory") &&
+    return jfrf_stat(c->stats, "heap.dumped_for_memory") && !jfrf_was_shut_down(c) &&
            (jfrf_stat(c->stats, "heap.forced_collections") ||
             jfrf_stat(c->stats, "stalls.durations"));
 }

@@ -4,6 +4,9 @@
 /* The JVM and its libraries start a dozen threads when they are first needed. */
 static const double fewest_threads = 20;
 
+/* The threads of a large service come and go by this much with its load. */
+static const double least_of_start = 0.25;
+
 /* A pool grows while its threads are busy or blocked, and that has another cause. So it must pass
  * the usual bounds: Tomcat's and Jetty's are 200. */
 static const double fewest_pooled = 300;
@@ -70,7 +73,8 @@ static bool apply(struct jfrf_rule_input *c)
     const bool are_separate = are_of_no_one_pool(c, &growth);
     if (!are_separate && growth.gain < fewest_pooled)
         return true;
-    if (waiting_threads(c) >= least_part * growth.gain)
+    if (growth.gain < least_of_start * growth.first ||
+        waiting_threads(c) >= least_part * growth.gain)
         return true;
     const struct jfrf_count source = find_source(
         jfrf_stat_counts(c->stats, are_separate ? "threads.separate" : "threads.pooled"), &growth);

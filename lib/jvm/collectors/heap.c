@@ -13,6 +13,7 @@ static const struct jfrf_stat stats[] = {
     {"heap.used_bytes", .type = &jfrf_floor},
     /* After those that collected the old generation too. */
     {"heap.live_bytes", .type = &jfrf_floor},
+    {"heap.concurrent_cycles", .type = &jfrf_sum},
     /* The heap grows while a JVM starts, and this tells how long that lasts. */
     {"heap.loaded_classes", .type = &jfrf_floor},
 
@@ -174,6 +175,8 @@ static void read_collections(const struct jfrf_collecting *c, double most)
         const bool is_overrun = most > 0 && (double)one->after >= overrun_share * most;
         if (one->kind == FULL || (one->kind == CONCURRENT && !is_overrun))
             observe_live(c, one);
+        if (one->kind == CONCURRENT)
+            jfrf_collect(c, "heap.concurrent_cycles", 1);
         if (one->is_for_room)
             read_forced(c, one, most);
     }

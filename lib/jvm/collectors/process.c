@@ -6,6 +6,9 @@ static const struct jfrf_stat stats[] = {
     {"process.os", .type = &jfrf_latest_name},
     {"process.architecture", .type = &jfrf_latest_name},
     {"process.start_ms", .type = &jfrf_latest},
+    /* Of the JVM's own chunks. They differ if recordings of several JVMs were joined. */
+    {"process.first_start_ms", .type = &jfrf_least},
+    {"process.last_start_ms", .type = &jfrf_most},
     {"process.pid", .type = &jfrf_latest},
     {0},
 };
@@ -86,6 +89,10 @@ static void read_all(const struct jfrf_collecting *c)
                 pid = jfrf_integer_of(c->open, each.event, "pid");
         if (start_ms > 0)
             jfrf_collect(c, "process.start_ms", start_ms);
+        if (start_ms > 0 && !c->open->is_profiler) {
+            jfrf_collect(c, "process.first_start_ms", start_ms);
+            jfrf_collect(c, "process.last_start_ms", start_ms);
+        }
         if (pid > 0)
             jfrf_collect(c, "process.pid", pid);
     }

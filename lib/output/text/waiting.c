@@ -100,7 +100,7 @@ void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, siz
     const bool has_targets = rest > name_end + 8;
     if (!first)
         return;
-    jfrf_heading(w, "Waiting in your code");
+    jfrf_heading(w, "Waiting inside tasks");
     jfrf_pad_to(w, name_end);
     jfrf_say(w, JFRF_DIM, "%9s%8s%9s%s", "time", "waits", "longest", has_targets ? "  on" : "");
     jfrf_end_line(w);
