@@ -2,8 +2,11 @@
 #include "support/reports.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define SCENARIO(name) SOURCE_DIR "/tests/scenarios/" name ".jfr.zst"
+#define SHOP(name) SCENARIO("shop/" name)
 
 Test(scenarios, each_fault_raises_its_own_warning_and_no_other)
 {
@@ -39,4 +42,96 @@ Test(scenarios, excluding_a_method_shows_in_a_diff_across_jdks)
 {
     expect_exit(4, "Scenarios.advance fell back to the interpreter", "diff", "--fail-on",
                 "INTERPRETED>+5", SCENARIO("healthy-jdk11"), SCENARIO("excluded-method"));
+}
+
+/* The first warning, or NULL. Any recording may have been made on a busy machine. */
+static const cJSON *first_cause(const cJSON *report)
+{
+    for (const cJSON *finding = json_at(report, "findings")->child; finding;
+         finding = finding->next)
+        if (strcmp(json_text(finding, "severity"), "warning") == 0 &&
+            strcmp(json_text(finding, "code"), "cpu-starved") != 0)
+            return finding;
+    return NULL;
+}
+
+Test(scenarios, the_first_warning_is_the_cause_and_names_its_place)
+{
+    /* The lines are those of Shop.java. */
+    static const struct {
+        const char *path, *code, *names[2];
+    } faults[] = {
+#define FAULT(code, ...)                                                                           \
+    {                                                                                              \
+        SHOP(code), code,                                                                          \
+        {                                                                                          \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    }
+        FAULT("lock-contention", "Shop.charge:80", "Shop.ask:100"),
+        FAULT("pool-exhausted", "Shop.borrowConnection:91", "Shop.ask:100"),
+        FAULT("slow-io", "Shop.ask:100", "Shop.quote:95"),
+        FAULT("pinned-threads", "Shop.reserve:105"),
+        FAULT("deadlock", "Shop.sell:112", "Shop.refund:119"),
+        FAULT("heap-leak", "Shop.remember:124", "long[]"),
+        FAULT("humongous-objects", "Shop.export:130", "byte[]"),
+        FAULT("allocation-stalls", "Shop.render:134", "char[]"),
+        FAULT("thread-leak", "Shop.remind:138", "reminder"),
+        FAULT("exception-storm", "Shop.parse:148", "NumberFormatException"),
+        /* The JVM records no stack for these two. */
+        FAULT("class-leak", "java.net.URLClassLoader"),
+        FAULT("vm-pauses", "ThreadDump", "watchdog"),
+#undef FAULT
+    };
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++) {
+        cJSON *report = json_report(faults[i].path);
+        const cJSON *cause = first_cause(report);
+        cr_assert(cause, "no warning of %s", faults[i].code);
+        const char *message = json_text(cause, "message");
+        cr_expect_str_eq(json_text(cause, "code"), faults[i].code, "%s: %s", faults[i].code,
+                         message);
+        for (size_t n = 0; n < 2 && faults[i].names[n]; n++)
+            cr_expect(strstr(message, faults[i].names[n]), "no %s in: %s", faults[i].names[n],
+                      message);
+        cJSON_Delete(report);
+    }
+}
+
+Test(scenarios, what_only_looks_like_a_fault_raises_no_warning)
+{
+    for (const char *const *path =
+             ARGS(SHOP("full-cache"), SHOP("virtual-threads"), SHOP("light-contention"));
+         *path; path++) {
+        cJSON *report = json_report(*path);
+        const cJSON *cause = first_cause(report);
+        cr_expect_null(cause, "%s: %s", *path, cause ? json_text(cause, "message") : "");
+        cJSON_Delete(report);
+    }
+}
+
+/* From `jfr print --json --events jdk.JavaMonitorEnter`, for the monitor class Shop$Ledger. */
+Test(scenarios, the_waits_for_a_lock_are_those_that_the_jdk_prints)
+{
+    cJSON *report = json_report(SHOP("lock-contention"));
+    const cJSON *cause = first_cause(report);
+    cr_assert(cause);
+    cr_expect_eq(json_int(cause, "figures.waits"), 97);
+    cr_expect_eq(json_int(cause, "figures.waited_ns"), 28447774199);
+    cr_expect_eq(json_int(cause, "figures.longest_wait_ns"), 599957690);
+    cJSON_Delete(report);
+}
+
+Test(scenarios, the_guide_shows_what_the_command_prints)
+{
+    struct bytes guide = read_file(SOURCE_DIR "/docs/guide.md");
+    setenv("COLUMNS", "100", 1);
+    for (const char *const *path = ARGS(SHOP("lock-contention"), SHOP("heap-leak")); *path;
+         path++) {
+        struct outcome outcome = run_command(*path);
+        const char *after_path = strchr(outcome.out, '\n');
+        cr_expect(after_path && memmem(guide.data, guide.size, after_path, strlen(after_path)),
+                  "docs/guide.md lacks:\n%s", outcome.out);
+        outcome_free(&outcome);
+    }
+    bytes_free(&guide);
 }
