@@ -23,7 +23,7 @@
 #define STACKS "\nJava stack information for the threads listed above:"
 #define THREAD "\n\""
 
-enum { LAST_LINE_BYTES = 64 };
+enum { LAST_LINE_BYTES = 64, MOST_DIGITS = 12 };
 
 static const char *find(struct jfrf_span text, const char *mark)
 {
@@ -155,12 +155,76 @@ struct jfrf_deadlocks jfrf_find_deadlocks(struct jfrf_span dump)
     return found;
 }
 
-static int32_t line_number(struct jfrf_span text)
+static int64_t number_at(struct jfrf_span text, size_t most_digits)
 {
-    int32_t line = 0;
-    for (size_t i = 0; i < JFRF_MIN(text.size, (size_t)9) && jfrf_is_digit(text.bytes[i]); i++)
-        line = line * 10 + (text.bytes[i] - '0');
-    return line;
+    int64_t number = 0;
+    for (size_t i = 0; i < JFRF_MIN(text.size, most_digits) && jfrf_is_digit(text.bytes[i]); i++)
+        number = number * 10 + (text.bytes[i] - '0');
+    return number;
+}
+
+/* 1250 for "1.25ms", or -1. The JVM writes two decimals, after its locale's separator. */
+static int64_t thousandths_at(struct jfrf_span text)
+{
+    size_t digits = 0;
+    while (digits < text.size && jfrf_is_digit(text.bytes[digits]))
+        digits++;
+    if (!digits || digits > MOST_DIGITS || digits == text.size)
+        return -1;
+    const struct jfrf_span decimals = {text.bytes + digits + 1, text.size - digits - 1};
+    return number_at(text, digits) * 1000 + number_at(decimals, 2) * 10;
+}
+
+/* "name" #30 prio=5 cpu=0.26ms elapsed=8.05s tid=0x7f88 nid=10024 waiting on condition
+ *    java.lang.Thread.State: WAITING (parking)
+ *         at ... */
+bool jfrf_next_dumped_thread(struct jfrf_span *dump, struct jfrf_dumped_thread *thread)
+{
+    while (dump->size) {
+        struct jfrf_span entry = take_until(dump, "\n\n\"");
+        const struct jfrf_span header = take_until(&entry, "\n"), name = name_at(header),
+                               rest = {header.bytes + name.size, header.size - name.size};
+        const int64_t id = number_at(after(rest, "\" #"), MOST_DIGITS);
+        if (!id || !find(entry, "\tat "))
+            continue;
+        *thread = (struct jfrf_dumped_thread){name, id, thousandths_at(after(rest, " cpu=")),
+                                              thousandths_at(after(rest, " elapsed=")), entry};
+        return true;
+    }
+    return false;
+}
+
+bool jfrf_dump_has(struct jfrf_span text, const char *words)
+{
+    return find(text, words);
+}
+
+struct jfrf_span jfrf_wanted_monitor(struct jfrf_span stack)
+{
+    return before(after(stack, "\t- waiting to lock <"), ">");
+}
+
+/* A thread in Object.wait() is listed as having locked the monitor that it has let go of. */
+bool jfrf_holds_monitor(struct jfrf_span stack, struct jfrf_span address)
+{
+    if (is_same(before(after(stack, "\t- waiting on <"), ">"), address) ||
+        is_same(before(after(stack, " in wait() <"), ">"), address))
+        return false;
+    while ((stack = after(stack, "\t- locked <")).size)
+        if (is_same(take_until(&stack, ">"), address))
+            return true;
+    return false;
+}
+
+uint64_t jfrf_hash_dumped_stack(struct jfrf_span stack)
+{
+    uint64_t hash = 0;
+    while (stack.size) {
+        const struct jfrf_span line = take_until(&stack, "\n");
+        if (line.size > 1 && line.bytes[1] == 'a')
+            hash = XXH3_64bits_withSeed(line.bytes, line.size, hash);
+    }
+    return hash;
 }
 
 bool jfrf_parse_frame(struct jfrf_span text, struct jfrf_dumped_frame *frame)
@@ -173,7 +237,7 @@ bool jfrf_parse_frame(struct jfrf_span text, struct jfrf_dumped_frame *frame)
     *frame = (struct jfrf_dumped_frame){
         class_name,
         {name.bytes + class_name.size + 1, name.size - class_name.size - 1},
-        line_number(has_source ? after(text, ":") : text)};
+        (int32_t)number_at(has_source ? after(text, ":") : text, 9)};
     return true;
 }
 

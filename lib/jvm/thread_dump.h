@@ -1,5 +1,5 @@
-/* Reads the deadlocks that HotSpot reports at the end of a thread dump. Any text is safe to give,
- * and every span that is handed out lies within it. */
+/* Reads the threads of HotSpot's thread dump, and the deadlocks at its end. Any text is safe to
+ * give, and every span that is handed out lies within it. */
 #ifndef JFRF_JVM_THREAD_DUMP_H
 #define JFRF_JVM_THREAD_DUMP_H
 
@@ -27,6 +27,25 @@ struct jfrf_deadlocks {
 
 /* A dump without a deadlock costs only a look at its end. */
 struct jfrf_deadlocks jfrf_find_deadlocks(struct jfrf_span dump);
+
+struct jfrf_dumped_thread {
+    struct jfrf_span name;
+    int64_t id;             /* Java's */
+    int64_t cpu_us, age_ms; /* -1 if unknown, as before JDK 11 */
+    struct jfrf_span stack; /* for jfrf_next_dumped_frame() */
+};
+
+/* Takes the first thread that has a stack off a dump. False if there is none. */
+bool jfrf_next_dumped_thread(struct jfrf_span *dump, struct jfrf_dumped_thread *thread);
+
+bool jfrf_dump_has(struct jfrf_span text, const char *words);
+
+/* The address of the monitor that a thread waits to enter, or nothing. */
+struct jfrf_span jfrf_wanted_monitor(struct jfrf_span stack);
+bool jfrf_holds_monitor(struct jfrf_span stack, struct jfrf_span address);
+
+/* Of the frames alone, so that it is the same whichever objects are locked. */
+uint64_t jfrf_hash_dumped_stack(struct jfrf_span stack);
 
 struct jfrf_dumped_frame {
     struct jfrf_span class_name, method;

@@ -1,3 +1,4 @@
+#include "analysis/stuck.h"
 #include "analysis/wait_load.h"
 
 /* Two threads that take turns at one lock come to just under one that waits. Below a fifth of their
@@ -15,7 +16,7 @@ static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_wait_load load = jfrf_worst_wait(c, JFRF_LOCK_CLASS, NULL);
     if (!jfrf_wait_is_costly(&load, least_threads, least_share))
-        return jfrf_knows_waits(c);
+        return jfrf_raise_stuck(c, JFRF_LOCK_CLASS) || jfrf_knows_waits(c);
     const char *verb = jfrf_phrase(c, "wait for a lock%s", jfrf_target_phrase(c, &load.site));
     return jfrf_raise_wait(
         c, &load,

@@ -1,3 +1,4 @@
+#include "analysis/stuck.h"
 #include "analysis/wait_load.h"
 
 /* One thread that waits is a coordinator, or is held back on purpose. */
@@ -81,7 +82,7 @@ static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_wait_load load = jfrf_worst_wait(c, JFRF_POOL_CLASS, is_queueing);
     if (!jfrf_wait_is_costly(&load, least_threads, least_share))
-        return jfrf_knows_waits(c);
+        return jfrf_raise_stuck(c, JFRF_POOL_CLASS) || jfrf_knows_waits(c);
     if (load.site.kind == JFRF_RESULT_WAIT)
         return raise_for_results(c, &load);
     const char *verb = load.site.kind == JFRF_PERMIT_WAIT ? "wait for a semaphore's permit"

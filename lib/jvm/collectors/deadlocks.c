@@ -1,9 +1,7 @@
 /* Deadlocks, from the JVM's thread dumps and from Datadog's events. Of a dump, only one sentence
  * about its first cycle is kept. */
-#include "format/text.h"
 #include "frames/class_names.h"
-#include "jvm/collector.h"
-#include "jvm/thread_dump.h"
+#include "jvm/dump_symbols.h"
 
 static const struct jfrf_stat stats[] = {
     {"deadlocks.dumps", .type = &jfrf_sum}, /* all that were searched */
@@ -14,42 +12,6 @@ static const struct jfrf_stat stats[] = {
     {"deadlocks.stuck_threads", .type = &jfrf_latest},
     {0},
 };
-
-enum { MOST_NAME_BYTES = 200, MOST_FRAMES = 128 };
-
-/* A dump's bytes are borrowed, and so have not been checked. */
-static const char *checked(const struct jfrf_collecting *c, struct jfrf_span name)
-{
-    struct jfrf_buffer *text = jfrf_buffer_reset(&c->open->text);
-    jfrf_put_utf8(text, name.bytes, JFRF_MIN(name.size, (size_t)MOST_NAME_BYTES));
-    return jfrf_buffer_text(text);
-}
-
-static struct jfrf_frame_key intern_frame(const struct jfrf_collecting *c,
-                                          const struct jfrf_dumped_frame *frame)
-{
-    struct jfrf_symbols *symbols = c->open->symbols;
-    struct jfrf_method_key method = {0};
-    method.class_name =
-        jfrf_add_class_name(symbols, jfrf_span_of(checked(c, frame->class_name)), false);
-    method.name = jfrf_add_name(symbols, jfrf_span_of(checked(c, frame->method)));
-    /* Text gives no descriptor, but only a method that has one counts as Java. */
-    method.descriptor = jfrf_add_name(symbols, jfrf_span_of("()V"));
-    return (struct jfrf_frame_key){.method = jfrf_add_method(symbols, method), .line = frame->line};
-}
-
-static struct jfrf_site find_site(const struct jfrf_collecting *c, struct jfrf_span stack)
-{
-    struct jfrf_frame_key frames[MOST_FRAMES];
-    size_t depth = 0;
-    struct jfrf_dumped_frame frame;
-    while (depth < MOST_FRAMES && jfrf_next_dumped_frame(&stack, &frame))
-        frames[depth++] = intern_frame(c, &frame);
-    c->sites->frames.count = 0;
-    while (depth)
-        (void)JFRF_PUSH(c->open->chunk.context, c->sites->frames, frames[--depth]);
-    return jfrf_find_site(c->sites);
-}
 
 /* "ReentrantLock" for java.util.concurrent.locks.ReentrantLock$NonfairSync. */
 static void put_lock(struct jfrf_buffer *out, const char *class_name)
@@ -63,9 +25,11 @@ static void put_lock(struct jfrf_buffer *out, const char *class_name)
 static void put_wait(const struct jfrf_collecting *c, struct jfrf_buffer *out,
                      const struct jfrf_deadlocked_thread *thread)
 {
-    jfrf_putf(out, "%s\"%s\" waits for ", out->count ? "; " : "", checked(c, thread->name));
-    put_lock(out, checked(c, thread->lock_class));
-    const struct jfrf_site site = find_site(c, thread->stack);
+    jfrf_putf(out, "%s\"%s\" waits for ", out->count ? "; " : "",
+              jfrf_dumped_name(c, thread->name));
+    put_lock(out, jfrf_dumped_name(c, thread->lock_class));
+    jfrf_read_dumped_stack(c, thread->stack);
+    const struct jfrf_site site = jfrf_find_site(c->sites);
     if (site.line)
         jfrf_putf(out, " in %s", jfrf_name_at(c->open->symbols, site.line));
     if (site.caller)
@@ -82,28 +46,11 @@ static void collect(const struct jfrf_collecting *c, struct jfrf_value event,
     jfrf_buffer_release(description);
 }
 
-/* A dump can pass the limit on strings, and mostly only its end is read. So it is borrowed from the
- * chunk if it is in UTF-8, as HotSpot writes it, and only otherwise decoded into `copy`. */
-static struct jfrf_span text_of_dump(struct jfrf_chunk *chunk, struct jfrf_value event,
-                                     struct jfrf_buffer *copy)
-{
-    const struct jfrf_value text = jfrf_member(chunk, event, "result");
-    if (text.field && !text.is_key && !text.is_array &&
-        text.field->type->primitive == JFRF_STRING) {
-        struct jfrf_cursor cursor = jfrf_value_cursor(chunk, text);
-        const struct jfrf_string string = jfrf_string_begin(&cursor);
-        if (string.encoding == JFRF_STRING_UTF8 && !cursor.failed_at)
-            return (struct jfrf_span){(const char *)cursor.pos, (size_t)string.length};
-    }
-    jfrf_value_text(chunk, text, copy);
-    return jfrf_buffer_span(copy);
-}
-
 static void read_dump(const struct jfrf_collecting *c, struct jfrf_value event)
 {
     struct jfrf_buffer copy = {.context = c->open->chunk.context}, description = copy;
     const struct jfrf_deadlocks found =
-        jfrf_find_deadlocks(text_of_dump(&c->open->chunk, event, &copy));
+        jfrf_find_deadlocks(jfrf_text_of_dump(&c->open->chunk, event, &copy));
     const size_t named = JFRF_MIN(found.first.length, (size_t)JFRF_KEPT_DEADLOCKED);
     for (size_t i = 0; i < named; i++)
         put_wait(c, &description, &found.first.threads[i]);
@@ -127,9 +74,9 @@ static void put_datadog_frame(const struct jfrf_collecting *c, struct jfrf_buffe
                               struct jfrf_span text)
 {
     struct jfrf_dumped_frame frame;
-    if (!jfrf_parse_frame(text, &frame) || jfrf_equal(checked(c, frame.method), "park"))
+    if (!jfrf_parse_frame(text, &frame) || jfrf_equal(jfrf_dumped_name(c, frame.method), "park"))
         return;
-    const struct jfrf_frame_key key = intern_frame(c, &frame);
+    const struct jfrf_frame_key key = jfrf_intern_dumped_frame(c, &frame);
     jfrf_put_text(out, out->count ? ", " : ". The locks are taken in ");
     jfrf_put_short_method(out, c->open->symbols, key.method, key.line);
 }

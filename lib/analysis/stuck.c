@@ -1,0 +1,63 @@
+#include "analysis/stuck.h"
+
+static const char *text_of(const struct jfrf_rule_input *c, const char *stat)
+{
+    return jfrf_stat_text(c->stats, stat, &c->profile->symbols);
+}
+
+static enum jfrf_wait_kind find_kind(const struct jfrf_rule_input *c)
+{
+    for (enum jfrf_wait_kind kind = JFRF_LOCK_WAIT; kind < JFRF_WAIT_KINDS; kind++)
+        if (jfrf_equal(jfrf_wait_kinds[kind].name, text_of(c, "stuck.kind")))
+            return kind;
+    return JFRF_NO_WAIT;
+}
+
+static const char *advise(enum jfrf_wait_kind kind, bool has_holder)
+{
+    if (kind == JFRF_SOCKET_READ)
+        return "Find out why the peer doesn't answer, and give the read a timeout.";
+    if (kind == JFRF_RESULT_WAIT)
+        return "If those tasks are queued for the same pool, they can never start: run them in "
+               "another, or don't wait for them.";
+    if (kind == JFRF_LOCK_WAIT)
+        return has_holder ? "Move that call out of the lock, or give it a timeout."
+                          : "Check that every path unlocks it, in a finally block.";
+    return has_holder ? "Give each back before any slow call, or give that call a timeout."
+                      : "Check that every path gives back what it took, in a finally block.";
+}
+
+bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class)
+{
+    const int64_t threads = jfrf_stat_or(c->stats, "stuck.threads", 0);
+    const enum jfrf_wait_kind kind = find_kind(c);
+    if (threads <= 0 || jfrf_wait_kinds[kind].wait_class != wait_class)
+        return false;
+    const int64_t of_pool = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.pool_threads", 0), threads),
+                  ns = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.least_ns", 0), 0);
+    const char *pool = text_of(c, "stuck.pool"), *caller = text_of(c, "stuck.caller"),
+               *holder = text_of(c, "stuck.holder");
+    const char *whose = *pool ? jfrf_phrase(c, "of the %s threads of %s",
+                                            jfrf_grouped((uint64_t)of_pool).text, pool)
+                              : "threads";
+    const char *held =
+        *holder ? jfrf_phrase(c, " %s, %s.",
+                              kind == JFRF_LOCK_WAIT ? "Its holder" : "A likely holder", holder)
+                : "";
+    return jfrf_raise(
+        c,
+        (struct jfrf_rule_finding){
+            .cost = (double)threads / ((double)of_pool + 1),
+            .figures = JFRF_FIGURES({"least_stuck_threads", (double)threads},
+                                    {"least_stuck_ns", (double)ns},
+                                    {"pool_threads", *pool ? (double)of_pool : -1}),
+            .message = jfrf_phrase(c,
+                                   "In the last thread dump, %s %s have been stuck for at least "
+                                   "%s, %s, at %s%s%s.%s",
+                                   jfrf_grouped((uint64_t)threads).text, whose,
+                                   jfrf_duration((uint64_t)(ns - ns % JFRF_SECOND)).text,
+                                   jfrf_wait_kinds[kind].activity, text_of(c, "stuck.line"),
+                                   *caller ? " from " : "", caller, held),
+            .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.", advise(kind, *holder)),
+        });
+}

@@ -1,0 +1,137 @@
+#include "jvm/dump_waits.h"
+
+#include "request/frame_words.h"
+
+/* The state and the frames that tell the sort of a wait are within so many bytes of the leaf. */
+enum { STATE_BYTES = 64, LEAF_BYTES = 640 };
+
+static bool starts_with_some(struct jfrf_span stack, size_t bytes, const char *const *words)
+{
+    stack.size = JFRF_MIN(stack.size, bytes);
+    while (*words && !jfrf_dump_has(stack, *words))
+        words++;
+    return *words;
+}
+
+static bool is_in_state(struct jfrf_span stack, const char *state)
+{
+    return starts_with_some(stack, STATE_BYTES, JFRF_WORDS(state));
+}
+
+static bool reads_socket(struct jfrf_span stack)
+{
+    return starts_with_some(stack, LEAF_BYTES,
+                            JFRF_WORDS("SocketInputStream.socketRead", "NioSocketImpl.implRead",
+                                       "NioSocketImpl.timedRead", "SocketDispatcher.read"));
+}
+
+bool jfrf_may_wait_in_task(struct jfrf_span stack)
+{
+    if (is_in_state(stack, "RUNNABLE"))
+        return reads_socket(stack);
+    return !is_in_state(stack, "(sleeping)") &&
+           !jfrf_dump_has(stack, "ThreadPoolExecutor.getTask(");
+}
+
+enum jfrf_wait_kind jfrf_kind_of_dumped_wait(const struct jfrf_collecting *c,
+                                             struct jfrf_span stack)
+{
+    jfrf_read_dumped_stack(c, stack);
+    if (is_in_state(stack, "BLOCKED"))
+        return JFRF_LOCK_WAIT;
+    if (is_in_state(stack, "(sleeping)"))
+        return JFRF_SLEEP;
+    if (is_in_state(stack, "(parking)"))
+        return jfrf_kind_of_park(c->sites);
+    if (is_in_state(stack, "(on object monitor)"))
+        return jfrf_kind_of_object_wait(c->sites);
+    if (reads_socket(stack))
+        return JFRF_SOCKET_READ;
+    if (starts_with_some(stack, LEAF_BYTES, JFRF_WORDS("socketWrite", "SocketDispatcher.write")))
+        return JFRF_SOCKET_WRITE;
+    return starts_with_some(stack, LEAF_BYTES,
+                            JFRF_WORDS(".accept", ".socketAccept", "SelectorImpl.", ".receive"))
+               ? JFRF_WORK_WAIT
+               : JFRF_NO_WAIT;
+}
+
+/* What the frames nearest to a wait, outside the JDK, say of it. */
+struct callers {
+    bool is_open_ended; /* they are named as one that waits for whatever comes */
+    bool asks_peer;
+    bool is_entry; /* the wait is right in a thread's or a task's first method */
+};
+
+static struct callers read_callers(const struct jfrf_site_finder *finder)
+{
+    enum { NEAR_FRAMES = 3 };
+    const char *const *open_words =
+        JFRF_WORDS("consum", "loop", "drain", "poll", "listen", "subscri", "watch", "shutdown",
+                   "terminat", "idle", "standby", "leader", "pause", "dequeue", "take", "next",
+                   "forWork", "blpop", "brpop");
+    struct callers callers = {0};
+    size_t near = 0;
+    for (size_t i = finder->frames.count; i-- && near < NEAR_FRAMES;) {
+        const struct jfrf_frame_key *frame = &finder->frames.items[i];
+        if (jfrf_is_of_jdk(finder->open->symbols, frame))
+            continue;
+        const struct jfrf_frame_names m = jfrf_names_of(finder->open->symbols, frame);
+        if (!near++)
+            callers.is_entry = jfrf_equal(m.name, "run") || jfrf_equal(m.name, "call") ||
+                               jfrf_starts_with(m.name, "lambda$");
+        callers.is_open_ended |= jfrf_has_any(m.name, open_words) ||
+                                 jfrf_has_any(m.simple_name, JFRF_WORDS("consumer", "queue"));
+        callers.asks_peer |= jfrf_starts_with_any(m.name, JFRF_WORDS("query", "fetch", "lookup")) ||
+                             jfrf_has_any(m.name, JFRF_WORDS("response", "reply"));
+    }
+    return callers;
+}
+
+static bool is_in_client(struct jfrf_span stack)
+{
+    return starts_with_some(stack, stack.size,
+                            JFRF_WORDS("HttpClient.parseHTTP", "Statement.execute",
+                                       "receiveResponseHeader", "readResponseHeaders",
+                                       "redis.clients.jedis.Connection."));
+}
+
+/* Servers' threads have deep stacks, whatever runs them. */
+static bool is_in_task(const struct jfrf_site_finder *finder, struct jfrf_span stack)
+{
+    enum { DEEPEST_LOOP = 3 };
+    size_t own_frames = 0;
+    JFRF_EACH(frame, finder->frames)
+        own_frames += !jfrf_is_of_jdk(finder->open->symbols, frame);
+    return own_frames > DEEPEST_LOOP ||
+           starts_with_some(stack, stack.size, JFRF_WORDS(".runWorker(", ".doExec("));
+}
+
+/* A semaphore or a future is also how threads are told of work, or to stop. A dump names no peer,
+ * so only the code tells a client's read from that of a server on a quiet connection. */
+static bool should_end(const struct jfrf_site_finder *finder, struct jfrf_span stack,
+                       enum jfrf_wait_kind kind)
+{
+    const struct callers callers = read_callers(finder);
+    const bool is_of_task = is_in_task(finder, stack) && !callers.is_open_ended;
+    switch (kind) {
+    case JFRF_LOCK_WAIT:
+        return !callers.is_open_ended;
+    case JFRF_CONNECTION_WAIT:
+        return true;
+    case JFRF_PERMIT_WAIT:
+        return is_of_task && !callers.is_entry;
+    case JFRF_RESULT_WAIT:
+        return is_of_task && (!callers.is_entry || jfrf_dump_has(stack, "FutureTask.get("));
+    case JFRF_SOCKET_READ:
+        return is_of_task &&
+               (is_in_client(stack) || (callers.asks_peer && !jfrf_reads_in_loop(finder)));
+    default:
+        return false;
+    }
+}
+
+enum jfrf_wait_kind jfrf_kind_of_task_wait(const struct jfrf_collecting *c, struct jfrf_span stack)
+{
+    const enum jfrf_wait_kind kind = jfrf_kind_of_dumped_wait(c, stack);
+    return should_end(c->sites, stack, kind) ? kind : JFRF_WORK_WAIT;
+}

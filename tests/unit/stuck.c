@@ -1,0 +1,155 @@
+/* Threads that a dump shows in a wait which has not ended. */
+#include "support/reports.h"
+
+#include <criterion/criterion.h>
+#include <stdio.h>
+
+#define AT(frame, line) "\tat " frame "(A.java:" #line ")\n"
+#define STATE(state) "   java.lang.Thread.State: " state "\n"
+#define JUC "java.util.concurrent."
+#define PARKED STATE("WAITING (parking)") AT(JUC "locks.LockSupport.park", 1)
+#define TAKING                                                                                     \
+    PARKED AT(JUC "locks.AbstractQueuedSynchronizer$ConditionObject.await", 1)                     \
+        AT(JUC "ArrayBlockingQueue.take", 1)
+#define READING STATE("RUNNABLE") AT("java.net.SocketInputStream.socketRead0", 1)
+#define WORKER AT(JUC "ThreadPoolExecutor.runWorker", 1) AT("java.lang.Thread.run", 1)
+#define IN_ORDER AT("com.shop.Shop.order", 9) WORKER
+
+#define BORROWING TAKING AT("com.shop.Db.borrow", 4) IN_ORDER
+#define AWAITING PARKED AT(JUC "FutureTask.get", 1) IN_ORDER
+#define QUERYING READING AT("com.shop.Db.query", 8) IN_ORDER
+#define BLOCKED                                                                                    \
+    STATE("BLOCKED (on object monitor)")                                                           \
+    AT("com.shop.Till.pay", 5) "\t- waiting to lock <0x1> (a com.shop.Till)\n" IN_ORDER
+#define HOLDING AT("com.shop.Till.pay", 6) "\t- locked <0x1> (a com.shop.Till)\n" IN_ORDER
+
+/* Threads exec-1 and up, and perhaps one more of their pool. */
+struct scene {
+    const char *stack, *other;
+    int threads;
+    int gained_ms; /* of CPU time, from the first dump to the last */
+    const char *threshold;
+};
+
+static int64_t id_of(int thread)
+{
+    return 100 + thread;
+}
+
+static void add_dump(struct chunk *c, struct scene scene, int64_t at_ms, int cpu_ms)
+{
+    char text[16384] = "Full thread dump:\n";
+    for (int i = 1; i <= scene.threads + !!scene.other; i++)
+        snprintf(text + strlen(text), sizeof text - strlen(text),
+                 "\n\"exec-%d\" #%d prio=5 cpu=%d.10ms elapsed=99.00s tid=0x1\n%s", i,
+                 (int)id_of(i), cpu_ms, i <= scene.threads ? scene.stack : scene.other);
+    add_event(c, "jdk.ThreadDump",
+              FIELDS({"startTime", v_time(c, at_ms)}, {"result", v_text(text)}));
+}
+
+static struct chunk *chunk_at(int64_t start_ms, struct scene scene)
+{
+    struct chunk *c = chunk_begin((struct layout){.start_ms = DEFAULT_START_MS + start_ms});
+    pose_as_hotspot(c, "10 ms");
+    declare_event(c, "jdk.ThreadDump", "result:java.lang.String");
+    add_setting(c, "jdk.ThreadPark", "enabled", "true");
+    add_setting(c, "jdk.ThreadPark", "threshold", scene.threshold ? scene.threshold : "20 ms");
+    add_dump(c, scene, 0, 40);
+    add_dump(c, scene, 9000, 40 + scene.gained_ms);
+    return c;
+}
+
+#define SCENE(...) chunk_at(0, (struct scene){__VA_ARGS__})
+#define RECORDED(...) save_chunks("a.jfr", SCENE(__VA_ARGS__))
+
+static void expect_message(const char *code, const char *message, const char *path)
+{
+    cJSON *report = json_report(path);
+    cr_expect_str_eq(json_text(json_row(report, "findings", "code", code), "message"), message);
+    cJSON_Delete(report);
+}
+
+static const char *const of_leak =
+    "In the last thread dump, 3 of the 3 threads of exec-# have been stuck for at least 9 s, "
+    "waiting for a pool, at Db.borrow:4 from Shop.order:9.";
+
+Test(stuck, three_threads_are_enough_and_two_are_not)
+{
+    expect_message("pool-exhausted", of_leak, RECORDED(BORROWING, .threads = 3));
+    expect_warnings("", RECORDED(BORROWING, .threads = 2));
+}
+
+Test(stuck, the_holder_of_a_lock_is_named_unless_it_waits_for_work)
+{
+    expect_message("lock-contention",
+                   "In the last thread dump, 3 of the 4 threads of exec-# have been stuck for at "
+                   "least 9 s, waiting for a lock, at Till.pay:5 from Shop.order:9. Its holder, "
+                   "\"exec-4\", is in a socket read, at Db.query:8 from Till.pay:6.",
+                   RECORDED(BLOCKED, READING AT("com.shop.Db.query", 8) HOLDING, .threads = 3));
+    expect_warnings("", RECORDED(BLOCKED, STATE("RUNNABLE") AT("sun.nio.ch.Net.accept", 1) HOLDING,
+                                 .threads = 3));
+}
+
+Test(stuck, a_read_counts_only_in_a_client)
+{
+    expect_warnings("slow-io", RECORDED(QUERYING, .threads = 3));
+    expect_warnings("", RECORDED(READING AT("com.shop.Http.readHeader", 8) IN_ORDER, .threads = 3));
+}
+
+Test(stuck, results_count_only_if_few_threads_work_on_them)
+{
+    expect_warnings("pool-exhausted", RECORDED(AWAITING, .threads = 3, .gained_ms = 50));
+    expect_warnings("",
+                    RECORDED(AWAITING, STATE("RUNNABLE") IN_ORDER, .threads = 3, .gained_ms = 50));
+}
+
+Test(stuck, threads_that_wait_for_work_or_for_the_end_never_count)
+{
+    static const char *const stacks[] = {
+        TAKING AT(JUC "ThreadPoolExecutor.getTask", 1) WORKER,
+        TAKING AT("com.shop.Mailer.run", 3) AT("java.lang.Thread.run", 1),
+        PARKED AT(JUC "Semaphore.acquire", 1) AT("com.shop.Mailer.run", 3) WORKER,
+        PARKED AT(JUC "CompletableFuture.join", 1) AT("com.shop.App.awaitShutdown", 3) WORKER,
+        PARKED AT(JUC "CountDownLatch.await", 1) IN_ORDER,
+        STATE("WAITING (on object monitor)") AT("java.lang.Thread.join", 1) IN_ORDER,
+        STATE("TIMED_WAITING (sleeping)") AT("java.lang.Thread.sleep", 1) IN_ORDER,
+        STATE("BLOCKED (on object monitor)") AT("jdk.jfr.internal.PlatformRecorder.stop", 1),
+    };
+    for (size_t i = 0; i < sizeof stacks / sizeof *stacks; i++)
+        expect_warnings("", RECORDED(stacks[i], .threads = 4));
+}
+
+Test(stuck, threads_that_may_go_through_unrecorded_waits_do_not_count)
+{
+    const char *const idle = TAKING AT(JUC "ThreadPoolExecutor.getTask", 1) WORKER;
+    expect_warnings("pool-exhausted", RECORDED(BORROWING, idle, .threads = 3, .gained_ms = 4));
+    expect_warnings("", RECORDED(BORROWING, idle, .threads = 3, .gained_ms = 5));
+    expect_warnings("",
+                    RECORDED(BORROWING, idle, .threads = 3, .gained_ms = 4, .threshold = "1 s"));
+    expect_warnings("", RECORDED(QUERYING, .threads = 3, .gained_ms = 5));
+}
+
+static const char *sampled_at(int64_t at_ms)
+{
+    struct chunk *c = SCENE(BORROWING, .threads = 3, .gained_ms = 50);
+    add_event(c, "jdk.ExecutionSample",
+              FIELDS({"startTime", v_time(c, at_ms)},
+                     {"sampledThread", v_struct({"javaName", v_text("exec-1")},
+                                                {"javaThreadId", v_int(id_of(1))})}));
+    return save_chunks("a.jfr", c);
+}
+
+Test(stuck, they_must_have_shown_no_life_for_three_seconds)
+{
+    expect_warnings("pool-exhausted", sampled_at(5900));
+    expect_warnings("", sampled_at(6100));
+}
+
+Test(stuck, a_saved_profile_keeps_them_and_a_later_dump_clears_them)
+{
+    const char *saved = scratch_path("a.jfrp");
+    expect_exit(0, "", "-o", saved, RECORDED(BORROWING, .threads = 3));
+    expect_message("pool-exhausted", of_leak, saved);
+    expect_warnings("", save_chunks("a.jfr", SCENE(BORROWING, .threads = 3),
+                                    chunk_at(10000, (struct scene){BORROWING, .threads = 1})));
+}
