@@ -27,6 +27,20 @@ static const char *advise(enum jfrf_wait_kind kind, bool has_holder)
                       : "Check that every path gives back what it took, in a finally block.";
 }
 
+static struct jfrf_words whole_seconds(int64_t ns)
+{
+    return jfrf_duration((uint64_t)JFRF_MAX(ns - ns % JFRF_SECOND, 0));
+}
+
+/* Short waits leave no event, so threads may have been quiet for longer than they are stuck. */
+static const char *since_when(struct jfrf_rule_input *c, int64_t least_ns, int64_t quiet_ns)
+{
+    if (least_ns >= JFRF_SECOND && least_ns >= quiet_ns / 2)
+        return jfrf_phrase(c, "have been stuck for at least %s", whole_seconds(least_ns).text);
+    return jfrf_phrase(c, "are stuck, with no CPU sample or finished wait recorded for %s",
+                       whole_seconds(quiet_ns).text);
+}
+
 bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class)
 {
     const int64_t threads = jfrf_stat_or(c->stats, "stuck.threads", 0);
@@ -49,13 +63,11 @@ bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class
         (struct jfrf_rule_finding){
             .cost = (double)threads / ((double)of_pool + 1),
             .figures = JFRF_FIGURES({"least_stuck_threads", (double)threads},
-                                    {"least_stuck_ns", (double)ns},
+                                    {"least_stuck_ns", ns ? (double)ns : -1},
                                     {"pool_threads", *pool ? (double)of_pool : -1}),
-            .message = jfrf_phrase(c,
-                                   "In the last thread dump, %s %s have been stuck for at least "
-                                   "%s, %s, at %s%s%s.%s",
+            .message = jfrf_phrase(c, "In the last thread dump, %s %s %s, %s, at %s%s%s.%s",
                                    jfrf_grouped((uint64_t)threads).text, whose,
-                                   jfrf_duration((uint64_t)(ns - ns % JFRF_SECOND)).text,
+                                   since_when(c, ns, jfrf_stat_or(c->stats, "stuck.quiet_ns", 0)),
                                    jfrf_wait_kinds[kind].activity, text_of(c, "stuck.line"),
                                    *caller ? " from " : "", caller, held),
             .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.", advise(kind, *holder)),

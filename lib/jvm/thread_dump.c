@@ -175,13 +175,25 @@ static int64_t thousandths_at(struct jfrf_span text)
     return number_at(text, digits) * 1000 + number_at(decimals, 2) * 10;
 }
 
+/* As take_until() with a blank line and a quote, but several times as fast, for quotes are rare. */
+static struct jfrf_span take_thread(struct jfrf_span *dump)
+{
+    const char *const start = dump->bytes, *const end = start + dump->size;
+    const char *quote = memchr(start, '"', dump->size);
+    while (quote && (quote - start < 2 || quote[-1] != '\n' || quote[-2] != '\n'))
+        quote = memchr(quote + 1, '"', (size_t)(end - quote) - 1);
+    const char *const next = quote ? quote + 1 : end;
+    *dump = (struct jfrf_span){next, (size_t)(end - next)};
+    return (struct jfrf_span){start, (size_t)((quote ? quote - 2 : end) - start)};
+}
+
 /* "name" #30 prio=5 cpu=0.26ms elapsed=8.05s tid=0x7f88 nid=10024 waiting on condition
  *    java.lang.Thread.State: WAITING (parking)
  *         at ... */
 bool jfrf_next_dumped_thread(struct jfrf_span *dump, struct jfrf_dumped_thread *thread)
 {
     while (dump->size) {
-        struct jfrf_span entry = take_until(dump, "\n\n\"");
+        struct jfrf_span entry = take_thread(dump);
         const struct jfrf_span header = take_until(&entry, "\n"), name = name_at(header),
                                rest = {header.bytes + name.size, header.size - name.size};
         const int64_t id = number_at(after(rest, "\" #"), MOST_DIGITS);

@@ -129,6 +129,20 @@ Test(stuck, threads_that_may_go_through_unrecorded_waits_do_not_count)
     expect_warnings("", RECORDED(QUERYING, .threads = 3, .gained_ms = 5));
 }
 
+Test(stuck, a_time_is_claimed_only_as_far_as_cpu_time_proves_it)
+{
+    expect_message("pool-exhausted",
+                   "In the last thread dump, 3 of the 3 threads of exec-# have been stuck for at "
+                   "least 7 s, waiting for a pool, at Db.borrow:4 from Shop.order:9.",
+                   RECORDED(BORROWING, .threads = 3, .gained_ms = 1));
+    expect_message(
+        "pool-exhausted",
+        "In the last thread dump, 3 of the 3 threads of exec-# are stuck, with no CPU sample "
+        "or finished wait recorded for 9 s, waiting for a pool, at Db.borrow:4 from "
+        "Shop.order:9.",
+        RECORDED(BORROWING, .threads = 3, .gained_ms = 50));
+}
+
 static const char *sampled_at(int64_t at_ms)
 {
     struct chunk *c = SCENE(BORROWING, .threads = 3, .gained_ms = 50);

@@ -13,6 +13,7 @@ static const struct jfrf_stat stats[] = {
     /* If there are none, the other stats are out of date. */
     {"stuck.threads", .type = &jfrf_latest},
     {"stuck.least_ns", .type = &jfrf_latest},
+    {"stuck.quiet_ns", .type = &jfrf_latest}, /* since the last event of any */
     {"stuck.kind", .type = &jfrf_latest_name},
     {"stuck.line", .type = &jfrf_latest_name},
     {"stuck.caller", .type = &jfrf_latest_name},
@@ -36,7 +37,7 @@ static const int64_t least_quiet_ns = 3 * JFRF_SECOND;
 static const int64_t short_wait_ns = 20 * JFRF_MILLISECOND, least_wake_us = 10;
 
 /* Every 10 s or a little more, the JVM records each thread that has used a millisecond of CPU. */
-static const int64_t load_period_ns = 11 * JFRF_SECOND;
+static const int64_t load_period_ns = 11 * JFRF_SECOND, least_load_us = 1000;
 
 struct thread {
     int64_t key; /* Java's id */
@@ -225,11 +226,22 @@ static bool is_precise(int64_t cpu_us)
     return cpu_us > 0 && (cpu_us + 10) % 15625 > 20;
 }
 
-static bool lacks_cpu_for_short_waits(const struct search *s, const struct thread *thread)
+/* How long a thread has surely been in its wait: the time that it was quiet, less as much as its
+ * CPU time could have paid for in short waits. */
+static int64_t proven_ns(const struct search *s, const struct thread *thread, bool is_covered,
+                         bool has_loads)
 {
-    return is_precise(thread->dumped.cpu_us) &&
-           thread->dumped.cpu_us - thread->cpu_before_us <
-               quiet_ns(s, thread) / short_wait_ns * least_wake_us;
+    const int64_t ns_per_us = short_wait_ns / least_wake_us,
+                  gained_us = thread->dumped.cpu_us - thread->cpu_before_us,
+                  unloaded_ns = jfrf_time_within(
+                      JFRF_ALL_TIME, JFRF_MAX(thread->seen_ns, thread->load_ns), s->dump_ns);
+    int64_t ns = 0;
+    if (is_precise(thread->dumped.cpu_us) && gained_us >= 0 &&
+        gained_us <= quiet_ns(s, thread) / ns_per_us && (is_covered || !gained_us))
+        ns = quiet_ns(s, thread) - gained_us * ns_per_us;
+    if (is_covered && has_loads && unloaded_ns >= 2 * load_period_ns)
+        ns = JFRF_MAX(ns, unloaded_ns - least_load_us * ns_per_us);
+    return ns;
 }
 
 /* Only the last number goes, since pool-1-thread-1 and pool-2-thread-1 share no tasks. */
@@ -286,6 +298,9 @@ static bool is_at_standstill(const struct group *group, const struct others *oth
         return false;
     if (group->key.kind == JFRF_RESULT_WAIT)
         return !others->of_pool && !others->at_work && !others->has_selector;
+    /* An event loop may give permits back, for calls that no thread waits for. */
+    if (group->key.kind == JFRF_PERMIT_WAIT && others->has_selector)
+        return false;
     return others->of_pool <= (group->key.kind == JFRF_LOCK_WAIT);
 }
 
@@ -350,21 +365,20 @@ static bool judge(const struct search *s, const struct thread *first)
     const bool has_loads = jfrf_count_events(c->open, "jdk.ThreadCPULoad"),
                is_covered = is_recorded(c->open, kind, first->dumped.stack);
     size_t quiet = 0, stuck = 0;
-    int64_t least_ns = INT64_MAX;
+    int64_t least_ns = INT64_MAX, all_quiet_ns = INT64_MAX;
     JFRF_EACH(thread, s->threads)
         quiet += thread->group == first->group && is_suspect(s, thread);
-    const bool stands_still = quiet == group->waiting && is_at_standstill(group, &others);
+    const bool stands_still =
+        is_covered && quiet == group->waiting && is_at_standstill(group, &others);
     JFRF_EACH(thread, s->threads) {
         if (thread->group != first->group || !is_suspect(s, thread))
             continue;
-        const bool has_not_run =
-            is_precise(thread->dumped.cpu_us) && thread->dumped.cpu_us == thread->cpu_before_us;
-        if (has_not_run ||
-            (is_covered && (stands_still || lacks_cpu_for_short_waits(s, thread) ||
-                            (has_loads && quiet_ns(s, thread) >= 2 * load_period_ns)))) {
-            stuck++;
-            least_ns = JFRF_MIN(least_ns, quiet_ns(s, thread));
-        }
+        const int64_t ns = proven_ns(s, thread, is_covered, has_loads);
+        if (ns < JFRF_SECOND && !stands_still)
+            continue;
+        stuck++;
+        least_ns = JFRF_MIN(least_ns, ns);
+        all_quiet_ns = JFRF_MIN(all_quiet_ns, quiet_ns(s, thread));
     }
     /* To wait for a long task is no fault while about as many threads work on such tasks. */
     if (stuck < FEWEST_THREADS || (kind == JFRF_RESULT_WAIT && stuck < 2 * others.at_work))
@@ -376,6 +390,7 @@ static bool judge(const struct search *s, const struct thread *first)
         return false;
     jfrf_collect(c, "stuck.threads", (int64_t)stuck);
     jfrf_collect(c, "stuck.least_ns", least_ns);
+    jfrf_collect(c, "stuck.quiet_ns", all_quiet_ns);
     jfrf_collect_text(c, "stuck.kind", jfrf_span_of(jfrf_wait_kinds[kind].name));
     jfrf_collect(c, "stuck.line", group->key.line);
     jfrf_collect(c, "stuck.caller", group->caller);
