@@ -22,6 +22,8 @@ libinternal_la_SOURCES += \
 	lib/analysis/old_objects.h \
 	lib/analysis/rule.c \
 	lib/analysis/rule.h \
+	lib/analysis/stuck.c \
+	lib/analysis/stuck.h \
 	lib/analysis/totals.c \
 	lib/analysis/totals.h \
 	lib/analysis/wait_load.c \

@@ -110,7 +110,8 @@ const char *jfrf_wait_phrase(struct jfrf_rule_input *c, const struct jfrf_wait_l
     const char *pool = jfrf_name_of(c, site->pool),
                *count = jfrf_phrase(c, "%s", thread_count(load->threads).text);
     const char *threads =
-        load->pool_threads < 0.5 ? jfrf_phrase(c, "%s virtual threads (%s)", count, pool)
+        jfrf_equal(pool, "[virtual]") ? jfrf_phrase(c, "%s virtual threads", count)
+        : load->pool_threads < 0.5    ? jfrf_phrase(c, "%s virtual threads (%s)", count, pool)
         : load->pool_threads < 1.5
             ? jfrf_phrase(c, "%s threads (%s)", count, pool)
             : jfrf_phrase(c, "%s of the %s threads of %s", count,

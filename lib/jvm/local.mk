@@ -1,6 +1,10 @@
 libinternal_la_SOURCES += \
 	lib/jvm/collector.c \
 	lib/jvm/collector.h \
+	lib/jvm/dump_symbols.c \
+	lib/jvm/dump_symbols.h \
+	lib/jvm/dump_waits.c \
+	lib/jvm/dump_waits.h \
 	lib/jvm/gc_causes.h \
 	lib/jvm/holders.c \
 	lib/jvm/holders.h \

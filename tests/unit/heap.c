@@ -92,8 +92,9 @@ Test(heap, a_leak_has_a_rate_and_a_time_left)
 {
     expect_message("heap-leak", "10 MiB/s, from 100 MiB to 200 MiB in 10 s", leaking());
     expect_message("heap-leak", "is full in about 80 s", leaking());
-    expect_raised("heap-leak", leaving("ZGC Major", 100, 110, 120, 130, 140, 152));
-    expect_raised("", leaving("ZGC Major", 100, 110, 120, 130, 140, 148));
+    expect_raised("heap-leak", leaving("ZGC Major", 100, 106, 112, 118, 124, 130, 137, 144, 152));
+    expect_raised("", leaving("ZGC Major", 100, 120, 140, 160, 180, 200)); /* too short */
+    expect_raised("", leaving("ZGC Major", 100, 106, 112, 118, 124, 130, 136, 142, 148));
     expect_raised("", leaving("SerialOld", 400, 415, 430, 445, 460, 475));
     expect_raised("", leaving("SerialOld", 100, 200, 300));
 }
@@ -104,7 +105,7 @@ Test(heap, a_heap_that_levels_off_or_swings_is_no_leak)
     expect_raised("", leaving("Z", 100, 250, 400, 550, 700, 700, 700, 620, 710));
     expect_raised("", leaving("Z", 100, 100, 100, 100, 100, 100, 500));
     expect_raised("", leaving("Z", 100, 200, 300, 400, 100, 200, 300, 400));
-    expect_raised("heap-leak", leaving("Z", 100, 100, 100, 100, 100, 200, 300, 400, 500));
+    expect_raised("heap-leak", leaving("SerialOld", 100, 100, 100, 100, 100, 200, 300, 400, 500));
 
     struct chunk *c = leaking();
     add_gc(c, (struct gc){"DefNew", 15000, .after_mib = 201});
@@ -361,4 +362,20 @@ Test(heap, gc_pauses_judge_the_worst_stretch_and_name_who_allocates)
     add_array(c, "a/App.read()V:5", MIB, 1);
     expect_message("gc-pauses", "App.copy:9 allocates about 75% of the bytes, and 100% are byte[]",
                    c);
+}
+
+Test(heap, recordings_of_two_jvms_in_one_file_have_no_trend)
+{
+    for (int64_t age_ms = 0; age_ms <= 1; age_ms++) {
+        struct chunk *chunks[2];
+        for (int64_t i = 0; i < 2; i++) {
+            chunks[i] = heap_from(i * 6, 6);
+            add_event(chunks[i], "jdk.JVMInformation",
+                      FIELDS({"jvmStartTime", v_int(DEFAULT_START_MS - 1000 - i * age_ms)}));
+            for (int64_t gc = 0; gc < 3; gc++)
+                add_gc(chunks[i], (struct gc){"SerialOld", gc * 2000, 100 + 20 * (3 * i + gc),
+                                              .freed_mib = 200});
+        }
+        expect_warnings(age_ms ? "" : "heap-leak", save_chunks("a.jfr", chunks[0], chunks[1]));
+    }
 }

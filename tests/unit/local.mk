@@ -55,6 +55,7 @@ unit_tests = \
 	tests/unit/standard_frames.c \
 	tests/unit/storage.c \
 	tests/unit/strings.c \
+	tests/unit/stuck.c \
 	tests/unit/text_report.c \
 	tests/unit/unfreed.c \
 	tests/unit/varints.c \

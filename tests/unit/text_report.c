@@ -75,7 +75,8 @@ Test(text_report, fits_any_width_and_has_no_escapes_off_a_terminal)
                      "作業者作業者作業者作業者作業者作業者作業者作業者");
     const char *const inputs[] = {wide, SAMPLE_PATH("orders.jfr"),
                                   SAMPLE_PATH("healthy-ap.jfr.zst"),
-                                  SAMPLE_PATH("huge-method.jfr.zst")};
+                                  SAMPLE_PATH("huge-method.jfr.zst"),
+                                  SAMPLE_PATH("../tests/scenarios/shop/pinned-threads.jfr.zst")};
     for (int columns = 40; columns <= 160; columns++)
         for (size_t i = 0; i < COUNT_OF(inputs); i++)
             if (i < 2 || columns % 10 == 0)

@@ -61,7 +61,8 @@ static bool apply(struct jfrf_rule_input *c)
                .advice = jfrf_phrase(
                    c, "Reuse the arrays, or make them smaller%s.%s", jfrf_see_allocations(c),
                    region < most_region_bytes
-                       ? " Or raise -XX:G1HeapRegionSize to over twice their size, up to 32m."
+                       ? " Or raise -XX:G1HeapRegionSize to over twice their size, up to 32m, if "
+                         "the heap still has a hundred regions."
                        : ""),
            });
 }

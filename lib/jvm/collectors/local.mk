@@ -23,7 +23,8 @@ collector_sources = \
 	lib/jvm/collectors/spikes.c \
 	lib/jvm/collectors/stalls.c \
 	lib/jvm/collectors/threads.c \
-	lib/jvm/collectors/ticks.c
+	lib/jvm/collectors/ticks.c \
+	lib/jvm/collectors/stuck.c
 
 libinternal_la_SOURCES += $(collector_sources)
 nodist_libinternal_la_SOURCES += lib/jvm/collector_list.c

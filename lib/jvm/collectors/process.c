@@ -89,12 +89,13 @@ static void read_all(const struct jfrf_collecting *c)
                 pid = jfrf_integer_of(c->open, each.event, "pid");
         if (start_ms > 0)
             jfrf_collect(c, "process.start_ms", start_ms);
-        if (start_ms > 0 && !c->open->is_profiler) {
-            jfrf_collect(c, "process.first_start_ms", start_ms);
-            jfrf_collect(c, "process.last_start_ms", start_ms);
-        }
         if (pid > 0)
             jfrf_collect(c, "process.pid", pid);
+    }
+    const int64_t start_ms = jfrf_stat_or(c->stats, "process.start_ms", 0);
+    if (start_ms && !c->open->is_profiler) {
+        jfrf_collect(c, "process.first_start_ms", start_ms);
+        jfrf_collect(c, "process.last_start_ms", start_ms);
     }
 }
 

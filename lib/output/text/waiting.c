@@ -58,18 +58,35 @@ static void say_part(struct jfrf_writer *w, uint64_t ns, const jfrf_pool_time *p
              jfrf_fixed(100 * share, 0).text);
 }
 
+static void say_parts(struct jfrf_writer *w, const jfrf_pool_time *pool, bool is_narrow)
+{
+    jfrf_say(w, JFRF_DIM, " %5s", jfrf_fixed(pool->threads, pool->threads < 0.95).text);
+    say_part(w, pool->running_ns, pool, 9);
+    say_part(w, pool->lock_ns, pool, 6);
+    say_part(w, pool->io_ns, pool, 6);
+    if (is_narrow)
+        return;
+    say_part(w, pool->pinned_ns, pool, 8);
+    say_part(w, pool->idle_ns, pool, 6);
+    if (pool->is_virtual)
+        jfrf_say(w, JFRF_DIM, "%8s", "virtual");
+    else
+        say_part(w, pool->unseen_ns, pool, 8);
+}
+
 void jfrf_report_pools(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows)
 {
-    enum { FIGURES = 49, WIDEST_NAME = 48 };
+    enum { FIGURES = 49, FIRST_FIGURES = 27, NARROWEST_NAME = 16, WIDEST_NAME = 48 };
     const jfrf_pool_time *first = jfrf_findings_pool(findings, 0), *pool;
-    const size_t name_end =
-        JFRF_MIN(JFRF_MAX(w->options.width, FIGURES + 10U) - FIGURES, (size_t)WIDEST_NAME);
+    const bool is_narrow = w->options.width < FIGURES + NARROWEST_NAME;
+    const size_t room = w->options.width - (is_narrow ? FIRST_FIGURES : FIGURES),
+                 name_end = JFRF_MIN(room, (size_t)WIDEST_NAME);
     if (!first)
         return;
     jfrf_heading(w, "Threads");
     jfrf_pad_to(w, name_end);
-    jfrf_say(w, JFRF_DIM, "%6s%9s%6s%6s%8s%6s%8s", "count", "running", "lock", "I/O", "pinned",
-             "idle", "unseen");
+    jfrf_say(w, JFRF_DIM, " count  running  lock   I/O%s",
+             is_narrow ? "" : "  pinned  idle  unseen");
     jfrf_end_line(w);
     for (size_t i = 0; i < rows && (pool = jfrf_findings_pool(findings, i)); i++) {
         if (is_trifle(w, waited_ns(pool) + pool->running_ns, waited_ns(first) + first->running_ns))
@@ -77,32 +94,23 @@ void jfrf_report_pools(struct jfrf_writer *w, const jfrf_findings *findings, siz
         jfrf_pad_to(w, 2);
         say_name(w, pool->name, name_end);
         jfrf_pad_to(w, name_end);
-        jfrf_say(w, JFRF_DIM, " %5s", jfrf_fixed(pool->threads, pool->threads < 0.95).text);
-        say_part(w, pool->running_ns, pool, 9);
-        say_part(w, pool->lock_ns, pool, 6);
-        say_part(w, pool->io_ns, pool, 6);
-        say_part(w, pool->pinned_ns, pool, 8);
-        say_part(w, pool->idle_ns, pool, 6);
-        if (pool->is_virtual)
-            jfrf_say(w, JFRF_DIM, "%8s", "virtual");
-        else
-            say_part(w, pool->unseen_ns, pool, 8);
+        say_parts(w, pool, is_narrow);
         jfrf_end_line(w);
     }
 }
 
 void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows)
 {
-    enum { FIGURES = 28, TARGET = 20, WIDEST_NAME = 60 };
+    enum { FIGURES = 28, TIME = 9, TARGET = 20, NARROWEST_NAME = 22, WIDEST_NAME = 60 };
     const jfrf_wait *first = jfrf_findings_wait(findings, 0), *wait;
-    const size_t rest = JFRF_MAX(w->options.width, FIGURES + 22U) - FIGURES,
-                 name_end = JFRF_MIN(JFRF_MAX(rest - TARGET, (size_t)22), (size_t)WIDEST_NAME);
-    const bool has_targets = rest > name_end + 8;
+    const bool is_narrow = w->options.width < FIGURES + TARGET + NARROWEST_NAME;
+    const size_t room = w->options.width - (is_narrow ? TIME : FIGURES + TARGET),
+                 name_end = JFRF_MIN(room, (size_t)WIDEST_NAME);
     if (!first)
         return;
     jfrf_heading(w, "Waiting inside tasks");
     jfrf_pad_to(w, name_end);
-    jfrf_say(w, JFRF_DIM, "%9s%8s%9s%s", "time", "waits", "longest", has_targets ? "  on" : "");
+    jfrf_say(w, JFRF_DIM, "     time%s", is_narrow ? "" : "   waits  longest  on");
     jfrf_end_line(w);
     for (size_t i = 0; i < rows && (wait = jfrf_findings_wait(findings, i)); i++) {
         if (is_trifle(w, wait->amount.weight, first->amount.weight))
@@ -114,10 +122,9 @@ void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, siz
         say_name(w, wait->site, name_end);
         jfrf_pad_to(w, name_end);
         jfrf_say(w, JFRF_PLAIN_STYLE, " %8s", jfrf_summed_duration(wait->amount.weight).text);
-        jfrf_say(w, JFRF_DIM, " %7s %8s", jfrf_grouped(wait->amount.count).text,
-                 wait->longest_ns ? jfrf_summed_duration(wait->longest_ns).text : "");
-        if (has_targets) {
-            jfrf_say(w, JFRF_PLAIN_STYLE, "  ");
+        if (!is_narrow) {
+            jfrf_say(w, JFRF_DIM, " %7s %8s  ", jfrf_grouped(wait->amount.count).text,
+                     wait->longest_ns ? jfrf_summed_duration(wait->longest_ns).text : "");
             say_name(w, *wait->on ? wait->on : wait->kind, w->options.width);
         }
         jfrf_end_line(w);
