@@ -323,15 +323,21 @@ Test(growth, a_storm_is_named_by_its_events_if_it_has_any)
     expect_finding("exception-storm", "100% are a.Bad, and 100% come from Form.parse:9", c);
 }
 
-Test(growth, a_storm_may_be_a_small_part_of_the_recording)
+static struct chunk *with_burst(int per_second)
 {
     struct chunk *c = chunk_at(0, 100, 1);
     for (int second = 0; second < 100; second++) {
         const int stormy = second < 50 ? 0 : second < 60 ? second - 50 : 10;
         add_event(c, "jdk.ExceptionStatistics",
-                  FIELDS(AT(c, second), {"throwables", v_int(stormy * 30000)}));
+                  FIELDS(AT(c, second), {"throwables", v_int(stormy * per_second)}));
     }
-    expect_finding("exception-storm", "30,000 a second in its worst stretch", c);
+    return c;
+}
+
+Test(growth, a_storm_may_be_a_small_part_of_the_recording)
+{
+    expect_finding("exception-storm", "60,000 a second in its worst stretch", with_burst(60000));
+    expect_finding("exception-storm", NULL, with_burst(40000));
 }
 
 static struct chunk *spiking(struct chunk *c, int seconds, double high, int first, int end)

@@ -435,11 +435,10 @@ Test(measures, the_text_gives_the_magnitude_of_each_other_kind)
 {
     const char *path = every_kind("a.jfr");
     struct outcome outcome = run_command(path);
-    cr_expect(
-        has_words(outcome.out,
-                  "Also recorded (--profile): wall 6 samples, native 4 samples, alloc 3 MiB, live 1 sample, "
-                  "malloc 512 B, lock 139 s, io 120 ms, exceptions 7"),
-        "%s", outcome.out);
+    cr_expect(has_words(outcome.out, "Also recorded (--profile): wall 6 samples, native 4 samples, "
+                                     "alloc 3 MiB, live 1 sample, "
+                                     "malloc 512 B, lock 139 s, io 120 ms, exceptions 7"),
+              "%s", outcome.out);
     outcome_free(&outcome);
     expect_exit(0, "Also recorded (--profile): cpu 301 samples, native", "--profile=wall", path);
 }

@@ -39,7 +39,8 @@ static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_wait_load load = jfrf_worst_wait(c, JFRF_IO_CLASS, is_of_task);
     if (!jfrf_wait_is_costly(&load, least_threads, least_share))
-        return jfrf_raise_stuck(c, JFRF_IO_CLASS) || (jfrf_knows_waits(c) && jfrf_stat(c->stats, "recording.jvm_span_ns"));
+        return jfrf_raise_stuck(c, JFRF_IO_CLASS) ||
+               (jfrf_knows_waits(c) && jfrf_stat(c->stats, "recording.jvm_span_ns"));
     const char *verb =
         jfrf_phrase(c, "are %s%s", jfrf_wait_kinds[load.site.kind].activity,
                     load.site.kind == JFRF_REPLY_WAIT ? "" : jfrf_target_phrase(c, &load.site));
