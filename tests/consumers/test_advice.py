@@ -20,7 +20,7 @@ FLAGS = {
     "-XX:FlightRecorderOptions=stackdepth=1024": ("", 11),
     "-XX:G1HeapRegionSize": ("=4m", 11),
     "-XX:+HeapDumpOnOutOfMemoryError": ("", 11),
-    "-XX:LoopStripMiningIter=1000": ("", 11),
+    "-XX:LoopStripMiningIter=1000": (" -XX:+UseCountedLoopSafepoints", 11),
     "-XX:MaxDirectMemorySize": ("=64m", 11),
     "-XX:MetaspaceSize": ("=64m", 11),
     "-XX:NativeMemoryTracking=detail": ("", 11),
@@ -40,7 +40,7 @@ FLAGS = {
     "-XX:-UseBiasedLocking": ("", 11),
     "-XX:+UseCodeCacheFlushing": ("", 11),
     "-XX:-UseCompiler": ("", 11),
-    "-XX:+UseCountedLoopSafepoints": ("", 11),
+    "-XX:+UseCountedLoopSafepoints%s": (" -XX:LoopStripMiningIter=1000", 11),
 }
 
 # The last release that has the fault which a flag mends.
@@ -108,7 +108,7 @@ class AdviceTest(ConsumerTest):
             recordings = [flag for flag in flags if "StartFlightRecording" in flag]
             for arguments in [
                 [*QUICK_JVM, *recordings],
-                *([f] for f in flags if f not in recordings),
+                *(f.split() for f in flags if f not in recordings),
             ]:
                 with self.subTest(release=release, flags=arguments):
                     self.start(release, *arguments, "-version")

@@ -128,7 +128,7 @@ Test(scenarios, the_guide_shows_what_the_command_prints)
     for (const char *const *path = ARGS(SHOP("lock-contention"), SHOP("heap-leak")); *path;
          path++) {
         struct outcome outcome = run_command(*path);
-        const char *after_path = strchr(outcome.out, '\n');
+        const char *after_path = strstr(outcome.out, "\nOpenJDK");
         cr_expect(after_path && memmem(guide.data, guide.size, after_path, strlen(after_path)),
                   "docs/guide.md lacks:\n%s", outcome.out);
         outcome_free(&outcome);
