@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "frames/class_names.h"
+#include "request/frame_words.h"
 #include "request/libraries.h"
 
 // clang-format off
@@ -64,14 +65,6 @@ static const char *const jvm_threads[] = {"VM Thre",         "VM Peri",
                                           "Reference Handl", "StrDedup",
                                           "StringDedup",     NULL};
 
-static bool starts_with_any(const char *text, const char *const *prefixes)
-{
-    for (; *prefixes; prefixes++)
-        if (*text == **prefixes && jfrf_starts_with(text, *prefixes))
-            return true;
-    return false;
-}
-
 struct method_names {
     const char *class_name, *name, *descriptor;
 };
@@ -99,7 +92,7 @@ static bool is_generated_method(const char *name)
 {
     static const char *const of_groovy[] = {"$getCallSiteArray", "$createCallSiteArray",
                                             "$getStaticMetaClass", NULL};
-    return *name == '$' ? starts_with_any(name, of_groovy)
+    return *name == '$' ? jfrf_starts_with_any(name, of_groovy)
                         : *name == 'i' && jfrf_starts_with(name, "invoke") && strchr(name, ':');
 }
 
@@ -113,8 +106,8 @@ static bool is_ruby_library(struct method_names m)
 
 static bool is_runtime(struct method_names m)
 {
-    return starts_with_any(m.class_name, runtime_classes)
-               ? !starts_with_any(m.class_name, script_classes)
+    return jfrf_starts_with_any(m.class_name, runtime_classes)
+               ? !jfrf_starts_with_any(m.class_name, script_classes)
                : is_ruby_library(m);
 }
 
@@ -138,11 +131,11 @@ unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
     unsigned traits = 0;
     if (key->descriptor && key->class_name)
         traits = JFRF_IS_JAVA | (is_application(names, request) ? JFRF_IS_APP : 0);
-    else if (starts_with_any(name, compiler_functions))
+    else if (jfrf_starts_with_any(name, compiler_functions))
         traits = JFRF_IS_COMPILER;
-    else if (starts_with_any(name, collector_functions))
+    else if (jfrf_starts_with_any(name, collector_functions))
         traits = JFRF_IS_COLLECTOR;
-    else if (strstr(class_name, "libjvm.") || starts_with_any(name, jvm_functions) ||
+    else if (strstr(class_name, "libjvm.") || jfrf_starts_with_any(name, jvm_functions) ||
              strstr(name, "libjvm."))
         traits = JFRF_IS_JVM;
     if (traits & JFRF_IS_APP && (request->app.count || !jfrf_is_library_class(class_name)))
@@ -153,12 +146,13 @@ unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
 enum jfrf_work jfrf_work_of_thread(const char *thread, enum jfrf_work by_stack)
 {
     thread += *thread == '['; /* async-profiler's `[GC Thread#0 tid=12]` */
-    if (starts_with_any(thread, compiler_threads))
+    if (jfrf_starts_with_any(thread, compiler_threads))
         return JFRF_JIT_WORK;
-    if (starts_with_any(thread, collector_threads))
+    if (jfrf_starts_with_any(thread, collector_threads))
         return JFRF_GC_WORK;
-    return by_stack == JFRF_APPLICATION_WORK && starts_with_any(thread, jvm_threads) ? JFRF_JVM_WORK
-                                                                                     : by_stack;
+    return by_stack == JFRF_APPLICATION_WORK && jfrf_starts_with_any(thread, jvm_threads)
+               ? JFRF_JVM_WORK
+               : by_stack;
 }
 
 const char *jfrf_work_name(enum jfrf_work work)
@@ -233,5 +227,5 @@ bool jfrf_state_is_waiting(const char *state)
     static const char *const waiting[] = {"SLEEPING",  "PARKED",  "IN_OBJECT_WAIT",
                                           "BLOCKED",   "WAITING", "TIMED_WAITING",
                                           "CONTENDED", "SYSCALL", NULL};
-    return starts_with_any(jfrf_bare_state(state), waiting);
+    return jfrf_starts_with_any(jfrf_bare_state(state), waiting);
 }

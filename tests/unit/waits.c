@@ -36,7 +36,7 @@ static void add_wait(struct chunk *c, const struct waits *w, unsigned thread, in
         with[1] = (struct named_value){"path", v_text(w->target)};
     } else if (w->target) {
         with[1] = (struct named_value){strstr(w->event, "Park") ? "parkedClass" : "monitorClass",
-                                       v_class(w->target)};
+                                       intern_constant(c, "java.lang.Class", v_class(w->target))};
     }
     add_sample(c, (struct sample){w->frames, .event = w->event, .thread = name, .at_ms = at_ms,
                                   .with = with});
