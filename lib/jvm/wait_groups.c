@@ -170,7 +170,7 @@ static void find_idle_reads(struct jfrf_wait_groups *waits)
         else if (id != JFRF_NONE)
             peers.items[id].is_shared |= peers.items[id].thread != group->key.thread;
     }
-    if (peers.count && JFRF_EXTEND(context, of_stacks, waits->stacks.count)) {
+    if (peers.count && JFRF_EXTEND(context, of_stacks, waits->stacks.count) && of_stacks.items) {
         JFRF_EACH(group, waits->groups) {
             const uint32_t id = JFRF_FIND(context, peers, &group->key.target);
             struct peers_of_stack *of = &of_stacks.items[group->key.stack];

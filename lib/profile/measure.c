@@ -21,9 +21,10 @@ static void add_part(struct jfrf_measure_counts *m, struct jfrf_measure_part *pa
             (!part->snapshot_jvm &&
              held->samples.axis.interval_ms != part->samples.axis.interval_ms))
             continue;
-        if (part->snapshot_jvm && part->snapshot_ns <= held->snapshot_ns)
+        /* One input that is given twice counts twice, as for any kind, and a warning says so. */
+        if (part->snapshot_ns < held->snapshot_ns)
             return;
-        if (part->snapshot_jvm)
+        if (part->snapshot_ns > held->snapshot_ns)
             jfrf_sample_counts_release(symbols->context, &held->samples);
         held->snapshot_ns = part->snapshot_ns;
         jfrf_sample_counts_move(&held->samples, &part->samples, symbols, keep);

@@ -161,6 +161,7 @@ Test(estimates, live_objects_are_those_of_each_jvms_last_snapshot)
         save_chunks("other.jfr", with_objects(chunk_of_jvm(0, 8), 9000, "A", 4, 10));
     expect_total(6, 60, "--profile=live", early, other, late);
     expect_total(6, 60, "--profile=live", late, early, other);
+    expect_total(4, 40, "--profile=live", late, early, late);
 }
 
 Test(estimates, the_jvms_live_samples_rank_by_count_even_without_stacks)
