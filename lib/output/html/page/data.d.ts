@@ -1,106 +1,135 @@
-// The data in the page, as far as the scripts read it. docs/json.md describes the report, and
-// ../flame.h the trees.
+// The JSON report, as far as the views read it. docs/json.md describes it.
 
 interface FrameType { id: string; name: string; kind: string }
-interface Named { class?: string; name: string; descriptor?: string; line?: number }
-interface Counted { self: number; self_weight: number; self_share: number }
-interface ByType { self_weight_by_type: Record<string, number> }
-interface Row extends Named, Counted, ByType { total_share: number }
+
+/** The samples that show a finding. */
+interface Evidence {
+  profile: string;
+  from_ms?: number | null;
+  to_ms?: number | null;
+  pool?: string;
+  site?: string;
+}
 
 interface Finding {
   code: string;
   severity: string;
   message: string;
   advice: string;
-  inputs: string[];
   symptoms: string[];
-  figures: Record<string, number>;
+  scope: string;
+  view: Evidence | null;
 }
 
-interface Measure {
+interface PoolTime {
+  name: string;
+  threads: number;
+  virtual: boolean;
+  whole_ns: number;
+  running_ns: number;
+  lock_ns: number;
+  io_ns: number;
+  pinned_ns: number;
+  idle_ns: number;
+  unseen_ns: number;
+}
+
+interface Wait {
   kind: string;
-  unit: string;
-  main: boolean;
-  samples: number;
-  weight: number;
-  samples_without_stack: number;
-  complete: boolean;
-  estimated: boolean;
-  ranked_by: "weight" | "count";
-  sites: (Named & Counted & ByType)[];
-  classes: (Named & Counted & ByType)[];
-  pools: (Named & Counted & ByType)[];
+  site: string;
+  caller: string;
+  on: string;
+  waits: number;
+  waited_ns: number;
+  longest_ns: number;
 }
 
 interface Side {
   recording: {
     name: string;
-    jvm: string;
-    writer: string;
     inputs: number;
     partial: boolean;
     start_ms: number;
     zone_ms: number;
-    duration_ms: number;
     cores_user: number | null;
     cores_system: number | null;
-    gc_pause_share: number | null;
+    cores_allowed: number | null;
     allocated_bytes_per_second: number | null;
   };
   profile: {
     kind: string;
-    unit: string;
     by: string;
     filters: string;
-    samples: number;
-    weight: number;
-    weight_unfiltered: number;
-    bucket_ms: number;
+    sees_jvm_threads: boolean;
+    samplers: { event: string; used: boolean }[];
+  };
+  vitals: {
+    live_heap_bytes: number | null;
+    live_heap_is_upper_bound: boolean;
+    most_heap_bytes: number | null;
+    heap_trend: string;
+    threads: number | null;
+    pause_share: number | null;
+  };
+  words: {
+    origin: string;
+    samples: string;
+    filters: string;
+    wall_clock: string;
+    verdict: string;
+    no_samples: string;
+    not_judged: string;
+    is_about_waiting: boolean;
   };
 }
 
 interface ProfileReport extends Side {
+  labels: Record<string, string>;
   findings: Finding[];
-  frame_types: (FrameType & Counted & { frames_share: number })[];
-  methods: Row[];
-  rows: Row[];
-  timeline: (Counted & ByType & { start_ms: number })[];
-  measures: Measure[];
+  thread_time: PoolTime[];
+  waits: Wait[];
+  measures: { kind: string; complete: boolean; ranked_by: "weight" | "count" }[];
+  inputs: { name: string }[];
   warnings: string[];
 }
 
-interface Change { share_before: number; share_after: number; noise: boolean; matters: boolean }
-
 interface DiffReport {
+  labels: Record<string, string>;
   before: Side;
   after: Side;
-  matters: boolean;
+  headlines: {
+    kind: string;
+    tone: "worse" | "better" | "neutral";
+    label: string;
+    text: string;
+    name: string;
+    finding?: number;
+  }[];
+  legend: { noise: string; incomparable: string };
   totals: {
+    id: string;
     name: string;
     unit: string;
     per_second_before: number | null;
     per_second_after: number | null;
     matters: boolean;
   }[];
-  tier_changes: (Named & {
-    from: string;
-    to: string;
-    to_share_before: number;
-    to_share_after: number;
-  })[];
+  vitals: {
+    id: string;
+    name: string;
+    before: number | null;
+    after: number | null;
+    matters: boolean;
+  }[];
+  waits: {
+    site: string;
+    threads_before: number;
+    threads_after: number;
+    matters: boolean;
+    before: Wait | null;
+    after: Wait | null;
+  }[];
   new_findings: Finding[];
-  gone_findings: Finding[];
-  frame_types: (FrameType & { comparable: boolean; self: Change })[];
-  rows: (Named & { self: Change; total: Change })[];
+  frame_types: (FrameType & { comparable: boolean })[];
   warnings: string[];
-}
-
-interface PackedTree { boxes: number[]; merged_ppm: number }
-
-interface Flame {
-  types: number;
-  unit: number;
-  callees: PackedTree;
-  callers: PackedTree;
-  names: string[];
 }

@@ -1,15 +1,18 @@
 // Reads the page's data and shows it.
-import { showDiff } from "./diff.js";
-import { addNotice, byId } from "./dom.js";
-import { Explorer } from "./explorer.js";
-import { showProfile } from "./report.js";
+const { load } = require("./model/load.js");
+const { showDiff } = require("./views/diff.js");
+const { byId } = require("./views/dom.js");
+const { Explorer } = require("./views/explorer.js");
+const { showReport } = require("./views/report.js");
+const { sourceOf } = require("./views/source.js");
 
 /** Follows the system until the button is pressed. @param {() => void} repaint */
 function setUpTheme(repaint) {
   const system = matchMedia("(prefers-color-scheme: dark)");
   /** @param {boolean} [isDark] */
   const choose = (isDark) => {
-    byId("theme").ariaPressed = String(document.documentElement.classList.toggle("dark", isDark));
+    const isOn = document.documentElement.classList.toggle("dark", isDark);
+    byId("theme").setAttribute("aria-pressed", String(isOn));
     repaint();
   };
   system.addEventListener("change", () => choose(system.matches));
@@ -17,19 +20,19 @@ function setUpTheme(repaint) {
   choose(system.matches);
 }
 
-function main() {
-  /** @type {{report: ProfileReport | DiffReport, flame: Flame}} */
-  const { report, flame } = JSON.parse(byId("data").textContent ?? "");
-  const isDiff = "after" in report;
-  const { unit, by } = (isDiff ? report.after : report).profile;
-  const explorer = new Explorer(flame, report.frame_types, unit, isDiff);
-  const [problem, ...others] = report.warnings;
-  if (problem) addNotice("alarm", "Input", problem, ...others);
-  if (isDiff) showDiff(report, explorer);
-  else showProfile(report, explorer);
-  if (by !== "method") byId("rows-title").textContent = `By ${by}`;
+/** @param {Page} page */
+function show(page) {
+  const source = sourceOf(page);
+  const explorer = source.kinds.length ? new Explorer(source) : undefined;
+  if ("diff" in page) showDiff(page.diff, explorer);
+  else showReport(page.report, explorer);
   document.title = `${byId("title").textContent} \u2013 jfrframes`;
-  setUpTheme(() => explorer.graph.layOut());
+  setUpTheme(() => explorer?.show());
+  byId("loading").hidden = true;
+  if (explorer && location.hash.length > 1) byId("explorer").scrollIntoView();
 }
 
-main();
+load().then(show).catch((error) => {
+  byId("loading").textContent = `This report can't be shown: ${error}`;
+  reportError(error);
+});

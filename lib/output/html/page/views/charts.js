@@ -1,0 +1,120 @@
+// Paints what happened over time: the JVM's readings, the samples as bars, and their heat map.
+const { roundMs } = require("./clock.js");
+const { themeColor } = require("./colors.js");
+const { freshPen } = require("./dom.js");
+const { ratio } = require("./words.js");
+
+const NARROWEST_COLUMN = 4;
+const MOST_ROWS = 20;
+
+/** Divides a window into columns of a second or more, and those into cells. */
+class Grid {
+  /** @param {Ticks} window @param {number} tickMs @param {number} width */
+  constructor({ from, to }, tickMs, width) {
+    const spanMs = (to - from) * tickMs;
+    const columnMs = roundMs(Math.max(Math.min(1000, spanMs / 8), (spanMs * NARROWEST_COLUMN) / width));
+    const ticks = Math.max(1, Math.round(columnMs / tickMs));
+    this.from = from;
+    this.to = to;
+    this.width = width;
+    this.cell = Math.ceil(ticks / MOST_ROWS);
+    while (ticks % this.cell && this.cell < ticks / 8) this.cell++;
+    this.rows = Math.ceil(ticks / this.cell);
+    this.column = this.cell * this.rows;
+  }
+
+  /** @param {number} tick */
+  x(tick) {
+    return ((tick - this.from) / (this.to - this.from)) * this.width;
+  }
+
+  /** The ticks of the step that holds a tick. @param {number} tick @param {number} step
+   * @returns {Ticks} */
+  around(tick, step) {
+    const inside = Math.max(this.from, Math.min(this.to - 1, tick));
+    const from = this.from + Math.floor((inside - this.from) / step) * step;
+    return { from, to: Math.min(this.to, from + step) };
+  }
+
+  /** Sums by step. @param {Float64Array} weights @param {number} step */
+  sums(weights, step) {
+    const sums = new Float64Array(Math.ceil((this.to - this.from) / step));
+    for (let tick = this.from; tick < this.to; tick++)
+      sums[Math.floor((tick - this.from) / step)] += weights[tick];
+    return sums;
+  }
+}
+
+/** @param {ArrayLike<number>} values */
+const largest = (values) => Array.from(values).reduce((a, b) => Math.max(a, b), 0);
+
+/** A level is a line, and anything else is bars.
+ * @param {HTMLCanvasElement} canvas @param {Grid} grid @param {import("./clock.js").Clock} clock
+ * @param {Series} series @param {boolean} isLevel */
+function paintSeries(canvas, grid, clock, { startMs, widthMs, values }, isLevel) {
+  const { pen, height } = freshPen(canvas);
+  const top = largest(values);
+  const spans = values.map((value, i) => ({
+    left: grid.x(clock.tickOf(startMs[i])),
+    right: grid.x(clock.tickOf(startMs[i] + widthMs)),
+    y: height - ratio(value, top) * (height - 4),
+  }));
+  pen.fillStyle = pen.strokeStyle = themeColor("chart");
+  if (!isLevel) {
+    pen.globalAlpha = 0.55;
+    for (const { left, right, y } of spans)
+      pen.fillRect(left, y, Math.max(1, right - left - Number(right - left > 6)), height - y);
+    return;
+  }
+  for (const { left, right, y } of spans) {
+    pen.lineTo((left + right) / 2, y);
+    if (spans.length < 40) pen.fillRect((left + right) / 2 - 1.5, y - 1.5, 3, 3);
+  }
+  pen.lineWidth = 1.5;
+  pen.stroke();
+  pen.lineTo((spans[spans.length - 1].left + spans[spans.length - 1].right) / 2, height);
+  pen.lineTo((spans[0].left + spans[0].right) / 2, height);
+  pen.globalAlpha = 0.14;
+  pen.fill();
+}
+
+/** Stacks the layers in each column. @param {HTMLCanvasElement} canvas @param {Grid} grid
+ * @param {Layer[]} layers @param {number} top */
+function paintLayers(canvas, grid, layers, top) {
+  const { pen, height } = freshPen(canvas);
+  const width = grid.x(grid.from + grid.column);
+  /** @type {number[]} */
+  const floors = [];
+  for (const { color, weights } of layers) {
+    pen.fillStyle = color || themeColor("plain");
+    grid.sums(weights, grid.column).forEach((weight, i) => {
+      const rise = ratio(weight, top) * (height - 4);
+      floors[i] = (floors[i] ?? height) - rise;
+      pen.fillRect(i * width, floors[i], width - Number(width > 6), rise);
+    });
+  }
+}
+
+/** Time runs down each column. @param {HTMLCanvasElement} canvas @param {Grid} grid
+ * @param {Float64Array} weights @param {Ticks | undefined} range */
+function paintHeat(canvas, grid, weights, range) {
+  const { pen, height } = freshPen(canvas);
+  const cells = grid.sums(weights, grid.cell);
+  const [top, width, rise] = [largest(cells), grid.x(grid.from + grid.column), height / grid.rows];
+  const [hot, kept, dropped] = ["heat", "wash", "quiet"].map(themeColor);
+  cells.forEach((weight, i) => {
+    const tick = grid.from + i * grid.cell;
+    const isKept = !range || (tick + grid.cell > range.from && tick < range.to);
+    /** @param {string} color @param {number} alpha */
+    const fill = (color, alpha) => {
+      pen.fillStyle = color;
+      pen.globalAlpha = alpha;
+      pen.fillRect(Math.floor(i / grid.rows) * width, (i % grid.rows) * rise,
+        width - Number(width > 6), rise);
+    };
+    if (range && isKept) fill(kept, 1);
+    if (weight) fill(isKept ? hot : dropped, (0.12 + (0.88 * weight) / top) * (isKept ? 1 : 0.5));
+  });
+}
+
+module.exports = { Grid, largest, paintHeat, paintLayers, paintSeries };

@@ -1,0 +1,84 @@
+// What a diff says of the two recordings as wholes.
+const { button, byId, element, remark } = require("./dom.js");
+const { addFinding, addInputWarnings, addNotice, labelWords, sideName } = require("./findings.js");
+const { plainName } = require("./names.js");
+const { Table } = require("./table.js");
+const { amount, grouped, percent } = require("./words.js");
+
+/** @typedef {{name: string, values: string[], matters: boolean}} Row */
+
+/** @param {DiffReport} diff @param {Explorer | undefined} explorer */
+function showHeadlines(diff, explorer) {
+  for (const { kind, tone, label, text, name, finding } of diff.headlines) {
+    if (finding !== undefined) {
+      addFinding(diff.new_findings[finding], "New warning", explorer);
+      continue;
+    }
+    const notice = addNotice(tone, label || "Note", element("p", "", text));
+    const view = { profile: diff.after.profile.kind, site: name.replace(/\(.*/, "") };
+    if ((kind === "tier" || kind === "row") && diff.after.profile.by === "method" && explorer)
+      notice.append(button(`evidence ${text}`, () => explorer.open(view), "Show evidence"));
+  }
+}
+
+/** @param {(number | null)[]} values @param {(value: number, side: number) => string} words */
+const worded = (values, words) =>
+  values.map((value, side) => (value === null ? "n/a" : words(value, side)));
+
+/** @param {DiffReport} diff @returns {Row[]} */
+function loadRows({ totals, vitals, before, after }) {
+  const rates = totals.map(({ id, name, unit, matters, ...total }) => ({
+    name: id === "cpu" ? "Cores used" : id === "gc" ? name : `${name} a second`,
+    values: worded([total.per_second_before, total.per_second_after], (rate) =>
+      id === "cpu" ? (rate / 1e9).toFixed(2) : id === "gc" ? percent(rate / 1e9) : amount(rate, unit)),
+    matters,
+  }));
+  const signs = vitals.map(({ id, name, matters, ...vital }) => ({
+    name,
+    values: worded([vital.before, vital.after], (value, side) => {
+      if (id !== "live_heap_bytes") return id === "threads" ? grouped(value) : percent(value);
+      const isBound = [before, after][side].vitals.live_heap_is_upper_bound;
+      return (isBound ? "\u2264" : "") + amount(value, "bytes");
+    }),
+    matters,
+  }));
+  return [...rates, ...signs].filter(({ values }) => values.some((value) => value !== "n/a"));
+}
+
+/** A side that does not list a site has only an upper bound. @param {DiffReport} diff */
+const waitRows = ({ waits }) => waits.map((wait) => ({
+  name: wait.site,
+  values: worded([wait.threads_before, wait.threads_after], (threads, side) =>
+    (threads && ![wait.before, wait.after][side] ? "\u2264" : "") +
+    amount(threads * 1e9, "nanoseconds")),
+  matters: wait.matters,
+}));
+
+/** @param {string} id @param {string} title @param {Row[]} rows */
+function addCard(id, title, rows) {
+  if (!rows.length) return;
+  const table = new Table(id, 9);
+  table.show(rows, [
+    { title: "", head: element("h2", "", title), cell: ({ name }) => plainName(name) },
+    ...["Before", "After"].map((side, i) => ({
+      title: side,
+      cell: (/** @type {Row} */ { values, matters }) => element(matters ? "b" : "span", "", values[i]),
+    })),
+  ]);
+  byId("summary").append(table.card());
+}
+
+/** @param {DiffReport} diff @param {Explorer | undefined} explorer */
+function showDiff(diff, explorer) {
+  byId("title").textContent = `${sideName(diff.before)} \u2192 ${sideName(diff.after)}`;
+  for (const [title, { words }] of Object.entries({ Before: diff.before, After: diff.after }))
+    byId("facts").append(remark(element("b", "", title), " ",
+      [words.origin, words.samples, words.filters].filter(Boolean).join(" \u00b7 ")));
+  byId("facts").append(remark(labelWords(diff.labels)));
+  addInputWarnings(diff.warnings);
+  showHeadlines(diff, explorer);
+  addCard("load", "Load", loadRows(diff));
+  addCard("waits", "Waiting in a second", waitRows(diff));
+}
+
+module.exports = { showDiff };

@@ -1,0 +1,39 @@
+// What is wrong, in the report's own words.
+const { button, byId, element, remark } = require("./dom.js");
+const { fileName } = require("./names.js");
+const { counted } = require("./words.js");
+
+/** @param {"worse" | "better" | "neutral"} tone @param {string} label @param {Content[]} body */
+function addNotice(tone, label, ...body) {
+  const notice = element("div", `finding ${tone}`, element("b", "", label), element("div", "", ...body));
+  byId("findings").append(notice);
+  return notice;
+}
+
+/** @param {Finding} finding @param {string} label @param {Explorer | undefined} explorer */
+function addFinding({ code, severity, message, advice, symptoms, scope, view }, label, explorer) {
+  const isWarning = severity === "warning";
+  const notice = addNotice(isWarning ? "worse" : "neutral", label,
+    ...(isWarning
+      ? [element("p", "", element("b", "", code), " ", message), element("p", "advice", advice)]
+      : [element("p", "", `${message} ${advice}`)]),
+    ...symptoms.map((symptom) => remark(`This explains ${symptom}`)),
+    remark(scope));
+  if (view && explorer?.has(view))
+    notice.append(button(`evidence ${message}`, () => explorer.open(view), "Show evidence"));
+}
+
+/** Of what could not be read. @param {string[]} warnings */
+function addInputWarnings([first, ...others]) {
+  if (first) addNotice("worse", "Input", element("p", "", first), ...others.map((w) => remark(w)));
+}
+
+/** @param {Side} side */
+const sideName = ({ recording }) =>
+  (recording.inputs === 1 ? fileName(recording.name) : counted(recording.inputs, "input")) +
+  (recording.partial ? " (read in part)" : "");
+
+/** @param {Record<string, string>} labels */
+const labelWords = (labels) => Object.entries(labels).map((label) => label.join("=")).join(", ");
+
+module.exports = { addFinding, addInputWarnings, addNotice, labelWords, sideName };

@@ -1,0 +1,154 @@
+// Lays out and paints a flame graph, root at the top. Only boxes that are wide enough to see, down
+// to the rows in view, are visited, so neither depth nor size slows it down.
+const { themeColor } = require("./colors.js");
+const { byId, freshPen } = require("./dom.js");
+const { fittedName } = require("./names.js");
+const { ratio } = require("./words.js");
+
+const ROW_HEIGHT = 20;
+const FEWEST_ROWS = 6;
+const ROWS_AHEAD = 40; // laid out below those in view, so that there is something to scroll to
+const THINNEST = 1;
+const NARROWEST_LABEL = 28;
+const FULL_CHANGE = 0.2;
+
+/** @typedef {import("./branch.js").Branch} Branch */
+/** @typedef {{branch: Branch, x: number, width: number}} Placed */
+
+class Flames {
+  constructor() {
+    this.canvas = /** @type {HTMLCanvasElement} */ (byId("graph"));
+    this.viewport = byId("viewport");
+    /** @type {Placed[][]} */
+    this.rows = [];
+    this.scale = 0;
+    this.zoomDepth = 0;
+    /** @type {Branch | undefined} */
+    this.marked = undefined;
+    /** @type {Matches | undefined} */
+    this.matches = undefined;
+    this.viewport.addEventListener("scroll", () => this.paint());
+  }
+
+  /** @param {Branch} zoomed */
+  layOut(zoomed) {
+    const width = this.viewport.clientWidth;
+    this.rows = zoomed.lineage().map((branch) => [{ branch, x: 0, width }]);
+    this.scale = ratio(width, zoomed.size);
+    this.zoomDepth = zoomed.depth;
+    this.extend(zoomed.depth);
+  }
+
+  /** Lays out the rows down to a depth and some more, if the graph has them.
+   * @param {number} depth */
+  extend(depth) {
+    const { rows } = this;
+    while (rows.length <= depth + ROWS_AHEAD) {
+      /** @type {Placed[]} */
+      const row = [];
+      for (const parent of rows[rows.length - 1]) {
+        let { x } = parent;
+        for (const branch of parent.branch.children()) {
+          const width = branch.size * this.scale;
+          if (width < THINNEST) break;
+          row.push({ branch, x, width });
+          x += width;
+        }
+      }
+      if (!row.length) break;
+      rows.push(row);
+    }
+    byId("extent").style.height = `${Math.max(FEWEST_ROWS, rows.length) * ROW_HEIGHT}px`;
+  }
+
+  paint() {
+    const { canvas, viewport } = this;
+    const { scrollTop, clientHeight } = viewport;
+    const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT));
+    const end = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT);
+    this.extend(end);
+    canvas.style.height = `${clientHeight}px`;
+    const { pen } = freshPen(canvas);
+    pen.font = `12px ${getComputedStyle(canvas).fontFamily}`;
+    pen.textBaseline = "middle";
+    const names = ["text", "neutral", "plain", "match", "grew", "shrank"];
+    const theme = Object.fromEntries(names.map((name) => [name, themeColor(name)]));
+    this.rows.slice(first, end).forEach((row, i) => {
+      const y = Math.round((first + i) * ROW_HEIGHT - scrollTop);
+      for (const placed of row) this.paintBox(pen, placed, y, theme);
+    });
+  }
+
+  /** The stripes of a box, over grey.
+   * @param {Branch} branch @param {Record<string, string>} theme
+   * @returns {{color: string, share: number, strength?: number}[]} */
+  stripes(branch, theme) {
+    const { selection, method } = branch;
+    if (!method) return [];
+    if (this.matches?.[method.id]) return [{ color: theme.match, share: 1 }];
+    if (!selection.isComparison)
+      return selection.profile.hasTypes
+        ? selection.mix(branch.boxes[0]?.total)
+        : [{ color: theme.plain, share: 1 }];
+    const shares = branch.shares();
+    if (selection.isNoise(shares)) return [];
+    const change = shares[1] - shares[0];
+    const strength = 0.3 + 0.7 * Math.min(1, Math.abs(change) / FULL_CHANGE) ** 0.6;
+    return [{ color: change > 0 ? theme.grew : theme.shrank, share: 1, strength }];
+  }
+
+  /** @param {CanvasRenderingContext2D} pen @param {Placed} placed @param {number} y
+   * @param {Record<string, string>} theme */
+  paintBox(pen, { branch, x, width }, y, theme) {
+    const inner = width > 3 ? width - 1 : width;
+    const isFaded = this.matches
+      ? !branch.method || !this.matches[branch.method.id]
+      : branch.depth < this.zoomDepth;
+    pen.globalAlpha = isFaded ? 0.5 : 1;
+    pen.fillStyle = theme.neutral;
+    pen.fillRect(x, y, inner, ROW_HEIGHT - 1);
+    let [left, ink] = [x, theme.text];
+    for (const { color, share, strength = 1 } of this.stripes(branch, theme)) {
+      pen.globalAlpha = strength * (isFaded ? 0.25 : 1);
+      pen.fillStyle = color;
+      pen.fillRect(left, y, share * inner, ROW_HEIGHT - 1);
+      left += share * inner;
+      if (pen.globalAlpha > 0.7) ink = "#10141a";
+    }
+    pen.globalAlpha = isFaded ? 0.75 : 1;
+    pen.fillStyle = ink;
+    if (width >= NARROWEST_LABEL) {
+      const label = fittedName(branch.name, (text) => pen.measureText(text).width <= inner - 8);
+      pen.fillText(label, x + 4, y + ROW_HEIGHT / 2);
+    }
+    if (branch !== this.marked) return;
+    pen.globalAlpha = 1;
+    pen.lineWidth = 2;
+    pen.strokeStyle = theme.text;
+    pen.strokeRect(x + 1, y + 1, inner - 2, ROW_HEIGHT - 3);
+  }
+
+  /** @param {MouseEvent} event */
+  branchAt({ offsetX, offsetY }) {
+    const row = this.rows[Math.floor((offsetY + this.viewport.scrollTop) / ROW_HEIGHT)];
+    return row?.find(({ x, width }) => x <= offsetX && offsetX < x + width)?.branch;
+  }
+
+  /** Where an arrow key leads. @param {Branch} from @param {string} key */
+  neighbor(from, key) {
+    if (key === "ArrowUp") return from.parent ?? from;
+    const row = (this.rows[from.depth + Number(key === "ArrowDown")] ?? []).map((at) => at.branch);
+    if (key === "ArrowDown") return row.find(({ parent }) => parent === from) ?? from;
+    return row[row.indexOf(from) + (key === "ArrowLeft" ? -1 : 1)] ?? from;
+  }
+
+  /** Scrolls, if need be, to show a box and some rows below it.
+   * @param {Branch} branch @param {number} rowsBelow */
+  reveal({ depth }, rowsBelow) {
+    const { viewport } = this;
+    const least = (depth + rowsBelow + 1) * ROW_HEIGHT - viewport.clientHeight;
+    viewport.scrollTop = Math.min(depth * ROW_HEIGHT, Math.max(viewport.scrollTop, least));
+  }
+}
+
+module.exports = { Flames };

@@ -1,0 +1,70 @@
+// What the explorer needs to know, whether the page is of a report or of a diff.
+const { Clock } = require("./clock.js");
+
+const MOST_INPUTS = 6; // that a command line names
+
+/** @param {Side} side @param {string} kind */
+const isMain = (side, kind) => side.profile.kind === kind;
+
+/** @param {Side} side @param {string[]} inputs @param {string} name */
+const commandOf = ({ profile }, inputs, name) => ({
+  name,
+  filters: profile.filters,
+  event: profile.samplers.find(({ used }) => used)?.event ?? "",
+  inputs: inputs.length > MOST_INPUTS || inputs.includes("") ? ["RECORDINGS"] : inputs,
+});
+
+/** @param {ProfileReport} report @param {Samples} samples @returns {Source} */
+function ofReport(report, samples) {
+  const kinds = samples.profiles.map(({ kind }) => kind);
+  const { measures, words, findings } = report;
+  const waited = findings.find(({ severity }) => severity === "warning")?.view?.profile;
+  return {
+    samples: [samples],
+    kinds,
+    firstKind: words.is_about_waiting && waited && kinds.includes(waited) ? waited : kinds[0],
+    countedKinds: ["native", ...measures.filter((m) => m.ranked_by === "count").map((m) => m.kind)],
+    partialKinds: measures.filter(({ complete }) => !complete).map(({ kind }) => kind),
+    threads: samples.threads,
+    axis: samples.axis,
+    clock: samples.axis ? new Clock(samples.axis, report.recording) : undefined,
+    command: commandOf(report, report.inputs.map(({ name }) => name), "jfrframes"),
+    incomparableTypes: [],
+    noteOnTypes: (kind) => findings
+      .filter(({ code }) => code === "unrecorded-types" && isMain(report, kind))
+      .map(({ scope, message, advice }) => `${message} ${advice} ${scope}`).join(" "),
+    noteOnWork: (kind) =>
+      isMain(report, kind) && !report.profile.sees_jvm_threads
+        ? " (GC and JIT threads are not sampled)"
+        : "",
+  };
+}
+
+/** @param {DiffReport} diff @param {Samples} before @param {Samples} after @returns {Source} */
+function ofDiff(diff, before, after) {
+  const kinds = after.profiles.map(({ kind }) => kind)
+    .filter((kind) => before.profiles.some((profile) => profile.kind === kind));
+  const inputs = [diff.before, diff.after]
+    .map(({ recording }) => (recording.inputs > 1 ? "" : recording.name));
+  const incomparableTypes = diff.frame_types.filter((type) => !type.comparable).map(({ id }) => id);
+  return {
+    samples: [before, after],
+    kinds,
+    firstKind: kinds[0],
+    countedKinds: ["native"],
+    partialKinds: [],
+    threads: [before.threads, after.threads].flat(),
+    axis: null,
+    clock: undefined,
+    command: commandOf(diff.after, inputs, "jfrframes diff"),
+    incomparableTypes,
+    noteOnTypes: () => (incomparableTypes.length ? `n/a: ${diff.legend.incomparable}` : ""),
+    noteOnWork: () => "",
+  };
+}
+
+/** @param {Page} page */
+const sourceOf = (page) =>
+  "diff" in page ? ofDiff(page.diff, page.before, page.after) : ofReport(page.report, page.samples);
+
+module.exports = { sourceOf };

@@ -1,0 +1,96 @@
+// A table that sorts all its rows by any column that has a key, and draws only the first.
+const { button, element, keepingFocus } = require("./dom.js");
+const { grouped, percent, points } = require("./words.js");
+
+/** @template T @param {T[]} rows @param {(row: T) => number | string} key @param {number} sign */
+function sortedBy(rows, key, sign) {
+  return rows.map((row) => ({ row, value: key(row) }))
+    .sort((a, b) => sign * (Number(a.value > b.value) - Number(a.value < b.value)))
+    .map(({ row }) => row);
+}
+
+/** It keeps its order and length when its rows change. */
+class Table {
+  /** @param {string} id @param {number} length The rows that it shows at first. */
+  constructor(id, length) {
+    this.node = element("div", "table");
+    this.node.id = id;
+    this.node.tabIndex = -1;
+    this.firstLength = this.length = length;
+    /** The title of a column, or "" for the order in which the rows came. */
+    this.order = "";
+    this.ascends = false;
+  }
+
+  /** @param {Content[]} notes */
+  card(...notes) {
+    return element("section", "card", this.node, ...notes);
+  }
+
+  /** @template T @param {T[]} rows @param {Column<T>[]} columns */
+  show(rows, columns) {
+    const { id } = this.node;
+    /** @param {() => void} change */
+    const redrawing = (change) => () => keepingFocus(() => {
+      change();
+      this.show(rows, columns);
+    });
+    const heads = columns.map(({ title, head: label = title, key, style = "" }, index) => {
+      const sort = redrawing(() => {
+        // Names start from A, and figures from the largest.
+        this.ascends = this.order === title ? !this.ascends : index === 0;
+        this.order = title;
+      });
+      const head = element("th", style, key ? button(`${id} by ${title}`, sort, label) : label);
+      if (key && title === this.order)
+        head.setAttribute("aria-sort", this.ascends ? "ascending" : "descending");
+      return head;
+    });
+    const key = columns.find(({ title }) => title === this.order)?.key;
+    const body = element("tbody", "");
+    for (const row of (key ? sortedBy(rows, key, this.ascends ? 1 : -1) : rows).slice(0, this.length))
+      body.append(element("tr", "",
+        ...columns.map(({ cell, style = "" }) => element("td", style, cell(row)))));
+    this.node.replaceChildren(
+      element("table", "", element("thead", "", element("tr", "", ...heads)), body));
+    if (rows.length <= this.firstLength) return;
+    const hasMore = rows.length > this.length;
+    const resize = redrawing(() => (this.length = hasMore ? 4 * this.length : this.firstLength));
+    this.node.append(element("p", "more quiet",
+      button(`${id} more`, resize, hasMore ? "Show more" : "Show fewer"),
+      `${grouped(body.childElementCount)} of ${grouped(rows.length)}`));
+  }
+}
+
+/** @param {number} change @param {boolean} isNoise */
+const changeCell = (change, isNoise) =>
+  isNoise
+    ? element("span", "noise", points(change))
+    : element("b", change > 0 ? "grew" : "shrank", points(change));
+
+/** Each side's share, and the change.
+ * @template T @param {Selected} selection @param {(row: T) => number[]} sharesOf
+ * @returns {Column<T>[]} */
+const comparisonColumns = (selection, sharesOf) => [
+  ...selection.titles.map((title, side) => ({
+    title,
+    key: (/** @type {T} */ row) => sharesOf(row)[side],
+    cell: (/** @type {T} */ row) => percent(sharesOf(row)[side]),
+  })),
+  changeColumn("Points", selection, sharesOf),
+];
+
+/** @template T @param {string} title @param {Selected} selection
+ * @param {(row: T) => number[]} sharesOf @returns {Column<T>} */
+function changeColumn(title, selection, sharesOf) {
+  /** @param {T} row */
+  const key = (row) => sharesOf(row).reduce((before, after) => after - before);
+  return { title, key, cell: (row) => changeCell(key(row), selection.isNoise(sharesOf(row))) };
+}
+
+/** The largest first, or those that moved furthest.
+ * @template T @param {T[]} rows @param {(row: T) => number[]} sharesOf */
+const ranked = (rows, sharesOf) =>
+  sortedBy(rows, (row) => Math.abs(sharesOf(row).reduce((before, after) => after - before)), -1);
+
+module.exports = { Table, changeColumn, comparisonColumns, ranked };
