@@ -14,7 +14,8 @@ module.exports = [
       "prefer-const": "error",
     },
   },
-  { files: ["lib/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["lib/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.browser } },
+  { files: ["lib/**/loader.js"], languageOptions: { sourceType: "script" } },
   {
     files: ["tests/**/*.cjs"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },

@@ -34,8 +34,7 @@ static const struct {
                                .write = jfrf_write_collapsed},
     [JFRF_FORMAT_SAVED] = {{"saved", ".jfrp", JFRF_DETAIL_ALL, .is_binary = true},
                            .write = jfrf_write_saved},
-    [JFRF_FORMAT_HTML] = {{"html", ".html", JFRF_DETAIL_STACKS, .has_diff = true,
-                           .has_labels = true},
+    [JFRF_FORMAT_HTML] = {{"html", ".html", JFRF_DETAIL_ALL, .has_diff = true, .has_labels = true},
                           100,
                           jfrf_write_html,
                           jfrf_write_diff_html},
@@ -58,7 +57,11 @@ static jfrf_status check_detail(const struct jfrf_writer *writer, const jfrf_pro
         profile->request.omits_lines)
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
                          "the profile was read with `omit_lines`, so it has no `lines` to write");
-    if (jfrf_request_has_detail(&profile->request, formats[writer->options.format].info.detail))
+    /* A page does without threads and time. */
+    const jfrf_detail least = writer->options.format == JFRF_FORMAT_HTML
+                                  ? JFRF_DETAIL_STACKS
+                                  : formats[writer->options.format].info.detail;
+    if (jfrf_request_has_detail(&profile->request, least))
         return JFRF_OK;
     return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
                      "the profile was read with too little `detail` for this format");

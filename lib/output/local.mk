@@ -14,10 +14,22 @@ libinternal_la_SOURCES += \
 	lib/output/export/stack_sort.c \
 	lib/output/export/stack_sort.h \
 	lib/output/formats.c \
-	lib/output/html/flame.c \
-	lib/output/html/flame.h \
+	lib/output/html/column.c \
+	lib/output/html/column.h \
+	lib/output/html/dictionary.c \
+	lib/output/html/dictionary.h \
+	lib/output/html/gather.c \
+	lib/output/html/gather.h \
 	lib/output/html/html.c \
 	lib/output/html/html.h \
+	lib/output/html/rows.c \
+	lib/output/html/rows.h \
+	lib/output/html/samples.c \
+	lib/output/html/samples.h \
+	lib/output/html/series.c \
+	lib/output/html/series.h \
+	lib/output/html/tree.c \
+	lib/output/html/tree.h \
 	lib/output/info.c \
 	lib/output/json/account.c \
 	lib/output/json/diff.c \

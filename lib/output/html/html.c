@@ -1,8 +1,8 @@
-/* The HTML report is a fixed page with data in it: the JSON report and the call trees. */
+/* The HTML report is a fixed page with data in it: the JSON report and the samples. */
 #include "output/html/html.h"
 
 #include "analysis/diff.h"
-#include "output/html/flame.h"
+#include "output/html/samples.h"
 
 static const char placeholder[] = "\"@DATA@\"";
 
@@ -20,21 +20,21 @@ static bool put_escaped(void *page, const void *json, size_t size)
     return jfrf_writer_pump(w);
 }
 
-static void write_data(struct jfrf_writer *w, const struct jfrf_flame_subject *subject,
-                       const jfrf_diff *diff)
+static void write_data(struct jfrf_writer *w, const jfrf_profile *profile, const jfrf_diff *diff)
 {
-    jfrf_put_text(&w->out, "{\"report\": ");
+    jfrf_put_text(&w->out, diff ? "{\"diff\": " : "{\"report\": ");
     if (diff)
         jfrf_write_diff_json(w, diff);
     else
-        jfrf_write_json(w, subject->profiles[0]);
-    jfrf_put_text(&w->out, ", \"flame\": ");
-    jfrf_write_flame(w, subject);
+        jfrf_write_json(w, profile);
+    jfrf_put_text(&w->out, ", \"samples\": ");
+    cJSON *samples =
+        jfrf_pack_samples(w, profile, diff ? diff->after : NULL, JFRF_PAGE_SAMPLE_BYTES);
+    jfrf_json_print(w, samples);
     jfrf_put_char(&w->out, '}');
 }
 
-static void write_page(struct jfrf_writer *w, const struct jfrf_flame_subject *subject,
-                       const jfrf_diff *diff)
+static void write_page(struct jfrf_writer *w, const jfrf_profile *profile, const jfrf_diff *diff)
 {
     const char *page = (const char *)jfrf_page, *gap = strstr(page, placeholder);
     jfrf_put(&w->out, page, (size_t)(gap - page));
@@ -46,7 +46,7 @@ static void write_page(struct jfrf_writer *w, const struct jfrf_flame_subject *s
     struct jfrf_writer data;
     jfrf_status status = jfrf_writer_begin(&data, &w->context, &escaped, NULL);
     if (!status) {
-        write_data(&data, subject, diff);
+        write_data(&data, profile, diff);
         status = jfrf_writer_end(&data, NULL);
     }
     if (status && !jfrf_stopped(&w->context))
@@ -56,16 +56,10 @@ static void write_page(struct jfrf_writer *w, const struct jfrf_flame_subject *s
 
 void jfrf_write_html(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    struct jfrf_flame_subject subject = {.profiles = {profile}};
-    JFRF_EACH(share, profile->main->tables.frame_types)
-        jfrf_flame_add_type(&subject, share->type);
-    write_page(w, &subject, NULL);
+    write_page(w, profile, NULL);
 }
 
 void jfrf_write_diff_html(struct jfrf_writer *w, const jfrf_diff *diff)
 {
-    struct jfrf_flame_subject subject = {.profiles = {diff->before, diff->after}};
-    JFRF_EACH(change, diff->frame_types)
-        jfrf_flame_add_type(&subject, change->type);
-    write_page(w, &subject, diff);
+    write_page(w, diff->before, diff);
 }
