@@ -1,5 +1,6 @@
-/* Writes a recording for browser.cjs. Each line of standard input is a number of samples and their
- * frames, leaf first and as the builder spells them, all parted by tabs. */
+/* Writes a recording for browser.cjs. Each line of standard input is a number of samples, their
+ * millisecond, their thread and their frames, leaf first and as the builder spells them, all parted
+ * by tabs. */
 #include "support/builder.h"
 
 #include <stdio.h>
@@ -15,10 +16,12 @@ int main(void)
     while (getline(&line, &capacity, stdin) > 0) {
         char *rest = line;
         unsigned times = (unsigned)strtoul(strsep(&rest, "\t"), NULL, 10);
+        int64_t at_ms = strtol(strsep(&rest, "\t"), NULL, 10);
+        const char *thread = strsep(&rest, "\t");
         static const char *frames[4096];
         for (size_t i = 0; (frames[i] = strtok_r(NULL, "\t\n", &rest)); i++)
             require(i + 1 < COUNT_OF(frames), "too many frames");
-        add_sample(c, (struct sample){.frames = frames, .times = times});
+        add_sample(c, (struct sample){.frames = frames, .thread = thread, .at_ms = at_ms, .times = times});
     }
     free(line);
 

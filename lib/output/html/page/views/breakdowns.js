@@ -6,7 +6,6 @@ const { codeName, plainName } = require("./names.js");
 const { Table, comparisonColumns, ranked } = require("./table.js");
 const { capitalized, percent, ratio } = require("./words.js");
 
-const FIRST_ROWS = 6;
 const WORK_NAMES =
   new Map([["gc", "garbage collector"], ["jit", "JIT compiler"], ["jvm", "other JVM work"]]);
 
@@ -43,8 +42,8 @@ class Breakdowns {
     this.selection = undefined;
   }
 
-  /** @param {string} key */
-  table(key, length = FIRST_ROWS) {
+  /** @param {string} key @param {number} length */
+  table(key, length) {
     const table = this.tables.get(key) ?? new Table(`by-${key}`, length);
     this.tables.set(key, table);
     return table;
@@ -59,7 +58,7 @@ class Breakdowns {
   /** @param {Selected} selection @param {string} key @param {Row[]} rows @param {Content} title
    * @param {(name: string) => Content} label */
   card(selection, key, rows, title, label) {
-    const table = this.table(key);
+    const table = this.table(key, key === "own-line" ? 8 : 5);
     /** @type {Column<Row>[]} */
     const figures = selection.isComparison ? comparisonColumns(selection, ({ shares }) => shares) : [
       { title: selection.unitTitle, style: "quiet", cell: ({ parts }) => selection.words(parts[0]) },

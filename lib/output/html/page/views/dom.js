@@ -38,8 +38,8 @@ function copyButton(label, text) {
   return made;
 }
 
-/** @param {Content[]} children */
-const remark = (...children) => element("p", "quiet", ...children);
+/** It is hidden if it has no text. @param {Content[]} children */
+const remark = (...children) => element("p", "quiet", ...children.filter(Boolean));
 
 /** If `draw` replaces the button that has the focus, it goes to the new one; and if there is none,
  * to the nearest part of the page that can take it. @param {() => void} draw */

@@ -10,13 +10,22 @@ function addNotice(tone, label, ...body) {
   return notice;
 }
 
+/** Sets off the options in a text, which must not be broken at their hyphens.
+ * @param {string} text */
+const withOptions = (text) => text.split(/(?<= |\(|^)(--[a-z-]+|-XX:[\w+=:-]+)/)
+  .map((part, i) => (i % 2 ? element("code", "", part) : part));
+
+/** @param {string} className @param {string} text */
+const prose = (className, text) => element("p", className, ...withOptions(text).filter(Boolean));
+
 /** @param {Finding} finding @param {string} label @param {Explorer | undefined} explorer */
 function addFinding({ code, severity, message, advice, symptoms, scope, view }, label, explorer) {
   const isWarning = severity === "warning";
   const notice = addNotice(isWarning ? "worse" : "neutral", label,
     ...(isWarning
-      ? [element("p", "", element("b", "", code), " ", message), element("p", "advice", advice)]
-      : [element("p", "", `${message} ${advice}`)]),
+      ? [element("p", "", element("b", "", code), " ", ...withOptions(message)),
+        prose("advice", advice)]
+      : [prose("", `${message} ${advice}`)]),
     ...symptoms.map((symptom) => remark(`This explains ${symptom}`)),
     remark(scope));
   if (view && explorer?.has(view))
@@ -36,4 +45,4 @@ const sideName = ({ recording }) =>
 /** @param {Record<string, string>} labels */
 const labelWords = (labels) => Object.entries(labels).map((label) => label.join("=")).join(", ");
 
-module.exports = { addFinding, addInputWarnings, addNotice, labelWords, sideName };
+module.exports = { addFinding, addInputWarnings, addNotice, labelWords, prose, sideName };

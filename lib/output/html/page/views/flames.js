@@ -8,6 +8,7 @@ const { ratio } = require("./words.js");
 const ROW_HEIGHT = 20;
 const FEWEST_ROWS = 6;
 const ROWS_AHEAD = 40; // laid out below those in view, so that there is something to scroll to
+const ROWS_ABOVE = 4;
 const THINNEST = 1;
 const NARROWEST_LABEL = 28;
 const FULL_CHANGE = 0.2;
@@ -37,6 +38,17 @@ class Flames {
     this.scale = ratio(width, zoomed.size);
     this.zoomDepth = zoomed.depth;
     this.extend(zoomed.depth);
+    // Long, thin tails are left to scrolling.
+    const labelled = this.rows.filter((row) => row.some((box) => box.width >= NARROWEST_LABEL));
+    this.viewport.style.setProperty("--labelled", `${(labelled.length + 3) * ROW_HEIGHT}px`);
+  }
+
+  /** Scrolls past a long trunk of callers that nearly all samples share, as a server's have. */
+  scrollToFork() {
+    const { viewport, rows } = this;
+    const fork = rows.findIndex((row) => row.every(({ width }) => width < 0.9 * rows[0][0].width));
+    const top = ((fork < 0 ? rows.length : fork) - ROWS_ABOVE) * ROW_HEIGHT;
+    viewport.scrollTop = top > viewport.clientHeight / 2 ? top : 0;
   }
 
   /** Lays out the rows down to a depth and some more, if the graph has them.

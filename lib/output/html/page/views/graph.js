@@ -118,17 +118,18 @@ class Graph {
   show(view, selection, matches) {
     const { flames } = this;
     const shape = JSON.stringify([view.kind, view.method?.id, view.isReversed, view.widths]);
-    if (shape !== this.shape) flames.viewport.scrollTop = 0;
-    if (!this.root || this.root.selection !== selection || shape !== this.shape)
+    const isNewShape = shape !== this.shape;
+    if (!this.root || this.root.selection !== selection || isNewShape)
       this.root = Branch.root(selection, view);
     this.shape = shape;
     const zoomed = this.root.follow(view.zoom);
     const hasMoved = zoomed !== this.zoomed;
-    if (hasMoved && this.zoomed?.depth && !zoomed.depth) flames.viewport.scrollTop = 0;
+    const startsOver = isNewShape || (this.zoomed?.depth && !zoomed.depth);
     this.zoomed = zoomed;
     this.showControls(view, selection);
     flames.matches = matches;
     flames.layOut(zoomed);
+    if (startsOver) flames.scrollToFork();
     if (hasMoved) this.mark(zoomed.method && zoomed.size ? zoomed : undefined, 8);
     else flames.paint();
   }

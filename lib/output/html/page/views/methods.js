@@ -92,7 +92,7 @@ class Methods {
     this.table.show(matches ? rows.filter(({ method }) => matches[method.id]) : rows, [
       { title: "Method", key: ({ method }) => method.name, cell: (row) => this.nameCell(row.method) },
       ...figureColumns(selection, rows),
-    ]);
+    ], matches ? Infinity : rows.filter(({ self }) => self.some(Boolean)).length);
   }
 }
 

@@ -1,6 +1,7 @@
 // What a report says of the whole recording: its vital signs, findings and waits.
 const { byId, element, remark } = require("./dom.js");
-const { addFinding, addInputWarnings, addNotice, labelWords, sideName } = require("./findings.js");
+const { addFinding, addInputWarnings, addNotice, labelWords, prose, sideName } =
+  require("./findings.js");
 const { waitingCards } = require("./waiting.js");
 const { amount, grouped, percent } = require("./words.js");
 
@@ -33,8 +34,8 @@ function showFindings({ warnings, words, findings }, explorer) {
   if (words.verdict) addNotice("better", words.verdict);
   for (const finding of findings.filter(({ code }) => code !== "unrecorded-types"))
     addFinding(finding, finding.severity === "warning" ? "Warning" : "Note", explorer);
-  if (words.no_samples) addNotice("neutral", "Note", element("p", "", words.no_samples));
-  if (words.not_judged) addNotice("neutral", "Not judged", remark(words.not_judged));
+  if (words.no_samples) addNotice("neutral", "Note", prose("", words.no_samples));
+  if (words.not_judged) addNotice("neutral", "Not judged", prose("quiet", words.not_judged));
 }
 
 /** @param {ProfileReport} report @param {Explorer | undefined} explorer */

@@ -27,13 +27,14 @@ class Table {
     return element("section", "card", this.node, ...notes);
   }
 
-  /** @template T @param {T[]} rows @param {Column<T>[]} columns */
-  show(rows, columns) {
+  /** @template T @param {T[]} rows @param {Column<T>[]} columns
+   * @param {number} telling The rows after these say little, so they wait for "Show more". */
+  show(rows, columns, telling = rows.length) {
     const { id } = this.node;
     /** @param {() => void} change */
     const redrawing = (change) => () => keepingFocus(() => {
       change();
-      this.show(rows, columns);
+      this.show(rows, columns, telling);
     });
     const heads = columns.map(({ title, head: label = title, key, style = "" }, index) => {
       const sort = redrawing(() => {
@@ -48,13 +49,16 @@ class Table {
     });
     const key = columns.find(({ title }) => title === this.order)?.key;
     const body = element("tbody", "");
-    for (const row of (key ? sortedBy(rows, key, this.ascends ? 1 : -1) : rows).slice(0, this.length))
+    const sorted = key ? sortedBy(rows, key, this.ascends ? 1 : -1) : rows;
+    const first = Math.min(this.firstLength, key ? rows.length : telling);
+    const length = this.length > this.firstLength ? this.length : first;
+    for (const row of sorted.slice(0, length))
       body.append(element("tr", "",
         ...columns.map(({ cell, style = "" }) => element("td", style, cell(row)))));
     this.node.replaceChildren(
       element("table", "", element("thead", "", element("tr", "", ...heads)), body));
-    if (rows.length <= this.firstLength) return;
-    const hasMore = rows.length > this.length;
+    if (rows.length <= first) return;
+    const hasMore = rows.length > length;
     const resize = redrawing(() => (this.length = hasMore ? 4 * this.length : this.firstLength));
     this.node.append(element("p", "more quiet",
       button(`${id} more`, resize, hasMore ? "Show more" : "Show fewer"),
