@@ -1,4 +1,4 @@
-"""Chromium shows the HTML report. The cases are in tests/page/browser.cjs."""
+"""Browsers show the HTML report. The cases are in tests/page."""
 
 import shutil
 
@@ -6,7 +6,13 @@ from harness import BUILD, PROGRAM, SOURCE, TOOLS, ConsumerTest, run
 
 
 class HtmlTest(ConsumerTest):
-    def test_the_page_works_in_chromium(self):
+    def drive(self, browser, script):
         modules = f"NODE_PATH={TOOLS / 'npm-consumers/node_modules'}"
-        programs = PROGRAM, BUILD / "tests/page/write-recording", shutil.which("chromium")
-        run("env", modules, "node", SOURCE / "tests/page/browser.cjs", *programs, self.scratch)
+        programs = PROGRAM, BUILD / "tests/page/write-recording", shutil.which(browser)
+        run("env", modules, "node", SOURCE / "tests/page" / script, *programs, self.scratch)
+
+    def test_the_page_works_in_chromium(self):
+        self.drive("chromium", "browser.cjs")
+
+    def test_the_page_responds_in_firefox(self):
+        self.drive("firefox-esr", "firefox.cjs")

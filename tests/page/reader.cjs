@@ -84,7 +84,7 @@ async function open(t, words, { fragment = "", isPhone = false } = {}) {
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url().split("#")[0] !== url && faults.push(request.url()));
+  page.on("request", (sent) => sent.url().split("#")[0] !== url && faults.push(sent.url()));
   t.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);

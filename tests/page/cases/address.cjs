@@ -6,8 +6,8 @@ const { BASE } = require("../recordings.cjs");
 
 test("a view survives a reload and a pasted link, and Back undoes each step", async (t) => {
   const { page, drag, spot, press, click, text, reload, navigate } = await open(t, BASE);
-  const view = async () => [await page.inputValue("#search"),
-    ...await Promise.all(["#kept", "#status", "#command", "#direction [aria-pressed=true]"].map(text))];
+  const parts = ["#kept", "#status", "#command", "#direction [aria-pressed=true]"];
+  const view = () => Promise.all([page.inputValue("#search"), ...parts.map(text)]);
   const views = [];
   for (const step of [
     async () => drag(await spot("samples", 0.01), await spot("samples", 0.5)),

@@ -47,7 +47,7 @@ test("reversed, the widest leaves come first", async (t) => {
   assert.equal((await tip(0.02, 2))[0], "app.Beta.work");
 });
 
-test("a row or a box leads to a method's callers and callees, and its name is copied", async (t) => {
+test("a row or a box leads to callers and callees, and its name is copied", async (t) => {
   const { press, click, tip, text, clipboard } = await open(t, BASE);
   const box = async (share, row) => (await tip(share, row)).slice(0, 2).join(" ");
   await press("lib. Util .hash", "#methods");
@@ -78,7 +78,8 @@ test("a deep graph scrolls to its end, and scrolling hides the tooltip", async (
 
 test("a label gives up its package before its class", async (t) => {
   const name = record("long.jfr", [
-    [85, 0, "main", "a.Wide.m"], [15, 0, "main", "com.example.deep.inside.Ledger.reconcileAllAccounts"],
+    [85, 0, "main", "a.Wide.m"],
+    [15, 0, "main", "com.example.deep.inside.Ledger.reconcileAllAccounts"],
   ]);
   const { page, press } = await open(t, name);
   await page.evaluate(() => {

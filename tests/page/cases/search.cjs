@@ -4,7 +4,7 @@ const { test } = require("node:test");
 const { open } = require("../reader.cjs");
 const { BASE, record } = require("../recordings.cjs");
 
-test("a search counts each sample once, in either direction, and colours its matches", async (t) => {
+test("a search counts each sample once, both ways, and colours its matches", async (t) => {
   const { search, color, swatch, press, text, rows } = await open(t, BASE);
   assert.equal(await search("alpha|hash"), "85.0% in 2 methods");
   assert.equal(await search("hash"), "45.0% in 1 method");

@@ -59,9 +59,9 @@ class Breakdowns {
    * @param {(name: string) => Content} label */
   card(selection, key, rows, title, label) {
     const table = this.table(key, key === "own-line" ? 8 : 5);
-    /** @type {Column<Row>[]} */
-    const figures = selection.isComparison ? comparisonColumns(selection, ({ shares }) => shares) : [
-      { title: selection.unitTitle, style: "quiet", cell: ({ parts }) => selection.words(parts[0]) },
+    /** @type {TableColumn<Row>[]} */
+    const figures = selection.isComparison ? comparisonColumns(selection, (row) => row.shares) : [
+      { title: selection.unitTitle, style: "quiet", cell: (row) => selection.words(row.parts[0]) },
       { title: "Share", cell: ({ shares }) => percent(shares[0]) },
     ];
     /** @param {Row} row */
@@ -83,7 +83,7 @@ class Breakdowns {
       frames: frames.map((weights) => weights[i]),
     })).filter((row) => row.frames.some(Boolean));
     /** @typedef {typeof rows[number]} TypeRow */
-    /** @type {Column<TypeRow>[]} */
+    /** @type {TableColumn<TypeRow>[]} */
     const figures = isComparison ? comparisonColumns(selection, ({ shares }) => shares) : [
       { title: "Leaf", cell: ({ shares }) => element("b", "", percent(shares[0])) },
       { title: "Frames", style: "quiet", cell: (row) => percent(ratio(row.frames[0], allFrames)) },

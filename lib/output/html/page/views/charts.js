@@ -12,7 +12,7 @@ class Grid {
   /** @param {Ticks} window @param {number} tickMs @param {number} width */
   constructor({ from, to }, tickMs, width) {
     const spanMs = (to - from) * tickMs;
-    const columnMs = roundMs(Math.max(Math.min(1000, spanMs / 8), (spanMs * NARROWEST_COLUMN) / width));
+    const columnMs = roundMs(Math.max(1000, (spanMs * NARROWEST_COLUMN) / width));
     const ticks = Math.max(1, Math.round(columnMs / tickMs));
     this.from = from;
     this.to = to;

@@ -29,8 +29,10 @@ const worded = (values, words) =>
 function loadRows({ totals, vitals, before, after }) {
   const rates = totals.map(({ id, name, unit, matters, ...total }) => ({
     name: id === "cpu" ? "Cores used" : id === "gc" ? name : `${name} a second`,
-    values: worded([total.per_second_before, total.per_second_after], (rate) =>
-      id === "cpu" ? (rate / 1e9).toFixed(2) : id === "gc" ? percent(rate / 1e9) : amount(rate, unit)),
+    values: worded([total.per_second_before, total.per_second_after], (rate) => {
+      if (id === "cpu") return (rate / 1e9).toFixed(2);
+      return id === "gc" ? percent(rate / 1e9) : amount(rate, unit);
+    }),
     matters,
   }));
   const signs = vitals.map(({ id, name, matters, ...vital }) => ({
@@ -62,7 +64,7 @@ function addCard(id, title, rows) {
     { title: "", head: element("h2", "", title), cell: ({ name }) => plainName(name) },
     ...["Before", "After"].map((side, i) => ({
       title: side,
-      cell: (/** @type {Row} */ { values, matters }) => element(matters ? "b" : "span", "", values[i]),
+      cell: (/** @type {Row} */ row) => element(row.matters ? "b" : "span", "", row.values[i]),
     })),
   ]);
   byId("summary").append(table.card());

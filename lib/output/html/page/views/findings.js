@@ -5,7 +5,8 @@ const { counted } = require("./words.js");
 
 /** @param {"worse" | "better" | "neutral"} tone @param {string} label @param {Content[]} body */
 function addNotice(tone, label, ...body) {
-  const notice = element("div", `finding ${tone}`, element("b", "", label), element("div", "", ...body));
+  const notice =
+    element("div", `finding ${tone}`, element("b", "", label), element("div", "", ...body));
   byId("findings").append(notice);
   return notice;
 }

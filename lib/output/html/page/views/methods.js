@@ -5,7 +5,8 @@ const { codeName } = require("./names.js");
 const { Table, changeColumn, comparisonColumns, ranked } = require("./table.js");
 const { grouped, percent, ratio } = require("./words.js");
 
-/** @typedef {{method: Method, sides: (MethodRow | undefined)[], self: number[], total: number[]}} Row */
+/** @typedef {{method: Method, sides: (MethodRow | undefined)[], self: number[],
+ *   total: number[]}} Row */
 
 /** @param {Selected} selection @returns {Row[]} */
 function rowsOf(selection) {
@@ -19,7 +20,7 @@ function rowsOf(selection) {
   return ranked(ranked(rows, ({ total }) => total), ({ self }) => self);
 }
 
-/** @param {Selected} selection @param {Row[]} rows @returns {Column<Row>[]} */
+/** @param {Selected} selection @param {Row[]} rows @returns {TableColumn<Row>[]} */
 function figureColumns(selection, rows) {
   if (selection.isComparison)
     return [
@@ -29,9 +30,10 @@ function figureColumns(selection, rows) {
     ];
   const type = selection.types.findIndex(({ id }) => id === "INTERPRETED");
   /** @param {Row} row */
-  const interpreted = ({ sides: [row] }) => (row ? ratio(row.self.byType[type], row.self.weight) : 0);
+  const interpreted = ({ sides: [row] }) =>
+    row ? ratio(row.self.byType[type], row.self.weight) : 0;
   const largest = rows[0]?.self[0];
-  /** @type {(Column<Row> | false)[]} */
+  /** @type {(TableColumn<Row> | false)[]} */
   const columns = [
     selection.unitTitle !== "Samples" && selection.unitTitle !== "Events" && {
       title: "Samples",
@@ -90,7 +92,7 @@ class Methods {
     byId("methods-hint").textContent =
       `${selection.isComparison ? "Shares of self. " : ""}Click one for its callers and callees.`;
     this.table.show(matches ? rows.filter(({ method }) => matches[method.id]) : rows, [
-      { title: "Method", key: ({ method }) => method.name, cell: (row) => this.nameCell(row.method) },
+      { title: "Method", key: (row) => row.method.name, cell: (row) => this.nameCell(row.method) },
       ...figureColumns(selection, rows),
     ], matches ? Infinity : rows.filter(({ self }) => self.some(Boolean)).length);
   }

@@ -27,7 +27,7 @@ class Table {
     return element("section", "card", this.node, ...notes);
   }
 
-  /** @template T @param {T[]} rows @param {Column<T>[]} columns
+  /** @template T @param {T[]} rows @param {TableColumn<T>[]} columns
    * @param {number} telling The rows after these say little, so they wait for "Show more". */
   show(rows, columns, telling = rows.length) {
     const { id } = this.node;
@@ -74,7 +74,7 @@ const changeCell = (change, isNoise) =>
 
 /** Each side's share, and the change.
  * @template T @param {Selected} selection @param {(row: T) => number[]} sharesOf
- * @returns {Column<T>[]} */
+ * @returns {TableColumn<T>[]} */
 const comparisonColumns = (selection, sharesOf) => [
   ...selection.titles.map((title, side) => ({
     title,
@@ -85,7 +85,7 @@ const comparisonColumns = (selection, sharesOf) => [
 ];
 
 /** @template T @param {string} title @param {Selected} selection
- * @param {(row: T) => number[]} sharesOf @returns {Column<T>} */
+ * @param {(row: T) => number[]} sharesOf @returns {TableColumn<T>} */
 function changeColumn(title, selection, sharesOf) {
   /** @param {T} row */
   const key = (row) => sharesOf(row).reduce((before, after) => after - before);

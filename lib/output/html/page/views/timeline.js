@@ -6,7 +6,8 @@ const { Selection, keyOf } = require("./selection.js");
 const { hideTip, withTip } = require("./tip.js");
 const { amount, brief, capitalized, duration, kindName, percent } = require("./words.js");
 
-const SERIES_NAMES = new Map([["cpu", "CPU load"], ["live-heap", "Live heap"], ["pauses", "GC pauses"]]);
+const SERIES_NAMES =
+  new Map([["cpu", "CPU load"], ["live-heap", "Live heap"], ["pauses", "GC pauses"]]);
 const LEVELS = ["live-heap", "threads"];
 const LEAST_DRAG = 4;
 
@@ -53,7 +54,8 @@ class Timeline {
     this.bars = addLane("samples", "");
     this.heat = addLane("heat", "Heat map");
     this.grid = new Grid({ from: 0, to: 1 }, 1, 1);
-    this.samples = { key: "", unit: "", layers: /** @type {Layer[]} */ ([]), all: new Float64Array() };
+    /** @type {{key: string, unit: string, layers: Layer[], all: Float64Array}} */
+    this.samples = { key: "", unit: "", layers: [], all: new Float64Array() };
     withTip(this.node, (event) => (event.buttons ? [] : this.describe(event)));
     this.node.addEventListener("pointerdown", (event) => this.drag(event));
     this.node.addEventListener("keydown", (event) => this.press(event));
@@ -106,7 +108,9 @@ class Timeline {
     const { signal } = dragging;
     hideTip();
     this.node.setPointerCapture(down.pointerId);
-    this.node.addEventListener("pointermove", (event) => this.showRange(rangeTo(event)), { signal });
+    this.node.addEventListener("pointermove", (event) => {
+      this.showRange(rangeTo(event));
+    }, { signal });
     this.node.addEventListener("pointerup", (event) => {
       dragging.abort();
       this.address.go({ range: rangeTo(event) });

@@ -31,7 +31,8 @@ class Toolbar {
     const { address } = this;
     const { source } = address;
     const chips = [...chosen].flatMap(([key, values]) => values.map((value) =>
-      button(`drop ${key} ${value}`, () => address.toggle(key, value), valueName(source, key, value))));
+      button(`drop ${key} ${value}`, () => address.toggle(key, value),
+        valueName(source, key, value))));
     if (range && source.clock)
       chips.unshift(
         button("drop range", () => address.go({ range: undefined }), source.clock.period(range)));

@@ -54,7 +54,7 @@ interface Part { name: string; color: string; share: number }
 /** A weight for each tick. */
 interface Layer { name: string; color: string; weights: Float64Array }
 
-interface Column<T> {
+interface TableColumn<T> {
   title: string;
   /** In place of the title. */
   head?: Content;

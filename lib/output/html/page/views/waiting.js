@@ -29,7 +29,7 @@ function poolsCard(pools) {
   /** @param {PoolTime} pool */
   const mix = (pool) =>
     parts.map(([key, name, color]) => ({ name, color, share: ratio(pool[key], pool.whole_ns) }));
-  /** @type {Column<PoolTime>[]} */
+  /** @type {TableColumn<PoolTime>[]} */
   const shares = parts.map(([key, title, color, style]) => ({
     title,
     style,
@@ -57,7 +57,8 @@ function poolsCard(pools) {
  * @param {Wait} wait @param {Explorer | undefined} explorer */
 function siteCell({ kind, site, caller, on }, explorer) {
   const view = { profile: PROFILES.get(kind) ?? "lock", site };
-  const detail = [caller && `from ${caller}`, on ? `on ${on}` : kind].filter(Boolean).join(" \u00b7 ");
+  const detail =
+    [caller && `from ${caller}`, on ? `on ${on}` : kind].filter(Boolean).join(" \u00b7 ");
   const lines = [plainName(site), element("span", "callee", plainName(detail))];
   return explorer?.has(view)
     ? button(`wait ${kind} ${site}`, () => explorer.open(view), ...lines)
@@ -73,8 +74,11 @@ function waitsCard(waits, explorer) {
       head: element("h2", "", "Waiting inside tasks"),
       cell: (wait) => siteCell(wait, explorer),
     },
-    { title: "Time", cell: (wait) => (wait.waits ? "" : "about ") + amount(wait.waited_ns, "nanoseconds") },
-    { title: "Waits", style: "quiet wide", cell: ({ waits }) => (waits ? grouped(waits) : "") },
+    {
+      title: "Time",
+      cell: (wait) => (wait.waits ? "" : "about ") + amount(wait.waited_ns, "nanoseconds"),
+    },
+    { title: "Waits", style: "quiet wide", cell: (row) => (row.waits ? grouped(row.waits) : "") },
     {
       title: "Longest",
       style: "quiet wide",
