@@ -211,6 +211,24 @@ static void add_unmatched(struct jfrf_diff *d, const jfrf_findings *ours,
     }
 }
 
+static void compare(struct jfrf_diff *d)
+{
+    d->evidence_before = evidence_of(d->before);
+    d->evidence_after = evidence_of(d->after);
+    d->has_main_moved = jfrf_compare_totals(&d->context, d->before, d->after, &d->totals);
+    jfrf_compare_vitals(jfrf_findings_vitals(d->findings_before),
+                        jfrf_findings_vitals(d->findings_after), d->vitals);
+    jfrf_compare_waits(&d->context, d->findings_before, d->findings_after, &d->waits);
+    compare_frame_types(d);
+    compare_rows(d);
+    compare_tiers(d);
+    d->has_few_samples = JFRF_MIN(d->before->recording.samples.count,
+                                  d->after->recording.samples.count) < JFRF_HANDFUL &&
+                         !jfrf_shares_matter(d);
+    add_unmatched(d, d->findings_after, d->findings_before, false, &d->new_findings);
+    add_unmatched(d, d->findings_before, d->findings_after, true, &d->gone_findings);
+}
+
 jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after, jfrf_diff **diff,
                           jfrf_error *error)
 {
@@ -218,8 +236,9 @@ jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
         return JFRF_MISUSE(error, "it needs `diff`, and two profiles with the same `by`");
     *diff = NULL;
     const jfrf_summary *a = &before->summary, *b = &after->summary;
-    if (before->main->sampler && after->main->sampler &&
-        (a->unit != b->unit || a->profile != b->profile))
+    const bool lacks_before = jfrf_has_fallen_back(before, after),
+               lacks_after = jfrf_has_fallen_back(after, before);
+    if (!jfrf_measure_alike(before, after) && !lacks_before && !lacks_after)
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
                          "can't compare a %s profile in %s with a %s profile in %s; choose "
                          "one that both have with --profile",
@@ -228,18 +247,11 @@ jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
     struct jfrf_diff *d = jfrf_owner_new(&after->context, sizeof *d);
     if (!d)
         return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
-    d->before = before;
-    d->after = after;
+    d->before = lacks_before ? jfrf_stand_in_for(&d->stand_in, &d->context, before, after) : before;
+    d->after = lacks_after ? jfrf_stand_in_for(&d->stand_in, &d->context, after, before) : after;
     jfrf_status status = jfrf_findings_new(before, &d->findings_before, error);
     if (!status && !(status = jfrf_findings_new(after, &d->findings_after, error))) {
-        d->evidence_before = evidence_of(before);
-        d->evidence_after = evidence_of(after);
-        d->has_main_moved = jfrf_compare_totals(&d->context, before, after, &d->totals);
-        compare_frame_types(d);
-        compare_rows(d);
-        compare_tiers(d);
-        add_unmatched(d, d->findings_after, d->findings_before, false, &d->new_findings);
-        add_unmatched(d, d->findings_before, d->findings_after, true, &d->gone_findings);
+        compare(d);
         status = jfrf_context_status(&d->context, error);
     }
     if (status)
@@ -249,13 +261,9 @@ jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
     return status;
 }
 
-bool jfrf_diff_matters(const jfrf_diff *d)
+bool jfrf_shares_matter(const struct jfrf_diff *d)
 {
-    if (!d)
-        return false;
-    bool matters = d->tier_changes.count || d->new_findings.count || d->gone_findings.count;
-    JFRF_EACH(change, d->totals)
-        matters |= change->matters;
+    bool matters = d->tier_changes.count;
     JFRF_EACH(change, d->frame_types)
         matters |= change->self.matters;
     JFRF_EACH(change, d->rows)
@@ -263,9 +271,33 @@ bool jfrf_diff_matters(const jfrf_diff *d)
     return matters;
 }
 
+bool jfrf_diff_matters(const jfrf_diff *d)
+{
+    if (!d)
+        return false;
+    bool matters = d->new_findings.count || d->gone_findings.count || jfrf_shares_matter(d);
+    JFRF_EACH(change, d->totals)
+        matters |= change->matters;
+    for (size_t i = 0; i < JFRF_VITALS; i++)
+        matters |= d->vitals[i].matters;
+    JFRF_EACH(change, d->waits)
+        matters |= change->matters;
+    return matters;
+}
+
 const jfrf_total_change *jfrf_diff_total(const jfrf_diff *diff, size_t index)
 {
     return JFRF_ITEM(diff, totals, index);
+}
+
+const jfrf_vital_change *jfrf_diff_vital(const jfrf_diff *diff, size_t index)
+{
+    return diff && index < JFRF_VITALS ? &diff->vitals[index] : NULL;
+}
+
+const jfrf_wait_change *jfrf_diff_wait(const jfrf_diff *diff, size_t index)
+{
+    return JFRF_ITEM(diff, waits, index);
 }
 
 const jfrf_type_change *jfrf_diff_frame_type(const jfrf_diff *diff, size_t index)
@@ -299,7 +331,9 @@ void jfrf_diff_free(jfrf_diff *d)
         return;
     jfrf_findings_free(d->findings_before);
     jfrf_findings_free(d->findings_after);
+    jfrf_stand_in_release(&d->context, &d->stand_in);
     JFRF_RELEASE(&d->context, d->totals);
+    JFRF_RELEASE(&d->context, d->waits);
     JFRF_RELEASE(&d->context, d->frame_types);
     JFRF_RELEASE(&d->context, d->rows);
     JFRF_RELEASE(&d->context, d->tier_changes);

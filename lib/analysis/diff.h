@@ -1,8 +1,9 @@
 #ifndef JFRF_ANALYSIS_DIFF_H
 #define JFRF_ANALYSIS_DIFF_H
 
-#include "analysis/findings.h"
+#include "analysis/diff_sides.h"
 #include "analysis/totals.h"
+#include "analysis/wait_changes.h"
 
 /* Fewer samples than this have no shares to speak of. */
 enum { JFRF_HANDFUL = 20 };
@@ -11,16 +12,23 @@ typedef JFRF_ARRAY(jfrf_finding) jfrf_finding_list;
 
 struct jfrf_diff {
     struct jfrf_context context;
-    const struct jfrf_profile *before, *after;
+    const struct jfrf_profile *before, *after; /* one may be the stand-in's */
+    struct jfrf_stand_in stand_in;
     jfrf_findings *findings_before, *findings_after;
     double evidence_before, evidence_after; /* what the samples are worth, in even ones */
     bool has_main_moved;                    /* the total of the measure that the rows divide */
+    bool has_few_samples;                   /* on a side, so that no share says anything */
     jfrf_total_changes totals;
+    jfrf_vital_change vitals[JFRF_VITALS];
+    jfrf_wait_changes waits;
     JFRF_ARRAY(jfrf_type_change) frame_types;
     JFRF_ARRAY(jfrf_row_change) rows;
     JFRF_ARRAY(jfrf_tier_change) tier_changes;
     jfrf_finding_list new_findings, gone_findings;
 };
+
+/* Whether any share or tier changed in a way that matters. */
+bool jfrf_shares_matter(const struct jfrf_diff *diff);
 
 /* Whether shares of this kind mean the same in both. */
 bool jfrf_kind_is_comparable(const jfrf_recording *a, const jfrf_recording *b,

@@ -75,14 +75,19 @@ static double leaf_percent(const jfrf_profile *profile, jfrf_frame_kind kind)
     return 100 * jfrf_share(weight, profile->recording.samples.weight);
 }
 
-static enum answer judge_share(const struct condition *c, const struct jfrf_input_summary *input,
-                               const jfrf_profile *before, jfrf_error *why)
+static enum answer judge_share(const struct condition *c, const jfrf_profile *profile,
+                               const struct jfrf_input_summary *input, const jfrf_profile *before,
+                               jfrf_error *why)
 {
     const jfrf_recording *r = &input->recording;
     if (!input->is_in_profile || !r->samples.weight ||
         (c->form == SHARE_RISES && !before->recording.samples.weight)) {
         jfrf_fail(why, JFRF_OK, "there are no samples%s",
                   r->samples.weight && input->is_in_profile ? " in the earlier profile" : "");
+        return UNJUDGED;
+    }
+    if (c->form == SHARE_RISES && !jfrf_measure_alike(before, profile)) {
+        jfrf_fail(why, JFRF_OK, "one side has no samples of the other's kind");
         return UNJUDGED;
     }
     double weight = (double)input->shown.leaves[c->kind].weight,
@@ -146,8 +151,9 @@ jfrf_status jfrf_condition_judge(const char *condition, const jfrf_findings *fin
     jfrf_error reason = {0}, why;
     for (size_t i = 0; i < findings->profile->inputs.count; i++) {
         const struct jfrf_input_summary *input = &findings->profile->inputs.items[i];
-        enum answer answer = c.form == FINDINGS ? judge_findings(&c, findings, i, &why)
-                                                : judge_share(&c, input, before, &why);
+        enum answer answer = c.form == FINDINGS
+                                 ? judge_findings(&c, findings, i, &why)
+                                 : judge_share(&c, findings->profile, input, before, &why);
         failing += answer != PASSES;
         if (answer > worst)
             jfrf_fail(&reason, JFRF_OK, "%s %s for %s: %s", condition,

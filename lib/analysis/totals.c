@@ -33,15 +33,41 @@ static const struct {
 static const double least_of_unit[] = {
     [JFRF_UNIT_NANOSECONDS] = 0.05 * JFRF_SECOND, [JFRF_UNIT_BYTES] = MIB, [JFRF_UNIT_EVENTS] = 10};
 
+bool jfrf_has_moved(double before, double after, double least)
+{
+    double larger = JFRF_MAX(before, after), moved = larger - JFRF_MIN(before, after);
+    return before >= 0 && after >= 0 && moved >= least && moved >= least_part * larger;
+}
+
 static jfrf_total_change judge(struct total total, jfrf_unit unit, double before, double after,
                                bool is_noise)
 {
-    jfrf_total_change change = {total.id, total.name, unit, before < 0 ? -1 : before,
-                                .after = after < 0 ? -1 : after};
-    double larger = JFRF_MAX(before, after), moved = larger - JFRF_MIN(before, after);
-    change.matters = before >= 0 && after >= 0 && !is_noise && moved >= total.least &&
-                     moved >= least_part * larger;
-    return change;
+    return (jfrf_total_change){total.id,
+                               total.name,
+                               unit,
+                               before < 0 ? -1 : before,
+                               after < 0 ? -1 : after,
+                               !is_noise && jfrf_has_moved(before, after, total.least)};
+}
+
+static jfrf_vital_change judge_vital(struct total vital, double before, double after)
+{
+    return (jfrf_vital_change){vital.id, vital.name, before, after,
+                               jfrf_has_moved(before, after, vital.least)};
+}
+
+void jfrf_compare_vitals(const jfrf_vitals *a, const jfrf_vitals *b,
+                         jfrf_vital_change changes[JFRF_VITALS])
+{
+    changes[JFRF_HEAP_VITAL] = judge_vital((struct total){"live_heap_bytes", "Live heap", 32 * MIB},
+                                           (double)a->live_heap_bytes, (double)b->live_heap_bytes);
+    /* What the larger side has more may be old garbage. */
+    changes[JFRF_HEAP_VITAL].matters &=
+        !(a->live_heap_bytes > b->live_heap_bytes ? a : b)->is_live_heap_upper_bound;
+    changes[JFRF_PAUSE_VITAL] = judge_vital((struct total){"pause_share", "All pauses", 0.02},
+                                            a->pause_share, b->pause_share);
+    changes[JFRF_THREADS_VITAL] = judge_vital((struct total){"threads", "Threads", 50},
+                                              (double)a->threads, (double)b->threads);
 }
 
 static void compare_load(jfrf_total_change *totals, const jfrf_recording *a,
@@ -59,8 +85,8 @@ static void compare_load(jfrf_total_change *totals, const jfrf_recording *a,
 }
 
 /* At a steady rate, the two sides would share the weight as they share the time. */
-static int direction(const struct jfrf_profile *before, const struct jfrf_profile *after,
-                     jfrf_unit unit, jfrf_amount was, jfrf_amount now)
+int jfrf_direction_in(jfrf_unit unit, const struct jfrf_profile *before,
+                      const struct jfrf_profile *after, jfrf_amount was, jfrf_amount now)
 {
     double weight = (double)was.weight + (double)now.weight;
     double time = (double)before->recording.duration_ms + (double)after->recording.duration_ms;
@@ -83,7 +109,7 @@ static const jfrf_measure *main_of(const struct jfrf_profile *a, const struct jf
 int jfrf_rate_direction(const struct jfrf_profile *before, const struct jfrf_profile *after,
                         jfrf_amount was, jfrf_amount now)
 {
-    return direction(before, after, main_of(before, after)->unit, was, now);
+    return jfrf_direction_in(main_of(before, after)->unit, before, after, was, now);
 }
 
 static double per_second(const struct jfrf_profile *profile, jfrf_amount amount)
@@ -101,7 +127,7 @@ static jfrf_total_change compare_measures(const struct jfrf_profile *before,
     jfrf_amount was = a ? a->samples : (jfrf_amount){0}, now = b ? b->samples : (jfrf_amount){0};
     struct total total = {jfrf_profile_kind_name(either->kind), name, least_of_unit[either->unit]};
     return judge(total, either->unit, per_second(before, was), per_second(after, now),
-                 !direction(before, after, either->unit, was, now));
+                 !jfrf_direction_in(either->unit, before, after, was, now));
 }
 
 static bool has_all_of(const struct jfrf_profile *profile, jfrf_profile_kind kind)

@@ -1,4 +1,5 @@
-/* How much a JVM did in a second, before and after. Shares alone can't tell that all of it fell. */
+/* How much a JVM did in a second, and its vital signs, before and after. Shares alone can't tell
+ * that all of it fell. */
 #ifndef JFRF_ANALYSIS_TOTALS_H
 #define JFRF_ANALYSIS_TOTALS_H
 
@@ -16,8 +17,20 @@ typedef JFRF_ARRAY(jfrf_total_change) jfrf_total_changes;
 bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile *before,
                          const struct jfrf_profile *after, jfrf_total_changes *totals);
 
-/* 1 if an amount of the main measures rose by more than chance explains, given the time that was
+enum { JFRF_HEAP_VITAL, JFRF_PAUSE_VITAL, JFRF_THREADS_VITAL, JFRF_VITALS };
+
+void jfrf_compare_vitals(const jfrf_vitals *before, const jfrf_vitals *after,
+                         jfrf_vital_change changes[JFRF_VITALS]);
+
+/* Whether both are known, and differ by `least` and by more than runs of one program do. */
+bool jfrf_has_moved(double before, double after, double least);
+
+/* 1 if an amount rose by more than chance explains, given the time that was
  * recorded; -1 if it fell so; otherwise 0. */
+int jfrf_direction_in(jfrf_unit unit, const struct jfrf_profile *before,
+                      const struct jfrf_profile *after, jfrf_amount was, jfrf_amount now);
+
+/* The same, of the main measures. */
 int jfrf_rate_direction(const struct jfrf_profile *before, const struct jfrf_profile *after,
                         jfrf_amount was, jfrf_amount now);
 

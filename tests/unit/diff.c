@@ -130,7 +130,7 @@ static void expect_no_words(const char *words, const char *const *arguments)
 Test(diff, contention_that_vanished_matters)
 {
     const char *sick = lock_run("sick.jfr", 300, 500, 0), *well = lock_run("well.jfr", 0, 0, 0);
-    static const char fell[] = "\n\nFell: Lock waits, from 15 s a second to none recorded.\n";
+    static const char fell[] = "\nFell: Lock waits, from 15 s a second to none recorded.\n";
     expect_exit(0, fell, "diff", sick, well);
     expect_exit(0, fell, "diff", "--profile", "lock", sick, well);
     expect_exit(0, "Shrank: a.Log.write, from 100% to 0%", "diff", "--profile", "lock", sick, well);
@@ -170,6 +170,65 @@ Test(diff, a_total_needs_evidence_and_size_to_matter)
     /* A profiler records no locks unless it is told to. */
     expect_no_words("Lock waits",
                     ARGS("diff", some, run_of("p.jfr", profiler_chunk("cpu"), COMPILED, 40, 60)));
+}
+
+/* Ten seconds, with `times` waits of 100 ms at one line. */
+static const char *line_run(const char *name, const char *frame, unsigned times)
+{
+    struct chunk *c = jvm_chunk();
+    add_waits(c, frame, times, 100);
+    return run_of(name, c, COMPILED, 40, 60);
+}
+
+Test(diff, it_says_at_which_line_the_waiting_rose)
+{
+    const char *well = line_run("well.jfr", "a/Log.write()V:7", 10),
+               *sick = line_run("sick.jfr", "a/Log.write()V:7", 400);
+    expect_exit(0, "Rose: Time waiting for a lock at Log.write:7, from 100 ms to 4 s a second",
+                "diff", well, sick);
+    expect_exit(0, "Fell: Time waiting for a lock at Log.write:7", "diff", sick, well);
+    expect_no_words("Time waiting", ARGS("diff", well, line_run("b.jfr", "a/Log.write()V:7", 50)));
+    expect_no_words("Time waiting", ARGS("diff", "--thread", "main", well, sick));
+
+    cJSON *diff = run_for_json(0, ARGS("diff", well, sick));
+    const cJSON *wait = json_row(diff, "waits", "site", "Log.write:7");
+    cr_expect(cJSON_IsTrue(json_at(wait, "matters")));
+    cr_expect_eq(json_int(wait, "threads_after"), 4);
+    cr_expect_eq(json_int(wait, "before.waited_ns"), 1000 * MS);
+    cr_expect_str_eq(json_text(json_row(diff, "headlines", "kind", "wait"), "tone"), "worse");
+    cJSON_Delete(diff);
+}
+
+Test(diff, a_line_that_shifted_is_the_same_site)
+{
+    const char *old = line_run("old.jfr", "a/Log.write()V:7", 400);
+    expect_no_words("Time waiting", ARGS("diff", old, line_run("a.jfr", "a/Log.write()V:12", 400)));
+    expect_exit(0, "at Log.flush:7, from none recorded to 4 s", "diff", old,
+                line_run("b.jfr", "a/Log.flush()V:7", 400));
+}
+
+Test(diff, a_jvm_without_cpu_samples_is_compared_with_one_that_has_them)
+{
+    struct chunk *c = jvm_chunk();
+    add_waits(c, "a/Log.write()V:7", 400, 100);
+    const char *stuck = save_chunks("stuck.jfr", c), *well = line_run("well.jfr", "a/B.f()V", 1);
+    expect_exit(0, "stuck.jfr: 0 CPU samples", "diff", well, stuck);
+    expect_exit(0, "Rose: Time waiting for a lock at Log.write:7", "diff", well, stuck);
+    expect_exit(0, "One side has no samples", "diff", stuck, well);
+    expect_no_words("Leaf types", ARGS("diff", well, stuck));
+    expect_exit(0, "jfrframes-diff/1", "diff", "-f", "html", stuck, well);
+    expect_exit(4, "can't be judged", "diff", "--fail-on", "INTERPRETED>+5", stuck, well);
+}
+
+#define SHOP(name) SOURCE_DIR "/tests/scenarios/shop/" name ".jfr.zst"
+
+Test(diff, a_new_warning_leads_and_vital_signs_follow)
+{
+    expect_exit(0, "\n\nNew warning thread-leak", "diff", SHOP("light-contention"),
+                SHOP("thread-leak"));
+    expect_exit(0, "\nRose: Threads, from", "diff", SHOP("light-contention"), SHOP("thread-leak"));
+    expect_exit(0, "\nRose: Live heap", "diff", SHOP("light-contention"), SHOP("heap-leak"));
+    expect_exit(0, "\nFell: All pauses", "diff", SHOP("vm-pauses"), SHOP("light-contention"));
 }
 
 static const char *alloc_run(const char *name, const char *frame, unsigned times)
@@ -314,6 +373,10 @@ Test(analysis_api, findings_diffs_and_verdicts_are_in_the_library)
     cr_expect(jfrf_diff_row(diff, 1)->self.matters && !jfrf_diff_row(diff, 2));
     cr_expect_str_eq(jfrf_diff_total(diff, 2)->id, "gc");
     cr_expect(!jfrf_diff_total(diff, 3) && !jfrf_diff_total(NULL, 0));
+    cr_expect_str_eq(jfrf_diff_vital(diff, 2)->id, "threads");
+    cr_expect(jfrf_diff_vital(diff, 2)->after < 0 && !jfrf_diff_vital(diff, 2)->matters);
+    cr_expect(!jfrf_diff_vital(diff, 3) && !jfrf_diff_vital(NULL, 0));
+    cr_expect(!jfrf_diff_wait(diff, 0) && !jfrf_diff_wait(NULL, 0));
     cr_expect_eq(jfrf_diff_frame_type(diff, JFRF_INTERPRETED)->self.after.count, 400);
 
     jfrf_verdict verdict = {.size = sizeof verdict};

@@ -95,6 +95,21 @@ Test(exports, metrics_are_bounded_by_top)
     cr_expect(occurrences(series, ARGS("-f", "prometheus", "--top", "3", path)) == 3);
 }
 
+Test(exports, the_sites_that_wait_have_series_which_top_bounds)
+{
+    struct chunk *c = jvm_chunk();
+    add_sample(c, (struct sample){FRAMES("a/Log.write()V:7"), .event = "jdk.JavaMonitorEnter",
+                                  .times = 30, .with = FIELDS({"duration", v_span(c, 100)})});
+    add_sample(c, (struct sample){FRAMES("a/Log.flush()V:9"), .event = "jdk.JavaMonitorEnter",
+                                  .with = FIELDS({"duration", v_span(c, 100)})});
+    const char *path = save_chunks("waits.jfr", c), *series = "\njfrframes_wait_seconds{";
+    expect_parts(ARGS("-f", "prometheus", path),
+                 ARGS("_wait_seconds{profile=\"lock\",kind=\"lock\",name=\"Log.write:7\"} 3\n",
+                      "_waits{profile=\"lock\",kind=\"lock\",name=\"Log.write:7\"} 30\n"));
+    cr_expect(occurrences(series, ARGS("-f", "prometheus", path)) == 2);
+    cr_expect(occurrences(series, ARGS("-f", "prometheus", "--top", "1", path)) == 1);
+}
+
 Test(exports, a_finding_is_one_or_zero_and_absent_if_it_was_not_judged)
 {
     const char *huge = SAMPLE_PATH("huge-method.jfr.zst");

@@ -106,6 +106,22 @@ typedef struct jfrf_total_change {
     bool matters;         /**< It is no noise, no trifle, and at least a third of the larger. */
 } jfrf_total_change;
 
+/** How a vital sign moved. */
+typedef struct jfrf_vital_change {
+    const char *id;       /**< Its name in jfrf_vitals. */
+    const char *name;     /**< For people: "Live heap". */
+    double before, after; /**< Negative if unknown. */
+    bool matters;         /**< It is no trifle, and at least a third of the larger. */
+} jfrf_vital_change;
+
+/** How the waiting at one site moved. Its line may have shifted within its method. */
+typedef struct jfrf_wait_change {
+    const jfrf_wait *before, *after; /**< NULL for a side that does not list it. */
+    /** That wait there, on average. Of a side that does not list it, an upper bound. */
+    double threads_before, threads_after;
+    bool matters; /**< It is no noise, and at least half a thread and a third of the larger. */
+} jfrf_wait_change;
+
 typedef struct jfrf_type_change {
     const jfrf_frame_type *type;
     jfrf_change self;
@@ -125,15 +141,22 @@ typedef struct jfrf_tier_change {
     double to_share_before, to_share_after;
 } jfrf_tier_change;
 
-/** Profiles that measure different things are JFRF_INVALID_ARGUMENT. The caller frees `*diff`. */
+/** Profiles that measure different things are JFRF_INVALID_ARGUMENT, unless a JVM had no samples of
+ * the other's kind and none was asked for: then that side is empty. The caller frees `*diff`. */
 JFRF_API jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
                                    jfrf_diff **diff, jfrf_error *error);
 
-/** Whether any total, share, tier or warning changed in a way that matters. */
+/** Whether any total, vital sign, wait, share, tier or warning changed in a way that matters. */
 JFRF_API bool jfrf_diff_matters(const jfrf_diff *diff);
 
 /** "cpu", "alloc" and "gc", and then the other kinds of profile that can be compared. */
 JFRF_API const jfrf_total_change *jfrf_diff_total(const jfrf_diff *diff, size_t index);
+
+/** "live_heap_bytes", "pause_share" and "threads". */
+JFRF_API const jfrf_vital_change *jfrf_diff_vital(const jfrf_diff *diff, size_t index);
+
+/** Those that moved furthest first. There are none unless both sides have the same writer. */
+JFRF_API const jfrf_wait_change *jfrf_diff_wait(const jfrf_diff *diff, size_t index);
 
 JFRF_API const jfrf_type_change *jfrf_diff_frame_type(const jfrf_diff *diff, size_t index);
 

@@ -109,6 +109,11 @@ static void write_vitals(struct metrics *m, const jfrf_vitals *vitals)
     add_gauge(m, "pause_ratio", "Share of the time in any pause.", vitals->pause_share);
     add_gauge(m, "live_heap_bytes", "The heap in use after the last collection.",
               (double)vitals->live_heap_bytes);
+    add_gauge(m, "live_heap_is_upper_bound", "1 if only young collections measured the live heap.",
+              vitals->live_heap_bytes < 0 ? -1 : vitals->is_live_heap_upper_bound);
+    add_gauge(
+        m, "live_heap_growing", "1 if the live heap keeps growing, and 0 if it is steady.",
+        jfrf_equal(vitals->heap_trend, "unknown") ? -1 : jfrf_equal(vitals->heap_trend, "growing"));
     add_gauge(m, "most_heap_bytes", "The most that the heap may grow to.",
               (double)vitals->most_heap_bytes);
     add_gauge(m, "threads", "Platform threads at the end.", (double)vitals->threads);
@@ -125,6 +130,28 @@ static void write_pools(struct metrics *m, const jfrf_findings *findings)
                                pool->pinned_ns,  pool->idle_ns, pool->unseen_ns};
         for (size_t state = 0; state < JFRF_COUNT(states); state++)
             add_series(m, TAGS("name", pool->name, "mode", states[state]), (double)ns[state] / 1e9);
+    }
+    begin_metric(m, "pool_threads", "The mean number of threads in those pools.");
+    for (size_t i = 0; i < m->writer->options.top && (pool = jfrf_findings_pool(findings, i)); i++)
+        add_series(m, TAGS("name", pool->name), pool->threads);
+}
+
+/* What a site waits on is no label, since ports and paths change from one run to the next. */
+static void write_waits(struct metrics *m, const jfrf_findings *findings)
+{
+    static const char *const metrics[][2] = {
+        {"wait_seconds", "Time that tasks waited at the busiest sites, added up over threads."},
+        {"waits", "Recorded waits at those sites."},
+        {"longest_wait_seconds", "The longest wait at those sites."}};
+    for (size_t metric = 0; metric < JFRF_COUNT(metrics); metric++) {
+        begin_metric(m, metrics[metric][0], metrics[metric][1]);
+        const jfrf_wait *wait;
+        for (size_t i = 0; i < m->writer->options.top && (wait = jfrf_findings_wait(findings, i));
+             i++) {
+            const double values[] = {(double)wait->amount.weight / 1e9, (double)wait->amount.count,
+                                     wait->longest_ns ? (double)wait->longest_ns / 1e9 : -1};
+            add_series(m, TAGS("kind", wait->kind, "name", wait->site), values[metric]);
+        }
     }
 }
 
@@ -202,6 +229,7 @@ void jfrf_write_prometheus(struct jfrf_writer *w, const jfrf_profile *profile)
     if (findings) {
         write_vitals(&m, jfrf_findings_vitals(findings));
         write_pools(&m, findings);
+        write_waits(&m, findings);
     }
     write_samples(&m);
     write_findings(&m);

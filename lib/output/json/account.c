@@ -9,7 +9,7 @@ static void add_known(struct jfrf_writer *w, cJSON *parent, const char *key, int
         jfrf_json_integer(w, parent, key, value);
 }
 
-static cJSON *vitals_object(struct jfrf_writer *w, const jfrf_vitals *vitals)
+cJSON *jfrf_json_vitals(struct jfrf_writer *w, const jfrf_vitals *vitals)
 {
     cJSON *object = cJSON_CreateObject();
     add_known(w, object, "live_heap_bytes", vitals->live_heap_bytes);
@@ -37,7 +37,7 @@ static cJSON *pool_object(struct jfrf_writer *w, const jfrf_pool_time *pool)
     return object;
 }
 
-static cJSON *wait_object(struct jfrf_writer *w, const jfrf_wait *wait)
+cJSON *jfrf_json_wait(struct jfrf_writer *w, const jfrf_wait *wait)
 {
     cJSON *object = cJSON_CreateObject();
     jfrf_json_text(w, object, "kind", wait->kind);
@@ -55,7 +55,7 @@ void jfrf_json_account(struct jfrf_writer *w, const jfrf_findings *findings)
 {
     if (!findings)
         return;
-    jfrf_json_item(w, "vitals", vitals_object(w, jfrf_findings_vitals(findings)));
+    jfrf_json_item(w, "vitals", jfrf_json_vitals(w, jfrf_findings_vitals(findings)));
     jfrf_json_open(w, "thread_time", '[');
     const jfrf_pool_time *pool;
     for (size_t i = 0; i < w->options.top && (pool = jfrf_findings_pool(findings, i)); i++)
@@ -64,6 +64,6 @@ void jfrf_json_account(struct jfrf_writer *w, const jfrf_findings *findings)
     jfrf_json_open(w, "waits", '[');
     const jfrf_wait *wait;
     for (size_t i = 0; i < w->options.top && (wait = jfrf_findings_wait(findings, i)); i++)
-        jfrf_json_item(w, NULL, wait_object(w, wait));
+        jfrf_json_item(w, NULL, jfrf_json_wait(w, wait));
     jfrf_json_close(w, ']');
 }

@@ -1,12 +1,14 @@
 /* A diff as JSON. */
-#include "analysis/diff.h"
+#include "output/diff_words.h"
 #include "output/json/parts.h"
 
-static cJSON *side_object(struct jfrf_writer *w, const jfrf_profile *profile)
+static cJSON *side_object(struct jfrf_writer *w, const jfrf_profile *profile,
+                          const jfrf_findings *findings)
 {
     cJSON *object = cJSON_CreateObject();
     jfrf_json_add(w, object, "recording", jfrf_json_whole_recording(w, profile));
     jfrf_json_add(w, object, "profile", jfrf_json_summary(w, profile));
+    jfrf_json_add(w, object, "vitals", jfrf_json_vitals(w, jfrf_findings_vitals(findings)));
     return object;
 }
 
@@ -47,6 +49,75 @@ static void write_totals(struct jfrf_writer *w, const jfrf_diff *d)
     jfrf_json_close(w, ']');
 }
 
+static void write_headline(struct jfrf_writer *w, const jfrf_diff *d,
+                           const struct jfrf_headline *headline)
+{
+    static const char *const tones[] = {
+        [JFRF_NEUTRAL] = "neutral", [JFRF_WORSE] = "worse", [JFRF_BETTER] = "better"};
+    cJSON *object = cJSON_CreateObject();
+    jfrf_json_text(w, object, "kind", headline->kind);
+    jfrf_json_text(w, object, "tone", tones[headline->tone]);
+    jfrf_json_text(w, object, "label", headline->label);
+    jfrf_json_text(w, object, "text", headline->text);
+    jfrf_json_text(w, object, "name", headline->name);
+    if (headline->new_warning)
+        jfrf_json_count(w, object, "finding",
+                        (uint64_t)(headline->new_warning - d->new_findings.items));
+    jfrf_json_item(w, NULL, object);
+}
+
+static void write_words(struct jfrf_writer *w, const jfrf_diff *d)
+{
+    struct jfrf_overloads overloads = jfrf_overloads_in_diff(w, d);
+    jfrf_json_open(w, "headlines", '[');
+    jfrf_write_headlines(&overloads, d, write_headline);
+    jfrf_json_close(w, ']');
+    jfrf_overloads_release(&overloads);
+
+    cJSON *legend = cJSON_CreateObject();
+    jfrf_json_text(w, legend, "noise", jfrf_noise_legend);
+    jfrf_json_text(w, legend, "incomparable", jfrf_incomparable_legend);
+    jfrf_json_item(w, "legend", legend);
+}
+
+static void write_vitals(struct jfrf_writer *w, const jfrf_diff *d)
+{
+    jfrf_json_open(w, "vitals", '[');
+    for (const jfrf_vital_change *vital = d->vitals; vital < d->vitals + JFRF_VITALS; vital++) {
+        cJSON *object = cJSON_CreateObject();
+        jfrf_json_text(w, object, "id", vital->id);
+        jfrf_json_text(w, object, "name", vital->name);
+        jfrf_json_real_or_null(w, object, "before", vital->before);
+        jfrf_json_real_or_null(w, object, "after", vital->after);
+        jfrf_json_flag(w, object, "matters", vital->matters);
+        jfrf_json_item(w, NULL, object);
+    }
+    jfrf_json_close(w, ']');
+}
+
+static cJSON *wait_or_null(struct jfrf_writer *w, const jfrf_wait *wait)
+{
+    return wait ? jfrf_json_wait(w, wait) : cJSON_CreateNull();
+}
+
+static void write_waits(struct jfrf_writer *w, const jfrf_diff *d)
+{
+    jfrf_json_open(w, "waits", '[');
+    for (size_t i = 0; i < d->waits.count && i < w->options.top; i++) {
+        const jfrf_wait_change *change = &d->waits.items[i];
+        cJSON *object = cJSON_CreateObject();
+        jfrf_json_text(w, object, "kind", jfrf_changed_wait(change)->kind);
+        jfrf_json_text(w, object, "site", jfrf_changed_wait(change)->site);
+        jfrf_json_real(w, object, "threads_before", change->threads_before);
+        jfrf_json_real(w, object, "threads_after", change->threads_after);
+        jfrf_json_flag(w, object, "matters", change->matters);
+        jfrf_json_add(w, object, "before", wait_or_null(w, change->before));
+        jfrf_json_add(w, object, "after", wait_or_null(w, change->after));
+        jfrf_json_item(w, NULL, object);
+    }
+    jfrf_json_close(w, ']');
+}
+
 static void write_tier_changes(struct jfrf_writer *w, const jfrf_diff *d)
 {
     jfrf_json_open(w, "tier_changes", '[');
@@ -76,10 +147,13 @@ void jfrf_write_diff_json(struct jfrf_writer *w, const jfrf_diff *d)
 {
     jfrf_json_begin(w, "jfrframes-diff/1");
     jfrf_json_labels(w);
-    jfrf_json_item(w, "before", side_object(w, d->before));
-    jfrf_json_item(w, "after", side_object(w, d->after));
+    jfrf_json_item(w, "before", side_object(w, d->before, d->findings_before));
+    jfrf_json_item(w, "after", side_object(w, d->after, d->findings_after));
     jfrf_json_item(w, "matters", cJSON_CreateBool(jfrf_diff_matters(d)));
+    write_words(w, d);
     write_totals(w, d);
+    write_vitals(w, d);
+    write_waits(w, d);
     write_tier_changes(w, d);
     write_findings(w, "new_findings", &d->new_findings);
     write_findings(w, "gone_findings", &d->gone_findings);

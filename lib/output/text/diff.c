@@ -1,9 +1,8 @@
 /* A diff as text. It leads with what matters, if anything does. */
-#include "analysis/diff.h"
-#include "output/text/overloads.h"
+#include "output/diff_words.h"
 #include "output/text/report.h"
 
-enum { FIGURES = 32, HEADLINE_ROWS = 3 };
+enum { FIGURES = 32, WAIT_ROWS = 4 };
 
 static struct jfrf_words points(const jfrf_change *change)
 {
@@ -33,104 +32,18 @@ static void say_side(struct jfrf_writer *w, const char *label, const jfrf_profil
     }
 }
 
-static const char *kind_words(jfrf_frame_kind kind)
+static void say_headline(struct jfrf_writer *w, const jfrf_diff *d,
+                         const struct jfrf_headline *headline)
 {
-    return kind == JFRF_JIT_COMPILED ? "compiled on its own"
-           : kind == JFRF_INLINED    ? "inlined"
-                                     : "interpreted";
-}
-
-static struct jfrf_words rate_words(double rate, jfrf_unit unit)
-{
-    return rate < 0 ? (struct jfrf_words){"n/a"}
-           : unit == JFRF_UNIT_EVENTS && rate < 100
-               ? jfrf_fixed(rate, 1)
-               : jfrf_weight_words((uint64_t)jfrf_clamp(rate), unit);
-}
-
-static void say_total(struct jfrf_writer *w, const jfrf_total_change *total)
-{
-    /* A recording can't tell what did not happen from what was not recorded. */
-    static const struct jfrf_words none = {"none recorded"};
-    bool has_risen = total->after > total->before;
-    jfrf_say(w, has_risen ? JFRF_ALARM : JFRF_GOOD, has_risen ? "Rose: " : "Fell: ");
-    jfrf_paragraph(w, JFRF_PLAIN_STYLE, 2, "%s, from %s%s to %s%s.", total->name,
-                   (total->before > 0 ? rate_words(total->before, total->unit) : none).text,
-                   total->after > 0 ? "" : " a second",
-                   (total->after > 0 ? rate_words(total->after, total->unit) : none).text,
-                   total->after > 0 ? " a second" : "");
-}
-
-static void say_tier_change(struct jfrf_overloads *overloads, const jfrf_tier_change *change)
-{
-    struct jfrf_writer *w = overloads->w;
-    struct jfrf_buffer name = {.context = &w->context};
-    jfrf_put_distinct_name(&name, overloads, change->after);
-    bool is_worse = change->to == JFRF_INTERPRETED || change->from == JFRF_INLINED;
-    jfrf_say(w, is_worse ? JFRF_ALARM : JFRF_GOOD, "Tier: ");
-    jfrf_paragraph(w, JFRF_PLAIN_STYLE, 2,
-                   "%s %s: its samples were %s %s and are now %s; %s are %s.",
-                   jfrf_buffer_text(&name),
-                   change->to == JFRF_INTERPRETED ? "fell back to the interpreter"
-                   : change->from == JFRF_INLINED ? "lost its inlining"
-                   : change->to == JFRF_INLINED   ? "is now inlined"
-                                                  : "is now compiled",
-                   jfrf_percent(change->from_share_before).text, kind_words(change->from),
-                   jfrf_percent(change->from_share_after).text,
-                   jfrf_percent(change->to_share_after).text, kind_words(change->to));
-    jfrf_buffer_release(&name);
-}
-
-static void say_moved(struct jfrf_writer *w, const char *name, const jfrf_change *change)
-{
-    jfrf_say(w, JFRF_BOLD, change->share_after > change->share_before ? "Grew: " : "Shrank: ");
-    jfrf_paragraph(w, JFRF_PLAIN_STYLE, 2, "%s, from %s to %s of the samples.", name,
-                   jfrf_percent(change->share_before).text, jfrf_percent(change->share_after).text);
-}
-
-static const char *why_nothing_matters(const jfrf_diff *d)
-{
-    uint64_t fewest =
-        JFRF_MIN(d->before->recording.samples.count, d->after->recording.samples.count);
-    return !fewest                 ? "One side has no samples to compare."
-           : fewest < JFRF_HANDFUL ? "One side has too few samples to compare."
-                                   : "No share, tier or warning has changed in a way that matters.";
-}
-
-static void say_headlines(struct jfrf_overloads *overloads, const jfrf_diff *d)
-{
-    struct jfrf_writer *w = overloads->w;
-    struct jfrf_buffer name = {.context = &w->context};
-    size_t said = 0, rows = 0;
-    jfrf_end_line(w);
-    JFRF_EACH(total, d->totals)
-        if (total->matters)
-            say_total(w, total);
-    for (; said < d->tier_changes.count && said < w->options.top; said++)
-        say_tier_change(overloads, &d->tier_changes.items[said]);
-    JFRF_EACH(finding, d->new_findings)
-        jfrf_report_finding(w, finding, "New warning", d->after->inputs.count);
-    JFRF_EACH(finding, d->gone_findings) {
-        jfrf_say(w, JFRF_GOOD, "Gone: ");
-        jfrf_paragraph(w, JFRF_PLAIN_STYLE, 2, "%s %s", finding->code,
-                       finding->methods[0] ? finding->methods[0] : "");
+    static const unsigned styles[] = {
+        [JFRF_NEUTRAL] = JFRF_BOLD, [JFRF_WORSE] = JFRF_ALARM, [JFRF_BETTER] = JFRF_GOOD};
+    if (headline->new_warning) { /* as in the report, with its symptoms and inputs */
+        jfrf_report_finding(w, headline->new_warning, "New warning", d->after->inputs.count);
+        return;
     }
-    JFRF_EACH(change, d->rows) {
-        if (!change->self.matters || rows == HEADLINE_ROWS)
-            continue;
-        jfrf_put_distinct_name(jfrf_buffer_reset(&name), overloads, change->row);
-        say_moved(w, jfrf_buffer_text(&name), &change->self);
-        rows++;
-    }
-    JFRF_EACH(change, d->frame_types) {
-        if (change->self.matters && !said && !rows) {
-            jfrf_putf(jfrf_buffer_reset(&name), "%s code", change->type->name);
-            say_moved(w, jfrf_buffer_text(&name), &change->self);
-        }
-    }
-    if (!jfrf_diff_matters(d))
-        jfrf_paragraph(w, JFRF_PLAIN_STYLE, 0, "%s", why_nothing_matters(d));
-    jfrf_buffer_release(&name);
+    if (*headline->label)
+        jfrf_say(w, styles[headline->tone], "%s: ", headline->label);
+    jfrf_paragraph(w, JFRF_PLAIN_STYLE, *headline->label ? 2 : 0, "%s", headline->text);
 }
 
 static size_t name_end(const struct jfrf_writer *w)
@@ -161,12 +74,30 @@ static void say_change(struct jfrf_overloads *overloads, const jfrf_row *row,
     jfrf_end_line(w);
 }
 
+/* Of a figure, in which only a leading sign may take more than a byte. */
+static size_t columns_in(const char *figure)
+{
+    return strlen(figure) - (jfrf_starts_with(figure, "≤") ? strlen("≤") - 1 : 0);
+}
+
+static void say_figures(struct jfrf_writer *w, struct jfrf_words before, struct jfrf_words after,
+                        bool matters)
+{
+    const char *const figures[] = {before.text, after.text};
+    for (size_t i = 0; i < JFRF_COUNT(figures); i++) {
+        const size_t end = name_end(w) + 9 * (i + 1), width = columns_in(figures[i]);
+        jfrf_say(w, JFRF_PLAIN_STYLE, " ");
+        jfrf_pad_to(w, end - JFRF_MIN(width, end));
+        jfrf_say(w, matters ? JFRF_BOLD : JFRF_PLAIN_STYLE, "%s", figures[i]);
+    }
+}
+
 /* Time in a second reads best as cores, or as a share. */
 static struct jfrf_words load_words(size_t total, double rate, jfrf_unit unit)
 {
     return rate >= 0 && total == JFRF_CPU_TOTAL     ? jfrf_fixed(rate / JFRF_SECOND, 2)
            : rate >= 0 && total == JFRF_PAUSE_TOTAL ? jfrf_percent(rate / JFRF_SECOND)
-                                                    : rate_words(rate, unit);
+                                                    : jfrf_rate_words(rate, unit);
 }
 
 static void say_load(struct jfrf_writer *w, const jfrf_diff *d)
@@ -182,23 +113,77 @@ static void say_load(struct jfrf_writer *w, const jfrf_diff *d)
             jfrf_say(w, JFRF_PLAIN_STYLE, "  %s", names[i]);
         else
             jfrf_say(w, JFRF_PLAIN_STYLE, "  %s a second", total->name);
-        jfrf_pad_to(w, name_end(w) - 1);
-        jfrf_say(w, total->matters ? JFRF_BOLD : JFRF_PLAIN_STYLE, " %9s %8s",
-                 load_words(i, total->before, total->unit).text,
-                 load_words(i, total->after, total->unit).text);
+        say_figures(w, load_words(i, total->before, total->unit),
+                    load_words(i, total->after, total->unit), total->matters);
+        jfrf_end_line(w);
+    }
+    for (size_t i = 0; i < JFRF_VITALS; i++) {
+        const jfrf_vital_change *vital = &d->vitals[i];
+        if (vital->before < 0 && vital->after < 0)
+            continue;
+        jfrf_say(w, JFRF_PLAIN_STYLE, "  %s", vital->name);
+        say_figures(w, jfrf_vital_words(d, i, false), jfrf_vital_words(d, i, true), vital->matters);
         jfrf_end_line(w);
     }
 }
 
-static struct jfrf_overloads overloads_in(struct jfrf_writer *w, const jfrf_diff *d)
+/* Unless more rows were asked for, the table is there only if a site matters. */
+static void say_waits(struct jfrf_writer *w, const jfrf_diff *d)
 {
-    struct jfrf_overloads overloads = {.w = w};
-    for (size_t i = 0; i < d->rows.count; i++)
-        if (i < w->options.top || d->rows.items[i].self.matters)
-            jfrf_overloads_add(&overloads, d->rows.items[i].row);
-    JFRF_EACH(change, d->tier_changes)
-        jfrf_overloads_add(&overloads, change->after);
-    return overloads;
+    bool is_wanted = w->has_own_top && d->waits.count;
+    JFRF_EACH(change, d->waits)
+        is_wanted |= change->matters;
+    if (!is_wanted)
+        return;
+    struct jfrf_buffer site = {.context = &w->context};
+    say_column_heads(w, "Waiting a second", "");
+    for (size_t i = 0; i < d->waits.count && i < (w->has_own_top ? w->options.top : WAIT_ROWS);
+         i++) {
+        const jfrf_wait_change *change = &d->waits.items[i];
+        jfrf_put_printable(jfrf_buffer_reset(&site), jfrf_changed_wait(change)->site);
+        jfrf_pad_to(w, 2);
+        jfrf_say_ends(w, jfrf_buffer_text(&site), name_end(w) - 2);
+        say_figures(w, jfrf_wait_words(change, false), jfrf_wait_words(change, true),
+                    change->matters);
+        jfrf_say(w, JFRF_DIM, "  %s", jfrf_changed_wait(change)->kind);
+        jfrf_end_line(w);
+    }
+    jfrf_buffer_release(&site);
+}
+
+static void say_shares(struct jfrf_overloads *overloads, const jfrf_diff *d)
+{
+    struct jfrf_writer *w = overloads->w;
+    bool has_incomparable = false;
+    say_column_heads(w, "Leaf types", "points");
+    JFRF_EACH(change, d->frame_types) {
+        if (!change->self.before.count && !change->self.after.count)
+            continue;
+        say_change(overloads, &(jfrf_row){"", change->type->name, .descriptor = ""}, &change->self,
+                   change->is_comparable);
+        has_incomparable |= !change->is_comparable;
+    }
+    if (has_incomparable) {
+        jfrf_pad_to(w, 2);
+        jfrf_paragraph(w, JFRF_DIM, 2, "n/a: %s", jfrf_incomparable_legend);
+    }
+
+    say_column_heads(w, "Self", "points");
+    for (size_t i = 0; i < d->rows.count && i < w->options.top; i++)
+        if (d->rows.items[i].self.before.count || d->rows.items[i].self.after.count)
+            say_change(overloads, d->rows.items[i].row, &d->rows.items[i].self, true);
+}
+
+/* Unless they were asked for, tables of noise don't stand beside an answer that lies elsewhere. */
+static bool shows_shares(const struct jfrf_writer *w, const jfrf_diff *d)
+{
+    const struct jfrf_request *request = &d->after->request;
+    if (request->profile || request->event || request->by != JFRF_BY_METHOD || w->has_own_top ||
+        jfrf_shares_matter(d))
+        return true;
+    const uint64_t fewest =
+        JFRF_MIN(d->before->recording.samples.count, d->after->recording.samples.count);
+    return !d->has_few_samples && (fewest >= JFRF_ENOUGH_SAMPLES || !jfrf_diff_matters(d));
 }
 
 void jfrf_write_diff_report(struct jfrf_writer *w, const jfrf_diff *d)
@@ -206,27 +191,12 @@ void jfrf_write_diff_report(struct jfrf_writer *w, const jfrf_diff *d)
     say_side(w, "Before", d->before);
     say_side(w, "After", d->after);
     jfrf_report_labels(w);
-    struct jfrf_overloads overloads = overloads_in(w, d);
-    say_headlines(&overloads, d);
-
-    bool has_incomparable = false;
-    say_column_heads(w, "Leaf types", "points");
-    JFRF_EACH(change, d->frame_types) {
-        if (!change->self.before.count && !change->self.after.count)
-            continue;
-        say_change(&overloads, &(jfrf_row){"", change->type->name, .descriptor = ""}, &change->self,
-                   change->is_comparable);
-        has_incomparable |= !change->is_comparable;
-    }
-    if (has_incomparable) {
-        jfrf_pad_to(w, 2);
-        jfrf_paragraph(w, JFRF_DIM, 2, "n/a: the two writers record different frame types.");
-    }
-
-    say_column_heads(w, "Self", "points");
-    for (size_t i = 0; i < d->rows.count && i < w->options.top; i++)
-        if (d->rows.items[i].self.before.count || d->rows.items[i].self.after.count)
-            say_change(&overloads, d->rows.items[i].row, &d->rows.items[i].self, true);
+    jfrf_end_line(w);
+    struct jfrf_overloads overloads = jfrf_overloads_in_diff(w, d);
+    jfrf_write_headlines(&overloads, d, say_headline);
+    say_waits(w, d);
+    if (shows_shares(w, d))
+        say_shares(&overloads, d);
     jfrf_overloads_release(&overloads);
     say_load(w, d);
 }
