@@ -3,6 +3,8 @@ libinternal_la_SOURCES += \
 	lib/analysis/account.h \
 	lib/analysis/diff.c \
 	lib/analysis/diff.h \
+	lib/analysis/diff_sides.c \
+	lib/analysis/diff_sides.h \
 	lib/analysis/findings.c \
 	lib/analysis/findings.h \
 	lib/analysis/gate.c \
@@ -26,6 +28,8 @@ libinternal_la_SOURCES += \
 	lib/analysis/stuck.h \
 	lib/analysis/totals.c \
 	lib/analysis/totals.h \
+	lib/analysis/wait_changes.c \
+	lib/analysis/wait_changes.h \
 	lib/analysis/wait_load.c \
 	lib/analysis/wait_load.h \
 	lib/analysis/wait_sites.c \

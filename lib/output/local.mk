@@ -1,4 +1,6 @@
 libinternal_la_SOURCES += \
+	lib/output/diff_words.c \
+	lib/output/diff_words.h \
 	lib/output/export/collapsed.c \
 	lib/output/export/csv.c \
 	lib/output/export/flat_rows.c \

@@ -15,6 +15,8 @@ cJSON *jfrf_json_summary(struct jfrf_writer *w, const jfrf_profile *profile);
 void jfrf_json_frame_type(struct jfrf_writer *w, cJSON *parent, const jfrf_frame_type *type);
 
 cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding);
+cJSON *jfrf_json_vitals(struct jfrf_writer *w, const jfrf_vitals *vitals);
+cJSON *jfrf_json_wait(struct jfrf_writer *w, const jfrf_wait *wait);
 
 /* Writes the keys `vitals`, `thread_time` and `waits`. `findings` may be NULL. */
 void jfrf_json_account(struct jfrf_writer *w, const jfrf_findings *findings);
