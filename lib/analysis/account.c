@@ -53,11 +53,13 @@ static void list_waits(const struct accounting *a)
             jfrf_describe_site(&profile->stats, &profile->symbols, count);
         if (!site.kind || site.kind == JFRF_SLEEP)
             continue;
+        const jfrf_amount amount = {jfrf_is_sampled_wait(site.kind) ? 0 : site.amount.count,
+                                    site.amount.weight};
         jfrf_put_target(jfrf_buffer_reset(&on), &site);
         (void)JFRF_PUSH(a->context, a->account->waits,
                         (jfrf_wait){jfrf_wait_kinds[site.kind].name, site.line, site.caller,
                                     jfrf_arena_copy(a->context, a->arena, on.items, on.count),
-                                    jfrf_name_at(&profile->symbols, site.pool), site.amount,
+                                    jfrf_name_at(&profile->symbols, site.pool), amount,
                                     site.longest_ns});
     }
     jfrf_buffer_release(&on);

@@ -1,5 +1,7 @@
 #include "analysis/findings.h"
 
+#include "jvm/settings.h"
+
 size_t jfrf_rule_rank(const char *code)
 {
     size_t rank = 0;
@@ -45,12 +47,22 @@ static unsigned needs_met(const struct jfrf_rule_input *c)
     return met;
 }
 
+const char *jfrf_event_lacked_by(const struct jfrf_rule *rule, const jfrf_stats *stats,
+                                 const struct jfrf_symbols *symbols)
+{
+    for (const char *const *event = rule->events; event && *event; event++)
+        if (jfrf_event_is_off(stats, symbols, *event))
+            return *event;
+    return NULL;
+}
+
 static enum jfrf_outcome apply_rule(struct jfrf_rule_input *c, const struct jfrf_rule *rule,
                                     unsigned met)
 {
     size_t before = c->raised.count;
     c->rule = rule;
-    bool is_judged = !(rule->needs & ~met) && rule->apply(c);
+    bool is_judged = !(rule->needs & ~met) && rule->apply(c) &&
+                     !jfrf_event_lacked_by(rule, c->stats, &c->profile->symbols);
     return c->raised.count > before ? JFRF_RAISED : is_judged ? JFRF_PASSED : JFRF_NOT_JUDGED;
 }
 

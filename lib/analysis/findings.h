@@ -43,6 +43,10 @@ static inline enum jfrf_outcome jfrf_outcome_of(const jfrf_findings *findings, s
 /* The number of inputs on which a rule had this outcome. */
 size_t jfrf_count_outcomes(const jfrf_findings *findings, size_t rank, enum jfrf_outcome outcome);
 
+/* The first of a rule's events that was switched off, or NULL. */
+const char *jfrf_event_lacked_by(const struct jfrf_rule *rule, const jfrf_stats *stats,
+                                 const struct jfrf_symbols *symbols);
+
 /* Why an input's CPU samples can't be judged, or NULL. */
 const char *jfrf_why_not_judged(const struct jfrf_profile *profile,
                                 const struct jfrf_input_summary *input);

@@ -25,7 +25,7 @@ struct jfrf_rule_finding {
 /* A list of {name, value}. A negative value is unknown, and is left out. */
 #define JFRF_FIGURES(...) ((const jfrf_figure[]){__VA_ARGS__, {0}})
 
-/* The codes of findings, for a rule's `explains`. */
+/* A list of names, for a rule's `explains` and `events`. */
 #define JFRF_CODES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct jfrf_rule_input {
@@ -60,12 +60,15 @@ enum jfrf_urgency {
 struct jfrf_rule {
     const char *code;
     bool is_warning;
+    bool is_about_waits; /* a report then shows where threads wait */
     enum jfrf_urgency urgency;
     unsigned needs;
     /* Returns false if the recording holds no evidence either way. */
     bool (*apply)(struct jfrf_rule_input *c);
     const char *const *explains; /* findings that are its symptoms; may be NULL */
-    const char *evidence; /* how to record what it lacked, for a report to say; may be NULL */
+    /* It does not pass if one of these is switched off; see jvm/settings.h. May be NULL. */
+    const char *const *events;
+    const char *evidence; /* how to record what it lacks if those are on; may be NULL */
 };
 
 /* `make` writes these. */

@@ -45,6 +45,8 @@ static double busy_ns(const struct jfrf_rule_input *c, uint32_t pool)
 
 static bool waits_alike(const struct jfrf_wait_site *a, const struct jfrf_wait_site *b)
 {
+    if (jfrf_is_sampled_wait(a->kind) || jfrf_is_sampled_wait(b->kind))
+        return a->pool == b->pool && jfrf_equal(a->line, b->line);
     return a->pool == b->pool && *a->target && jfrf_equal(a->target, b->target);
 }
 
@@ -61,8 +63,12 @@ struct jfrf_wait_load jfrf_worst_wait(struct jfrf_rule_input *c, enum jfrf_wait_
             continue;
         if (!load.site.kind)
             load.site = site;
-        if (!load.amount.count || waits_alike(&load.site, &site))
-            jfrf_amount_add(&load.amount, site.amount);
+        if (load.amount.count && !waits_alike(&load.site, &site))
+            continue;
+        jfrf_amount_add(&load.amount, site.amount);
+        if (*site.target && !load.rare_target)
+            load.rare_target = site.target;
+        load.is_estimate |= jfrf_is_sampled_wait(site.kind);
     }
     if (!load.site.kind || recorded_ns <= 0)
         return load;
@@ -70,7 +76,7 @@ struct jfrf_wait_load jfrf_worst_wait(struct jfrf_rule_input *c, enum jfrf_wait_
         load.site.holder = "";
     const double busy = busy_ns(c, load.site.pool);
     load.threads = (double)load.amount.weight / recorded_ns;
-    load.peak_threads = peak_threads(c, wait_class, load.amount.weight);
+    load.peak_threads = load.is_estimate ? -1 : peak_threads(c, wait_class, load.amount.weight);
     load.pool_threads = (double)of_pool(c, "waits.alive_by_pool", load.site.pool) / recorded_ns;
     load.share = busy > (double)load.amount.weight ? (double)load.amount.weight / busy : 1;
     return load;
@@ -116,6 +122,11 @@ const char *jfrf_wait_phrase(struct jfrf_rule_input *c, const struct jfrf_wait_l
             ? jfrf_phrase(c, "%s threads (%s)", count, pool)
             : jfrf_phrase(c, "%s of the %s threads of %s", count,
                           jfrf_fixed(JFRF_MAX(load->pool_threads, load->threads), 0).text, pool);
+    if (load->is_estimate)
+        return jfrf_phrase(
+            c, "On average about %s %s, at %s%s%s: an estimated %s, from native samples.", threads,
+            verb, site->line, *site->caller ? " from " : "", site->caller,
+            jfrf_summed_duration(load->amount.weight).text);
     return jfrf_phrase(
         c, "On average %s %s, %sat %s%s%s: %s in %s waits%s%s.", threads, verb,
         load->amount.count > site->amount.count ? "mostly " : "", site->line,
@@ -165,7 +176,8 @@ bool jfrf_raise_wait(struct jfrf_rule_input *c, const struct jfrf_wait_load *loa
         {"share", load->share}, {"waiting_threads", load->threads},
         {"peak_threads", load->peak_threads},
         {"pool_threads", load->pool_threads > 0 ? load->pool_threads : -1},
-        {"waited_ns", (double)load->amount.weight}, {"waits", (double)load->amount.count},
+        {"waited_ns", (double)load->amount.weight},
+        {"waits", load->is_estimate ? -1 : (double)load->amount.count},
         {"longest_wait_ns", load->site.longest_ns ? (double)load->site.longest_ns : -1});
     return jfrf_raise(c, finding);
 }

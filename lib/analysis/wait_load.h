@@ -8,6 +8,8 @@
 struct jfrf_wait_load {
     struct jfrf_wait_site site; /* the heaviest; its kind is JFRF_NO_WAIT if there is none */
     jfrf_amount amount;         /* with the pool's other sites that wait on the same thing */
+    bool is_estimate;           /* some of it is from samples, so its count is not of waits */
+    const char *rare_target;    /* then, what the few calls that left events waited on; or NULL */
     double threads;             /* that wait, on average */
     double peak_threads;        /* in the worst half minute of a longer recording, or -1 */
     double pool_threads;        /* 0 for virtual threads */

@@ -55,46 +55,6 @@ enum jfrf_wait_kind jfrf_kind_of_dumped_wait(const struct jfrf_collecting *c,
                : JFRF_NO_WAIT;
 }
 
-/* What the frames nearest to a wait, outside the JDK, say of it. */
-struct callers {
-    bool is_open_ended; /* they are named as one that waits for whatever comes */
-    bool asks_peer;
-    bool is_entry; /* the wait is right in a thread's or a task's first method */
-};
-
-static struct callers read_callers(const struct jfrf_site_finder *finder)
-{
-    enum { NEAR_FRAMES = 3 };
-    const char *const *open_words =
-        JFRF_WORDS("consum", "loop", "drain", "poll", "listen", "subscri", "watch", "shutdown",
-                   "terminat", "idle", "standby", "leader", "pause", "dequeue", "take", "next",
-                   "forWork", "blpop", "brpop");
-    struct callers callers = {0};
-    size_t near = 0;
-    for (size_t i = finder->frames.count; i-- && near < NEAR_FRAMES;) {
-        const struct jfrf_frame_key *frame = &finder->frames.items[i];
-        if (jfrf_is_of_jdk(finder->open->symbols, frame))
-            continue;
-        const struct jfrf_frame_names m = jfrf_names_of(finder->open->symbols, frame);
-        if (!near++)
-            callers.is_entry = jfrf_equal(m.name, "run") || jfrf_equal(m.name, "call") ||
-                               jfrf_starts_with(m.name, "lambda$");
-        callers.is_open_ended |= jfrf_has_any(m.name, open_words) ||
-                                 jfrf_has_any(m.simple_name, JFRF_WORDS("consumer", "queue"));
-        callers.asks_peer |= jfrf_starts_with_any(m.name, JFRF_WORDS("query", "fetch", "lookup")) ||
-                             jfrf_has_any(m.name, JFRF_WORDS("response", "reply"));
-    }
-    return callers;
-}
-
-static bool is_in_client(struct jfrf_span stack)
-{
-    return starts_with_some(stack, stack.size,
-                            JFRF_WORDS("HttpClient.parseHTTP", "Statement.execute",
-                                       "receiveResponseHeader", "readResponseHeaders",
-                                       "redis.clients.jedis.Connection."));
-}
-
 /* Servers' threads have deep stacks, whatever runs them. */
 static bool is_in_task(const struct jfrf_site_finder *finder, struct jfrf_span stack)
 {
@@ -111,7 +71,7 @@ static bool is_in_task(const struct jfrf_site_finder *finder, struct jfrf_span s
 static bool should_end(const struct jfrf_site_finder *finder, struct jfrf_span stack,
                        enum jfrf_wait_kind kind)
 {
-    const struct callers callers = read_callers(finder);
+    const struct jfrf_callers callers = jfrf_callers_of_wait(finder);
     const bool is_of_task = is_in_task(finder, stack) && !callers.is_open_ended;
     switch (kind) {
     case JFRF_LOCK_WAIT:
@@ -123,8 +83,7 @@ static bool should_end(const struct jfrf_site_finder *finder, struct jfrf_span s
     case JFRF_RESULT_WAIT:
         return is_of_task && (!callers.is_entry || jfrf_dump_has(stack, "FutureTask.get("));
     case JFRF_SOCKET_READ:
-        return is_of_task &&
-               (is_in_client(stack) || (callers.asks_peer && !jfrf_reads_in_loop(finder)));
+        return is_of_task && jfrf_reads_reply(finder);
     default:
         return false;
     }

@@ -11,19 +11,11 @@ struct search {
     uint32_t site;
 };
 
-/* A lock is held in the method that takes it, and a connection in the caller of the pool. */
 static struct jfrf_frame_key entry_of(struct jfrf_site_finder *finder,
                                       const struct jfrf_wait_stack *waiters)
 {
-    const struct jfrf_symbols *symbols = finder->open->symbols;
     jfrf_read_stack(finder, waiters->key.handle);
-    size_t depth = jfrf_caller_of_jdk(finder);
-    if (waiters->kind != JFRF_LOCK_WAIT && waiters->site.line) {
-        depth = waiters->site.depth;
-        const struct jfrf_frame_names m = jfrf_names_of(symbols, &finder->frames.items[depth]);
-        if (depth && (jfrf_borrows(m) || strstr(m.simple_name, "Pool")))
-            depth--;
-    }
+    const size_t depth = jfrf_entry_of_wait(finder, waiters->kind, waiters->site);
     return depth < finder->frames.count ? finder->frames.items[depth] : (struct jfrf_frame_key){0};
 }
 

@@ -2,6 +2,7 @@
 
 #include "events/event_rows.h"
 #include "jvm/thread_times.h"
+#include "request/idle.h"
 
 static const struct wait_event {
     const char *name;
@@ -46,11 +47,11 @@ static bool start(struct reader *r, struct jfrf_open_chunk *open, uint32_t event
     r->start = need(r, "startTime");
     r->duration = need(r, "duration");
     r->stack = need(r, "stackTrace");
+    r->thread = need(r, "eventThread");
     if (with_keys) {
-        r->thread = need(r, "eventThread");
         r->target = need(r, events[event].target);
         r->port = need(r, "port");
-        r->address = r->port ? need(r, "address") : NULL;
+        r->address = need(r, "address");
     }
     jfrf_event_rows_start(&r->rows, offsets);
     return true;
@@ -91,6 +92,12 @@ static void classify(struct jfrf_site_finder *finder, struct jfrf_wait_stack *st
     jfrf_read_stack(finder, stack->key.handle);
     stack->kind = event->kind_by_stack ? event->kind_by_stack(finder) : event->kind;
     stack->reads_in_loop = stack->kind == JFRF_SOCKET_READ && jfrf_reads_in_loop(finder);
+    if (event->kind_by_stack == jfrf_kind_of_park &&
+        (stack->kind == JFRF_WORK_WAIT || stack->kind == JFRF_OTHER_WAIT)) {
+        stack->fetches_task = jfrf_is_between_tasks(finder->open->symbols, finder->frames.items,
+                                                    finder->frames.count);
+        stack->take = stack->fetches_task ? JFRF_NO_TAKE : jfrf_take_of(finder);
+    }
     if (jfrf_class_of(stack) != JFRF_IDLE_CLASS)
         stack->site = jfrf_find_site_and_callee(
             finder, stack->kind == JFRF_LOCK_WAIT ? JFRF_INNERMOST_CALLEE : JFRF_OUTERMOST_CALLEE);
@@ -108,6 +115,35 @@ static uint32_t stack_of(struct jfrf_wait_groups *waits, struct reader *r, size_
     return id;
 }
 
+static uint32_t thread_of(struct reader *r, size_t row)
+{
+    return jfrf_resolve_as(&r->open->resolver, jfrf_row_value(&r->rows, row, r->thread),
+                           JFRF_AS_THREAD);
+}
+
+static void add_to_group(struct jfrf_wait_groups *waits, struct jfrf_wait_group more)
+{
+    jfrf_amount_add(&waits->stacks.items[more.key.stack].amount, more.amount);
+    const uint32_t at =
+        JFRF_FIND_OR_ADD(waits->sites->open->chunk.context, waits->groups, &more.key);
+    if (at == JFRF_NONE)
+        return;
+    struct jfrf_wait_group *group = &waits->groups.items[at];
+    group->span = group->amount.count ? jfrf_span_of_both(group->span, more.span) : more.span;
+    jfrf_amount_add(&group->amount, more.amount);
+}
+
+/* A collection moves the queue, so only one take and the next are compared. */
+static void note_queue(struct jfrf_wait_stack *stack, uint64_t address, uint32_t thread)
+{
+    if (address && address == stack->queue.address) {
+        stack->queue.repeats++;
+        stack->queue.is_shared |= thread != stack->queue.thread;
+    }
+    stack->queue.address = address;
+    stack->queue.thread = thread;
+}
+
 static void add_wait(struct jfrf_wait_groups *waits, struct reader *r, size_t row)
 {
     const struct jfrf_window time = time_of(r, row);
@@ -117,19 +153,25 @@ static void add_wait(struct jfrf_wait_groups *waits, struct reader *r, size_t ro
     if (id == JFRF_NONE || waits->stacks.items[id].kind == JFRF_NO_WAIT)
         return;
     struct jfrf_wait_stack *stack = &waits->stacks.items[id];
-    jfrf_amount_add(&stack->amount, amount);
     stack->longest_ns = JFRF_MAX(stack->longest_ns, amount.weight);
-    const struct jfrf_wait_group wanted = {
-        .key = {id,
-                jfrf_resolve_as(&r->open->resolver, jfrf_row_value(&r->rows, row, r->thread),
-                                JFRF_AS_THREAD),
-                stack->kind == JFRF_WORK_WAIT ? 0 : target_of(r, row)}};
-    const uint32_t at = JFRF_FIND_OR_ADD(r->open->chunk.context, waits->groups, &wanted.key);
-    if (at == JFRF_NONE)
-        return;
-    struct jfrf_wait_group *group = &waits->groups.items[at];
-    group->span = group->amount.count ? jfrf_span_of_both(group->span, time) : time;
-    jfrf_amount_add(&group->amount, amount);
+    const uint32_t thread = thread_of(r, row),
+                   target = stack->kind == JFRF_WORK_WAIT ? 0 : target_of(r, row);
+    if (stack->take)
+        note_queue(stack, jfrf_row_value(&r->rows, row, r->address).bits, thread);
+    add_to_group(waits, (struct jfrf_wait_group){{id, thread, target}, amount, time});
+}
+
+void jfrf_add_sampled_wait(struct jfrf_wait_groups *waits, struct jfrf_wait_stack stack,
+                           uint32_t thread, int64_t time_ns, uint64_t ns)
+{
+    const size_t known = waits->stacks.count;
+    stack.key.event = JFRF_COUNT(events);
+    const uint32_t id =
+        JFRF_FIND_OR_ADD(waits->sites->open->chunk.context, waits->stacks, &stack.key);
+    if (id == known)
+        waits->stacks.items[id] = stack;
+    if (id != JFRF_NONE)
+        add_to_group(waits, (struct jfrf_wait_group){{id, thread, 0}, {1, ns}, {time_ns, time_ns}});
 }
 
 /* A client waits for a reply, and a server or a subscriber for work. Only a server can be the peer
@@ -184,7 +226,8 @@ static void find_idle_reads(struct jfrf_wait_groups *waits)
     for (size_t i = 0; i < of_stacks.count; i++) {
         struct jfrf_wait_stack *stack = &waits->stacks.items[i];
         const struct peers_of_stack *of = &of_stacks.items[i];
-        if (stack->kind == JFRF_SOCKET_READ && of->shared_ns <= stack->amount.weight / 2 &&
+        stack->has_shared_peer = of->shared_ns > stack->amount.weight / 2;
+        if (stack->kind == JFRF_SOCKET_READ && !stack->has_shared_peer &&
             (stack->reads_in_loop || (of->are_several && !of->has_fixed_port)))
             stack->kind = JFRF_WORK_WAIT;
     }
@@ -206,28 +249,24 @@ void jfrf_read_waits(struct jfrf_wait_groups *waits)
     find_idle_reads(waits);
 }
 
-static bool has_series(const struct jfrf_wait_stack *stack)
-{
-    return jfrf_wait_classes[jfrf_class_of(stack)].over_time;
-}
-
 void jfrf_visit_waits(struct jfrf_wait_groups *waits,
-                      void (*visit)(void *data, enum jfrf_wait_class wait_class,
-                                    struct jfrf_window time),
+                      bool (*wanted)(const struct jfrf_wait_stack *stack),
+                      void (*visit)(void *data, const struct jfrf_wait_stack *stack,
+                                    uint32_t thread, struct jfrf_window time),
                       void *data)
 {
-    unsigned wanted = 0;
+    unsigned types = 0;
     JFRF_EACH(stack, waits->stacks)
-        wanted |= (unsigned)has_series(stack) << stack->key.event;
+        types |= (unsigned)wanted(stack) << stack->key.event;
     struct reader r;
     for (uint32_t event = 0; event < JFRF_COUNT(events); event++) {
-        if (!(wanted >> event & 1) || !start(&r, waits->sites->open, event, false))
+        if (!(types >> event & 1) || !start(&r, waits->sites->open, event, false))
             continue;
         while (jfrf_event_rows_next(&r.rows)) {
             for (size_t row = 0; row < r.rows.count; row++) {
                 const uint32_t id = stack_of(waits, &r, row);
-                if (id != JFRF_NONE && has_series(&waits->stacks.items[id]))
-                    visit(data, jfrf_class_of(&waits->stacks.items[id]), time_of(&r, row));
+                if (id != JFRF_NONE && wanted(&waits->stacks.items[id]))
+                    visit(data, &waits->stacks.items[id], thread_of(&r, row), time_of(&r, row));
             }
         }
         jfrf_event_rows_release(&r.rows);

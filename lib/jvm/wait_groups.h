@@ -12,7 +12,14 @@ struct jfrf_wait_stack {
     } key;
     enum jfrf_wait_kind kind;
     struct jfrf_site site;
-    bool reads_in_loop;
+    bool reads_in_loop, fetches_task;
+    bool has_shared_peer; /* so it is a client's */
+    enum jfrf_take take;
+    struct {
+        uint64_t address, repeats; /* the latest take's; and takes at that of the one before */
+        uint32_t thread;
+        bool is_shared;
+    } queue;
     jfrf_amount amount;
     uint64_t longest_ns;
 };
@@ -40,11 +47,16 @@ struct jfrf_wait_groups {
 
 void jfrf_read_waits(struct jfrf_wait_groups *waits);
 
-/* A second pass, over the waits of the classes that have a series. `visit` gets the part of each
+/* Adds one sample's time. The stack has only its handle, kind and site. */
+void jfrf_add_sampled_wait(struct jfrf_wait_groups *waits, struct jfrf_wait_stack stack,
+                           uint32_t thread, int64_t time_ns, uint64_t ns);
+
+/* A further pass, over the events at the stacks that are `wanted`. `visit` gets the part of each
  * that is within the time filter. */
 void jfrf_visit_waits(struct jfrf_wait_groups *waits,
-                      void (*visit)(void *data, enum jfrf_wait_class wait_class,
-                                    struct jfrf_window time),
+                      bool (*wanted)(const struct jfrf_wait_stack *stack),
+                      void (*visit)(void *data, const struct jfrf_wait_stack *stack,
+                                    uint32_t thread, struct jfrf_window time),
                       void *data);
 
 void jfrf_wait_groups_release(struct jfrf_wait_groups *waits);

@@ -9,6 +9,7 @@ const struct jfrf_wait_kind_info jfrf_wait_kinds[JFRF_WAIT_KINDS] = {
     [JFRF_SLEEP] = {"sleep", JFRF_SLEEP_CLASS, "asleep", "on"},
     [JFRF_LOCK_WAIT] = {"lock", JFRF_LOCK_CLASS, "waiting for a lock", "of type"},
     [JFRF_CONNECTION_WAIT] = {"connection", JFRF_POOL_CLASS, "waiting for a pool", "on"},
+    [JFRF_QUEUE_WAIT] = {"queue", JFRF_POOL_CLASS, "waiting for an item of a queue", "on"},
     [JFRF_PERMIT_WAIT] = {"permit", JFRF_POOL_CLASS, "waiting for a permit", "of type"},
     [JFRF_RESULT_WAIT] = {"result", JFRF_POOL_CLASS, "waiting for a result", "of type"},
     [JFRF_OTHER_WAIT] = {"other", JFRF_OTHER_CLASS, "waiting", "on"},
@@ -16,6 +17,9 @@ const struct jfrf_wait_kind_info jfrf_wait_kinds[JFRF_WAIT_KINDS] = {
     [JFRF_SOCKET_WRITE] = {"socket-write", JFRF_IO_CLASS, "in a socket write", "to"},
     [JFRF_REPLY_WAIT] = {"reply", JFRF_IO_CLASS, "waiting for a peer's reply", "on"},
     [JFRF_FILE_ACCESS] = {"file", JFRF_IO_CLASS, "in file I/O", "on"},
+    [JFRF_SHORT_SOCKET_READ] = {"short-socket-read", JFRF_IO_CLASS, "in short socket reads",
+                                "from"},
+    [JFRF_SHORT_FILE_ACCESS] = {"short-file", JFRF_IO_CLASS, "in short file I/O", "on"},
     [JFRF_PINNED_WAIT] = {"pinned", JFRF_PINNED_CLASS, "pinned", "by"},
 };
 
@@ -42,12 +46,21 @@ static bool is_jdk_at(const struct jfrf_site_finder *finder, size_t depth)
     return jfrf_is_of_jdk(finder->open->symbols, &finder->frames.items[depth]);
 }
 
-size_t jfrf_caller_of_jdk(const struct jfrf_site_finder *finder)
+static size_t caller_of_jdk(const struct jfrf_site_finder *finder)
 {
     for (size_t i = finder->frames.count; i--;)
         if (!is_jdk_at(finder, i))
             return i;
     return finder->frames.count;
+}
+
+size_t jfrf_entry_of_wait(const struct jfrf_site_finder *finder, enum jfrf_wait_kind kind,
+                          struct jfrf_site site)
+{
+    if (kind == JFRF_LOCK_WAIT || !site.line || site.depth >= finder->frames.count)
+        return caller_of_jdk(finder);
+    const struct jfrf_frame_names m = names_at(finder, site.depth);
+    return site.depth - (site.depth && (jfrf_borrows(m) || strstr(m.simple_name, "Pool")));
 }
 
 /* A pool of threads hands out nothing, and its workers wait for work. */
@@ -141,4 +154,119 @@ bool jfrf_reads_in_loop(const struct jfrf_site_finder *finder)
             return true;
     }
     return own_frames < NAMED_FRAMES && !finder->is_truncated;
+}
+
+struct jfrf_callers jfrf_callers_of_wait(const struct jfrf_site_finder *finder)
+{
+    enum { NAMED_FRAMES = 3 };
+    const char *const *open_words =
+        JFRF_WORDS("consum", "loop", "drain", "poll", "listen", "subscri", "watch", "shutdown",
+                   "terminat", "idle", "standby", "leader", "pause", "dequeue", "take", "next",
+                   "forWork", "blpop", "brpop");
+    struct jfrf_callers callers = {0};
+    size_t near = 0;
+    for (size_t i = finder->frames.count; i-- && near < NAMED_FRAMES;) {
+        const struct jfrf_frame_key *frame = &finder->frames.items[i];
+        if (jfrf_is_of_jdk(finder->open->symbols, frame))
+            continue;
+        const struct jfrf_frame_names m = jfrf_names_of(finder->open->symbols, frame);
+        if (!near++)
+            callers.is_entry = jfrf_equal(m.name, "run") || jfrf_equal(m.name, "call") ||
+                               jfrf_starts_with(m.name, "lambda$");
+        callers.is_open_ended |= jfrf_has_any(m.name, open_words) ||
+                                 jfrf_has_any(m.simple_name, JFRF_WORDS("consumer", "queue"));
+        callers.asks_peer |=
+            jfrf_starts_with_any(m.name, JFRF_WORDS("query", "fetch", "lookup", "findBy")) ||
+            strstr(m.simple_name, "Dao") || strstr(m.simple_name, "Repository") ||
+            jfrf_has_any(m.name, JFRF_WORDS("response", "reply"));
+    }
+    return callers;
+}
+
+static bool is_in_client(const struct jfrf_site_finder *finder)
+{
+    for (size_t i = finder->frames.count; i--;) {
+        const struct jfrf_frame_names m = names_at(finder, i);
+        if (jfrf_starts_with_any(
+                m.name, JFRF_WORDS("parseHTTP", "receiveResponseHeader", "readResponseHeaders")) ||
+            (strstr(m.simple_name, "Statement") && jfrf_starts_with(m.name, "execute")) ||
+            jfrf_equal(m.class_name, "redis.clients.jedis.Connection"))
+            return true;
+    }
+    return false;
+}
+
+bool jfrf_reads_reply(const struct jfrf_site_finder *finder)
+{
+    const struct jfrf_callers callers = jfrf_callers_of_wait(finder);
+    return !callers.is_open_ended &&
+           (is_in_client(finder) || (callers.asks_peer && !jfrf_reads_in_loop(finder)));
+}
+
+static bool is_in_request(const struct jfrf_site_finder *finder)
+{
+    const char *const *servers = JFRF_WORDS(
+        "javax.servlet.", "jakarta.servlet.", "org.apache.catalina.core.StandardWrapperValve",
+        "com.sun.net.httpserver.Filter", "org.eclipse.jetty.server.handler.",
+        "io.undertow.server.Connectors", "io.grpc.stub.ServerCalls");
+    for (size_t i = finder->frames.count; i--;)
+        if (jfrf_starts_with_any(names_at(finder, i).class_name, servers))
+            return true;
+    return false;
+}
+
+enum jfrf_take jfrf_take_of(const struct jfrf_site_finder *finder)
+{
+    const size_t caller = caller_of_jdk(finder);
+    if (caller + 1 >= finder->frames.count)
+        return JFRF_NO_TAKE;
+    const struct jfrf_frame_names call = names_at(finder, caller + 1), m = names_at(finder, caller);
+    if (!jfrf_has_any(call.simple_name, JFRF_WORDS("BlockingQueue", "BlockingDeque")) ||
+        !jfrf_starts_with_any(call.name, JFRF_WORDS("take", "poll")))
+        return JFRF_NO_TAKE;
+    /* A request that streams events, or polls for them, waits for work too. */
+    const char *const *work_words =
+        JFRF_WORDS("consum", "loop", "drain", "dispatch", "listen", "subscri", "stream", "event",
+                   "messag", "task", "job", "work", "batch", "queue");
+    if (jfrf_has_any(m.name, work_words) || jfrf_has_any(m.simple_name, work_words) ||
+        jfrf_has_any(m.name, JFRF_WORDS("poll", "next", "receiv", "await")))
+        return JFRF_NO_TAKE;
+    if (is_in_request(finder))
+        return JFRF_TAKE_IN_REQUEST;
+    return jfrf_callers_of_wait(finder).is_entry ? JFRF_TAKE_IN_ENTRY : JFRF_TAKE_IN_CALL;
+}
+
+/* Standard input and the output of a process are buffered streams, whose readers wait for work. */
+enum jfrf_wait_kind jfrf_kind_of_native_call(const struct jfrf_site_finder *finder,
+                                             const char **event)
+{
+    static const struct {
+        const char *class_part, *name, *event;
+        enum jfrf_wait_kind kind;
+    } calls[] = {
+        {"SocketInputStream", "read", "jdk.SocketRead", JFRF_SHORT_SOCKET_READ},
+        {"SocketChannelImpl", "read", "jdk.SocketRead", JFRF_SHORT_SOCKET_READ},
+        {"SocketOutputStream", "write", "jdk.SocketWrite", JFRF_SOCKET_WRITE},
+        {"SocketChannelImpl", "write", "jdk.SocketWrite", JFRF_SOCKET_WRITE},
+        {"FileInputStream", "read", "jdk.FileRead", JFRF_SHORT_FILE_ACCESS},
+        {"RandomAccessFile", "read", "jdk.FileRead", JFRF_SHORT_FILE_ACCESS},
+        {"FileChannelImpl", "read", "jdk.FileRead", JFRF_SHORT_FILE_ACCESS},
+        {"FileOutputStream", "write", "jdk.FileWrite", JFRF_SHORT_FILE_ACCESS},
+        {"RandomAccessFile", "write", "jdk.FileWrite", JFRF_SHORT_FILE_ACCESS},
+        {"FileChannelImpl", "write", "jdk.FileWrite", JFRF_SHORT_FILE_ACCESS},
+        {"FileChannelImpl", "force", "jdk.FileForce", JFRF_SHORT_FILE_ACCESS},
+    };
+    enum jfrf_wait_kind kind = JFRF_NO_WAIT;
+    for (size_t i = finder->frames.count; i-- && is_jdk_at(finder, i);) {
+        const struct jfrf_frame_names m = names_at(finder, i);
+        if (kind == JFRF_SHORT_FILE_ACCESS && jfrf_equal(m.simple_name, "BufferedInputStream"))
+            return JFRF_NO_WAIT;
+        for (size_t j = 0; j < JFRF_COUNT(calls) && !kind; j++) {
+            if (jfrf_equal(m.name, calls[j].name) && strstr(m.simple_name, calls[j].class_part)) {
+                kind = calls[j].kind;
+                *event = calls[j].event;
+            }
+        }
+    }
+    return kind;
 }

@@ -10,6 +10,7 @@ enum jfrf_wait_kind {
     JFRF_SLEEP,
     JFRF_LOCK_WAIT,
     JFRF_CONNECTION_WAIT,
+    JFRF_QUEUE_WAIT, /* for an item of a bare queue that serves as a pool */
     JFRF_PERMIT_WAIT,
     JFRF_RESULT_WAIT,
     JFRF_OTHER_WAIT, /* inside a task: for a barrier, a condition or room in a queue */
@@ -17,6 +18,8 @@ enum jfrf_wait_kind {
     JFRF_SOCKET_WRITE,
     JFRF_REPLY_WAIT, /* of an asynchronous client, whose socket another thread serves */
     JFRF_FILE_ACCESS,
+    JFRF_SHORT_SOCKET_READ, /* this and the next are estimated from samples */
+    JFRF_SHORT_FILE_ACCESS,
     JFRF_PINNED_WAIT,
     JFRF_WAIT_KINDS
 };
@@ -47,14 +50,47 @@ struct jfrf_wait_class_info {
 extern const struct jfrf_wait_kind_info jfrf_wait_kinds[JFRF_WAIT_KINDS];
 extern const struct jfrf_wait_class_info jfrf_wait_classes[JFRF_WAIT_CLASSES];
 
+static inline bool jfrf_is_sampled_wait(enum jfrf_wait_kind kind)
+{
+    return kind == JFRF_SHORT_SOCKET_READ || kind == JFRF_SHORT_FILE_ACCESS;
+}
+
+/* Where a thread takes from a queue that may be a pool, although no name says so. */
+enum jfrf_take {
+    JFRF_NO_TAKE,
+    JFRF_TAKE_IN_ENTRY, /* right in a thread's or a task's first method, as consumers do */
+    JFRF_TAKE_IN_CALL,
+    JFRF_TAKE_IN_REQUEST, /* that a server is handling */
+};
+
 /* Each takes the stack that `finder` read last. */
 enum jfrf_wait_kind jfrf_kind_of_park(const struct jfrf_site_finder *finder);
 enum jfrf_wait_kind jfrf_kind_of_object_wait(const struct jfrf_site_finder *finder);
 
+enum jfrf_take jfrf_take_of(const struct jfrf_site_finder *finder);
+
+/* Of a native sample: the I/O that, had it been long, would have left an `event`. */
+enum jfrf_wait_kind jfrf_kind_of_native_call(const struct jfrf_site_finder *finder,
+                                             const char **event);
+
+/* What the frames nearest to a wait, outside the JDK, say of it. */
+struct jfrf_callers {
+    bool is_open_ended; /* they are named as one that waits for whatever comes */
+    bool asks_peer;
+    bool is_entry; /* the wait is right in a thread's or a task's first method */
+};
+
+struct jfrf_callers jfrf_callers_of_wait(const struct jfrf_site_finder *finder);
+
+/* Whether the code alone shows that a socket read is a client's, which waits for its answer. */
+bool jfrf_reads_reply(const struct jfrf_site_finder *finder);
+
 /* Whether a socket read is that of a thread's own loop, which waits for the next message. */
 bool jfrf_reads_in_loop(const struct jfrf_site_finder *finder);
 
-/* The depth of the innermost frame outside the JDK, or the stack's own depth. */
-size_t jfrf_caller_of_jdk(const struct jfrf_site_finder *finder);
+/* The depth of the frame that takes a lock or calls a pool, and so the one in which the holders are
+ * too. The stack's own depth if there is none. */
+size_t jfrf_entry_of_wait(const struct jfrf_site_finder *finder, enum jfrf_wait_kind kind,
+                          struct jfrf_site site);
 
 #endif

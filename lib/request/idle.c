@@ -31,6 +31,15 @@ static bool fetches_task(struct jfrf_frame_names m)
     return false;
 }
 
+bool jfrf_is_between_tasks(const struct jfrf_symbols *symbols, const struct jfrf_frame_key *frames,
+                           size_t depth)
+{
+    while (depth--)
+        if (fetches_task(jfrf_names_of(symbols, &frames[depth])))
+            return true;
+    return false;
+}
+
 static bool runs_task(struct jfrf_frame_names m)
 {
     return jfrf_equal(m.name, "runWorker") || jfrf_equal(m.name, "doExec") ||

@@ -8,4 +8,8 @@
 bool jfrf_waits_for_work(const struct jfrf_symbols *symbols, const struct jfrf_frame_key *frames,
                          size_t depth, bool is_truncated);
 
+/* Whether it is an executor's worker that has no task. */
+bool jfrf_is_between_tasks(const struct jfrf_symbols *symbols, const struct jfrf_frame_key *frames,
+                           size_t depth);
+
 #endif

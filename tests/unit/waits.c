@@ -324,3 +324,120 @@ Test(waits, a_wait_counts_from_the_start_of_its_chunk_and_a_park_needs_a_stack)
     cr_expect_eq(json_int(json_row(report, "thread_time", "name", "exec-#"), "lock_ns"), 500 * MS);
     cJSON_Delete(report);
 }
+
+#define NATIVE_READ "sun/nio/ch/SocketDispatcher.read0()I", READ
+#define NATIVE_WRITE                                                                               \
+    "sun/nio/ch/SocketDispatcher.write0()I", "java/net/Socket$SocketOutputStream.write()V"
+
+/* Four threads and an acceptor are in native code throughout, so each round takes five periods. The
+ * four are at `frames`, but in the first and the last round at `between`. */
+static struct chunk *sampled_at(const char *const *frames, const char *const *between)
+{
+    struct chunk *c = jvm_chunk();
+    add_setting(c, "jdk.NativeMethodSample", "period", "20 ms");
+    const char *const *accepts = FRAME_LIST("sun/nio/ch/Net.accept()I", "com/shop/Door.run()V:3");
+    /* In the order of the ids that the builder gives them. */
+    const char *const threads[] = {"exec-1", "exec-4", "door", "exec-2", "exec-3"};
+    for (int64_t i = 0; i < 500; i++)
+        add_sample(c, (struct sample){i % 5 == 2          ? accepts
+                                      : i < 5 || i >= 495 ? between
+                                                          : frames,
+                                      .event = "jdk.NativeMethodSample", .thread = threads[i % 5],
+                                      .at_ms = 20 * i});
+    return c;
+}
+
+static const char *const in_zlib[] = {"java/util/zip/Deflater.deflate()I", TASK, NULL};
+
+Test(waits, calls_too_short_for_events_are_estimated_from_native_samples)
+{
+    const char *const *query = FRAME_LIST(NATIVE_READ, "com/shop/Items.query()V:8", TASK);
+    /* 98 rounds of 100 ms, for each of the four. */
+    expect_cause("slow-io",
+                 ARGS("about 3.9 of the 4 threads of exec-#", "Items.query:8 from Orders.handle:12",
+                      "an estimated 39 s", "peer was not recorded", "jdk.SocketRead to 0 ms"),
+                 sampled_at(query, in_zlib));
+    expect_cause("slow-io", ARGS("Wire.row:8"),
+                 sampled_at(FRAME_LIST(NATIVE_READ, "com/shop/Wire.row()V:8", TASK),
+                            FRAME_LIST(NATIVE_WRITE, "com/shop/Wire.row()V:7", TASK)));
+    expect_cause("slow-io", ARGS("Audit.write:3", "path was not recorded"),
+                 sampled_at(FRAME_LIST("java/io/FileOutputStream.write()V",
+                                       "com/shop/Audit.write()V:3", TASK),
+                            in_zlib));
+
+    /* Long calls are sampled too, and must not count twice. */
+    expect_cause(
+        "slow-io", ARGS("36 s in 40 waits"),
+        with_waits(sampled_at(query, in_zlib),
+                   (struct waits){"jdk.SocketRead", query, 4, 900, .target = "db", .port = 5432}));
+}
+
+Test(waits, sampled_readers_that_wait_for_work_or_never_move_raise_nothing)
+{
+    const char *const *read = FRAME_LIST(NATIVE_READ, "com/shop/Wire.row()V:8", TASK),
+                      *const *query = FRAME_LIST(NATIVE_READ, "com/shop/Items.query()V:8", TASK);
+    expect_healthy(sampled_at(read, FRAME_LIST(NATIVE_WRITE, "com/shop/Wire.row()V:9", TASK)));
+    expect_healthy(sampled_at(read, in_zlib));
+    expect_healthy(sampled_at(query, query));
+    expect_healthy(sampled_at(
+        FRAME_LIST("java/io/FileInputStream.read()I", "java/io/BufferedInputStream.read()I", TASK),
+        in_zlib));
+}
+
+#define TAKE PARK, "java/util/concurrent/LinkedBlockingQueue.take()V"
+
+/* Every 100 ms one of five threads gets an item, after 400 ms. Its call then ends after `call_ms`.
+ */
+static struct chunk *taking(const char *const *frames, int64_t call_ms, int64_t address_step)
+{
+    struct chunk *c = jvm_chunk();
+    const struct waits call = {"jdk.FileWrite", FRAME_LIST(TASK), .ms = call_ms};
+    for (unsigned i = 0; i < 90; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "exec-%u", i % 5);
+        add_sample(c, (struct sample){frames, .event = "jdk.ThreadPark", .thread = name,
+                                      .at_ms = 100 * (int64_t)i,
+                                      .with = FIELDS({"duration", v_span(c, 400)},
+                                                     {"address", v_int(4096 + address_step * i)})});
+        add_wait(c, &call, i % 5, 100 * (int64_t)i + 400);
+    }
+    return c;
+}
+
+Test(waits, a_bare_queue_is_a_pool_if_its_takers_are_tasks_or_hand_items_over)
+{
+    const char *const *in_thread =
+                          FRAME_LIST(TAKE, "com/shop/Db.save()V:4", "com/shop/Clerk.run()V:2"),
+                      *const *in_task = FRAME_LIST(TAKE, "com/shop/Db.save()V:4", TASK),
+                      *const *in_request =
+                          FRAME_LIST(TAKE, "com/shop/Db.save()V:4",
+                                     "jakarta/servlet/http/HttpServlet.service()V", POOL_ROOT);
+    const char *const *words =
+        ARGS("3.6 of the 5 threads", "a queue that they use as a pool", "Db.save:4");
+    expect_cause("pool-exhausted", words, taking(in_thread, 99, 0));
+    expect_cause("pool-exhausted", words, taking(in_request, 30, 0));
+    expect_cause("pool-exhausted", words, with_waits(taking(in_task, 30, 0), for_work(5, 50)));
+
+    /* Consumers, on threads of their own or of an executor; and a queue for each reply. */
+    expect_healthy(taking(in_thread, 30, 0));
+    expect_healthy(taking(in_task, 30, 0));
+    expect_healthy(taking(FRAME_LIST(TAKE, "com/shop/Clerk.run()V:2", POOL_ROOT), 99, 0));
+    expect_healthy(taking(in_request, 30, 64));
+}
+
+Test(waits, a_rule_whose_events_are_off_is_not_judged_and_the_report_says_so)
+{
+    struct chunk *c = only(for_work(8, 900));
+    add_setting(c, "jdk.SocketRead", "enabled", "true");
+    expect_exit(0, "", "--fail-on", "slow-io", save_chunks("a.jfr", c));
+    c = only(for_work(8, 900));
+    add_setting(c, "jdk.SocketRead", "enabled", "false");
+    const char *path = save_chunks("a.jfr", c);
+    expect_exit(0, "Not judged: slow-io (enable jdk.SocketRead)", path);
+    expect_exit(4, "can't be judged", "--fail-on", "slow-io", path);
+
+    c = chunk_begin((struct layout){0});
+    pose_as_async_profiler(c, "cpu", "10000000");
+    add_leaves(c, "a/App.work()V", 300, 0);
+    expect_exit(0, "--jfrsync", save_chunks("a.jfr", c));
+}

@@ -40,6 +40,7 @@ const struct jfrf_rule jfrf_deadlock_rule = {
     .urgency = JFRF_FAILED,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .events = JFRF_CODES("jdk.ThreadDump"),
     .evidence = "no thread dump: set the period of jdk.ThreadDump to everyChunk",
     .explains = JFRF_CODES("lock-contention", "pool-exhausted", "idle"),
 };

@@ -33,4 +33,6 @@ const struct jfrf_rule jfrf_lock_contention_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .is_about_waits = true,
+    .events = JFRF_CODES("jdk.JavaMonitorEnter", "jdk.ThreadPark"),
 };

@@ -45,5 +45,7 @@ const struct jfrf_rule jfrf_pinned_threads_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .is_about_waits = true,
+    .events = JFRF_CODES("jdk.VirtualThreadPinned"),
     .explains = JFRF_CODES("slow-io", "lock-contention", "pool-exhausted"),
 };

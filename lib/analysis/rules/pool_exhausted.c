@@ -88,15 +88,21 @@ static bool apply(struct jfrf_rule_input *c)
         return jfrf_raise_stuck(c, JFRF_POOL_CLASS) || jfrf_knows_waits(c);
     if (load.site.kind == JFRF_RESULT_WAIT)
         return raise_for_results(c, &load);
+    const bool is_queue = load.site.kind == JFRF_QUEUE_WAIT;
     const char *verb = load.site.kind == JFRF_PERMIT_WAIT ? "wait for a semaphore's permit"
-                                                          : "wait to borrow from a pool";
+                       : is_queue ? "wait to take from a queue that they use as a pool"
+                                  : "wait to borrow from a pool";
     return jfrf_raise_wait(
         c, &load,
         (struct jfrf_rule_finding){
             .message = jfrf_phrase(c, "%s%s", jfrf_wait_phrase(c, &load, verb),
                                    jfrf_holder_phrase(c, &load.site, "Those that have one are")),
-            .advice = "Give each back sooner, and before any slow call. Allow more only if what "
-                      "they protect can take the load. See --profile lock.",
+            /* By its stack alone, the lock profile may take such a wait to be for work. */
+            .advice = jfrf_phrase(
+                c,
+                "Give each back sooner, and before any slow call. Allow more only if what "
+                "they protect can take the load. See %s.",
+                is_queue ? "--event jdk.ThreadPark" : "--profile lock"),
             .explains = jfrf_holder_is_in_io(c, &load.site) ? "slow-io" : NULL,
         });
 }
@@ -106,4 +112,6 @@ const struct jfrf_rule jfrf_pool_exhausted_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .is_about_waits = true,
+    .events = JFRF_CODES("jdk.ThreadPark"),
 };

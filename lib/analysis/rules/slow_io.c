@@ -1,14 +1,20 @@
 #include "analysis/stuck.h"
 #include "analysis/wait_load.h"
+#include "profile/class_lookup.h"
 
 /* Every service does some I/O. At half of its tasks' time, nothing else can be the larger cost. */
 static const double least_threads = 0.5, least_share = 0.5;
+
+/* An estimate from a few dozen samples can be a third too high. */
+static const double least_estimated_share = 2.0 / 3;
 
 /* A write to a socket only copies. On a busy machine it lasts until the thread runs again. */
 static const uint64_t least_mean_write_ns = 50 * JFRF_MILLISECOND;
 
 /* Below this, the number of calls is more likely the fault than their speed. */
 static const uint64_t short_call_ns = 20 * JFRF_MILLISECOND;
+
+enum { FIRST_WITH_THROTTLE = 25 };
 
 static uint64_t mean_ns(jfrf_amount amount)
 {
@@ -35,12 +41,39 @@ static const char *advise(const struct jfrf_wait_load *load)
     return "Find out why the peer is slow, or ask it less often. See --profile io.";
 }
 
+/* Samples name no peer or path, and the few events at that line may be of another. */
+static bool raise_for_short_calls(struct jfrf_rule_input *c, const struct jfrf_wait_load *load)
+{
+    const bool is_file =
+        load->site.kind == JFRF_SHORT_FILE_ACCESS || load->site.kind == JFRF_FILE_ACCESS;
+    const unsigned release = jfrf_java_release(c->input->recording.jvm);
+    return jfrf_raise_wait(
+        c, load,
+        (struct jfrf_rule_finding){
+            .message = jfrf_phrase(
+                c, "%s Many of these calls left no event, so their %s was not recorded%s.",
+                jfrf_wait_phrase(c, load, is_file ? "are in file I/O" : "are in socket reads"),
+                is_file ? "path" : "peer",
+                load->rare_target ? jfrf_phrase(c, "; the others went to %s", load->rare_target)
+                                  : ""),
+            .advice = jfrf_phrase(
+                c,
+                "The calls are short and many: batch, buffer or cache them. To record each, "
+                "at a cost, set the threshold of %s to 0 ms%s. See --profile native.",
+                is_file ? "jdk.FileRead, jdk.FileWrite and jdk.FileForce" : "jdk.SocketRead",
+                release >= FIRST_WITH_THROTTLE ? " and the throttle to off" : ""),
+        });
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_wait_load load = jfrf_worst_wait(c, JFRF_IO_CLASS, is_of_task);
-    if (!jfrf_wait_is_costly(&load, least_threads, least_share))
+    if (!jfrf_wait_is_costly(&load, least_threads,
+                             load.is_estimate ? least_estimated_share : least_share))
         return jfrf_raise_stuck(c, JFRF_IO_CLASS) ||
                (jfrf_knows_waits(c) && jfrf_stat(c->stats, "recording.jvm_span_ns"));
+    if (load.is_estimate)
+        return raise_for_short_calls(c, &load);
     const char *verb =
         jfrf_phrase(c, "are %s%s", jfrf_wait_kinds[load.site.kind].activity,
                     load.site.kind == JFRF_REPLY_WAIT ? "" : jfrf_target_phrase(c, &load.site));
@@ -56,4 +89,6 @@ const struct jfrf_rule jfrf_slow_io_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .is_about_waits = true,
+    .events = JFRF_CODES("jdk.SocketRead"),
 };

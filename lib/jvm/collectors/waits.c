@@ -1,7 +1,9 @@
 /* Where threads wait, for what, and how much of each pool's time that takes. The recorder leaves
- * out short waits, so all of these are lower bounds. */
+ * out short waits, so these are lower bounds, but for the short I/O that samples estimate. */
 #include "jvm/holders.h"
 #include "jvm/thread_times.h"
+#include "jvm/wait_queues.h"
+#include "jvm/wait_samples.h"
 
 static const struct jfrf_stat stats[] = {
     {"waits.chunks", .type = &jfrf_sum}, /* that were looked at */
@@ -174,8 +176,16 @@ struct slots {
     uint64_t ns[JFRF_WAIT_CLASSES][SLOTS];
 };
 
-static void spread(void *data, enum jfrf_wait_class wait_class, struct jfrf_window time)
+static bool has_series(const struct jfrf_wait_stack *stack)
 {
+    return jfrf_wait_classes[jfrf_class_of(stack)].over_time;
+}
+
+static void spread(void *data, const struct jfrf_wait_stack *stack, uint32_t thread,
+                   struct jfrf_window time)
+{
+    (void)thread;
+    const enum jfrf_wait_class wait_class = jfrf_class_of(stack);
     struct slots *s = data;
     uint64_t left = jfrf_length_of(time);
     const int64_t since_first = jfrf_time_within(JFRF_ALL_TIME, s->first_ns, time.from_ns);
@@ -194,7 +204,7 @@ static void collect_series(struct collecting_waits *w)
     struct slots s = {.first_ns = header->start_ns - header->start_ns % JFRF_SECOND,
                       .width_ns =
                           (header->duration_ns / (SLOTS - 2) / JFRF_SECOND + 1) * JFRF_SECOND};
-    jfrf_visit_waits(&w->waits, spread, &s);
+    jfrf_visit_waits(&w->waits, has_series, spread, &s);
     for (size_t class = 0; class < JFRF_WAIT_CLASSES; class ++)
         for (int64_t i = 0; i < SLOTS; i++)
             if (s.ns[class][i])
@@ -213,6 +223,8 @@ static void read_all(const struct jfrf_collecting *c)
     jfrf_collect(c, "waits.chunks", 1);
     struct collecting_waits w = {c, .waits.sites = c->sites};
     jfrf_read_waits(&w.waits);
+    jfrf_find_pooling_queues(&w.waits);
+    jfrf_add_sampled_waits(c, &w.waits);
     JFRF_EACH(stack, w.waits.stacks)
         (void)JFRF_PUSH(context, w.site_names, name_site(c->open, stack));
     if (w.site_names.count == w.waits.stacks.count) {

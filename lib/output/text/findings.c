@@ -62,12 +62,50 @@ static bool has_judged(const jfrf_findings *findings)
     return false;
 }
 
+static bool is_unjudged(const jfrf_findings *findings, size_t rank)
+{
+    return jfrf_count_outcomes(findings, rank, JFRF_NOT_JUDGED) == findings->profile->inputs.count;
+}
+
+/* The rules that lack the JVM's events, as "a, b (enable jdk.A, jdk.B)". */
+static void put_switched_off(struct jfrf_buffer *text, const jfrf_findings *findings)
+{
+    enum { MOST_NAMED = 3 };
+    const jfrf_profile *profile = findings->profile;
+    const bool has_settings = jfrf_stat(&profile->stats, "settings.events");
+    struct jfrf_buffer events = {.context = text->context};
+    size_t count = 0;
+    for (size_t rank = 0; rank < jfrf_rule_count; rank++) {
+        const struct jfrf_rule *rule = jfrf_rules[rank];
+        const char *event = jfrf_event_lacked_by(rule, &profile->stats, &profile->symbols);
+        if (!rule->events || (has_settings && !event) || !is_unjudged(findings, rank) ||
+            ++count > MOST_NAMED)
+            continue;
+        jfrf_putf(text, "%s%s", text->count ? ", " : "", rule->code);
+        if (event && !strstr(jfrf_buffer_text(&events), event))
+            jfrf_putf(&events, "%s%s", events.count ? ", " : "", event);
+    }
+    if (count > MOST_NAMED)
+        jfrf_putf(text, " and %zu more", count - MOST_NAMED);
+    if (count && !jfrf_stat(&profile->stats, "recording.jvm_span_ns"))
+        jfrf_put_text(text, " (no JVM events: use asprof --jfrsync default)");
+    else if (count > MOST_NAMED || (count && !has_settings))
+        jfrf_put_text(text, " (events off: use settings=default)");
+    else if (count)
+        jfrf_putf(text, " (enable %s)", jfrf_buffer_text(&events));
+    jfrf_buffer_release(&events);
+}
+
+/* Events that are off come first, and the other reasons wait until those are on. */
 void jfrf_report_unjudged(struct jfrf_writer *w, const jfrf_findings *findings)
 {
+    if (!findings || jfrf_profile_is_selected(findings->profile))
+        return;
     struct jfrf_buffer text = {.context = &w->context};
-    for (size_t rank = 0; findings && rank < jfrf_rule_count; rank++)
-        if (jfrf_rules[rank]->evidence && !jfrf_profile_is_selected(findings->profile) &&
-            jfrf_count_outcomes(findings, rank, JFRF_NOT_JUDGED) == findings->profile->inputs.count)
+    put_switched_off(&text, findings);
+    const bool has_events = !text.count;
+    for (size_t rank = 0; has_events && rank < jfrf_rule_count; rank++)
+        if (jfrf_rules[rank]->evidence && is_unjudged(findings, rank))
             jfrf_putf(&text, "%s%s (%s)", text.count ? ", " : "", jfrf_rules[rank]->code,
                       jfrf_rules[rank]->evidence);
     if (text.count)

@@ -1,4 +1,5 @@
 /* Where threads spent their time, and where they waited. */
+#include "analysis/findings.h"
 #include "output/text/report.h"
 
 /* Fewer threads than this wait in most healthy JVMs. */
@@ -12,27 +13,17 @@ static uint64_t waited_ns(const jfrf_pool_time *pool)
     return pool->lock_ns + pool->io_ns + pool->pinned_ns;
 }
 
-static bool is_about_waits(const jfrf_finding *finding)
-{
-    static const char *const codes[] = {"lock-contention", "pool-exhausted", "slow-io",
-                                        "pinned-threads"};
-    for (size_t i = 0; i < JFRF_COUNT(codes); i++)
-        if (jfrf_equal(finding->code, codes[i]))
-            return true;
-    return false;
-}
-
 /* Without a warning, it is if threads wait more than they run. A single wait is a coordinator's. */
 bool jfrf_report_is_about_waiting(const jfrf_profile *profile, const jfrf_findings *findings)
 {
     const jfrf_finding *finding;
     for (size_t i = 0; (finding = jfrf_findings_at(findings, i)); i++)
-        if (is_about_waits(finding))
+        if (finding->is_warning && jfrf_rules[jfrf_rule_rank(finding->code)]->is_about_waits)
             return true;
     double threads = 0;
     const jfrf_wait *wait;
     for (size_t i = 0; (wait = jfrf_findings_wait(findings, i)); i++)
-        if (wait->amount.count > 1)
+        if (wait->amount.count != 1)
             threads += (double)wait->amount.weight / 1e6 / (double)profile->recording.duration_ms;
     return !jfrf_report_has_cause(findings) && threads >= least_waiting_threads &&
            threads > profile->recording.cores_user + profile->recording.cores_system;
@@ -99,6 +90,16 @@ void jfrf_report_pools(struct jfrf_writer *w, const jfrf_findings *findings, siz
     }
 }
 
+/* Time without a count of waits is an estimate. */
+static void say_time(struct jfrf_writer *w, jfrf_amount amount)
+{
+    const struct jfrf_words time = jfrf_summed_duration(amount.weight);
+    if (amount.count)
+        jfrf_say(w, JFRF_PLAIN_STYLE, " %8s", time.text);
+    else
+        jfrf_say(w, JFRF_PLAIN_STYLE, "%*s%s", 9 - (int)strlen(time.text), "~", time.text);
+}
+
 void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows)
 {
     enum { FIGURES = 28, TIME = 9, TARGET = 20, NARROWEST_NAME = 22, WIDEST_NAME = 60 };
@@ -121,9 +122,10 @@ void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, siz
             jfrf_say(w, JFRF_DIM, "%s > ", wait->caller);
         say_name(w, wait->site, name_end);
         jfrf_pad_to(w, name_end);
-        jfrf_say(w, JFRF_PLAIN_STYLE, " %8s", jfrf_summed_duration(wait->amount.weight).text);
+        say_time(w, wait->amount);
         if (!is_narrow) {
-            jfrf_say(w, JFRF_DIM, " %7s %8s  ", jfrf_grouped(wait->amount.count).text,
+            jfrf_say(w, JFRF_DIM, " %7s %8s  ",
+                     wait->amount.count ? jfrf_grouped(wait->amount.count).text : "",
                      wait->longest_ns ? jfrf_summed_duration(wait->longest_ns).text : "");
             say_name(w, *wait->on ? wait->on : wait->kind, w->options.width);
         }
