@@ -11,6 +11,9 @@ libinternal_la_SOURCES += \
 	lib/jvm/periods.c \
 	lib/jvm/periods.h \
 	lib/jvm/profiler_event.h \
+	lib/jvm/quiet_threads.c \
+	lib/jvm/quiet_threads.h \
+	lib/jvm/settings.h \
 	lib/jvm/stats.c \
 	lib/jvm/stats.h \
 	lib/jvm/thread_dump.c \
@@ -20,4 +23,8 @@ libinternal_la_SOURCES += \
 	lib/jvm/wait_groups.c \
 	lib/jvm/wait_groups.h \
 	lib/jvm/wait_kinds.c \
-	lib/jvm/wait_kinds.h
+	lib/jvm/wait_kinds.h \
+	lib/jvm/wait_queues.c \
+	lib/jvm/wait_queues.h \
+	lib/jvm/wait_samples.c \
+	lib/jvm/wait_samples.h

@@ -70,7 +70,7 @@ static const struct {
      STACK "objectClass" CLASS "allocationSize" BYTES "tlabSize" BYTES},
     {event, "jdk.ObjectAllocationOutsideTLAB", STACK "objectClass" CLASS "allocationSize" BYTES},
     {event, "jdk.JavaMonitorEnter", TIMED_STACK "monitorClass" CLASS},
-    {event, "jdk.ThreadPark", TIMED_STACK "parkedClass" CLASS "timeout" NANOS},
+    {event, "jdk.ThreadPark", TIMED_STACK "parkedClass" CLASS "timeout" NANOS "address:long"},
     {event, "jdk.JavaExceptionThrow", STACK "message" TEXT "thrownClass" CLASS},
     {event, "jdk.FileRead", TIMED_STACK "path" TEXT "bytesRead" BYTES},
     {event, "jdk.FileWrite", TIMED_STACK "path" TEXT "bytesWritten" BYTES},

@@ -119,5 +119,6 @@ const struct jfrf_rule jfrf_class_leak_rule = {
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .events = JFRF_CODES("jdk.ClassLoadingStatistics"),
     .explains = JFRF_CODES("native-memory"),
 };

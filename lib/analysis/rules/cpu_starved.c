@@ -168,5 +168,6 @@ const struct jfrf_rule jfrf_cpu_starved_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED | JFRF_NEEDS_CPU_COUNTED,
     .apply = apply,
+    .events = JFRF_CODES("jdk.CPULoad"),
     .explains = JFRF_CODES("unsampled-cpu", "doubtful-load", "idle"),
 };

@@ -119,5 +119,6 @@ const struct jfrf_rule jfrf_exception_storm_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .events = JFRF_CODES("jdk.ExceptionStatistics"),
     .explains = JFRF_CODES("missed-exceptions", "unsampled-cpu"),
 };

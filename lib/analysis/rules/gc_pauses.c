@@ -91,5 +91,6 @@ const struct jfrf_rule jfrf_gc_pauses_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .events = JFRF_CODES("jdk.GarbageCollection"),
     .explains = JFRF_CODES("unsampled-cpu"),
 };

@@ -76,6 +76,7 @@ const struct jfrf_rule jfrf_heap_leak_rule = {
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .events = JFRF_CODES("jdk.GCHeapSummary"),
     .evidence = "too few collections: record for longer",
     .explains = JFRF_CODES("heap-full", "humongous-objects", "allocation-stalls", "gc-pauses"),
 };

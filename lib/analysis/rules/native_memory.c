@@ -253,4 +253,5 @@ const struct jfrf_rule jfrf_native_memory_rule = {
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .events = JFRF_CODES("jdk.DirectBufferStatistics", "jdk.ResidentSetSize"),
 };

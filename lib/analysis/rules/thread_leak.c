@@ -103,5 +103,6 @@ const struct jfrf_rule jfrf_thread_leak_rule = {
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .events = JFRF_CODES("jdk.JavaThreadStatistics"),
     .explains = JFRF_CODES("native-memory"),
 };

@@ -116,5 +116,6 @@ const struct jfrf_rule jfrf_vm_pauses_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
+    .events = JFRF_CODES("jdk.SafepointBegin", "jdk.ExecuteVMOperation"),
     .explains = JFRF_CODES("unsampled-cpu"),
 };

@@ -53,7 +53,8 @@ typedef struct jfrf_vitals {
 } jfrf_vitals;
 
 /** How the threads of one pool spent their time. Short waits go unrecorded, so they are in
- *  `unseen_ns`, with waits that never ended. The parts add up to `whole_ns`. */
+ *  `unseen_ns`, with waits that never ended, unless samples show that they are a task's I/O. The
+ *  parts add up to `whole_ns`. */
 typedef struct jfrf_pool_time {
     const char *name;
     double threads;  /**< Alive on average; or, of virtual threads, those seen at any one time. */
@@ -68,8 +69,9 @@ typedef struct jfrf_pool_time {
 
 /** A place at which threads wait inside their tasks. Text that is unknown is "". */
 typedef struct jfrf_wait {
-    /** "lock", "connection", "permit", "result", "other", "socket-read", "socket-write", "reply",
-     *  "file" or "pinned". */
+    /** "lock", "connection", "queue", "permit", "result", "other", "socket-read", "socket-write",
+     *  "reply", "file" or "pinned". Or "short-socket-read" or "short-file": calls that left no
+     *  events, whose time is an estimate from samples, and whose count is 0. */
     const char *kind;
     const char *site;    /**< As "Checkout.pay:31 > HikariDataSource.getConnection". */
     const char *caller;  /**< The user's line that leads there for half of the time or more. */

@@ -1,21 +1,63 @@
 /* What the JVM's own recorder was told to record, and how often. */
+#include "jvm/settings.h"
 #include "jvm/collector.h"
 #include "jvm/periods.h"
 
 static const struct jfrf_stat stats[] = {
     {"settings.records_gc", .type = &jfrf_most}, /* whether the events were ever enabled */
     {"settings.records_cpu", .type = &jfrf_most},
+    {"settings.events", .type = &jfrf_most_by_name}, /* see jvm/settings.h */
     {"settings.cpu_period_ns", .type = &jfrf_latest},
     {"settings.native_period_ns", .type = &jfrf_latest},
     {0},
 };
 
-static void read_enabled(const struct jfrf_collecting *c, const char *event, const char *stat)
+static const struct {
+    const char *name, *stat;
+} events[] = {
+    {"jdk.GarbageCollection", "settings.records_gc"},
+    {"jdk.ExecutionSample", "settings.records_cpu"},
+    {"jdk.ClassLoadingStatistics", NULL},
+    {"jdk.CPULoad", NULL},
+    {"jdk.DirectBufferStatistics", NULL},
+    {"jdk.ExceptionStatistics", NULL},
+    {"jdk.ExecuteVMOperation", NULL},
+    {"jdk.FileForce", NULL},
+    {"jdk.FileRead", NULL},
+    {"jdk.FileWrite", NULL},
+    {"jdk.GCHeapSummary", NULL},
+    {"jdk.JavaMonitorEnter", NULL},
+    {"jdk.JavaThreadStatistics", NULL},
+    {"jdk.ResidentSetSize", NULL},
+    {"jdk.SafepointBegin", NULL},
+    {"jdk.SocketRead", NULL},
+    {"jdk.SocketWrite", NULL},
+    {"jdk.ThreadDump", NULL},
+    {"jdk.ThreadPark", NULL},
+    {"jdk.VirtualThreadPinned", NULL},
+};
+
+static void read_enabled(const struct jfrf_collecting *c)
 {
-    const struct jfrf_type *type = jfrf_type_named(&c->open->chunk.types, event);
-    JFRF_EACH_SETTING(each, c->open, "jdk.ActiveSetting")
-        if (jfrf_is_setting(c->open, each.event, type, "enabled"))
-            jfrf_collect(c, stat, jfrf_equal(jfrf_text_of(c->open, each.event, "value"), "true"));
+    struct jfrf_open_chunk *open = c->open;
+    const struct jfrf_type *types[JFRF_COUNT(events)];
+    for (size_t i = 0; i < JFRF_COUNT(events); i++)
+        types[i] = jfrf_type_named(&open->chunk.types, events[i].name);
+    JFRF_EACH_SETTING(each, open, "jdk.ActiveSetting") {
+        const uint64_t id = (uint64_t)jfrf_integer_of(open, each.event, "id");
+        for (size_t i = 0; i < JFRF_COUNT(events); i++) {
+            if (!types[i] || types[i]->key != id ||
+                !jfrf_equal(jfrf_text_of(open, each.event, "name"), "enabled"))
+                continue;
+            const bool is_on = jfrf_equal(jfrf_text_of(open, each.event, "value"), "true");
+            if (events[i].stat)
+                jfrf_collect(c, events[i].stat, is_on);
+            jfrf_observe(c, "settings.events",
+                         (struct jfrf_observation){
+                             is_on ? JFRF_EVENT_ON : JFRF_EVENT_OFF,
+                             .symbol = jfrf_add_name(open->symbols, jfrf_span_of(events[i].name))});
+        }
+    }
 }
 
 static void read_period(const struct jfrf_collecting *c, const char *event, const char *stat)
@@ -31,8 +73,7 @@ static void read_all(const struct jfrf_collecting *c)
 {
     if (c->open->is_profiler)
         return;
-    read_enabled(c, "jdk.GarbageCollection", "settings.records_gc");
-    read_enabled(c, "jdk.ExecutionSample", "settings.records_cpu");
+    read_enabled(c);
     read_period(c, "jdk.ExecutionSample", "settings.cpu_period_ns");
     read_period(c, "jdk.NativeMethodSample", "settings.native_period_ns");
 }
