@@ -15,10 +15,9 @@ test("a method that ran in two tiers is one box that shows its mix", async (t) =
   assert.deepEqual(await color(0.52, 2), await swatch("#by-type tr:has-text('Interp') .swatch"));
 });
 
-test("a click zooms, a double click no further, and the button keeps its focus", async (t) => {
-  const { at, tip, press, page, focused } = await open(t, BASE);
-  // After the first click, Beta's callee is out of place, and Alpha's is under the pointer.
-  await page.dblclick("#graph", await at(0.7, 2));
+test("a click zooms, and the button that resets keeps its focus", async (t) => {
+  const { click, tip, press, focused } = await open(t, BASE);
+  await click(0.7, 2);
   assert.equal((await tip(0.02, 2))[0], "app.Beta.work");
   assert.equal((await tip(0.8, 3))[0], "lib.Util.hash");
   assert.deepEqual(await tip(0.87, 3), []);
@@ -50,7 +49,7 @@ test("reversed, the widest leaves come first", async (t) => {
 test("a row or a box leads to callers and callees, and its name is copied", async (t) => {
   const { press, click, tip, text, clipboard } = await open(t, BASE);
   const box = async (share, row) => (await tip(share, row)).slice(0, 2).join(" ");
-  await press("lib. Util .hash", "#methods");
+  await press(/^lib.\s*Util\s*.hash$/, "#methods");
   assert.equal(await text("#graph-title"), "Callers of");
   assert.match(await box(0.5, 0), /^lib.Util.hash 45.0%/);
   assert.match(await box(0.1, 1), /^app.Beta.work 25.0%/);
@@ -63,10 +62,20 @@ test("a row or a box leads to callers and callees, and its name is copied", asyn
   assert.equal(await clipboard(), "app.Alpha.work");
 });
 
+const DEEP = record("deep.jfr", [
+  [6, 0, "main", ...Array.from({ length: 300 }, (_, i) => `Deep.m${i}`), "Deep.end"],
+  [4, 0, "main", "Flat.m"],
+]);
+
+test("a double click stays with its box, though the first click scrolls the graph", async (t) => {
+  const { page, at, text } = await open(t, DEEP);
+  await page.dblclick("#graph", await at(0.3, 45));
+  assert.ok(await page.locator("#viewport").evaluate(({ scrollTop }) => scrollTop));
+  assert.equal(await text("#status .title"), "Deep.m44");
+});
+
 test("a deep graph scrolls to its end, and scrolling hides the tooltip", async (t) => {
-  const deep = Array.from({ length: 300 }, (_, i) => `Deep.m${i % 10}`);
-  const name = record("deep.jfr", [[6, 0, "main", ...deep, "Deep.end"], [4, 0, "main", "Flat.m"]]);
-  const { page, tip, search, press } = await open(t, name);
+  const { page, tip, search, press } = await open(t, DEEP);
   assert.equal((await tip(0.3, 1))[0], "Deep.m0");
   await page.mouse.wheel(0, 5 * ROW_HEIGHT);
   await page.waitForSelector("#tip", { state: "hidden" });

@@ -6,12 +6,12 @@ const { BASE, scenario } = require("../recordings.cjs");
 
 test("at 390 px, no figure or method's name is cut off", async (t) => {
   const { page } = await open(t, scenario("shop/pool-exhausted"), { isPhone: true });
-  const cutOff = await page.locator("html, td + td:visible, #methods .member").evaluateAll((all) =>
+  const cutOff = await page.locator("html, td + td:visible, .name:visible").evaluateAll((all) =>
     all.filter((each) =>
       each.scrollWidth > each.clientWidth + 1 || each.getBoundingClientRect().right > innerWidth)
       .map((each) => each.textContent.slice(0, 50)));
   assert.deepEqual(cutOff, []);
-  assert.ok(await page.locator("#methods .member:visible").count());
+  assert.match(await page.innerText("#methods td"), /^Unsafe\.park$/);
 });
 
 test("a tap shows a share, and a finger drags over time", async (t) => {

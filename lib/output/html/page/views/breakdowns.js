@@ -145,7 +145,7 @@ class Breakdowns {
     // All the samples of most profiles have one state.
     if (rows.length < (field === "state" ? 2 : 1)) return [];
     const nameOf = field === "class" ? codeName : plainName;
-    return [this.card(selection, field, rows, capitalized(field),
+    return [this.card(selection, field, rows, field === "class" ? "Classes" : capitalized(field),
       (name) => this.chooser(field, name, nameOf(valueName(all.source, field, name))))];
   }
 

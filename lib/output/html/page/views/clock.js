@@ -18,7 +18,8 @@ class Clock {
     this.axis = axis;
     this.spanMs = axis.ticks * axis.tickMs;
     this.isRelative = inputs === 1 && this.spanMs <= 600_000;
-    this.originMs = this.isRelative ? startMs : -zoneMs;
+    const firstMs = Math.abs(startMs - axis.startMs) < axis.tickMs ? axis.startMs : startMs;
+    this.originMs = this.isRelative ? firstMs : -zoneMs;
   }
 
   /** Since the epoch. @param {number} tick */

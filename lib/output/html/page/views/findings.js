@@ -3,6 +3,8 @@ const { button, byId, element, remark } = require("./dom.js");
 const { fileName } = require("./names.js");
 const { counted } = require("./words.js");
 
+const OPTION = /(?<=^|[ (])(--(?:profile|event|from|to) [\w.,]*\w|--[a-z-]+|-XX:[\w+=:-]+)/;
+
 /** @param {"worse" | "better" | "neutral"} tone @param {string} label @param {Content[]} body */
 function addNotice(tone, label, ...body) {
   const notice =
@@ -13,8 +15,8 @@ function addNotice(tone, label, ...body) {
 
 /** Sets off the options in a text, which must not be broken at their hyphens.
  * @param {string} text */
-const withOptions = (text) => text.split(/(?<= |\(|^)(--[a-z-]+|-XX:[\w+=:-]+)/)
-  .map((part, i) => (i % 2 ? element("code", "", part) : part));
+const withOptions = (text) =>
+  text.split(OPTION).map((part, i) => (i % 2 ? element("code", "", part) : part));
 
 /** @param {string} className @param {string} text */
 const prose = (className, text) => element("p", className, ...withOptions(text).filter(Boolean));

@@ -89,8 +89,8 @@ class Methods {
     const rows = isSame ? this.shown.rows : rowsOf(selection);
     this.shown = { selection, matches, rows };
     byId("methods-title").textContent = matches ? "Methods that match" : "Methods";
-    byId("methods-hint").textContent =
-      `${selection.isComparison ? "Shares of self. " : ""}Click one for its callers and callees.`;
+    byId("methods-hint").textContent = "Click one for its callers and callees." +
+      (selection.isComparison ? " Shares are of self, and changes in grey are noise." : "");
     this.table.show(matches ? rows.filter(({ method }) => matches[method.id]) : rows, [
       { title: "Method", key: (row) => row.method.name, cell: (row) => this.nameCell(row.method) },
       ...figureColumns(selection, rows),

@@ -13,21 +13,17 @@ function partsOf(name) {
 /** @param {string} name */
 const shortName = (name) => name.slice(partsOf(name)[0].length);
 
-/** A method or class that CSS shortens. @param {string} name */
+/** A method or class, whose package CSS may hide. @param {string} name */
 function codeName(name) {
   const [prefix, owner, member] = partsOf(name);
-  const made = element("span", "name", element("span", "package", prefix),
-    element("span", "owner", owner), element("span", "member", member));
+  const made =
+    element("span", "name", element("span", "package", prefix), owner, element("wbr", ""), member);
   made.title = name;
   return made;
 }
 
 /** @param {string} name */
-function plainName(name) {
-  const made = element("span", "name", element("span", "member", name));
-  made.title = name;
-  return made;
-}
+const plainName = (name) => element("span", "name", name);
 
 /** @param {string} text @param {number} length */
 const cut = (text, length) =>

@@ -67,10 +67,12 @@ class Table {
 }
 
 /** @param {number} change @param {boolean} isNoise */
-const changeCell = (change, isNoise) =>
-  isNoise
-    ? element("span", "noise", points(change))
-    : element("b", change > 0 ? "grew" : "shrank", points(change));
+function changeCell(change, isNoise) {
+  if (!isNoise) return element("b", change > 0 ? "grew" : "shrank", points(change));
+  const cell = element("span", "noise", points(change));
+  cell.title = "Noise";
+  return cell;
+}
 
 /** Each side's share, and the change.
  * @template T @param {Selected} selection @param {(row: T) => number[]} sharesOf

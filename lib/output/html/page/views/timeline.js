@@ -49,7 +49,8 @@ class Timeline {
     this.address = address;
     this.clock = clock;
     this.node = byId("timeline");
-    this.readings = address.source.samples[0].series.filter(({ values }) => values.some(Boolean))
+    this.readings = address.source.samples[0].series
+      .filter(({ name, values }) => values.filter(Boolean).length > Number(LEVELS.includes(name)))
       .map((series) => ({ series, ...addLane("", seriesName(series)) }));
     this.bars = addLane("samples", "");
     this.heat = addLane("heat", "Heat map");
