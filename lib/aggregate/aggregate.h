@@ -57,7 +57,16 @@ extern const struct jfrf_aggregate_type jfrf_series;
  * bucket. */
 double jfrf_series_peak_rate(const struct jfrf_aggregate *series, int64_t window_ms);
 
-/* The same by the size of the value, and the largest. */
+struct jfrf_peak {
+    int64_t start_ms, length_ms;
+    double per_second;
+};
+
+/* The first ten seconds with the largest sum, rounded up to whole buckets. Its rate is -1 if
+ * `series` is NULL, or if the time that it covers is under twice as long. */
+struct jfrf_peak jfrf_series_worst_stretch(const struct jfrf_aggregate *series, int64_t covered_ms);
+
+/* As the sums by key, but by the size of the value, and the largest. */
 extern const struct jfrf_aggregate_type jfrf_histogram;
 
 /* A value that this share of them does not pass. It is at most an eighth too high. */

@@ -75,18 +75,40 @@ static void decode(struct jfrf_decoder *d, struct jfrf_aggregate *empty)
 const struct jfrf_aggregate_type jfrf_series = {add, merge, encode, decode,
                                                 .columns.number = JFRF_BUCKET_COLUMN};
 
-double jfrf_series_peak_rate(const struct jfrf_aggregate *series, int64_t window_ms)
+static struct jfrf_peak heaviest_stretch(const struct jfrf_aggregate *series, int64_t buckets)
 {
-    int64_t width_ms = jfrf_bucket_width_ms(axis_of(series));
-    int64_t buckets = JFRF_MAX(window_ms / width_ms, 1);
-    double peak = 0;
+    const struct jfrf_time_axis axis = axis_of(series);
+    struct jfrf_peak peak = {.length_ms = buckets * jfrf_bucket_width_ms(axis)};
+    double most = -1;
     JFRF_EACH(first, series->counts) {
         double sum = 0;
         JFRF_EACH(other, series->counts) {
             int64_t distance = other->key.number - first->key.number;
             sum += distance >= 0 && distance < buckets ? (double)other->amount.weight : 0;
         }
-        peak = JFRF_MAX(peak, sum);
+        const int64_t start_ms = jfrf_bucket_start_ms(axis, first->key.number);
+        if (sum > most || (sum == most && start_ms < peak.start_ms)) {
+            most = sum;
+            peak.start_ms = start_ms;
+            peak.per_second = sum * 1000 / (double)peak.length_ms;
+        }
     }
-    return peak * 1000 / (double)(buckets * width_ms);
+    return peak;
+}
+
+double jfrf_series_peak_rate(const struct jfrf_aggregate *series, int64_t window_ms)
+{
+    const int64_t buckets = window_ms / jfrf_bucket_width_ms(axis_of(series));
+    return heaviest_stretch(series, JFRF_MAX(buckets, 1)).per_second;
+}
+
+struct jfrf_peak jfrf_series_worst_stretch(const struct jfrf_aggregate *series, int64_t covered_ms)
+{
+    enum { STRETCH_MS = 10000 };
+    const struct jfrf_peak unknown = {.per_second = -1};
+    if (!series)
+        return unknown;
+    const int64_t width_ms = jfrf_bucket_width_ms(axis_of(series)),
+                  buckets = (STRETCH_MS + width_ms - 1) / width_ms;
+    return covered_ms < 2 * buckets * width_ms ? unknown : heaviest_stretch(series, buckets);
 }

@@ -1,37 +1,11 @@
 #include "analysis/gc_cost.h"
 
-enum { STRETCH_MS = 10000 };
-
 /* A short burst is ordinary, so it must be well over a rule's bar. A minute is no burst. */
 enum { LONG_STRETCH_MS = 60000 };
 static const double burst_factor = 3;
 
 /* Some line always allocates most. Below this, it is not the place to start. */
 static const double least_named_share = 0.1;
-
-static void find_peak(struct jfrf_gc_cost *cost, const struct jfrf_aggregate *series,
-                      int64_t duration_ms)
-{
-    const int64_t width_ms = INT64_C(1000) << series->series_doublings,
-                  buckets = (STRETCH_MS + width_ms - 1) / width_ms;
-    if (duration_ms < 2 * buckets * width_ms)
-        return;
-    double most = -1;
-    JFRF_EACH(first, series->counts) {
-        double sum = 0;
-        JFRF_EACH(other, series->counts) {
-            const int64_t distance = other->key.number - first->key.number;
-            sum += distance >= 0 && distance < buckets ? (double)other->amount.weight : 0;
-        }
-        const int64_t start_ms = first->key.number * width_ms;
-        if (sum > most || (sum == most && start_ms < cost->peak_start_ms)) {
-            most = sum;
-            cost->peak_start_ms = start_ms;
-        }
-    }
-    cost->peak_ms = buckets * width_ms;
-    cost->peak_share = JFRF_MIN(most / 1e6 / (double)cost->peak_ms, 1);
-}
 
 struct jfrf_gc_cost jfrf_gc_cost_of(const struct jfrf_rule_input *c, const char *series)
 {
@@ -41,14 +15,18 @@ struct jfrf_gc_cost jfrf_gc_cost_of(const struct jfrf_rule_input *c, const char 
                            (double)jfrf_stat_or(c->stats, "gaps.jvm_late_ns", 0);
     if (cost.total.count && span_ns > 0) {
         cost.share = JFRF_MIN((double)cost.total.weight / span_ns, 1);
-        find_peak(&cost, jfrf_stat(c->stats, series), c->input->recording.duration_ms);
+        cost.peak =
+            jfrf_series_worst_stretch(jfrf_stat(c->stats, series), c->input->recording.duration_ms);
+        if (cost.peak.per_second >= 0)
+            cost.peak_share = JFRF_MIN(cost.peak.per_second / 1e9, 1);
     }
     return cost;
 }
 
 bool jfrf_gc_peak_is_costly(const struct jfrf_gc_cost *cost, double least_share)
 {
-    return cost->peak_share >= least_share * (cost->peak_ms >= LONG_STRETCH_MS ? 1 : burst_factor);
+    return cost->peak_share >=
+           least_share * (cost->peak.length_ms >= LONG_STRETCH_MS ? 1 : burst_factor);
 }
 
 const char *jfrf_gc_cost_phrase(struct jfrf_rule_input *c, const struct jfrf_gc_cost *cost,
@@ -57,8 +35,8 @@ const char *jfrf_gc_cost_phrase(struct jfrf_rule_input *c, const struct jfrf_gc_
     if (cost->share >= least_share || !jfrf_gc_peak_is_costly(cost, least_share))
         return jfrf_phrase(c, "%s of the time", jfrf_percent(cost->share).text);
     return jfrf_phrase(c, "%s of the %s from %s (%s overall)", jfrf_percent(cost->peak_share).text,
-                       jfrf_duration((uint64_t)cost->peak_ms * JFRF_MILLISECOND).text,
-                       jfrf_date_time(cost->peak_start_ms, c->input->recording.zone_ms).text,
+                       jfrf_duration((uint64_t)cost->peak.length_ms * JFRF_MILLISECOND).text,
+                       jfrf_date_time(cost->peak.start_ms, c->input->recording.zone_ms).text,
                        jfrf_percent(cost->share).text);
 }
 

@@ -10,10 +10,10 @@ struct jfrf_gc_cost {
     jfrf_amount total; /* in nanoseconds */
     double share;
     double peak_share; /* -1 if the recording is not much longer than a stretch */
-    int64_t peak_start_ms, peak_ms;
+    struct jfrf_peak peak;
 };
 
-/* Of a series of durations. A stretch is ten seconds, or one bucket if that is longer. */
+/* Of a series of durations. */
 struct jfrf_gc_cost jfrf_gc_cost_of(const struct jfrf_rule_input *c, const char *series);
 
 /* Whether the worst stretch stands out, for a rule that warns of `least_share` overall. */

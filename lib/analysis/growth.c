@@ -1,5 +1,6 @@
 #include "analysis/growth.h"
 
+#include "aggregate/floor.h"
 #include "aggregate/top.h"
 
 /* A burst, a step or a start-up leaves one of this many parts flat. */
@@ -21,21 +22,27 @@ static int by_time(const void *a, const void *b)
     return JFRF_ORDER(x->time, y->time);
 }
 
-struct jfrf_gauge jfrf_gauge_of(const jfrf_stats *stats, const char *series)
+struct jfrf_gauge jfrf_levels_of(const jfrf_stats *stats, const char *series)
 {
     struct jfrf_gauge gauge = {0};
     const struct jfrf_aggregate *found = jfrf_stat(stats, series);
-    if (!found || jfrf_is_of_several_jvms(stats))
+    if (!found)
         return gauge;
     gauge.bucket_seconds = (double)(UINT64_C(1) << found->series_doublings);
     JFRF_EACH(bucket, found->counts)
         if (bucket->amount.count && gauge.count < JFRF_MOST_LEVELS)
-            gauge.levels[gauge.count++] =
-                (struct jfrf_level){(double)bucket->key.number * gauge.bucket_seconds,
-                                    jfrf_share(bucket->amount.weight, bucket->amount.count),
-                                    (double)bucket->amount.count};
+            gauge.levels[gauge.count++] = (struct jfrf_level){
+                (double)bucket->key.number * gauge.bucket_seconds,
+                jfrf_share(bucket->amount.weight,
+                           found->type == &jfrf_floor ? 1 : bucket->amount.count),
+                (double)bucket->amount.count};
     qsort(gauge.levels, gauge.count, sizeof *gauge.levels, by_time);
     return gauge;
+}
+
+struct jfrf_gauge jfrf_gauge_of(const jfrf_stats *stats, const char *series)
+{
+    return jfrf_is_of_several_jvms(stats) ? (struct jfrf_gauge){0} : jfrf_levels_of(stats, series);
 }
 
 static double seconds_from(const struct jfrf_gauge *gauge, size_t first)

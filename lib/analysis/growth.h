@@ -7,7 +7,7 @@
 
 enum { JFRF_MOST_LEVELS = 128 }; /* a series has no more buckets */
 
-/* The mean of the readings in one bucket. */
+/* The mean of the readings in one bucket, or the least if the stat is a floor. */
 struct jfrf_level {
     double time; /* of the bucket's start, in seconds from the epoch */
     double value, readings;
@@ -21,6 +21,9 @@ struct jfrf_gauge {
 };
 
 /* Empty if the stat is unknown. */
+struct jfrf_gauge jfrf_levels_of(const jfrf_stats *stats, const char *series);
+
+/* The same, but empty also if the readings are of several JVMs, and so have no trend. */
 struct jfrf_gauge jfrf_gauge_of(const jfrf_stats *stats, const char *series);
 
 /* A stretch that lasts until the last reading. Zeroed, there is none. */

@@ -1,6 +1,6 @@
 #include "analysis/live_heap.h"
 
-#include "aggregate/floor.h"
+#include "analysis/growth.h"
 
 /* Less than this is no trend. Young collections are noisier than old ones, so it takes more. */
 static const double least_seconds = 5;
@@ -23,6 +23,13 @@ enum { MANY_READINGS = 8 };
 enum { PARTS = 5 };
 static const double least_pace = 0.25, least_final_pace = 0.5;
 
+/* A part rests on two readings, so noise can put it on either side of its bar. It may miss that by
+ * a few times the noise, up to a share of the growth. Where it is that close, the slope of all the
+ * late readings decides, and must be steeper if the part has missed. */
+static const double noise_factor = 3, most_tolerance = 0.3;
+static const double least_late_pace = 0.4, least_late_pace_after_miss = 0.75;
+enum { LEAST_FOR_NOISE = 6 };
+
 /* Growth is confirmed only by an old collection that comes at least this far into the stretch. */
 static const double recent = 0.6;
 
@@ -38,27 +45,17 @@ struct reading {
 };
 
 struct readings {
-    struct reading items[JFRF_MOST_FLOOR_BUCKETS];
+    struct reading items[JFRF_MOST_LEVELS];
     size_t count;
 };
 
-static int by_time(const void *a, const void *b)
-{
-    return JFRF_ORDER(((const struct reading *)a)->second, ((const struct reading *)b)->second);
-}
-
 static struct readings readings_of(const jfrf_stats *stats, const char *name)
 {
-    struct readings all = {0};
-    const struct jfrf_aggregate *floor = jfrf_stat(stats, name);
-    if (!floor)
-        return all;
-    const double width = (double)(INT64_C(1) << floor->series_doublings);
-    JFRF_EACH(count, floor->counts)
-        if (all.count < JFRF_COUNT(all.items))
-            all.items[all.count++] = (struct reading){((double)count->key.number + 0.5) * width,
-                                                      (double)count->amount.weight};
-    qsort(all.items, all.count, sizeof *all.items, by_time);
+    const struct jfrf_gauge floor = jfrf_levels_of(stats, name);
+    struct readings all = {.count = floor.count};
+    for (size_t i = 0; i < floor.count; i++)
+        all.items[i] = (struct reading){floor.levels[i].time + floor.bucket_seconds / 2,
+                                        floor.levels[i].value};
     return all;
 }
 
@@ -98,6 +95,60 @@ static double kept_at(const struct readings *r, double second)
     return later.value;
 }
 
+static int by_value(const void *a, const void *b)
+{
+    return JFRF_ORDER(*(const double *)a, *(const double *)b);
+}
+
+/* The median distance of a reading from the line between its neighbours. */
+static double noise_of(const struct readings *r)
+{
+    if (r->count < LEAST_FOR_NOISE)
+        return 0;
+    double distances[JFRF_MOST_LEVELS];
+    const size_t count = r->count - 2;
+    for (size_t i = 0; i < count; i++) {
+        const struct reading a = r->items[i], b = r->items[i + 1], c = r->items[i + 2];
+        const double off =
+            b.value - a.value - (c.value - a.value) * (b.second - a.second) / (c.second - a.second);
+        distances[i] = JFRF_MAX(off, -off);
+    }
+    qsort(distances, count, sizeof *distances, by_value);
+    return distances[(count - 1) / 2];
+}
+
+/* By least squares. It needs two readings. */
+static double slope_of(const struct readings *r)
+{
+    double mean = 0, products = 0, squares = 0;
+    JFRF_EACH(one, *r)
+        mean += (one->second - r->items->second) / (double)r->count;
+    JFRF_EACH(one, *r) {
+        const double offset = one->second - r->items->second - mean;
+        products += offset * one->value;
+        squares += offset * offset;
+    }
+    return products / squares;
+}
+
+static bool keeps_pace(const struct readings *r, double growth)
+{
+    const double start = r->items->second, seconds = seconds_of(r);
+    double margin = growth;
+    for (int part = 0; part < PARTS; part++) {
+        const double grown = kept_at(r, start + seconds * (part + 1) / PARTS) -
+                             kept_at(r, start + seconds * part / PARTS);
+        const double bar = growth / PARTS * (part == PARTS - 1 ? least_final_pace : least_pace);
+        margin = JFRF_MIN(margin, grown - bar);
+    }
+    const double tolerance = JFRF_MIN(noise_factor * noise_of(r), most_tolerance * growth);
+    const struct readings late = between(r, start + recent * seconds, last_of(r).second);
+    if (margin >= tolerance || margin < -tolerance || late.count < LEAST_LIVE_READINGS)
+        return margin >= 0;
+    return slope_of(&late) >=
+           growth / seconds * (margin < 0 ? least_late_pace_after_miss : least_late_pace);
+}
+
 /* Sets the heap's trend, if the readings rise throughout and by enough. */
 static bool find_growth(struct jfrf_live_heap *heap, const struct readings *r)
 {
@@ -106,14 +157,8 @@ static bool find_growth(struct jfrf_live_heap *heap, const struct readings *r)
     const struct growth_bar bar =
         seconds >= long_seconds && r->count >= MANY_READINGS ? long_bar : short_bar;
     if (seconds < least_seconds || growth < least_growth_bytes || growth < bar.of_start * from ||
-        growth < bar.of_limit * (double)heap->most_bytes)
+        growth < bar.of_limit * (double)heap->most_bytes || !keeps_pace(r, growth))
         return false;
-    for (int part = 0; part < PARTS; part++) {
-        const double grown = kept_at(r, start + seconds * (part + 1) / PARTS) -
-                             kept_at(r, start + seconds * part / PARTS);
-        if (grown < growth / PARTS * (part == PARTS - 1 ? least_final_pace : least_pace))
-            return false;
-    }
     heap->trend = JFRF_GROWING;
     heap->seconds = seconds;
     heap->bytes_per_second = growth / seconds;
@@ -262,5 +307,10 @@ struct jfrf_live_heap jfrf_live_heap_of(const struct jfrf_input_summary *input)
                                        : JFRF_MIN(last_of(&live).value, last_of(&used).value));
     if (!jfrf_is_of_several_jvms(stats))
         find_trend(&heap, stats, &live, &used);
+    if (jfrf_heap_leaks(&heap) && !heap.ran_short)
+        heap.bytes = heap.to_bytes;
+    /* Threads stall because a cycle's own time is enough to fill the heap with garbage. */
+    if (heap.trend != JFRF_GROWING && !heap.is_full && jfrf_stat(stats, "stalls.durations"))
+        heap.is_upper_bound = true;
     return heap;
 }

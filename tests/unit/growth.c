@@ -276,6 +276,30 @@ Test(growth, a_thread_leak_explains_its_memory)
         save_chunks("a.jfr", with_resident(THREADS(BY_HAND, "mail-", .each_second = 50), 10, 20)));
 }
 
+Test(growth, a_thread_leak_explains_neither_buffers_nor_more_than_its_stacks)
+{
+    const struct starts few = {BY_HAND, "mail-", .each_second = 2};
+    expect_finding("native-memory", "outside the heap",
+                   with_resident(with_threads(young_jvm(), SECONDS, few), 10, 20));
+    expect_finding("native-memory", "Direct buffers grew",
+                   with_threads(with_buffers(8, 8, 200, true), SECONDS, few));
+}
+
+Test(growth, threads_that_end_in_a_later_chunk_are_no_leak)
+{
+    for (int ends = 0; ends <= 1; ends++) {
+        struct chunk *later = chunk_at(SECONDS, 1, 1);
+        for (int i = 1; ends && i <= 40; i++) {
+            char name[64];
+            snprintf(name, sizeof name, "mail-%d", i);
+            add_event(later, "jdk.ThreadEnd",
+                      FIELDS(AT(later, 0), {"thread", v_thread(later, name)}));
+        }
+        expect_finding("thread-leak", ends ? NULL : "started 40",
+                       THREADS(BY_HAND, "mail-", .each_second = 2), later);
+    }
+}
+
 /* The load is `high` cores in the readings from `first` up to `end`. */
 static struct chunk *with_load(struct chunk *c, int seconds, double usual, double high, int first,
                                int end)

@@ -112,6 +112,13 @@ Test(heap, a_heap_that_levels_off_or_swings_is_no_leak)
     expect_raised("", c);
 }
 
+Test(heap, noise_neither_hides_a_leak_nor_makes_one)
+{
+    expect_raised("heap-leak",
+                  leaving("SerialOld", 100, 160, 180, 260, 280, 360, 380, 480, 530, 520));
+    expect_raised("", leaving("SerialOld", 100, 210, 280, 410, 480, 520, 490, 520, 480, 530));
+}
+
 static struct chunk *with_classes(struct chunk *c, int first, int per_second)
 {
     declare_event(c, "jdk.ClassLoadingStatistics", "loadedClassCount:long");
@@ -166,6 +173,17 @@ Test(heap, g1_shows_the_live_heap_when_a_cycle_is_over)
     expect_message("heap-leak", "from 200 MiB to 350 MiB", g1_cycles("Mixed", 50));
     expect_message("heap-leak", "from 200 MiB to 500 MiB", g1_cycles("Normal", 100));
     expect_raised("", g1_cycles("Mixed", 0));
+}
+
+Test(heap, what_g1_promotes_during_mixed_collections_is_not_live)
+{
+    struct chunk *c = heap_from(0, 20);
+    for (int64_t i = 0; i < 4; i++) {
+        add_gc(c, (struct gc){"G1Old", i * 4000, .after_mib = 200 + 100 * i});
+        add_gc(c, (struct gc){"G1New", i * 4000 + 1000, 600, .g1_type = "Prepare Mixed"});
+        add_gc(c, (struct gc){"G1New", i * 4000 + 2000, 700, .g1_type = "Mixed"});
+    }
+    expect_message("heap-leak", "from 200 MiB to 500 MiB", c);
 }
 
 Test(heap, a_slow_leak_shows_across_chunks_and_in_a_saved_profile)
@@ -242,6 +260,29 @@ Test(heap, it_is_full_when_forced_collections_free_next_to_nothing)
     expect_raised("gc-pauses", thrashing(3, 950, 10, "System.gc()"));
     expect_raised("", thrashing(2, 890, 10, NULL));
     expect_raised("heap-full", thrashing(2, 910, 10, NULL));
+}
+
+/* Five cycles, during which threads allocate so much. */
+static struct chunk *cycling(const char *cause, int64_t after_mib, int64_t allocated_mib)
+{
+    struct chunk *c = heap_from(0, 20);
+    for (int64_t i = 0; i < 5; i++)
+        add_gc(c, (struct gc){"Z", i * 1000, after_mib, .cause = cause});
+    if (allocated_mib)
+        add_sample(c, (struct sample){FRAMES("a/App.copy()V:9"), .at_ms = 2500,
+                                      .event = "jdk.ObjectAllocationSample",
+                                      .with = FIELDS({"weight", v_int(allocated_mib * MIB)})});
+    return c;
+}
+
+Test(heap, concurrent_cycles_are_futile_if_little_is_allocated_meanwhile)
+{
+    expect_message("heap-full", "5 collection cycles freed about 99 MiB on average",
+                   cycling("Allocation Stall", 1000, 495));
+    expect_raised("", cycling("Allocation Stall", 1000, 505));
+    expect_raised("", cycling("Allocation Stall", 1000, 0));
+    expect_raised("", cycling("Allocation Stall", 840, 10));
+    expect_raised("", cycling("Proactive", 900, 10));
 }
 
 static struct chunk *dumped_for(const char *reason, struct chunk *c)
@@ -332,6 +373,21 @@ Test(heap, stalls_that_overlap_count_once)
     struct chunk *c = stalled("jdk.ZPageAllocation", 2000);
     declare_event(c, "jdk.ZAllocationStall", "duration" TICKS);
     expect_raised("", c);
+}
+
+Test(heap, stalls_explain_safepoints_that_are_only_many)
+{
+    for (int64_t cycles = 100; cycles <= 400; cycles += 300) {
+        struct chunk *c = stalled("jdk.ZAllocationStall", 8000);
+        declare_event(c, "jdk.SafepointBegin", "duration" TICKS);
+        for (int64_t i = 0; i < cycles; i++) {
+            add_gc(c, (struct gc){"ZGC Minor", i * 40, .after_mib = 500});
+            add_event(
+                c, "jdk.SafepointBegin",
+                FIELDS({"startTime", v_time(c, i * 40)}, {"duration", v_span(c, 2400 / cycles)}));
+        }
+        expect_raised(cycles == 400 ? "allocation-stalls" : "allocation-stalls, vm-pauses", c);
+    }
 }
 
 Test(heap, a_leak_explains_stalls_even_if_the_heap_was_emptied_since)

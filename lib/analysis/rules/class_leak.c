@@ -112,12 +112,10 @@ static bool apply(struct jfrf_rule_input *c)
         });
 }
 
-/* Not gc-pauses: most collections have causes that classes play no part in. */
 const struct jfrf_rule jfrf_class_leak_rule = {
     .code = "class-leak",
     .is_warning = true,
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .explains = JFRF_CODES("native-memory"),
 };

@@ -17,8 +17,6 @@ static const double least_share = 0.15, least_share_if_seen = 0.03, least_cores 
 /* A JVM has a few events of its own, and those say nothing of a storm. */
 enum { FEWEST_EVENTS = 100 };
 
-static const int64_t window_ms = 10000;
-
 static bool was_throttled(const struct jfrf_rule_input *c)
 {
     JFRF_EACH(limit, *jfrf_stat_counts(c->stats, "throttle.at_limit_ns"))
@@ -79,9 +77,8 @@ static bool apply(struct jfrf_rule_input *c)
     if (seconds <= 0)
         return false;
     const struct jfrf_aggregate *series = jfrf_stat(c->stats, "exceptions.created_over_time");
-    const double mean = created / seconds, peak = series && seconds * 1000 >= 2 * (double)window_ms
-                                                      ? jfrf_series_peak_rate(series, window_ms)
-                                                      : -1;
+    const double mean = created / seconds,
+                 peak = jfrf_series_worst_stretch(series, jfrf_clamp(seconds * 1000)).per_second;
     const bool is_burst = peak > 2 * mean;
     const double rate = is_burst ? peak : mean;
     if (rate < least_rate || created < fewest)

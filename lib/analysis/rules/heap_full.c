@@ -1,5 +1,5 @@
-/* Full collections free next to nothing, or the JVM ran out of heap. It writes no event for an
- * OutOfMemoryError, so these are the only signs. */
+/* Collections of the whole heap free next to nothing, or the JVM ran out of heap. It writes no
+ * event for an OutOfMemoryError, so these are the only signs. */
 #include "analysis/gc_cost.h"
 #include "analysis/live_heap.h"
 #include "analysis/old_objects.h"
@@ -17,11 +17,14 @@ static const char *describe_collections(struct jfrf_rule_input *c,
 {
     const uint64_t freed = (uint64_t)jfrf_stat_or(c->stats, "heap.futile_freed_bytes", 0),
                    left = (uint64_t)jfrf_stat_or(c->stats, "heap.futile_left_bytes", 0);
-    return jfrf_phrase(
-        c, "%s full collections took %s, freed %s on average, and left up to %s of %s in use",
-        jfrf_grouped(futile.count).text, jfrf_duration(futile.weight).text,
-        jfrf_byte_size(freed / JFRF_MAX(futile.count, 1)).text, jfrf_byte_size(left).text,
-        jfrf_byte_size((uint64_t)heap->most_bytes).text);
+    const struct jfrf_words count = jfrf_grouped(futile.count);
+    return jfrf_phrase(c, "%s%s on average, and left up to %s of %s in use",
+                       jfrf_stat(c->stats, "heap.futile_cycles")
+                           ? jfrf_phrase(c, "%s collection cycles freed about ", count.text)
+                           : jfrf_phrase(c, "%s full collections took %s, freed ", count.text,
+                                         jfrf_duration(futile.weight).text),
+                       jfrf_byte_size(freed / JFRF_MAX(futile.count, 1)).text,
+                       jfrf_byte_size(left).text, jfrf_byte_size((uint64_t)heap->most_bytes).text);
 }
 
 static bool apply(struct jfrf_rule_input *c)

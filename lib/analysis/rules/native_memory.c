@@ -20,11 +20,15 @@ static const double least_uncollected = 0.25;
 /* Of a limit. A size well past a container's counts pages that the container is not charged for. */
 static const double nearly_full = 0.95, not_charged = 1.05;
 
+/* The most that each is likely to take: a whole stack, and a large class with its code. */
+static const double thread_bytes = MIB, class_bytes = 32 * 1024;
+
 struct evidence {
     const char *what;
     struct jfrf_growth growth;
     double limit; /* not positive if there is none */
     const char *detail, *advice;
+    const char *cause; /* see jfrf_rule_finding */
 };
 
 static struct jfrf_words in_bytes(double bytes)
@@ -45,6 +49,27 @@ static const char *name_site(struct jfrf_rule_input *c)
                        : "";
 }
 
+static double gain_of(const struct jfrf_rule_input *c, const char *series)
+{
+    const struct jfrf_gauge gauge = jfrf_gauge_of(c->stats, series);
+    return jfrf_find_growth(&gauge, 1).gain;
+}
+
+/* The leak that could account for half of `bytes`, or NULL. */
+static const char *leak_behind(const struct jfrf_rule_input *c, double bytes)
+{
+    const double of_threads = gain_of(c, "threads.active_over_time") * thread_bytes,
+                 of_classes = gain_of(c, "classes.live_over_time") * class_bytes;
+    if (JFRF_MAX(of_threads, of_classes) < bytes / 2)
+        return NULL;
+    return of_threads > of_classes ? "thread-leak" : "class-leak";
+}
+
+static bool holds_classes(const char *kind)
+{
+    return jfrf_equal(kind, "Metaspace") || jfrf_equal(kind, "Class") || jfrf_equal(kind, "Symbol");
+}
+
 static bool raise_growth(struct jfrf_rule_input *c, struct evidence e)
 {
     const struct jfrf_growth *growth = &e.growth;
@@ -52,6 +77,7 @@ static bool raise_growth(struct jfrf_rule_input *c, struct evidence e)
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = growth->gain / JFRF_MAX(growth->last, e.limit),
+               .cause = e.cause,
                .figures = JFRF_FIGURES(
                    {"first_bytes", growth->first}, {"last_bytes", growth->last},
                    {"bytes_per_second", growth->per_second}, {"growth_ns", growth->seconds * 1e9},
@@ -122,7 +148,7 @@ static bool judge_buffers(struct jfrf_rule_input *c, const struct jfrf_gauge *bu
         raise_growth(
             c, (struct evidence){"Direct buffers", growth, limit,
                                  is_held ? "" : " Some may be garbage that awaits a collection.",
-                                 buffers_advice});
+                                 .advice = buffers_advice});
     return true;
 }
 
@@ -144,7 +170,7 @@ static bool judge_tracked(struct jfrf_rule_input *c, const struct jfrf_gauge *tr
     return raise_growth(
         c,
         (struct evidence){
-            "Tracked native memory", growth,
+            "Tracked native memory", growth, .cause = holds_classes(kind) ? "class-leak" : NULL,
             .detail = jfrf_phrase(c, " The kind \"%s\" gained %s in the recording.", kind,
                                   in_bytes(most.weight).text),
             .advice = is_unsafe ? "That is Unsafe.allocateMemory, direct buffers and arenas: free "
@@ -208,7 +234,8 @@ static bool judge_resident(struct jfrf_rule_input *c, const struct jfrf_gauge *r
             jfrf_phrase(c, " At least %s of that is outside the heap.", in_bytes(outside).text),
             "Look for unclosed Inflaters, Deflaters and arenas, Unsafe, native libraries and "
             "mapped files. -XX:NativeMemoryTracking=summary gives the kind, and async-profiler's "
-            "nativemem the site."});
+            "nativemem the site.",
+            leak_behind(c, outside)});
 }
 
 static bool judge_room(struct jfrf_rule_input *c, const struct jfrf_gauge *resident, double limit)

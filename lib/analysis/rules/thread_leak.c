@@ -1,3 +1,4 @@
+#include "aggregate/top.h"
 #include "analysis/growth.h"
 #include "analysis/rule.h"
 
@@ -17,6 +18,26 @@ static const double least_part = 0.4;
 /* A few small pools may fill together, but new ones don't keep coming. */
 static const double fewest_new_pools = 8;
 
+static double count_named(const struct jfrf_rule_input *c, const char *stat, uint64_t name)
+{
+    const jfrf_counts *counts = jfrf_stat_counts(c->stats, stat);
+    double count = 0;
+    for (size_t i = 0; i < JFRF_MIN(counts->count, (size_t)JFRF_TOP_COUNTS); i++)
+        count += counts->items[i].key.symbol == name ? (double)counts->items[i].amount.count : 0;
+    return count;
+}
+
+/* An end tells only the thread's name, so the sites that start that name share those. */
+static jfrf_amount still_alive(const struct jfrf_rule_input *c, const struct jfrf_count *starts)
+{
+    const uint64_t name = starts->key.symbol;
+    const double started = count_named(c, "threads.separate", name) +
+                           count_named(c, "threads.pooled", name),
+                 alive = 1 - count_named(c, "threads.ended_later", name) / JFRF_MAX(started, 1);
+    return (jfrf_amount){jfrf_rounded(alive * (double)starts->amount.count),
+                         jfrf_rounded(alive * (double)starts->amount.weight)};
+}
+
 /* Judged past the first quarter of the stretch, which may hold a start-up. */
 static bool are_of_no_one_pool(const struct jfrf_rule_input *c, const struct jfrf_growth *growth)
 {
@@ -29,16 +50,22 @@ static bool are_of_no_one_pool(const struct jfrf_rule_input *c, const struct jfr
             pools += each->value * each->readings;
         }
     }
-    return threads >= least_part * growth->gain && pools >= fewest_new_pools;
+    double alive = 0;
+    JFRF_EACH(each, *jfrf_stat_counts(c->stats, "threads.separate"))
+        alive += (double)still_alive(c, each).count;
+    return JFRF_MIN(threads, alive) >= least_part * growth->gain && pools >= fewest_new_pools;
 }
 
 /* Zeroed if no name and site have enough of the threads. */
-static struct jfrf_count find_source(const jfrf_counts *starts, const struct jfrf_growth *growth)
+static struct jfrf_count find_source(const struct jfrf_rule_input *c, const jfrf_counts *starts,
+                                     const struct jfrf_growth *growth)
 {
     struct jfrf_count best = {0};
-    JFRF_EACH(each, *starts)
-        if (jfrf_amount_order(each->amount, best.amount) < 0)
-            best = *each;
+    JFRF_EACH(each, *starts) {
+        const jfrf_amount alive = still_alive(c, each);
+        if (jfrf_amount_order(alive, best.amount) < 0)
+            best = (struct jfrf_count){each->key, alive};
+    }
     return (double)best.amount.count >= least_part * growth->gain ? best : (struct jfrf_count){0};
 }
 
@@ -77,7 +104,8 @@ static bool apply(struct jfrf_rule_input *c)
         waiting_threads(c) >= least_part * growth.gain)
         return true;
     const struct jfrf_count source = find_source(
-        jfrf_stat_counts(c->stats, are_separate ? "threads.separate" : "threads.pooled"), &growth);
+        c, jfrf_stat_counts(c->stats, are_separate ? "threads.separate" : "threads.pooled"),
+        &growth);
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = growth.gain / growth.last,
@@ -103,5 +131,4 @@ const struct jfrf_rule jfrf_thread_leak_rule = {
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .explains = JFRF_CODES("native-memory"),
 };

@@ -1,4 +1,4 @@
-#include "analysis/rule.h"
+#include "analysis/gc_cost.h"
 #include "profile/class_lookup.h"
 
 /* As for GC pauses. A healthy JVM stays under 1%, or under 5% on a machine that is full. */
@@ -9,7 +9,9 @@ static const double least_stopped_ns = 500e6;
 
 /* A long recording's mean hides a bad stretch, and one stop that times requests out. */
 static const double least_peak_share = 0.25, least_longest_ns = 1e9;
-static const int64_t window_ms = 10000;
+
+/* A thread that is off its core reaches a safepoint about one time slice late. */
+static const double time_slice_ns = 10e6;
 
 static const char *advise_on_operation(const char *operation)
 {
@@ -56,13 +58,14 @@ static const char *describe_operation(struct jfrf_rule_input *c, const struct jf
         *caller ? jfrf_phrase(c, ", chiefly for the thread \"%s\"", caller) : "");
 }
 
-/* Of the worst ten seconds, or -1 if the recording is not much longer than that. */
-static double peak_share(const struct jfrf_rule_input *c, const struct jfrf_aggregate *stops)
+/* A collector that cannot keep up asks for safepoints without rest, and ordinary delays add up. A
+ * thread that is slow to stop costs each collection far more. */
+static bool comes_of_many_collections(const struct jfrf_rule_input *c, uint64_t operating,
+                                      uint64_t reaching, int64_t longest)
 {
-    if (c->input->recording.duration_ms < 2 * window_ms)
-        return -1;
-    const double share = jfrf_series_peak_rate(stops, window_ms) / 1e9;
-    return JFRF_MIN(share, 1);
+    return operating < reaching && (double)operating < least_stopped_ns &&
+           (double)longest < least_longest_ns &&
+           (double)reaching < time_slice_ns * (double)jfrf_stat_sum(c, "gc.collections").count;
 }
 
 static bool apply(struct jfrf_rule_input *c)
@@ -70,9 +73,8 @@ static bool apply(struct jfrf_rule_input *c)
     /* Stops are timed by the events' clock, so the whole must be too. */
     const double span = (double)jfrf_stat_or(c->stats, "recording.jvm_span_ns", 0) +
                         (double)jfrf_stat_or(c->stats, "gaps.jvm_late_ns", 0);
-    const struct jfrf_aggregate *stops = jfrf_stat(c->stats, "safepoints.stops_over_time");
     /* The JDK's settings record safepoints whenever they record collections. */
-    if (!stops || span <= 0)
+    if (!jfrf_stat(c->stats, "safepoints.stops_over_time") || span <= 0)
         return jfrf_stat_or(c->stats, "settings.records_gc", false);
 
     const jfrf_counts *operations = jfrf_stat_counts(c->stats, "safepoints.operations");
@@ -80,7 +82,8 @@ static bool apply(struct jfrf_rule_input *c)
                    reaching = (uint64_t)jfrf_stat_or(c->stats, "safepoints.reaching_ns", 0),
                    stopped = jfrf_add_weights(operating, reaching);
     const int64_t longest = jfrf_stat_or(c->stats, "safepoints.longest_ns", 0);
-    const double share = JFRF_MIN((double)stopped / span, 1), peak = peak_share(c, stops);
+    const double share = JFRF_MIN((double)stopped / span, 1),
+                 peak = jfrf_gc_cost_of(c, "safepoints.stops_over_time").peak_share;
     if ((double)stopped < least_stopped_ns ||
         (share < least_share && peak < least_peak_share && (double)longest < least_longest_ns))
         return true;
@@ -90,6 +93,9 @@ static bool apply(struct jfrf_rule_input *c)
         c,
         (struct jfrf_rule_finding){
             .cost = share,
+            .cause = comes_of_many_collections(c, operating, reaching, longest)
+                         ? "allocation-stalls"
+                         : NULL,
             .figures = JFRF_FIGURES({"share", share}, {"operations_ns", (double)operating},
                                     {"reaching_ns", (double)reaching},
                                     {"longest_pause_ns", (double)longest}, {"peak_share", peak}),

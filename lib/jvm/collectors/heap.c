@@ -20,6 +20,7 @@ static const struct jfrf_stat stats[] = {
     /* Full collections for lack of room. The futile ones found the heap full, and left it so. */
     {"heap.forced_collections", .type = &jfrf_sum},
     {"heap.futile_pauses", .type = &jfrf_series},
+    {"heap.futile_cycles", .type = &jfrf_sum}, /* how many of those were concurrent cycles */
     {"heap.futile_freed_bytes", .type = &jfrf_sum},
     {"heap.futile_left_bytes", .type = &jfrf_most},
     {"heap.dumped_for_memory", .type = &jfrf_most},
@@ -34,6 +35,12 @@ static const double futile_share = 0.1;
  * it says nothing of what is live. */
 static const double overrun_share = 0.95;
 
+/* A concurrent collector that leaves this much, and starts over at once, is short of room.
+ * Shenandoah holds back 5% of the heap. What is allocated meanwhile is sampled, so a run must last
+ * a while. */
+static const double pressed_share = 0.85;
+static const double most_rest_ns = 100e6, least_run_ns = 1e9;
+
 enum kind { YOUNG, G1_YOUNG, G1_BEFORE_MIXED, G1_MIXED, G1_MARKING, CONCURRENT, FULL };
 
 struct collection {
@@ -41,6 +48,7 @@ struct collection {
     int64_t before, after, after_ns; /* `after` is 0 if it was not recorded */
     enum kind kind;
     bool is_for_room;
+    bool is_forced; /* an allocation had to wait for it */
 };
 
 typedef JFRF_ARRAY(struct collection) collections;
@@ -86,8 +94,10 @@ static collections list_collections(struct jfrf_open_chunk *open)
             jfrf_clamp((double)one.start_ns + (double)jfrf_ns_of(open, each.event, "duration"));
         one.pause_ns = jfrf_ns_of(open, each.event, "sumOfPauses");
         one.kind = kind_of(jfrf_text_of(open, each.event, "name"));
-        one.is_for_room =
-            one.kind == FULL && jfrf_gc_is_for_room(jfrf_text_of(open, each.event, "cause"));
+        const char *cause = jfrf_text_of(open, each.event, "cause");
+        one.is_for_room = jfrf_gc_is_for_room(cause);
+        one.is_forced = jfrf_starts_with(cause, "Allocation Stall") ||
+                        jfrf_starts_with(cause, "Allocation Failure");
         (void)JFRF_PUSH(open->chunk.context, all, one);
     }
     JFRF_SORT(all, by_id);
@@ -130,27 +140,40 @@ static void observe_live(const struct jfrf_collecting *c, const struct collectio
                      (struct jfrf_observation){one->after, .time_ns = one->after_ns});
 }
 
-/* G1 frees old garbage in the mixed collections that follow marking, so the last of them tells. If
- * marking found too little for any, the first collection after it does. JDK 11 does not label the
- * one before the mixed ones, so only the next collection shows which it is. */
+static const struct collection *lower_of(const struct collection *a, const struct collection *b)
+{
+    return a && a->after && a->after < b->after ? a : b;
+}
+
+/* G1 frees old garbage in marking and in the mixed collections that follow it, while it promotes
+ * more. So the lowest of them tells. If marking found too little for any, the first collection
+ * after it ends the cycle. JDK 11 does not label the one before the mixed ones, so only the next
+ * collection shows which it is. */
 static void read_g1_cycles(const struct jfrf_collecting *c, const collections *all)
 {
-    const struct collection *marking = NULL, *candidate = NULL;
+    const struct collection *marking = NULL, *last = NULL, *lowest = NULL;
     JFRF_EACH(one, *all) {
         if (one->kind == G1_MARKING) {
             marking = one;
             continue;
         }
-        if (candidate && one->kind != G1_MIXED && one->kind != FULL)
-            observe_live(c, candidate);
+        if (last && one->kind != G1_MIXED && one->kind != FULL)
+            observe_live(c, lowest);
         const bool follows_marking = marking && one->start_ns >= marking->end_ns;
-        candidate =
-            one->kind == G1_MIXED || (one->kind == G1_YOUNG && follows_marking) ? one : NULL;
+        last = one->kind == G1_MIXED || (one->kind == G1_YOUNG && follows_marking) ? one : NULL;
+        lowest = lower_of(follows_marking ? marking : one->kind == G1_MIXED ? lowest : NULL, one);
         if (follows_marking || one->kind == FULL)
             marking = NULL;
     }
-    if (candidate && candidate->kind == G1_MIXED)
-        observe_live(c, candidate);
+    if (last && last->kind == G1_MIXED)
+        observe_live(c, lowest);
+}
+
+static void observe_futile(const struct jfrf_collecting *c, const struct collection *one)
+{
+    jfrf_observe(c, "heap.futile_pauses",
+                 (struct jfrf_observation){one->pause_ns, .time_ns = one->start_ns});
+    jfrf_collect(c, "heap.futile_left_bytes", one->after);
 }
 
 static void read_forced(const struct jfrf_collecting *c, const struct collection *one, double most)
@@ -160,10 +183,96 @@ static void read_forced(const struct jfrf_collecting *c, const struct collection
     if (most <= 0 || !one->before || (double)one->after < full_share * most ||
         (double)freed > futile_share * most)
         return;
-    jfrf_observe(c, "heap.futile_pauses",
-                 (struct jfrf_observation){one->pause_ns, .time_ns = one->start_ns});
+    observe_futile(c, one);
     jfrf_collect(c, "heap.futile_freed_bytes", freed);
-    jfrf_collect(c, "heap.futile_left_bytes", one->after);
+}
+
+/* Concurrent cycles in a row that each left the heap nearly full. */
+struct run {
+    const struct collection *first, *last;
+    int64_t cycles;
+    double allocated;
+};
+
+typedef JFRF_ARRAY(struct run) runs;
+
+static bool follows_at_once(const struct collection *before, const struct collection *one)
+{
+    const double rest = (double)one->start_ns - (double)before->end_ns;
+    return one->is_forced ||
+           rest <= JFRF_MAX((double)one->end_ns - (double)one->start_ns, most_rest_ns);
+}
+
+static void end_run(struct jfrf_context *context, runs *found, struct run *run)
+{
+    if (run->cycles > 2 && (double)run->last->end_ns - (double)run->first->start_ns >= least_run_ns)
+        (void)JFRF_PUSH(context, *found, *run);
+    *run = (struct run){0};
+}
+
+static runs find_runs(struct jfrf_context *context, const collections *all, double most)
+{
+    runs found = {0};
+    struct run run = {0};
+    JFRF_EACH(one, *all) {
+        if (one->kind != CONCURRENT)
+            continue;
+        const bool is_pressed =
+            one->is_for_room && one->before && (double)one->after >= pressed_share * most;
+        if (run.cycles && !(is_pressed && follows_at_once(run.last, one)))
+            end_run(context, &found, &run);
+        if (is_pressed)
+            run = (struct run){run.cycles ? run.first : one, one, .cycles = run.cycles + 1};
+    }
+    end_run(context, &found, &run);
+    return found;
+}
+
+static int time_against_run(const void *time_ns, const void *item)
+{
+    const struct run *run = item;
+    const int64_t ns = *(const int64_t *)time_ns;
+    return ns < run->first->start_ns ? -1 : ns > run->last->end_ns;
+}
+
+/* Returns false if allocations were not sampled. */
+static bool add_allocations(struct jfrf_open_chunk *open, const runs *all)
+{
+    bool has_samples = false;
+    JFRF_EACH_EVENT(each, open, "jdk.ObjectAllocationSample") {
+        const int64_t time_ns = jfrf_ns_of(open, each.event, "startTime");
+        struct run *run = bsearch(&time_ns, all->items, all->count, sizeof *run, time_against_run);
+        if (run)
+            run->allocated += (double)jfrf_integer_of(open, each.event, "weight");
+        has_samples = true;
+    }
+    return has_samples;
+}
+
+/* Threads take what a concurrent cycle frees at once, so a heap that is only too small for them
+ * also stays full. What they could allocate tells the two apart. */
+static void read_run(const struct jfrf_collecting *c, const struct run *run, double most)
+{
+    const double freed = (double)run->first->before - (double)run->last->after + run->allocated;
+    if (freed > futile_share * most * (double)run->cycles)
+        return;
+    jfrf_collect(c, "heap.futile_cycles", run->cycles);
+    jfrf_collect(c, "heap.futile_freed_bytes", jfrf_clamp(JFRF_MAX(freed, 0)));
+    for (const struct collection *one = run->first; one <= run->last; one++) {
+        if (one->kind == CONCURRENT) {
+            observe_futile(c, one);
+            observe_live(c, one);
+        }
+    }
+}
+
+static void read_runs(const struct jfrf_collecting *c, const collections *all, double most)
+{
+    runs found = find_runs(c->open->chunk.context, all, most);
+    if (found.count && add_allocations(c->open, &found))
+        JFRF_EACH(run, found)
+            read_run(c, run, most);
+    JFRF_RELEASE(c->open->chunk.context, found);
 }
 
 static void read_collections(const struct jfrf_collecting *c, double most)
@@ -171,13 +280,15 @@ static void read_collections(const struct jfrf_collecting *c, double most)
     collections all = list_collections(c->open);
     read_summaries(c, &all);
     read_g1_cycles(c, &all);
+    if (most > 0)
+        read_runs(c, &all, most);
     JFRF_EACH(one, all) {
         const bool is_overrun = most > 0 && (double)one->after >= overrun_share * most;
         if (one->kind == FULL || (one->kind == CONCURRENT && !is_overrun))
             observe_live(c, one);
         if (one->kind == CONCURRENT)
             jfrf_collect(c, "heap.concurrent_cycles", 1);
-        if (one->is_for_room)
+        if (one->kind == FULL && one->is_for_room)
             read_forced(c, one, most);
     }
     JFRF_RELEASE(c->open->chunk.context, all);

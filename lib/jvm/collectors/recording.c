@@ -1,5 +1,6 @@
 /* The chunks themselves: who wrote them, when, and how many events of each type they hold. */
 #include "jvm/collector.h"
+#include "jvm/thread_times.h"
 
 static const struct jfrf_stat stats[] = {
     {"recording.chunks", .type = &jfrf_sum},
@@ -27,16 +28,15 @@ static void read_header(const struct jfrf_collecting *c)
 {
     const struct jfrf_open_chunk *open = c->open;
     const struct jfrf_header *header = &open->chunk.header;
-    int64_t start = JFRF_MAX(header->start_ns, open->window.from_ns);
-    int64_t end = JFRF_MIN(header->start_ns + header->duration_ns, open->window.to_ns);
+    const struct jfrf_window time = jfrf_time_of_chunk(open);
     jfrf_collect(c, "recording.chunks", 1);
     jfrf_collect(c, "recording.start_ns", header->start_ns);
     jfrf_collect(c, "recording.end_ns", header->start_ns + header->duration_ns);
     jfrf_collect(c, open->is_profiler ? "recording.profiler_span_ns" : "recording.jvm_span_ns",
-                 end > start ? end - start : 0);
-    if (end > start) {
-        jfrf_collect(c, "recording.from_ns", start);
-        jfrf_collect(c, "recording.to_ns", end);
+                 (int64_t)jfrf_length_of(time));
+    if (time.to_ns > time.from_ns) {
+        jfrf_collect(c, "recording.from_ns", time.from_ns);
+        jfrf_collect(c, "recording.to_ns", time.to_ns);
     }
     if (!open->is_profiler) { /* profilers always write a zone of 0 */
         jfrf_collect(c, "recording.zone_ms", open->chunk.types.zone_ms);

@@ -15,6 +15,8 @@ static const struct jfrf_stat stats[] = {
     {"threads.separate", .type = &jfrf_by_two_names},
     /* Each weighs 1 if it has no pool, or is the first of one. */
     {"threads.separate_over_time", .type = &jfrf_series},
+    /* By pool name, those that end after the chunk in which they start. */
+    {"threads.ended_later", .type = &jfrf_by_name},
     {0},
 };
 
@@ -27,9 +29,14 @@ struct starter {
 
 enum company { FIRST_OF_ITS_OWN, SMALL_POOL, ANY_POOL };
 
+struct ended {
+    uint32_t key; /* the thread */
+    bool has_started;
+};
+
 struct starts {
     JFRF_TABLE(struct starter) starters;
-    JFRF_TABLE(struct { uint32_t key; }) ended; /* threads */
+    JFRF_TABLE(struct ended) ended;
     struct jfrf_buffer name;
 };
 
@@ -88,25 +95,35 @@ static enum company company_of(struct starter starter, const char *name)
     return name[size - 1] <= '1' ? FIRST_OF_ITS_OWN : SMALL_POOL;
 }
 
+static const char *name_of(const struct jfrf_collecting *c, uint32_t thread)
+{
+    enum { LONGEST_NAME = 256 };
+    const char *name = jfrf_name_at(c->open->symbols, jfrf_thread_name(c->open->symbols, thread));
+    return strnlen(name, LONGEST_NAME) < LONGEST_NAME ? name : "";
+}
+
+static uint32_t pool_of(const struct jfrf_collecting *c, struct starts *starts, uint32_t thread)
+{
+    jfrf_put_pool_name(jfrf_buffer_reset(&starts->name), name_of(c, thread));
+    return jfrf_add_name(c->open->symbols, jfrf_buffer_span(&starts->name));
+}
+
 static void read_start(const struct jfrf_collecting *c, struct starts *starts,
                        struct jfrf_value event)
 {
-    enum { LONGEST_NAME = 256 };
     struct jfrf_open_chunk *open = c->open;
     const uint32_t thread = jfrf_symbol_of(open, event, "thread", JFRF_AS_THREAD);
-    if (JFRF_FIND(open->chunk.context, starts->ended, &thread) != JFRF_NONE)
+    const uint32_t ended = JFRF_FIND(open->chunk.context, starts->ended, &thread);
+    if (ended != JFRF_NONE) {
+        starts->ended.items[ended].has_started = true;
         return;
+    }
     const struct starter starter = starter_of(c, starts, event);
-    const char *name = jfrf_name_at(open->symbols, jfrf_thread_name(open->symbols, thread));
-    if (strnlen(name, LONGEST_NAME) == LONGEST_NAME)
-        name = "";
-    const enum company company = company_of(starter, name);
-    jfrf_put_pool_name(jfrf_buffer_reset(&starts->name), name);
+    const enum company company = company_of(starter, name_of(c, thread));
     const int64_t time_ns = jfrf_ns_of(open, event, "startTime");
     const struct jfrf_observation seen = {
         jfrf_time_within(JFRF_ALL_TIME, open->chunk.header.start_ns, time_ns) / JFRF_MILLISECOND,
-        jfrf_add_name(open->symbols, jfrf_buffer_span(&starts->name)), starter.site,
-        .time_ns = time_ns};
+        pool_of(c, starts, thread), starter.site, .time_ns = time_ns};
     jfrf_observe(c, company == ANY_POOL ? "threads.pooled" : "threads.separate", seen);
     if (company != ANY_POOL)
         jfrf_observe(c, "threads.separate_over_time",
@@ -123,6 +140,10 @@ static void read_starts(const struct jfrf_collecting *c)
     }
     JFRF_EACH_EVENT(each, c->open, "jdk.ThreadStart")
         read_start(c, &starts, each.event);
+    JFRF_EACH(ended, starts.ended)
+        if (!ended->has_started)
+            jfrf_observe(c, "threads.ended_later",
+                         (struct jfrf_observation){1, .symbol = pool_of(c, &starts, ended->key)});
     JFRF_TABLE_RELEASE(context, starts.starters);
     JFRF_TABLE_RELEASE(context, starts.ended);
     jfrf_buffer_release(&starts.name);
