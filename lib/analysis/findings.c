@@ -60,6 +60,8 @@ static const struct jfrf_rule_finding *cause_of(const struct jfrf_rule_input *c,
     for (const struct jfrf_rule_finding *cause = c->raised.items; cause < symptom; cause++) {
         if (cause->explains && jfrf_equal(cause->explains, symptom->rule->code))
             return cause;
+        if (symptom->cause && jfrf_equal(symptom->cause, cause->rule->code))
+            return cause;
         for (const char *const *code = cause->rule->explains; code && *code && !cause->stands_alone;
              code++)
             if (jfrf_equal(*code, symptom->rule->code))

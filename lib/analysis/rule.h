@@ -19,6 +19,7 @@ struct jfrf_rule_finding {
     const char *message, *advice;
     const jfrf_figure *figures; /* see JFRF_FIGURES; may be NULL */
     const char *explains;       /* a symptom in this case, beside those of the rule; may be NULL */
+    const char *cause;          /* explains it in this case, if that is raised; may be NULL */
     bool stands_alone;          /* in this case it causes none of the rule's symptoms */
 };
 
