@@ -112,7 +112,6 @@ static bool apply(struct jfrf_rule_input *c)
         });
 }
 
-/* Not gc-pauses: most collections have causes that classes play no part in. */
 const struct jfrf_rule jfrf_class_leak_rule = {
     .code = "class-leak",
     .is_warning = true,
@@ -120,5 +119,4 @@ const struct jfrf_rule jfrf_class_leak_rule = {
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
     .events = JFRF_CODES("jdk.ClassLoadingStatistics"),
-    .explains = JFRF_CODES("native-memory"),
 };
