@@ -1,9 +1,9 @@
-/* Finds the line of the user's own code in an event's stack. Libraries call that code and are
- * called by it, so it is the innermost frame of the best origin that the stack has. */
+/* Finds and names the line of the user's own code in an event's stack. */
 #ifndef JFRF_EVENTS_SITES_H
 #define JFRF_EVENTS_SITES_H
 
 #include "events/open_chunk.h"
+#include "request/own_code.h"
 
 /* Zeroed but for `open`, it is ready. It serves one chunk. */
 struct jfrf_site_finder {
@@ -13,8 +13,7 @@ struct jfrf_site_finder {
     JFRF_ARRAY(struct jfrf_frame_key) frames;
     bool is_truncated;
 
-    JFRF_ARRAY(uint8_t) origins; /* by method; 0 until it is needed */
-    const char *main_package;    /* NULL until it is needed */
+    struct jfrf_site_rule rule; /* zeroed until it is needed */
     struct jfrf_buffer text;
 };
 
@@ -43,9 +42,6 @@ static inline uint32_t jfrf_stack_handle_of(struct jfrf_open_chunk *open, struct
 /* Sets `frames`. */
 void jfrf_read_stack(struct jfrf_site_finder *finder, uint32_t handle);
 
-/* Which of the libraries' frames follows the line: the one that it calls, or the last. */
-enum jfrf_callee { JFRF_OUTERMOST_CALLEE, JFRF_INNERMOST_CALLEE };
-
 /* Of `frames`. */
 struct jfrf_site jfrf_find_site_and_callee(struct jfrf_site_finder *finder, enum jfrf_callee which);
 
@@ -60,6 +56,12 @@ static inline struct jfrf_site jfrf_site_of(struct jfrf_site_finder *finder,
     jfrf_read_stack(finder, jfrf_stack_handle_of(finder->open, event));
     return jfrf_find_site(finder);
 }
+
+/* A name: "Checkout.pay:31 from Shop.order:12". */
+uint32_t jfrf_line_and_caller(struct jfrf_site_finder *finder, struct jfrf_site site);
+
+/* A name, which is 0 if the chunk does not tell. See jfrf_main_package(). */
+uint32_t jfrf_find_main_package(struct jfrf_open_chunk *open);
 
 void jfrf_site_finder_release(struct jfrf_site_finder *finder);
 

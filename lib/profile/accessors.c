@@ -35,8 +35,6 @@ const jfrf_row *jfrf_measure_row(const jfrf_measure *measure, jfrf_table table, 
     const struct jfrf_tables *tables = tables_of(measure);
     if (tables && table == JFRF_TABLE_ROWS && tables->by == JFRF_BY_METHOD)
         table = JFRF_TABLE_METHODS;
-    if (tables && table == JFRF_TABLE_OWN_LINES && !tables->has_own_lines)
-        table = JFRF_TABLE_APPLICATION_LINES;
     return (unsigned)table < JFRF_TABLES ? JFRF_ITEM(tables, rows[table], index) : NULL;
 }
 

@@ -1,10 +1,12 @@
 /* An input has ended: its best samplers join the profile's measures, and a summary of it stays. */
 #include "profile/profile.h"
+#include "profile/sample_sites.h"
 
 struct ending {
     struct jfrf_profile *profile;
     struct jfrf_input_counts *counts;
     struct jfrf_input_summary *summary; /* whose samplers match those of `counts` */
+    struct jfrf_site_rule *site_rule;
 };
 
 /* A chunk can't know the main measure, so a sampler that is not wanted may be counted in part. */
@@ -113,6 +115,7 @@ static void add_to_measure(const struct ending *e, jfrf_profile_kind key)
     struct jfrf_sample_counts samples = join_samplers(e, &chosen->info, keep);
     if (keep.methods)
         summarize(e, &chosen->info, &samples);
+    jfrf_choose_sites(&samples, e->site_rule, &p->symbols);
     (void)JFRF_PUSH(&p->context, e->summary->top_sites,
                     jfrf_find_top_sites(&samples, chosen->info.type, &p->symbols));
     if (request->by == JFRF_BY_INPUT)
@@ -164,7 +167,10 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
         .recording.name = jfrf_name_at(&p->symbols, jfrf_add_foreign_name(&p->symbols, name)),
         .stats = jfrf_stats_summarize(&counts->stats, &p->symbols),
         .main_key = jfrf_input_main_key(counts, &p->request)};
-    const struct ending e = {p, counts, &summary};
+    struct jfrf_site_rule site_rule = {
+        &p->symbols, &p->request,
+        .main_package = jfrf_stat_text(&counts->stats, "process.main_package", &p->symbols)};
+    const struct ending e = {p, counts, &summary, &site_rule};
     struct jfrf_translation same = jfrf_same_symbols(&p->symbols);
     jfrf_stats_merge(&p->stats, &counts->stats, &same);
     jfrf_samplers_finish(&counts->samplers, &p->symbols, &p->request);
@@ -172,6 +178,7 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
     prefer_saved_event(&e);
     for (size_t rank = 0; rank < jfrf_kind_count; rank++)
         add_to_measure(&e, jfrf_kinds[rank].kind);
+    JFRF_RELEASE(&p->context, site_rule.origins);
     if (jfrf_request_keeps_inputs(&p->request))
         keep_for_saving(&e);
     JFRF_TRIM(&p->context, summary.samplers);

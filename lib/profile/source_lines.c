@@ -1,6 +1,7 @@
 /* Puts the lines of the source in place of those that Kotlin makes up for inlined code. */
 #include "bytecode/class_file.h"
 #include "profile/class_lookup.h"
+#include "samples/outlines.h"
 
 struct mapped_method {
     bool is_known;
@@ -9,6 +10,7 @@ struct mapped_method {
 
 struct mapper {
     struct jfrf_context *context;
+    struct jfrf_symbols *symbols;
     struct jfrf_class_lookup *classes;
     struct mapped_method *methods; /* by id */
 };
@@ -48,17 +50,25 @@ static void bound_totals(struct jfrf_context *context, jfrf_counts *counts)
     }
 }
 
+static uint32_t map_site(struct mapper *m, uint32_t id)
+{
+    struct jfrf_outline site;
+    jfrf_get_outline(m->symbols, id, &site);
+    for (struct jfrf_frame_key *frame = site.frames; frame < site.frames + site.depth; frame++)
+        frame->line = source_line(m, frame->method, frame->line);
+    return jfrf_add_outline(m->symbols, site.frames, site.depth);
+}
+
 static void map_counts(struct mapper *m, jfrf_counts *counts)
 {
     jfrf_counts mapped = {0};
     JFRF_EACH(count, *counts) {
         struct jfrf_count_key key = count->key;
-        if (key.table == JFRF_APP_LINES || key.table == JFRF_LIBRARY_LINES ||
-            key.table == JFRF_ROW_SELF || key.table == JFRF_ROW_TOTAL)
+        if (key.table == JFRF_APP_LINES || key.table == JFRF_ROW_SELF ||
+            key.table == JFRF_ROW_TOTAL)
             key.number = source_line(m, key.symbol, (int32_t)key.number);
-        else if (key.table == JFRF_CALLING_LINES)
-            key.number = jfrf_call_number(source_line(m, key.symbol, jfrf_line_of(key)),
-                                          jfrf_callee_of(key));
+        else if (key.table == JFRF_SITES)
+            key.symbol = map_site(m, key.symbol);
         jfrf_counts_add(m->context, &mapped, key, count->amount);
     }
     bound_totals(m->context, &mapped);
@@ -68,7 +78,7 @@ static void map_counts(struct mapper *m, jfrf_counts *counts)
 
 void jfrf_map_source_lines(struct jfrf_profile *profile, struct jfrf_class_lookup *classes)
 {
-    struct mapper m = {&profile->context, .classes = classes};
+    struct mapper m = {&profile->context, &profile->symbols, .classes = classes};
     m.methods = jfrf_allocate(m.context, profile->symbols.methods.count, sizeof *m.methods);
     if (!m.methods)
         return;

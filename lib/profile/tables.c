@@ -1,5 +1,6 @@
 #include "profile/tables.h"
 
+#include "profile/sample_sites.h"
 #include "request/classify.h"
 
 struct builder {
@@ -7,8 +8,8 @@ struct builder {
     struct jfrf_symbols *symbols;
     struct jfrf_sample_counts *samples;
     struct jfrf_tables *tables;
-    struct jfrf_buffer *text;                   /* scratch */
-    int (*order)(const void *a, const void *b); /* of rows */
+    struct jfrf_buffer *text; /* scratch */
+    bool is_ranked_by_count;
 };
 
 static void add_named(const struct builder *b, enum jfrf_count_table table, uint32_t name,
@@ -72,19 +73,13 @@ struct sources {
     ((struct sources){(tables), (tables)}) /* where there is no table of totals                    \
                                             */
 
-static uint32_t name_of_callee(const struct builder *b, uint32_t method)
-{
-    jfrf_put_short_method(jfrf_buffer_reset(b->text), b->symbols, method, 0);
-    return jfrf_add_name(b->symbols, jfrf_buffer_span(b->text));
-}
-
 static struct row_sum *row_of(const struct builder *b, row_sums *all,
                               const struct jfrf_count *entry)
 {
     struct row_key key = {(uint32_t)entry->key.symbol, 0, entry->key.number};
-    if (entry->key.table == JFRF_CALLING_LINES) {
-        key.callee = name_of_callee(b, jfrf_callee_of(entry->key));
-        key.number = jfrf_line_of(entry->key);
+    if (entry->key.table == JFRF_SITES) {
+        const struct jfrf_site_key site = jfrf_site_key_of(entry, b->symbols);
+        key = (struct row_key){site.method, (uint32_t)site.callee, site.line};
     }
     uint32_t id = JFRF_FIND_OR_ADD(b->context, *all, &key);
     return id == JFRF_NONE ? NULL : &all->items[id];
@@ -152,24 +147,39 @@ static int commonest_first(const void *a, const void *b)
     return order ? order : hottest_first(a, b);
 }
 
+static uint32_t caller_of(const struct builder *b, const jfrf_sample_sites *sites,
+                          const struct row_sum *row)
+{
+    const struct jfrf_site_key key = {row->key.symbol, (int32_t)row->key.number, row->key.callee};
+    const uint32_t id = sites->count ? JFRF_FIND(b->context, *sites, &key) : JFRF_NONE;
+    return id == JFRF_NONE ? 0 : sites->items[id].caller;
+}
+
 static void build_table(const struct builder *b, jfrf_table table, struct sources from)
 {
     const struct jfrf_symbols *symbols = b->symbols;
     row_sums all = sum_over_types(b, from);
+    const bool has_sites = from.self == BIT(JFRF_SITES);
+    jfrf_sample_sites sites = {0};
+    if (has_sites)
+        sites = jfrf_sum_sites(b->samples, b->is_ranked_by_count, b->symbols);
     (void)JFRF_RESERVE(b->context, b->tables->rows[table], all.count);
     JFRF_EACH(row, all) {
         struct jfrf_method_key names = {.name = row->key.symbol};
-        if (jfrf_count_layouts[__builtin_ctz(from.self)].columns.symbol == JFRF_METHOD_COLUMN)
+        if (has_sites ||
+            jfrf_count_layouts[__builtin_ctz(from.self)].columns.symbol == JFRF_METHOD_COLUMN)
             names = *jfrf_method_at(symbols, row->key.symbol);
         (void)JFRF_PUSH(b->context, b->tables->rows[table],
                         (jfrf_row){jfrf_name_at(symbols, names.class_name),
                                    jfrf_name_at(symbols, names.name),
                                    jfrf_name_at(symbols, names.descriptor),
                                    (int32_t)row->key.number, row->self, row->total, row->types,
-                                   row->type_count, jfrf_name_at(symbols, row->key.callee)});
+                                   row->type_count, jfrf_name_at(symbols, row->key.callee),
+                                   jfrf_name_at(symbols, caller_of(b, &sites, row))});
     }
+    JFRF_TABLE_RELEASE(b->context, sites);
     JFRF_TABLE_RELEASE(b->context, all);
-    JFRF_SORT(b->tables->rows[table], b->order);
+    JFRF_SORT(b->tables->rows[table], b->is_ranked_by_count ? commonest_first : hottest_first);
 }
 
 static int by_start(const void *a, const void *b)
@@ -210,16 +220,6 @@ static void build_frame_types(const struct builder *b)
     JFRF_SORT(tables->frame_types, by_type);
 }
 
-static void build_lines(const struct builder *b)
-{
-    build_table(b, JFRF_TABLE_APPLICATION_LINES,
-                ONLY(BIT(JFRF_APP_LINES) | BIT(JFRF_LIBRARY_LINES)));
-    JFRF_EACH(entry, b->samples->counts)
-        b->tables->has_own_lines |= entry->key.table == JFRF_CALLING_LINES;
-    if (b->tables->has_own_lines)
-        build_table(b, JFRF_TABLE_OWN_LINES, ONLY(BIT(JFRF_APP_LINES) | BIT(JFRF_CALLING_LINES)));
-}
-
 static void build_method_tables(const struct builder *b, jfrf_profile_kind kind)
 {
     build_table(b, JFRF_TABLE_METHODS,
@@ -237,12 +237,12 @@ void jfrf_tables_build(struct jfrf_tables *tables, const jfrf_measure *measure, 
                        struct jfrf_sample_counts *samples, struct jfrf_symbols *symbols)
 {
     struct jfrf_buffer text = {.context = symbols->context};
-    const struct builder b = {
-        symbols->context, symbols, samples,
-        tables,           &text,   measure->is_ranked_by_count ? commonest_first : hottest_first};
+    const struct builder b = {symbols->context, symbols, samples,
+                              tables,           &text,   measure->is_ranked_by_count};
     tables->by = by;
     derive_from_threads(&b);
-    build_lines(&b);
+    build_table(&b, JFRF_TABLE_APPLICATION_LINES, ONLY(BIT(JFRF_APP_LINES)));
+    build_table(&b, JFRF_TABLE_OWN_LINES, ONLY(BIT(JFRF_SITES)));
     build_table(&b, JFRF_TABLE_WORK, ONLY(BIT(JFRF_WORK)));
     build_table(&b, JFRF_TABLE_POOLS, ONLY(BIT(JFRF_POOLS)));
     build_table(&b, JFRF_TABLE_STATES, ONLY(BIT(JFRF_STATES)));

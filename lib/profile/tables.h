@@ -13,7 +13,6 @@ struct jfrf_tables {
     jfrf_grouping by;
     JFRF_ARRAY(jfrf_type_share) frame_types;
     jfrf_row_list rows[JFRF_TABLES]; /* by method, JFRF_TABLE_METHODS stands for JFRF_TABLE_ROWS */
-    bool has_own_lines;              /* otherwise the application's lines stand for them */
     JFRF_ARRAY(jfrf_bucket) timeline;
     struct jfrf_arena arena;
 };

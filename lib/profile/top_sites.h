@@ -10,7 +10,7 @@ struct jfrf_top_sites {
     jfrf_amount samples;
 
     uint32_t method; /* 0 if no sample has a line of the user's code */
-    int32_t line;
+    uint32_t site;   /* a name: that line, with its main callee and caller */
     double line_share;
 
     uint32_t class_name; /* 0 if no sample has a class */
@@ -19,6 +19,6 @@ struct jfrf_top_sites {
 
 struct jfrf_top_sites jfrf_find_top_sites(const struct jfrf_sample_counts *samples,
                                           const struct jfrf_sampler_type *sampler,
-                                          const struct jfrf_symbols *symbols);
+                                          struct jfrf_symbols *symbols);
 
 #endif

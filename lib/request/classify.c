@@ -112,13 +112,17 @@ static bool is_runtime(struct method_names m)
 }
 
 /* Generated code has no line to show, so its time goes to the line that uses it. */
-static bool is_application(struct method_names m, const struct jfrf_request *request)
+static unsigned java_traits(struct method_names m, const struct jfrf_request *request)
 {
-    bool is_chosen = !request->app.count && !is_runtime(m);
+    bool is_chosen = false;
     JFRF_EACH(prefix, request->app)
         is_chosen |= jfrf_starts_with(m.class_name, *prefix);
-    return is_chosen && !jfrf_class_is_generated(m.class_name) && !is_groovy_call_site(m) &&
-           !is_generated_method(m.name);
+    if ((!is_chosen && is_runtime(m)) || jfrf_class_is_generated(m.class_name) ||
+        is_groovy_call_site(m) || is_generated_method(m.name))
+        return 0;
+    if (request->app.count)
+        return is_chosen ? JFRF_IS_APP | JFRF_IS_OWN : JFRF_IS_LIBRARY;
+    return JFRF_IS_APP | (jfrf_is_library_class(m.class_name) ? JFRF_IS_LIBRARY : JFRF_IS_OWN);
 }
 
 unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
@@ -130,7 +134,7 @@ unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
     struct method_names names = {class_name, name, jfrf_name_at(symbols, key->descriptor)};
     unsigned traits = 0;
     if (key->descriptor && key->class_name)
-        traits = JFRF_IS_JAVA | (is_application(names, request) ? JFRF_IS_APP : 0);
+        traits = JFRF_IS_JAVA | java_traits(names, request);
     else if (jfrf_starts_with_any(name, compiler_functions))
         traits = JFRF_IS_COMPILER;
     else if (jfrf_starts_with_any(name, collector_functions))
@@ -138,8 +142,6 @@ unsigned jfrf_method_traits(const struct jfrf_symbols *symbols, uint32_t method,
     else if (strstr(class_name, "libjvm.") || jfrf_starts_with_any(name, jvm_functions) ||
              strstr(name, "libjvm."))
         traits = JFRF_IS_JVM;
-    if (traits & JFRF_IS_APP && (request->app.count || !jfrf_is_library_class(class_name)))
-        traits |= JFRF_IS_OWN;
     return traits;
 }
 

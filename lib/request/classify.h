@@ -14,8 +14,8 @@ enum jfrf_trait {
     JFRF_IS_COLLECTOR = 1 << 4,
     JFRF_IS_COMPILER = 1 << 5,
     JFRF_IS_JVM = 1 << 6,
-    JFRF_IS_OWN =
-        1 << 7, /* of the application, and of no well-known library unless `app` says so */
+    JFRF_IS_OWN = 1 << 7, /* of the application, and of no well-known library unless `app` says */
+    JFRF_IS_LIBRARY = 1 << 8, /* any other code that someone wrote, but for the runtime's */
 };
 
 enum jfrf_work { JFRF_APPLICATION_WORK, JFRF_GC_WORK, JFRF_JIT_WORK, JFRF_JVM_WORK };

@@ -28,7 +28,7 @@ static const char *const packages[] = {
     "com.google.protobuf.", "com.google.inject.", "com.alibaba.fastjson", "org.json.", "org.yaml.",
     "com.esotericsoftware.", "com.github.benmanes.caffeine.", "it.unimi.dsi.", "org.joda.",
     "org.antlr.", "org.thymeleaf.", "freemarker.", "net.jpountz.", "org.xerial.",
-    "com.github.luben.", "com.sun.jna.",
+    "com.github.luben.",
     /* Logging, agents, bytecode and tests. */
     "org.slf4j.", "ch.qos.logback.", "io.micrometer.", "io.prometheus.", "com.codahale.metrics.",
     "io.opentelemetry.", "datadog.", "com.datadog", "com.newrelic.", "io.pyroscope.", "io.sentry.",

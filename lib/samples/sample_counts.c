@@ -1,5 +1,7 @@
 #include "samples/sample_counts.h"
 
+#include "samples/outlines.h"
+
 #define KEY(symbol, number)                                                                        \
     {                                                                                              \
         JFRF_##symbol##_COLUMN, JFRF_##number##_COLUMN                                             \
@@ -8,8 +10,8 @@
 const struct jfrf_count_layout jfrf_count_layouts[JFRF_COUNT_TABLES] = {
     [JFRF_TOTALS] = {KEY(PLAIN, PLAIN), .is_in_digest = true},
     [JFRF_APP_LINES] = {KEY(METHOD, PLAIN), .has_frame_type = true, .is_in_digest = true},
-    [JFRF_LIBRARY_LINES] = {KEY(METHOD, PLAIN), .has_frame_type = true, .is_in_digest = true},
-    [JFRF_CALLING_LINES] = {KEY(METHOD, PLAIN), .has_frame_type = true, .is_in_digest = true},
+    [JFRF_OUTLINES] = {KEY(PLAIN, PLAIN), .has_frame_type = true, .is_in_digest = true},
+    [JFRF_SITES] = {KEY(PLAIN, PLAIN), .has_frame_type = true, .is_in_digest = true},
     [JFRF_THREADS] = {KEY(NAME, PLAIN), .has_frame_type = true, .is_in_digest = true},
     [JFRF_STATES] = {KEY(NAME, PLAIN), .has_frame_type = true, .is_in_digest = true},
     [JFRF_CLASSES] = {KEY(NAME, PLAIN), .has_frame_type = true, .is_in_digest = true},
@@ -60,14 +62,13 @@ static void add_counts(const struct addition *a, const struct jfrf_count *counts
                              : key->number;
         if (key->table == JFRF_TIMELINE)
             (void)JFRF_FIND_OR_ADD(context, a->to->buckets, &number);
-        else if (key->table == JFRF_CALLING_LINES)
-            number = jfrf_call_number(jfrf_line_of(*key),
-                                      jfrf_translate_method(t, jfrf_callee_of(*key)));
-        jfrf_pending_add(
-            &pending, key->table,
-            (uint32_t)jfrf_translate_column(t, layout->columns.symbol, (uint32_t)key->symbol),
-            number, layout->has_frame_type ? jfrf_translate_type(t, key->type) : key->type,
-            weighed(a, counts[i].amount));
+        const uint32_t symbol =
+            key->table == JFRF_OUTLINES || key->table == JFRF_SITES
+                ? jfrf_translate_outline(t, key->symbol)
+                : (uint32_t)jfrf_translate_column(t, layout->columns.symbol, key->symbol);
+        jfrf_pending_add(&pending, key->table, symbol, number,
+                         layout->has_frame_type ? jfrf_translate_type(t, key->type) : key->type,
+                         weighed(a, counts[i].amount));
     }
     jfrf_pending_flush(&pending);
 }

@@ -24,12 +24,9 @@ enum jfrf_count_table {
     JFRF_INTERPRETED_LEAVES, /* method, bucket */
     JFRF_FAR_BYTECODES,      /* method, bytecode index past JFRF_HUGE_METHOD */
     JFRF_DEPTHS,             /* -, depth, whether the stack is truncated */
-
-    /* A sample's application line is also its own line, unless it is in a library that the user's
-     * code called. So most samples are counted once, in the first, and the rest in both others. */
-    JFRF_APP_LINES,     /* method, line, leaf's type */
-    JFRF_LIBRARY_LINES, /* likewise */
-    JFRF_CALLING_LINES, /* method, jfrf_call_number(), leaf's type */
+    JFRF_APP_LINES,          /* method, line, leaf's type */
+    JFRF_OUTLINES,           /* outline, -, leaf's type */
+    JFRF_SITES,              /* likewise: what the outlines turn out to be, when an input ends */
 
     /* These follow from JFRF_THREADS, when an input or the profile is finished. */
     JFRF_ROWS_BY_NAME, /* thread, pool or input, -, type */
@@ -37,23 +34,6 @@ enum jfrf_count_table {
     JFRF_WORK,         /* name of an enum jfrf_work, -, type */
     JFRF_COUNT_TABLES
 };
-
-/* A line, and the library's method that it called, as a key's number. A plain line has no callee.
- */
-JFRF_INLINE int64_t jfrf_call_number(int32_t line, uint32_t callee)
-{
-    return (int64_t)((uint64_t)callee << 32 | (uint32_t)line);
-}
-
-JFRF_INLINE int32_t jfrf_line_of(struct jfrf_count_key key)
-{
-    return (int32_t)key.number;
-}
-
-JFRF_INLINE uint32_t jfrf_callee_of(struct jfrf_count_key key)
-{
-    return key.table == JFRF_CALLING_LINES ? (uint32_t)((uint64_t)key.number >> 32) : 0;
-}
 
 enum jfrf_total {
     JFRF_ALL,

@@ -1,5 +1,8 @@
 #include "samples/stack_totals.h"
 
+#include "request/own_code.h"
+#include "samples/outlines.h"
+
 /* A recursive method must count once a stack, and recursion is too irregular to branch on. So each
  * frame adds to the total at `free_offset`, in bytes among the methods. A method's outermost frame
  * leaves 0 there until it closes, which sends its inner frames to the total that is ignored. */
@@ -9,6 +12,16 @@ struct jfrf_method_total {
     uint32_t traits;
     uint32_t self_type; /* of its amount in `selves`; those of other types are pending */
 };
+
+/* An own method's package is one of its traits, so a frame's traits tell which packages are further
+ * out. After the first few, all share the last bit. */
+enum { FIRST_PACKAGE_BIT = 12, SHARED_PACKAGE_BIT = 31 };
+
+static uint32_t trait_of_package(uint32_t id)
+{
+    return UINT32_C(1) << (FIRST_PACKAGE_BIT +
+                           JFRF_MIN(id, (uint32_t)(SHARED_PACKAGE_BIT - FIRST_PACKAGE_BIT)));
+}
 
 /* An amount, in a form that compilers keep in one register. */
 typedef uint64_t amount_pair
@@ -22,7 +35,8 @@ void jfrf_stack_totals_start(struct jfrf_stack_totals *t, struct jfrf_symbols *s
     t->request = request;
     t->has_filters = request->type.count || request->include.count || request->exclude.count;
     t->pending.context = t->scratch.context = symbols->context;
-    t->depth = 0;
+    t->depth = t->outlined_depth = t->package_ids.count = 0;
+    jfrf_interned_clear(symbols->context, &t->packages);
     t->lineless_ids.count = t->methods.count = t->selves.count = t->types.count = 0;
     jfrf_row_totals_start(&t->rows, symbols, request->by);
 }
@@ -37,6 +51,8 @@ void jfrf_stack_totals_release(struct jfrf_context *context, struct jfrf_stack_t
     JFRF_RELEASE(context, t->selves);
     JFRF_RELEASE(context, t->types);
     JFRF_RELEASE(context, t->depths);
+    JFRF_RELEASE(context, t->package_ids);
+    jfrf_interned_release(context, &t->packages);
     jfrf_row_totals_release(context, &t->rows);
     jfrf_buffer_release(&t->scratch);
 }
@@ -78,6 +94,7 @@ JFRF_INLINE void close_frames(struct jfrf_stack_totals *t, size_t kept)
     }
     t->depth = kept;
     t->listed_depth = JFRF_MIN(t->listed_depth, kept);
+    t->outlined_depth = kept < t->outlined_depth ? 0 : t->outlined_depth;
 }
 
 JFRF_INLINE void open_frames(struct jfrf_stack_totals *t, size_t count)
@@ -86,14 +103,15 @@ JFRF_INLINE void open_frames(struct jfrf_stack_totals *t, size_t count)
     struct jfrf_open_frame *open = &t->open.items[t->depth];
     const struct jfrf_frame_key *frame = t->next_frame += count;
     const amount_pair counted = PAIR(t->counted);
-    uint32_t app_depth = open->app_depth, traits = open->traits;
+    uint32_t code_depth = open->code_depth, traits = open->traits;
     for (uint32_t depth = (uint32_t)t->depth, end = depth + (uint32_t)count; depth != end;) {
         struct jfrf_method_total *method = &methods[(--frame)->method];
         const uint32_t own_traits = method->traits;
         depth++, open++;
         open->total_offset = method->free_offset;
         method->free_offset = 0;
-        open->app_depth = app_depth = own_traits & JFRF_IS_APP ? depth : app_depth;
+        open->code_depth = code_depth =
+            own_traits & (JFRF_IS_OWN | JFRF_IS_LIBRARY) ? depth : code_depth;
         open->frame = *frame;
         open->traits = traits |= own_traits;
         PAIR(open->before) = counted;
@@ -120,13 +138,23 @@ void jfrf_stack_totals_begin(struct jfrf_stack_totals *t, struct jfrf_stack_task
     t->listed_depth = 0;
 }
 
+static void add_package(struct jfrf_stack_totals *t, uint32_t method)
+{
+    const struct jfrf_symbols *symbols = t->symbols;
+    const struct jfrf_span package = jfrf_top_package(
+        jfrf_interned_at(&symbols->names, jfrf_method_at(symbols, method)->class_name));
+    const uint32_t id = jfrf_intern(symbols->context, &t->packages, package.bytes, package.size);
+    t->package_ids.items[method + 1] = id + 1;
+    t->methods.items[method + 1].traits |= trait_of_package(id);
+}
+
 static bool add_new_methods(struct jfrf_stack_totals *t)
 {
     enum { AHEAD = 8 };
     struct jfrf_context *context = t->symbols->context;
     size_t count = t->symbols->methods.count + 1;
     if (!JFRF_EXTEND(context, t->methods, 1) || !JFRF_RESERVE(context, t->methods, count) ||
-        !JFRF_EXTEND(context, t->selves, count))
+        !JFRF_EXTEND(context, t->selves, count) || !JFRF_EXTEND(context, t->package_ids, count))
         return false;
     for (size_t i = t->methods.count; i < count; i++) {
         uint32_t method = (uint32_t)i - 1;
@@ -136,6 +164,8 @@ static bool add_new_methods(struct jfrf_stack_totals *t)
             .free_offset = i * sizeof *t->methods.items,
             .traits = jfrf_method_traits(t->symbols, method, t->request) |
                       jfrf_filter_traits(t->request, t->symbols, method, &t->scratch)};
+        if (t->methods.items[i].traits & JFRF_IS_OWN)
+            add_package(t, method);
     }
     t->methods.count = count;
     return true;
@@ -239,29 +269,75 @@ JFRF_INLINE void add_to_line(struct jfrf_stack_totals *t, struct jfrf_count *lat
     PAIR(latest->amount) += amount;
 }
 
-JFRF_INLINE bool is_own(const struct jfrf_stack_totals *t, const struct jfrf_open_frame *open)
+JFRF_INLINE uint32_t traits_of(const struct jfrf_stack_totals *t,
+                               const struct jfrf_open_frame *open)
 {
-    return t->methods.items[(size_t)open->frame.method + 1].traits & JFRF_IS_OWN;
+    return t->methods.items[(size_t)open->frame.method + 1].traits;
+}
+
+/* `open` is the innermost own frame, and `callee` is NULL or the library's frame that it calls. */
+static uint32_t outline_stack(struct jfrf_stack_totals *t, const struct jfrf_open_frame *open,
+                              const struct jfrf_open_frame *callee)
+{
+    struct {
+        uint32_t id, method; /* the second is 0 once its caller is found */
+    } packages[JFRF_OUTLINED_PACKAGES];
+    struct jfrf_outline outline;
+    struct jfrf_frame_key *const end = outline.frames + JFRF_COUNT(outline.frames), *first = end;
+    const struct jfrf_open_frame *kept = NULL;
+    uint32_t wanted = UINT32_MAX << FIRST_PACKAGE_BIT;
+    for (size_t count = 0; open->traits & wanted;
+         callee = open, open = &t->open.items[open[-1].code_depth]) {
+        const uint32_t method = open->frame.method, id = t->package_ids.items[method + 1];
+        if (!id)
+            continue;
+        size_t i = 0;
+        while (i < count && packages[i].id != id)
+            i++;
+        if (i == JFRF_OUTLINED_PACKAGES)
+            break;
+        if (i == count) {
+            packages[count].id = id;
+            packages[count++].method = method;
+            if (callee != kept)
+                *--first = (struct jfrf_frame_key){.method = callee->frame.method};
+        } else if (packages[i].method && packages[i].method != method) {
+            packages[i].method = 0;
+            wanted &= ~trait_of_package(id - 1) | UINT32_C(1) << SHARED_PACKAGE_BIT;
+        } else {
+            continue;
+        }
+        *--first = (struct jfrf_frame_key){method, .line = open->frame.line};
+        kept = open;
+    }
+    return jfrf_add_outline(t->symbols, first, (size_t)(end - first));
 }
 
 JFRF_INLINE void count_lines(struct jfrf_stack_totals *t, const struct jfrf_open_frame *leaf,
                              amount_pair amount)
 {
-    const uint32_t type = leaf->frame.type;
-    const struct jfrf_open_frame *app = &t->open.items[leaf->app_depth], *own = app, *callee = NULL;
-    while (leaf->traits & JFRF_IS_OWN && !is_own(t, own)) {
+    const struct jfrf_open_frame *inner = &t->open.items[leaf->code_depth], *own = inner,
+                                 *callee = NULL;
+    const bool has_own = leaf->traits & JFRF_IS_OWN;
+    while (has_own && !(traits_of(t, own) & JFRF_IS_OWN)) {
         callee = own;
-        own = &t->open.items[callee[-1].app_depth];
+        own = &t->open.items[callee[-1].code_depth];
     }
+    const struct jfrf_frame_key *app = &(traits_of(t, inner) & JFRF_IS_APP ? inner : own)->frame;
     add_to_line(t, &t->app_line,
-                jfrf_count_key(callee ? JFRF_LIBRARY_LINES : JFRF_APP_LINES, app->frame.method,
-                               app->frame.line, type),
-                amount);
-    if (callee)
-        add_to_line(t, &t->calling_line,
-                    jfrf_count_key(JFRF_CALLING_LINES, own->frame.method,
-                                   jfrf_call_number(own->frame.line, callee->frame.method), type),
-                    amount);
+                jfrf_count_key(JFRF_APP_LINES, app->method, app->line, leaf->frame.type), amount);
+
+    const size_t depth = (size_t)(own - t->open.items);
+    const uint32_t called = callee ? callee->frame.method : 0;
+    uint32_t id = t->outline.key.symbol;
+    if (depth != t->outlined_depth || called != t->outlined_callee) {
+        id = has_own ? outline_stack(t, own, callee)
+                     : jfrf_add_outline(
+                           t->symbols, &(struct jfrf_frame_key){app->method, .line = app->line}, 1);
+        t->outlined_depth = depth;
+        t->outlined_callee = called;
+    }
+    add_to_line(t, &t->outline, jfrf_count_key(JFRF_OUTLINES, id, 0, leaf->frame.type), amount);
 }
 
 JFRF_INLINE void count_leaf(struct jfrf_stack_totals *t, const struct jfrf_open_frame *leaf,
@@ -279,7 +355,7 @@ JFRF_INLINE void count_leaf(struct jfrf_stack_totals *t, const struct jfrf_open_
     *self_type = type;
     PAIR(*self) += amount;
 
-    if (leaf->app_depth)
+    if (leaf->traits & JFRF_IS_APP)
         count_lines(t, leaf, amount);
     if (t->has_rows)
         jfrf_row_totals_add_leaf(&t->rows, &t->pending, type, (jfrf_amount){amount[0], amount[1]});
@@ -324,7 +400,7 @@ void jfrf_stack_totals_end(struct jfrf_stack_totals *t, struct jfrf_counted *cou
 {
     close_all(t);
     hand_on_line(t, &t->app_line);
-    hand_on_line(t, &t->calling_line);
+    hand_on_line(t, &t->outline);
     for (uint32_t i = 0; i < t->depths_used; i++) {
         jfrf_amount amount = t->depths.items[i];
         if (i % 2)

@@ -11,7 +11,7 @@ struct jfrf_open_frame {
     jfrf_amount before; /* what had been counted when it was opened */
     struct jfrf_frame_key frame;
     size_t total_offset; /* where its amount goes: see struct jfrf_method_total */
-    uint32_t app_depth;  /* of the application's frame nearest the leaf, or 0 */
+    uint32_t code_depth; /* of the own or library's frame nearest the leaf, or 0 */
     uint32_t traits;     /* of the stack up to here */
 };
 
@@ -71,7 +71,13 @@ struct jfrf_stack_totals {
     JFRF_ARRAY(jfrf_amount) depths; /* two for each: whole and truncated */
     size_t depths_used;
     struct jfrf_row_totals rows;
-    struct jfrf_count app_line, calling_line; /* the latest, not yet pending */
+    struct jfrf_count app_line, outline; /* the latest, not yet pending */
+    /* That outline holds while the stack keeps its innermost own frame, and that has this callee.
+     */
+    size_t outlined_depth;
+    uint32_t outlined_callee;
+    struct jfrf_interned packages; /* the top ones of own code */
+    jfrf_ids package_ids;          /* plus one, as `methods`; 0 for other code */
     struct jfrf_buffer scratch;
 };
 

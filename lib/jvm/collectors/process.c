@@ -5,6 +5,7 @@ static const struct jfrf_stat stats[] = {
     {"process.jvm_name", .type = &jfrf_latest_name},
     {"process.os", .type = &jfrf_latest_name},
     {"process.architecture", .type = &jfrf_latest_name},
+    {"process.main_package", .type = &jfrf_latest_name},
     {"process.start_ms", .type = &jfrf_latest},
     /* Of the JVM's own chunks. They differ if recordings of several JVMs were joined. */
     {"process.first_start_ms", .type = &jfrf_least},
@@ -92,6 +93,9 @@ static void read_all(const struct jfrf_collecting *c)
         if (pid > 0)
             jfrf_collect(c, "process.pid", pid);
     }
+    const uint32_t main_package = jfrf_find_main_package(c->open);
+    if (main_package)
+        jfrf_collect(c, "process.main_package", main_package);
     const int64_t start_ms = jfrf_stat_or(c->stats, "process.start_ms", 0);
     if (start_ms && !c->open->is_profiler) {
         jfrf_collect(c, "process.first_start_ms", start_ms);

@@ -21,7 +21,7 @@ static void write_frame_types(struct jfrf_writer *w, const jfrf_profile *profile
     jfrf_json_close(w, ']');
 }
 
-enum { WITH_METHOD = 1, WITH_LINE = 2, WITH_TOTAL = 4, UNCUT = 8, WITH_CALLEE = 16 };
+enum { WITH_METHOD = 1, WITH_LINE = 2, WITH_TOTAL = 4, UNCUT = 8, WITH_CALLS = 16 };
 
 static const struct {
     const char *key;
@@ -31,7 +31,7 @@ static const struct {
     {"methods", JFRF_TABLE_METHODS, WITH_METHOD | WITH_TOTAL},
     {"rows", JFRF_TABLE_ROWS, WITH_METHOD | WITH_LINE | WITH_TOTAL},
     {"application_lines", JFRF_TABLE_APPLICATION_LINES, WITH_METHOD | WITH_LINE},
-    {"own_lines", JFRF_TABLE_OWN_LINES, WITH_METHOD | WITH_LINE | WITH_CALLEE},
+    {"own_lines", JFRF_TABLE_OWN_LINES, WITH_METHOD | WITH_LINE | WITH_CALLS},
     {"running_methods", JFRF_TABLE_RUNNING_METHODS, WITH_METHOD},
     {"work", JFRF_TABLE_WORK, UNCUT},
     {"pools", JFRF_TABLE_POOLS, 0},
@@ -48,8 +48,10 @@ static cJSON *row_object(struct jfrf_writer *w, const jfrf_row *row, unsigned sh
         jfrf_json_text(w, object, "name", row->name);
     if (shape & WITH_LINE)
         jfrf_json_integer(w, object, "line", row->line);
-    if (shape & WITH_CALLEE)
+    if (shape & WITH_CALLS) {
         jfrf_json_text(w, object, "callee", row->callee);
+        jfrf_json_text(w, object, "caller", row->caller);
+    }
     jfrf_json_amount(w, object, &jfrf_self_keys, row->self, whole);
     if (shape & WITH_TOTAL)
         jfrf_json_amount(w, object, &jfrf_total_keys, row->total, whole);
@@ -104,6 +106,8 @@ static void write_measures(struct jfrf_writer *w, const jfrf_profile *profile)
         jfrf_json_text(w, object, "ranked_by", measure->is_ranked_by_count ? "count" : "weight");
         add_top_rows(w, object, "sites", measure, JFRF_TABLE_APPLICATION_LINES,
                      WITH_METHOD | WITH_LINE);
+        add_top_rows(w, object, "own_lines", measure, JFRF_TABLE_OWN_LINES,
+                     WITH_METHOD | WITH_LINE | WITH_CALLS);
         add_top_rows(w, object, "classes", measure, JFRF_TABLE_CLASSES, 0);
         add_top_rows(w, object, "pools", measure, JFRF_TABLE_POOLS, 0);
         jfrf_json_item(w, NULL, object);

@@ -4,6 +4,8 @@
 #include "analysis/rule.h"
 #include "frames/class_names.h"
 #include "output/text/overloads.h"
+#include "request/libraries.h"
+#include "request/own_code.h"
 
 enum { SCREEN = 50 /* lines */, MOST_CUT = 5 };
 enum { USUAL_TOP = 10, SIDE_ROWS = 3, FIGURES = 23 /* columns */ };
@@ -18,12 +20,6 @@ struct report {
     bool has_threads;            /* the table of their time, in place of that of the pools */
 };
 
-/* Where weights are no total, tables show and share out the counts. */
-static bool shows_counts(const jfrf_measure *measure)
-{
-    return jfrf_kind_of(measure->kind)->is_periodic || measure->is_ranked_by_count;
-}
-
 /* The tier of the frame in which a thread waits says nothing of why it does. */
 static bool shows_types(const jfrf_measure *measure)
 {
@@ -35,13 +31,7 @@ static const char *amount_title(const jfrf_measure *measure)
     static const char *const titles[] = {[JFRF_UNIT_NANOSECONDS] = "time",
                                          [JFRF_UNIT_BYTES] = "bytes",
                                          [JFRF_UNIT_EVENTS] = "events"};
-    return shows_counts(measure) ? "samples" : titles[measure->unit];
-}
-
-static struct jfrf_words amount_words(const jfrf_measure *measure, jfrf_amount amount)
-{
-    return shows_counts(measure) ? jfrf_grouped(amount.count)
-                                 : jfrf_weight_words(amount.weight, measure->unit);
+    return jfrf_shows_counts(measure) ? "samples" : titles[measure->unit];
 }
 
 static double share_of(const jfrf_measure *measure, jfrf_amount part, jfrf_amount whole)
@@ -67,27 +57,51 @@ struct table {
     bool has_totals;
 };
 
-/* The library's method that a line calls comes before the line's package. If it does not fit, its
- * class stands for it. */
+/* Appends what an own line calls, and its caller, in at most `room` columns. The callee gives up
+ * its method's name first, and then the caller goes. */
+static void put_calls(struct jfrf_buffer *out, const jfrf_row *row, size_t room)
+{
+    static const struct {
+        bool has_method, has_caller;
+    } forms[] = {{true, true}, {false, true}, {true, false}, {false, false}};
+    for (size_t i = 0; i < JFRF_COUNT(forms); i++) {
+        jfrf_put_text(out, *row->callee ? JFRF_CALLS : "");
+        jfrf_put_printable(out, row->callee);
+        if (!forms[i].has_method)
+            out->count = strcspn(jfrf_buffer_text(out), ".");
+        if (forms[i].has_caller && *row->caller) {
+            jfrf_put_text(out, JFRF_CALLED_FROM);
+            jfrf_put_printable(out, row->caller);
+        }
+        if (out->count <= room)
+            return;
+        jfrf_buffer_reset(out);
+    }
+}
+
+/* A line's calls matter more than its package. */
 static void say_row(struct jfrf_overloads *overloads, const jfrf_row *row, size_t end)
 {
     enum { PUNCTUATION = 6 }; /* a dot, a colon and a line number */
     struct jfrf_writer *w = overloads->w;
     const size_t room = end - jfrf_column(w),
                  own = strlen(jfrf_simple_class_name(row->class_name)) + strlen(row->name) +
-                       PUNCTUATION,
-                 spare = room - JFRF_MIN(own, room);
-    struct jfrf_buffer callee = {.context = &w->context};
-    jfrf_put_text(&callee, *row->callee ? " > " : "");
-    jfrf_put_printable(&callee, row->callee);
-    if (callee.count > spare)
-        callee.count = strcspn(jfrf_buffer_text(&callee), ".");
-    if (callee.count > spare)
-        callee.count = 0;
-    jfrf_say_distinct_row(overloads, row, room - callee.count);
-    if (callee.count)
-        jfrf_say(w, JFRF_DIM, "%s", jfrf_buffer_text(&callee));
-    jfrf_buffer_release(&callee);
+                       PUNCTUATION;
+    struct jfrf_buffer calls = {.context = &w->context};
+    put_calls(&calls, row, room - JFRF_MIN(own, room));
+    jfrf_say_distinct_row(overloads, row, room - calls.count);
+    if (calls.count)
+        jfrf_say(w, JFRF_DIM, "%s", jfrf_buffer_text(&calls));
+    jfrf_buffer_release(&calls);
+}
+
+/* A stack without the user's code has a library's line. Such lines are shown only where one leads,
+ * as in a server that is the application. */
+static bool is_left_out(const struct report *r, jfrf_table table, const jfrf_row *row,
+                        const jfrf_row *hottest)
+{
+    return table == JFRF_TABLE_OWN_LINES && !r->profile->request.app.count &&
+           jfrf_is_library_class(row->class_name) && !jfrf_is_library_class(hottest->class_name);
 }
 
 static void write_table(const struct report *r, struct table t)
@@ -108,15 +122,21 @@ static void write_table(const struct report *r, struct table t)
     jfrf_say(w, JFRF_DIM, "%10s%6s%7s", amount_title(t.measure), "self",
              t.has_totals ? "total" : "");
     jfrf_end_line(w);
-    struct jfrf_overloads overloads = jfrf_overloads_in(w, t.measure, t.table, t.rows);
-    for (size_t i = 0; i < t.rows && (row = jfrf_measure_row(t.measure, t.table, i)); i++) {
+    size_t end = 0;
+    for (size_t shown = 0; shown < t.rows && (row = jfrf_measure_row(t.measure, t.table, end));
+         end++)
+        shown += !is_left_out(r, t.table, row, hottest);
+    struct jfrf_overloads overloads = jfrf_overloads_in(w, t.measure, t.table, end);
+    for (size_t i = 0; i < end && (row = jfrf_measure_row(t.measure, t.table, i)); i++) {
+        if (is_left_out(r, t.table, row, hottest))
+            continue;
         double share = share_of(t.measure, row->self, whole);
         if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) || (i && share < least_share))
             break;
         jfrf_pad_to(w, 2);
         say_row(&overloads, row, name_end);
         jfrf_pad_to(w, name_end);
-        jfrf_say(w, JFRF_DIM, " %9s", amount_words(t.measure, row->self).text);
+        jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(t.measure, row->self).text);
         jfrf_say(w, JFRF_PLAIN_STYLE, "%6s%7s ", jfrf_percent(share).text,
                  t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text : "");
         if (shows_types(t.measure))
@@ -154,7 +174,7 @@ static void write_frame_types(const struct report *r)
         jfrf_pad_to(w, 2);
         jfrf_say_row(w, &(jfrf_row){"", share->type->name, .descriptor = ""}, NAME_END - 2);
         jfrf_pad_to(w, NAME_END);
-        jfrf_say(w, JFRF_DIM, " %9s", amount_words(r->measure, share->self).text);
+        jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(r->measure, share->self).text);
         jfrf_say(
             w, JFRF_BOLD, "%6s ",
             jfrf_percent(share_of(r->measure, share->self, r->profile->recording.samples)).text);

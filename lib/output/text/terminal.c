@@ -308,9 +308,13 @@ struct jfrf_words jfrf_weight_words(uint64_t weight, jfrf_unit unit)
                                          : jfrf_grouped(weight);
 }
 
-struct jfrf_words jfrf_amount_words(const jfrf_summary *summary, jfrf_amount amount)
+bool jfrf_shows_counts(const jfrf_measure *measure)
 {
-    return jfrf_kind_of(summary->profile)->is_periodic
-               ? jfrf_grouped(amount.count)
-               : jfrf_weight_words(amount.weight, summary->unit);
+    return jfrf_kind_of(measure->kind)->is_periodic || measure->is_ranked_by_count;
+}
+
+struct jfrf_words jfrf_amount_words(const jfrf_measure *measure, jfrf_amount amount)
+{
+    return jfrf_shows_counts(measure) ? jfrf_grouped(amount.count)
+                                      : jfrf_weight_words(amount.weight, measure->unit);
 }

@@ -61,7 +61,10 @@ const char *jfrf_short_type_name(const jfrf_frame_type *type);
 /* 1.5 s, 20 MiB or 1,024. */
 struct jfrf_words jfrf_weight_words(uint64_t weight, jfrf_unit unit);
 
+/* Where weights are no total, tables show and share out the counts. */
+bool jfrf_shows_counts(const jfrf_measure *measure);
+
 /* A count of samples, or their weight where each has its own. */
-struct jfrf_words jfrf_amount_words(const jfrf_summary *summary, jfrf_amount amount);
+struct jfrf_words jfrf_amount_words(const jfrf_measure *measure, jfrf_amount amount);
 
 #endif
