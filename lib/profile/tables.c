@@ -85,6 +85,20 @@ static struct row_sum *row_of(const struct builder *b, row_sums *all,
     return id == JFRF_NONE ? NULL : &all->items[id];
 }
 
+/* A site has a count for each caller, so a type may come several times. */
+static void sort_types(struct row_sum *row)
+{
+    qsort(row->types, row->type_count, sizeof *row->types, by_type);
+    size_t last = 0;
+    for (size_t i = 1; i < row->type_count; i++) {
+        if (row->types[i].type == row->types[last].type)
+            jfrf_amount_add(&row->types[last].amount, row->types[i].amount);
+        else
+            row->types[++last] = row->types[i];
+    }
+    row->type_count = last + 1;
+}
+
 static row_sums sum_over_types(const struct builder *b, struct sources from)
 {
     row_sums all = {0};
@@ -119,7 +133,7 @@ static row_sums sum_over_types(const struct builder *b, struct sources from)
     JFRF_RELEASE(b->context, shares);
     JFRF_EACH(row, all)
         if (row->type_count > 1)
-            qsort(row->types, row->type_count, sizeof *row->types, by_type);
+            sort_types(row);
     return all;
 }
 

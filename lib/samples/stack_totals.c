@@ -253,20 +253,34 @@ enum jfrf_stack_status jfrf_stack_totals_visit(struct jfrf_stack_totals *t,
     return visit(t, change);
 }
 
-static void hand_on_line(struct jfrf_stack_totals *t, struct jfrf_count *line)
+static void hand_on_line(struct jfrf_stack_totals *t, struct jfrf_latest_line *line)
 {
-    hand_on(t, line->key.table, line->key.symbol, line->key.number, line->key.type, &line->amount);
+    for (; line->types; line->types &= line->types - 1) {
+        const uint32_t type = (uint32_t)__builtin_ctz(line->types);
+        hand_on(t, line->key.table, line->key.symbol, line->key.number, type, &line->amounts[type]);
+    }
 }
 
 /* Stacks come sorted, so a line is often the latest one again. */
-JFRF_INLINE void add_to_line(struct jfrf_stack_totals *t, struct jfrf_count *latest,
-                             struct jfrf_count_key key, amount_pair amount)
+JFRF_INLINE void go_to_line(struct jfrf_stack_totals *t, struct jfrf_latest_line *latest,
+                            struct jfrf_count_key key)
 {
     if (memcmp(&latest->key, &key, sizeof key) != 0) {
         hand_on_line(t, latest);
         latest->key = key;
     }
-    PAIR(latest->amount) += amount;
+}
+
+JFRF_INLINE void add_to_line(struct jfrf_stack_totals *t, struct jfrf_latest_line *line,
+                             uint32_t type, amount_pair amount)
+{
+    if (JFRF_LIKELY(type < JFRF_COUNT(line->amounts))) {
+        line->types |= UINT32_C(1) << type;
+        PAIR(line->amounts[type]) += amount;
+    } else {
+        jfrf_pending_add(&t->pending, line->key.table, line->key.symbol, line->key.number, type,
+                         (jfrf_amount){amount[0], amount[1]});
+    }
 }
 
 JFRF_INLINE uint32_t traits_of(const struct jfrf_stack_totals *t,
@@ -324,20 +338,21 @@ JFRF_INLINE void count_lines(struct jfrf_stack_totals *t, const struct jfrf_open
         own = &t->open.items[callee[-1].code_depth];
     }
     const struct jfrf_frame_key *app = &(traits_of(t, inner) & JFRF_IS_APP ? inner : own)->frame;
-    add_to_line(t, &t->app_line,
-                jfrf_count_key(JFRF_APP_LINES, app->method, app->line, leaf->frame.type), amount);
+    go_to_line(t, &t->app_line, jfrf_count_key(JFRF_APP_LINES, app->method, app->line, 0));
+    add_to_line(t, &t->app_line, leaf->frame.type, amount);
 
     const size_t depth = (size_t)(own - t->open.items);
     const uint32_t called = callee ? callee->frame.method : 0;
-    uint32_t id = t->outline.key.symbol;
     if (depth != t->outlined_depth || called != t->outlined_callee) {
-        id = has_own ? outline_stack(t, own, callee)
-                     : jfrf_add_outline(
-                           t->symbols, &(struct jfrf_frame_key){app->method, .line = app->line}, 1);
+        const uint32_t id =
+            has_own ? outline_stack(t, own, callee)
+                    : jfrf_add_outline(t->symbols,
+                                       &(struct jfrf_frame_key){app->method, .line = app->line}, 1);
+        go_to_line(t, &t->outline, jfrf_count_key(JFRF_OUTLINES, id, 0, 0));
         t->outlined_depth = depth;
         t->outlined_callee = called;
     }
-    add_to_line(t, &t->outline, jfrf_count_key(JFRF_OUTLINES, id, 0, leaf->frame.type), amount);
+    add_to_line(t, &t->outline, leaf->frame.type, amount);
 }
 
 JFRF_INLINE void count_leaf(struct jfrf_stack_totals *t, const struct jfrf_open_frame *leaf,

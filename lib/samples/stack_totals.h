@@ -45,6 +45,13 @@ struct jfrf_stack_task {
     bool needs_lines;     /* in those frames */
 };
 
+/* What the latest line or outline has got, by the leaf's type, and has not yet handed on. */
+struct jfrf_latest_line {
+    struct jfrf_count_key key; /* with type 0 */
+    uint32_t types;            /* a bit for each amount in use */
+    jfrf_amount amounts[32];
+};
+
 /* Working memory, used again from batch to batch. */
 struct jfrf_stack_totals {
     struct jfrf_symbols *symbols;
@@ -71,7 +78,7 @@ struct jfrf_stack_totals {
     JFRF_ARRAY(jfrf_amount) depths; /* two for each: whole and truncated */
     size_t depths_used;
     struct jfrf_row_totals rows;
-    struct jfrf_count app_line, outline; /* the latest, not yet pending */
+    struct jfrf_latest_line app_line, outline;
     /* That outline holds while the stack keeps its innermost own frame, and that has this callee.
      */
     size_t outlined_depth;

@@ -139,6 +139,15 @@ Test(own_lines, the_table_has_a_library_s_lines_only_if_one_leads)
     }
 }
 
+Test(own_lines, a_frame_type_is_added_up_over_the_callers)
+{
+    cJSON *report = json_report(shared_helper(3, 2));
+    const cJSON *row = json_row(report, "own_lines", "name", "ask");
+    cr_expect_eq(cJSON_GetArraySize(json_at(row, "self_by_type")), 1);
+    cr_expect_eq(json_int(row, "self_by_type.JIT_COMPILED"), 5);
+    cJSON_Delete(report);
+}
+
 Test(own_lines, json_has_them_even_if_no_line_calls_a_library)
 {
     struct chunk *c = jvm_chunk();

@@ -57,15 +57,15 @@ struct table {
     bool has_totals;
 };
 
-/* Appends what an own line calls, and its caller, in at most `room` columns. The callee gives up
- * its method's name first, and then the caller goes. */
+/* Sets what an own line calls, and its caller. To fit in `room` columns, the callee gives up its
+ * method's name first, and then the caller goes. The callee's class alone may still be too long. */
 static void put_calls(struct jfrf_buffer *out, const jfrf_row *row, size_t room)
 {
     static const struct {
         bool has_method, has_caller;
     } forms[] = {{true, true}, {false, true}, {true, false}, {false, false}};
     for (size_t i = 0; i < JFRF_COUNT(forms); i++) {
-        jfrf_put_text(out, *row->callee ? JFRF_CALLS : "");
+        jfrf_put_text(jfrf_buffer_reset(out), *row->callee ? JFRF_CALLS : "");
         jfrf_put_printable(out, row->callee);
         if (!forms[i].has_method)
             out->count = strcspn(jfrf_buffer_text(out), ".");
@@ -75,22 +75,26 @@ static void put_calls(struct jfrf_buffer *out, const jfrf_row *row, size_t room)
         }
         if (out->count <= room)
             return;
-        jfrf_buffer_reset(out);
     }
 }
 
 /* A line's calls matter more than its package. */
 static void say_row(struct jfrf_overloads *overloads, const jfrf_row *row, size_t end)
 {
-    enum { PUNCTUATION = 6 }; /* a dot, a colon and a line number */
+    enum { PUNCTUATION = 6 /* a dot, a colon and a line number */, LEAST_CALLEE = 12 };
     struct jfrf_writer *w = overloads->w;
     const size_t room = end - jfrf_column(w),
                  own = strlen(jfrf_simple_class_name(row->class_name)) + strlen(row->name) +
                        PUNCTUATION;
     struct jfrf_buffer calls = {.context = &w->context};
-    put_calls(&calls, row, room - JFRF_MIN(own, room));
-    jfrf_say_distinct_row(overloads, row, room - calls.count);
-    if (calls.count)
+    const size_t spare = room - JFRF_MIN(own, room);
+    put_calls(&calls, row, spare);
+    if (calls.count > spare && spare < LEAST_CALLEE)
+        calls.count = 0;
+    jfrf_say_distinct_row(overloads, row, room - JFRF_MIN(calls.count, spare));
+    if (calls.count > spare)
+        jfrf_say_ends(w, jfrf_buffer_text(&calls), spare);
+    else if (calls.count)
         jfrf_say(w, JFRF_DIM, "%s", jfrf_buffer_text(&calls));
     jfrf_buffer_release(&calls);
 }
