@@ -65,7 +65,7 @@ static void add_counts(const struct addition *a, const struct jfrf_count *counts
         const uint32_t symbol =
             key->table == JFRF_OUTLINES || key->table == JFRF_SITES
                 ? jfrf_translate_outline(t, key->symbol)
-                : (uint32_t)jfrf_translate_column(t, layout->columns.symbol, key->symbol);
+                : (uint32_t)jfrf_translate_column(t, layout->columns.symbol, (uint32_t)key->symbol);
         jfrf_pending_add(&pending, key->table, symbol, number,
                          layout->has_frame_type ? jfrf_translate_type(t, key->type) : key->type,
                          weighed(a, counts[i].amount));
