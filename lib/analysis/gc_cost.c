@@ -82,8 +82,8 @@ const char *jfrf_allocator_sentence(struct jfrf_rule_input *c)
                                : "";
     if (top->method && top->line_share >= least_named_share)
         return jfrf_phrase(c, " %s allocates about %s of the bytes%s%s.",
-                           jfrf_line_phrase(c, top->method, top->line),
-                           jfrf_percent(top->line_share).text, *by_class ? ", and " : "", by_class);
+                           jfrf_name_of(c, top->site), jfrf_percent(top->line_share).text,
+                           *by_class ? ", and " : "", by_class);
     return *by_class ? jfrf_phrase(c, " Of the bytes allocated, about %s.", by_class) : "";
 }
 

@@ -11,8 +11,8 @@ static const char *describe_samples(struct jfrf_rule_input *c)
         return "";
     const char *by_line =
         top->method && top->line_share >= least_named_share
-            ? jfrf_phrase(c, "%s come from %s", jfrf_percent(top->line_share).text,
-                          jfrf_line_phrase(c, top->method, top->line))
+            ? jfrf_phrase(c, "%s were made at %s", jfrf_percent(top->line_share).text,
+                          jfrf_name_of(c, top->site))
             : "";
     const char *by_class = top->class_name && top->class_share >= least_named_share
                                ? jfrf_phrase(c, "%s are %s", jfrf_percent(top->class_share).text,

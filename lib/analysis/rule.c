@@ -1,5 +1,7 @@
 #include "analysis/rule.h"
 
+#include "request/own_code.h"
+
 static const char *keep(struct jfrf_rule_input *c, struct jfrf_buffer *text)
 {
     const char *kept = jfrf_arena_copy(c->context, c->arena, text->items, text->count);
@@ -29,6 +31,19 @@ const char *jfrf_line_phrase(struct jfrf_rule_input *c, uint32_t method, int32_t
     struct jfrf_buffer text = {.context = c->context};
     jfrf_put_short_method(&text, &c->profile->symbols, method, line);
     return keep(c, &text);
+}
+
+const char *jfrf_site_phrase(const struct jfrf_rule_input *c, const char *stat, uint32_t site,
+                             int64_t number, uint64_t weight)
+{
+    const char *line = jfrf_name_of(c, site);
+    JFRF_EACH(call, *jfrf_stat_counts(c->stats, stat)) {
+        const char *name = jfrf_name_of(c, (uint32_t)call->key.symbol);
+        if (call->key.number == number && call->amount.weight > weight / 2 &&
+            jfrf_starts_with(name, line) && jfrf_starts_with(name + strlen(line), JFRF_CALLED_FROM))
+            return name;
+    }
+    return line;
 }
 
 static const jfrf_figure *keep_known(struct jfrf_rule_input *c, const jfrf_figure *figures)

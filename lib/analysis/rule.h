@@ -77,6 +77,11 @@ const char *jfrf_phrase(struct jfrf_rule_input *c, const char *format, ...) JFRF
 const char *jfrf_method_phrase(struct jfrf_rule_input *c, uint32_t method);
 const char *jfrf_line_phrase(struct jfrf_rule_input *c, uint32_t method, int32_t line);
 
+/* A site, with its main caller if it has one. `stat` is by jfrf_line_and_caller(), and by `number`
+ * as the stat in which the site has `weight`. */
+const char *jfrf_site_phrase(const struct jfrf_rule_input *c, const char *stat, uint32_t site,
+                             int64_t number, uint64_t weight);
+
 /* Raises the rule's finding, and returns true. */
 bool jfrf_raise(struct jfrf_rule_input *c, struct jfrf_rule_finding raised);
 

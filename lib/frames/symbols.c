@@ -10,6 +10,7 @@ bool jfrf_symbols_reset(struct jfrf_symbols *s, struct jfrf_context *context, si
     jfrf_type_table_init(&s->types, context, type_cap);
     jfrf_interned_clear(context, &s->names);
     jfrf_interned_clear(context, &s->stacks);
+    jfrf_interned_clear(context, &s->outlines);
 
     JFRF_TABLE_CLEAR(context, s->methods);
     JFRF_TABLE_CLEAR(context, s->frames);
@@ -29,6 +30,7 @@ void jfrf_symbols_release(struct jfrf_symbols *s)
     jfrf_type_table_release(&s->types);
     jfrf_interned_release(s->context, &s->names);
     jfrf_interned_release(s->context, &s->stacks);
+    jfrf_interned_release(s->context, &s->outlines);
     JFRF_TABLE_RELEASE(s->context, s->threads);
     JFRF_TABLE_RELEASE(s->context, s->fields);
     JFRF_TABLE_RELEASE(s->context, s->methods);

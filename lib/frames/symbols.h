@@ -40,6 +40,7 @@ struct jfrf_symbols {
     struct jfrf_context *context;
     struct jfrf_type_table types;
     struct jfrf_interned names, stacks;
+    struct jfrf_interned outlines; /* see samples/outlines.h */
 
     JFRF_TABLE(struct jfrf_method_record) methods;
     JFRF_TABLE(struct { struct jfrf_frame_key key; }) frames;

@@ -21,6 +21,8 @@ libinternal_la_SOURCES += \
 	lib/profile/measure_summary.h \
 	lib/profile/profile.c \
 	lib/profile/profile.h \
+	lib/profile/sample_sites.c \
+	lib/profile/sample_sites.h \
 	lib/profile/source_lines.c \
 	lib/profile/tables.c \
 	lib/profile/tables.h \

@@ -11,6 +11,8 @@ libinternal_la_SOURCES += \
 	lib/request/kinds.h \
 	lib/request/libraries.c \
 	lib/request/libraries.h \
+	lib/request/own_code.c \
+	lib/request/own_code.h \
 	lib/request/request.c \
 	lib/request/request.h \
 	lib/request/window.c \

@@ -15,6 +15,8 @@ libinternal_la_SOURCES += \
 	lib/samples/input_samplers.h \
 	lib/samples/intake.c \
 	lib/samples/intake.h \
+	lib/samples/outlines.c \
+	lib/samples/outlines.h \
 	lib/samples/own_samples.c \
 	lib/samples/own_samples.h \
 	lib/samples/row_totals.c \

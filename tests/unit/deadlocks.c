@@ -52,8 +52,8 @@ static void expect_message(const char *message, const char *path)
 
 static const char *const of_monitors =
     "At least 2 threads are stuck in a deadlock, first seen at 4 s: "
-    "\"a\" waits for a lock on Account in Account.credit:28 (from Teller.pay:7); "
-    "\"b\" waits for a lock on Account in Account.credit:28 (from Teller.pay:7).";
+    "\"a\" waits for a lock on Account in Account.credit:28 from Teller.pay:7; "
+    "\"b\" waits for a lock on Account in Account.credit:28 from Teller.pay:7.";
 
 Test(deadlocks, a_cycle_of_monitors_is_named_in_any_layout)
 {

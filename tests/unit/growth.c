@@ -320,7 +320,7 @@ Test(growth, a_storm_is_named_by_its_events_if_it_has_any)
     struct chunk *c = throwing(20000, 2, NULL);
     add_sample(c, (struct sample){FRAMES("a/Form.parse()V:9"), .event = "jdk.JavaExceptionThrow",
                                   .times = 100, .with = FIELDS({"thrownClass", v_class("a/Bad")})});
-    expect_finding("exception-storm", "100% are a.Bad, and 100% come from Form.parse:9", c);
+    expect_finding("exception-storm", "100% are a.Bad, and 100% were made at Form.parse:9", c);
 }
 
 static struct chunk *with_burst(int per_second)

@@ -212,7 +212,7 @@ Test(heap, a_leak_names_its_line_class_and_static_field)
                                                                      {"referrer", head})})});
     expect_message(
         "heap-leak",
-        "100% come from Carts.open:7 and 100% are a.Cart. The commonest path from a root "
+        "100% were made at Carts.open:7 and 100% are a.Cart. The commonest path from a root "
         "is static Carts.all > Chain.head.",
         c);
 }
@@ -309,7 +309,7 @@ Test(heap, the_humongous_site_is_not_the_one_that_allocates_most)
     add_array(c, "a/App.large()V:4", 2 * MIB, 1);
     const char *path = save_chunks("a.jfr", c);
     expect_message_in("humongous-objects", "2 MiB or more, half of G1's region of 4 MiB", path);
-    expect_message_in("humongous-objects", "byte[] from App.large:4", path);
+    expect_message_in("humongous-objects", "byte[] at App.large:4", path);
 }
 
 /* Three threads stall together, in 20 s. */

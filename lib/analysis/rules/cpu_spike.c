@@ -52,7 +52,8 @@ static struct spike find_spike(const struct jfrf_gauge *load, double usual, doub
 }
 
 /* The heaviest key of the spike, and its share of the samples that were read with it. */
-static uint32_t find_top(const jfrf_counts *counts, const struct spike *spike, double *share)
+static const struct jfrf_count *find_top(const jfrf_counts *counts, const struct spike *spike,
+                                         double *share)
 {
     const struct jfrf_count *top = NULL;
     JFRF_EACH(each, *counts)
@@ -60,27 +61,30 @@ static uint32_t find_top(const jfrf_counts *counts, const struct spike *spike, d
             (double)each->key.number <= spike->to)
             top = each;
     if (!top)
-        return 0;
+        return NULL;
     uint64_t all = 0;
     JFRF_EACH(each, *counts)
         if (each->key.number == top->key.number)
             all = jfrf_add_weights(all, each->amount.weight);
     *share = jfrf_share(top->amount.weight, all);
-    return (uint32_t)top->key.symbol;
+    return top;
 }
 
 /* Empty if the samples don't show the spike. */
 static const char *describe(struct jfrf_rule_input *c, const struct spike *spike)
 {
     double site_share = 0, method_share = 0;
-    const uint32_t site = find_top(jfrf_stat_counts(c->stats, "spikes.sites"), spike, &site_share),
-                   method =
-                       find_top(jfrf_stat_counts(c->stats, "spikes.methods"), spike, &method_share);
+    const struct jfrf_count *site = find_top(jfrf_stat_counts(c->stats, "spikes.sites"), spike,
+                                             &site_share),
+                            *method = find_top(jfrf_stat_counts(c->stats, "spikes.methods"), spike,
+                                               &method_share);
     if (!site || !method)
         return "";
     return jfrf_phrase(c, " About %s of its samples are under %s, and the hottest method is %s.",
-                       jfrf_percent(site_share).text, jfrf_name_of(c, site),
-                       jfrf_line_phrase(c, method, 0));
+                       jfrf_percent(site_share).text,
+                       jfrf_site_phrase(c, "spikes.calls", site->key.symbol, site->key.number,
+                                        site->amount.weight),
+                       jfrf_line_phrase(c, method->key.symbol, 0));
 }
 
 static bool apply(struct jfrf_rule_input *c)

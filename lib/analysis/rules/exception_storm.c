@@ -36,8 +36,8 @@ static const char *describe_events(struct jfrf_rule_input *c)
     return jfrf_phrase(
         c, " Of those %s, %s are %s%s.", was_throttled(c) ? "that its throttle kept" : "recorded",
         jfrf_percent(top->class_share).text, jfrf_name_of(c, top->class_name),
-        top->method ? jfrf_phrase(c, ", and %s come from %s", jfrf_percent(top->line_share).text,
-                                  jfrf_line_phrase(c, top->method, top->line))
+        top->method ? jfrf_phrase(c, ", and %s were made at %s", jfrf_percent(top->line_share).text,
+                                  jfrf_name_of(c, top->site))
                     : "");
 }
 
@@ -50,7 +50,8 @@ static const char *describe_samples(struct jfrf_rule_input *c)
     return jfrf_phrase(c, " %s sample%s caught %s being made%s%s.",
                        jfrf_grouped(top->amount.count).text, jfrf_plural(top->amount.count),
                        jfrf_name_of(c, (uint32_t)top->key.symbol), top->key.number ? " at " : "",
-                       jfrf_name_of(c, top->key.number));
+                       jfrf_site_phrase(c, "exceptions.sampled_calls", (uint32_t)top->key.number,
+                                        (uint32_t)top->key.symbol, top->amount.weight));
 }
 
 static bool sees_exceptions(const struct jfrf_rule_input *c, bool has_events)

@@ -29,9 +29,10 @@ static const char *describe_site(struct jfrf_rule_input *c)
     const jfrf_counts *sites = jfrf_stat_counts(c->stats, "humongous.sites");
     if (!sites->count || !sites->items->key.symbol)
         return jfrf_allocator_sentence(c);
-    return jfrf_phrase(c, " The likeliest source is the %s from %s.",
+    return jfrf_phrase(c, " The likeliest source is the %s at %s.",
                        jfrf_name_of(c, sites->items->key.number),
-                       jfrf_name_of(c, (uint32_t)sites->items->key.symbol));
+                       jfrf_site_phrase(c, "humongous.calls", sites->items->key.symbol,
+                                        sites->items->key.number, sites->items->amount.weight));
 }
 
 static bool apply(struct jfrf_rule_input *c)

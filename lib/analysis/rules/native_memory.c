@@ -41,7 +41,7 @@ static const char *name_site(struct jfrf_rule_input *c)
 {
     const struct jfrf_top_sites *top = jfrf_top_sites_of(c, JFRF_PROFILE_MALLOC);
     return top->method ? jfrf_phrase(c, " %s mallocs the most, freed or not: see --profile malloc.",
-                                     jfrf_line_phrase(c, top->method, top->line))
+                                     jfrf_name_of(c, top->site))
                        : "";
 }
 

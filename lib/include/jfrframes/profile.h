@@ -89,8 +89,8 @@ typedef enum jfrf_table {
     JFRF_TABLE_POOLS,
     JFRF_TABLE_STATES,
     JFRF_TABLE_CLASSES, /**< Allocated, locked or thrown. */
-    /** As the application's lines, but passing over well-known libraries where the stack has other
-     *  code, unless `app` is set. A line has a row for each `callee`. */
+    /** As the application's lines, but preferring the main class's packages, and then any code
+     *  outside well-known libraries, unless `app` is set. A line has a row for each `callee`. */
     JFRF_TABLE_OWN_LINES
 } jfrf_table;
 
@@ -103,6 +103,7 @@ typedef struct jfrf_row {
     const jfrf_type_amount *self_by_type;
     size_t type_count;
     const char *callee; /**< The library's method that an own line called: "Pool.take", or "". */
+    const char *caller; /**< The line that made most calls of an own line: "Shop.get:7", or "". */
 } jfrf_row;
 
 typedef struct jfrf_bucket {

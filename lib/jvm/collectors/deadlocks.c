@@ -33,7 +33,7 @@ static void put_wait(const struct jfrf_collecting *c, struct jfrf_buffer *out,
     if (site.line)
         jfrf_putf(out, " in %s", jfrf_name_at(c->open->symbols, site.line));
     if (site.caller)
-        jfrf_putf(out, " (from %s)", jfrf_name_at(c->open->symbols, site.caller));
+        jfrf_putf(out, JFRF_CALLED_FROM "%s", jfrf_name_at(c->open->symbols, site.caller));
 }
 
 static void collect(const struct jfrf_collecting *c, struct jfrf_value event,

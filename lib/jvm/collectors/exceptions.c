@@ -11,6 +11,7 @@ static const struct jfrf_stat stats[] = {
     /* CPU and allocation samples in an exception's constructor, by its class and site. Only where
      * there are many exceptions. */
     {"exceptions.sampled", .type = &jfrf_by_two_names},
+    {"exceptions.sampled_calls", .type = &jfrf_by_two_names}, /* by line with caller, and class */
     {0},
 };
 
@@ -60,8 +61,12 @@ static void read_sample(const struct jfrf_collecting *c, struct jfrf_value event
             continue;
         const uint32_t thrown = jfrf_method_at(symbols, method)->class_name;
         c->sites->frames.count = i;
+        const struct jfrf_site site = jfrf_find_site(c->sites);
         jfrf_observe(c, "exceptions.sampled",
-                     (struct jfrf_observation){1, thrown, .number = jfrf_find_site(c->sites).line});
+                     (struct jfrf_observation){1, thrown, .number = site.line});
+        jfrf_observe(
+            c, "exceptions.sampled_calls",
+            (struct jfrf_observation){1, jfrf_line_and_caller(c->sites, site), .number = thrown});
         return;
     }
 }

@@ -9,6 +9,7 @@ static const struct jfrf_stat stats[] = {
     {"humongous.region_bytes", .type = &jfrf_latest},
     /* By line and class, with bytes. A sample has no size, so these may be smaller arrays. */
     {"humongous.sites", .type = &jfrf_by_two_names},
+    {"humongous.calls", .type = &jfrf_by_two_names}, /* the same, with each line's caller */
     {0},
 };
 
@@ -99,10 +100,12 @@ static void read_sites(const struct jfrf_collecting *c, int64_t least)
         add_sampled_arrays(open, &arrays, least);
     JFRF_EACH(array, arrays) {
         jfrf_read_stack(c->sites, (uint32_t)array->key.number);
-        jfrf_observe(c, "humongous.sites",
-                     (struct jfrf_observation){(int64_t)array->amount.weight,
-                                               jfrf_find_site(c->sites).line,
-                                               .number = (uint32_t)array->key.symbol});
+        const struct jfrf_site site = jfrf_find_site(c->sites);
+        struct jfrf_observation seen = {(int64_t)array->amount.weight, site.line,
+                                        .number = (uint32_t)array->key.symbol};
+        jfrf_observe(c, "humongous.sites", seen);
+        seen.symbol = jfrf_line_and_caller(c->sites, site);
+        jfrf_observe(c, "humongous.calls", seen);
     }
     JFRF_TABLE_RELEASE(open->chunk.context, arrays);
 }

@@ -8,6 +8,7 @@ static const struct jfrf_stat stats[] = {
     {"spikes.high_load_over_time", .type = &jfrf_series},
     /* Their samples, by the second from the epoch that is in the middle of the stretch. */
     {"spikes.sites", .type = &jfrf_by_name},
+    {"spikes.calls", .type = &jfrf_by_name}, /* each site with its caller */
     {"spikes.methods", .type = &jfrf_by_method_and_number},
     {0},
 };
@@ -100,12 +101,15 @@ static bool is_within(const struct jfrf_collecting *c, struct jfrf_value event,
 static void read_sample(const struct jfrf_collecting *c, struct jfrf_value event, int64_t weight,
                         int64_t second)
 {
-    const uint32_t site = jfrf_site_of(c->sites, event).line;
+    const struct jfrf_site site = jfrf_site_of(c->sites, event);
     const size_t depth = c->sites->frames.count;
     if (!depth)
         return;
     const uint32_t leaf = c->sites->frames.items[depth - 1].method;
-    jfrf_observe(c, "spikes.sites", (struct jfrf_observation){weight, site, .number = second});
+    jfrf_observe(c, "spikes.sites", (struct jfrf_observation){weight, site.line, .number = second});
+    jfrf_observe(
+        c, "spikes.calls",
+        (struct jfrf_observation){weight, jfrf_line_and_caller(c->sites, site), .number = second});
     jfrf_observe(c, "spikes.methods", (struct jfrf_observation){weight, leaf, .number = second});
 }
 

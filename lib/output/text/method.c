@@ -10,7 +10,7 @@ static void say_mix(const struct jfrf_method_page *p, const char *title, const j
     struct jfrf_writer *w = p->w;
     uint64_t whole = p->summary->recording->samples.weight;
     jfrf_say(w, JFRF_PLAIN_STYLE, "  %-5s", title);
-    jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(p->summary, mix->amount).text);
+    jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(p->measure, mix->amount).text);
     jfrf_say(w, JFRF_BOLD, "%6s ", jfrf_percent(jfrf_share(mix->amount.weight, whole)).text);
     jfrf_bar(w, mix->by_type, mix->type_count, p->m->method.total.amount.weight, JFRF_BAR);
     jfrf_put_char(&w->out, ' ');
@@ -133,11 +133,13 @@ void jfrf_write_method_report(struct jfrf_writer *w, const jfrf_inspection *insp
     if (inspection->methods.count > 1)
         jfrf_paragraph(w, JFRF_PLAIN_STYLE, 2, "%s methods are named %s",
                        jfrf_grouped(inspection->methods.count).text, inspection->name);
+    jfrf_measure by_weight = profile->main->measure;
+    by_weight.is_ranked_by_count = false; /* a method's tables go by weight */
     bool lacks_classes = false;
     JFRF_EACH(m, inspection->methods) {
         if (jfrf_stopped(&w->context))
             return;
-        say_method(&(struct jfrf_method_page){w, inspection, &profile->summary, m});
+        say_method(&(struct jfrf_method_page){w, inspection, &profile->summary, &by_weight, m});
         lacks_classes |= *m->method.descriptor && !m->method.native_call;
     }
     if (lacks_classes && !profile->request.classpath.count)

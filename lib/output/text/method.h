@@ -9,6 +9,7 @@ struct jfrf_method_page {
     struct jfrf_writer *w;
     const jfrf_inspection *inspection;
     const jfrf_summary *summary;
+    const jfrf_measure *measure; /* for the words of amounts */
     const struct jfrf_inspected *m;
 };
 

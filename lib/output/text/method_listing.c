@@ -71,8 +71,8 @@ static void say_instruction(struct listing *l, const struct jfrf_instruction *at
     if (site) {
         say_live_references(l, &site->live_references);
         jfrf_say(w, JFRF_BOLD, "%9s %9s ",
-                 jfrf_amount_words(l->page->summary, site->self.amount).text,
-                 jfrf_amount_words(l->page->summary, site->total.amount).text);
+                 jfrf_amount_words(l->page->measure, site->self.amount).text,
+                 jfrf_amount_words(l->page->measure, site->total.amount).text);
         jfrf_say_mix(w, site->total.by_type, site->total.type_count, l->margin - 20);
     }
     jfrf_pad_to(w, l->margin);

@@ -61,8 +61,8 @@ static void say_figures(const struct jfrf_method_page *p, jfrf_amount self, jfrf
     struct jfrf_writer *w = p->w;
     struct jfrf_columns columns = jfrf_table_columns(w, FIGURES);
     jfrf_pad_to(w, columns.name_end);
-    jfrf_say(w, JFRF_DIM, " %9s %9s", jfrf_amount_words(p->summary, self).text,
-             jfrf_amount_words(p->summary, total.amount).text);
+    jfrf_say(w, JFRF_DIM, " %9s %9s", jfrf_amount_words(p->measure, self).text,
+             jfrf_amount_words(p->measure, total.amount).text);
     jfrf_say(w, JFRF_PLAIN_STYLE, "%6s ", share_words(p, total.amount.weight).text);
     jfrf_end_row(w, columns, total.by_type, total.type_count, largest);
 }

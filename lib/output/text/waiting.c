@@ -1,5 +1,6 @@
 /* Where threads spent their time, and where they waited. */
 #include "output/text/report.h"
+#include "request/own_code.h"
 
 /* Fewer threads than this wait in most healthy JVMs. */
 static const double least_waiting_threads = 0.5;
@@ -116,10 +117,10 @@ void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, siz
         if (is_trifle(w, wait->amount.weight, first->amount.weight))
             break;
         jfrf_pad_to(w, 2);
-        if (*wait->caller &&
-            strlen(wait->caller) + strlen(wait->site) + strlen("   > ") <= name_end)
-            jfrf_say(w, JFRF_DIM, "%s > ", wait->caller);
         say_name(w, wait->site, name_end);
+        if (*wait->caller &&
+            jfrf_column(w) + strlen(JFRF_CALLED_FROM) + strlen(wait->caller) <= name_end)
+            jfrf_say(w, JFRF_DIM, JFRF_CALLED_FROM "%s", wait->caller);
         jfrf_pad_to(w, name_end);
         jfrf_say(w, JFRF_PLAIN_STYLE, " %8s", jfrf_summed_duration(wait->amount.weight).text);
         if (!is_narrow) {
