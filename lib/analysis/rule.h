@@ -19,13 +19,14 @@ struct jfrf_rule_finding {
     const char *message, *advice;
     const jfrf_figure *figures; /* see JFRF_FIGURES; may be NULL */
     const char *explains;       /* a symptom in this case, beside those of the rule; may be NULL */
+    const char *cause;          /* explains it in this case, if that is raised; may be NULL */
     bool stands_alone;          /* in this case it causes none of the rule's symptoms */
 };
 
 /* A list of {name, value}. A negative value is unknown, and is left out. */
 #define JFRF_FIGURES(...) ((const jfrf_figure[]){__VA_ARGS__, {0}})
 
-/* The codes of findings, for a rule's `explains`. */
+/* A list of names, for a rule's `explains` and `events`. */
 #define JFRF_CODES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct jfrf_rule_input {
@@ -60,12 +61,15 @@ enum jfrf_urgency {
 struct jfrf_rule {
     const char *code;
     bool is_warning;
+    bool is_about_waits; /* a report then shows where threads wait */
     enum jfrf_urgency urgency;
     unsigned needs;
     /* Returns false if the recording holds no evidence either way. */
     bool (*apply)(struct jfrf_rule_input *c);
     const char *const *explains; /* findings that are its symptoms; may be NULL */
-    const char *evidence; /* how to record what it lacked, for a report to say; may be NULL */
+    /* It does not pass if one of these is switched off; see jvm/settings.h. May be NULL. */
+    const char *const *events;
+    const char *evidence; /* how to record what it lacks if those are on; may be NULL */
 };
 
 /* `make` writes these. */
@@ -76,6 +80,11 @@ extern const size_t jfrf_rule_count;
 const char *jfrf_phrase(struct jfrf_rule_input *c, const char *format, ...) JFRF_PRINTF(2);
 const char *jfrf_method_phrase(struct jfrf_rule_input *c, uint32_t method);
 const char *jfrf_line_phrase(struct jfrf_rule_input *c, uint32_t method, int32_t line);
+
+/* A site, with its main caller if it has one. `stat` is by jfrf_line_and_caller(), and by `number`
+ * as the stat in which the site has `weight`. */
+const char *jfrf_site_phrase(const struct jfrf_rule_input *c, const char *stat, uint32_t site,
+                             int64_t number, uint64_t weight);
 
 /* Raises the rule's finding, and returns true. */
 bool jfrf_raise(struct jfrf_rule_input *c, struct jfrf_rule_finding raised);
