@@ -17,8 +17,6 @@ static const double least_share = 0.15, least_share_if_seen = 0.03, least_cores 
 /* A JVM has a few events of its own, and those say nothing of a storm. */
 enum { FEWEST_EVENTS = 100 };
 
-static const int64_t window_ms = 10000;
-
 static bool was_throttled(const struct jfrf_rule_input *c)
 {
     JFRF_EACH(limit, *jfrf_stat_counts(c->stats, "throttle.at_limit_ns"))
@@ -36,8 +34,8 @@ static const char *describe_events(struct jfrf_rule_input *c)
     return jfrf_phrase(
         c, " Of those %s, %s are %s%s.", was_throttled(c) ? "that its throttle kept" : "recorded",
         jfrf_percent(top->class_share).text, jfrf_name_of(c, top->class_name),
-        top->method ? jfrf_phrase(c, ", and %s come from %s", jfrf_percent(top->line_share).text,
-                                  jfrf_line_phrase(c, top->method, top->line))
+        top->method ? jfrf_phrase(c, ", and %s were made at %s", jfrf_percent(top->line_share).text,
+                                  jfrf_name_of(c, top->site))
                     : "");
 }
 
@@ -50,7 +48,8 @@ static const char *describe_samples(struct jfrf_rule_input *c)
     return jfrf_phrase(c, " %s sample%s caught %s being made%s%s.",
                        jfrf_grouped(top->amount.count).text, jfrf_plural(top->amount.count),
                        jfrf_name_of(c, (uint32_t)top->key.symbol), top->key.number ? " at " : "",
-                       jfrf_name_of(c, top->key.number));
+                       jfrf_site_phrase(c, "exceptions.sampled_calls", (uint32_t)top->key.number,
+                                        (uint32_t)top->key.symbol, top->amount.weight));
 }
 
 static bool sees_exceptions(const struct jfrf_rule_input *c, bool has_events)
@@ -79,9 +78,8 @@ static bool apply(struct jfrf_rule_input *c)
     if (seconds <= 0)
         return false;
     const struct jfrf_aggregate *series = jfrf_stat(c->stats, "exceptions.created_over_time");
-    const double mean = created / seconds, peak = series && seconds * 1000 >= 2 * (double)window_ms
-                                                      ? jfrf_series_peak_rate(series, window_ms)
-                                                      : -1;
+    const double mean = created / seconds,
+                 peak = jfrf_series_worst_stretch(series, jfrf_clamp(seconds * 1000)).per_second;
     const bool is_burst = peak > 2 * mean;
     const double rate = is_burst ? peak : mean;
     if (rate < least_rate || created < fewest)
