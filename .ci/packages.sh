@@ -5,7 +5,7 @@ declare -A debian_packages=(
     [build]="autoconf automake libtool pkg-config make gcc libc6-dev
              libzstd-dev zlib1g-dev liblz4-dev libcjson-dev libxxhash-dev"
     [test]="libcriterion-dev locales"
-    [consumers]="chromium python3 lz4 zip zstd python3-jsonschema
+    [consumers]="chromium firefox-esr python3 lz4 zip zstd python3-jsonschema
                  g++ git groff-base golang-go golang-github-google-pprof-dev protobuf-compiler
                  libdevel-nytprof-perl libasm-java jq
                  gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
@@ -22,7 +22,8 @@ declare -A conda_tools=(
 
 # Each group's npm packages, which get a folder of their own.
 declare -A npm_packages=(
-    [consumers]="playwright-core@1.56" # the newest needs a later Node.js than Debian 12 has
+    # The newest need a later Node.js than Debian 12 has. Only Puppeteer drives Debian's Firefox.
+    [consumers]="playwright-core@1.56 puppeteer-core@24"
     [lint]="eslint@9 @eslint/js@9 globals typescript@5"
 )
 

@@ -115,6 +115,7 @@ static void add_raised(struct jfrf_findings *f, struct jfrf_rule_input *c,
         return;
     group->finding = (jfrf_finding){raised->rule->code, raised->rule->is_warning, raised->message,
                                     .advice = raised->advice, .figures = raised->figures};
+    group->finding.view = raised->view;
     while (raised->figures && raised->figures[group->finding.figure_count].name)
         group->finding.figure_count++;
     group->subject = raised->subject;
@@ -185,6 +186,21 @@ static const char *const *ended(struct jfrf_findings *f, jfrf_texts *texts)
     return texts->items;
 }
 
+static const char *scope_of(struct jfrf_findings *f, const struct jfrf_finding_group *group)
+{
+    enum { INPUTS_NAMED = 5 };
+    const size_t count = group->inputs.count, all = f->profile->inputs.count;
+    if (all <= 1 || (!group->finding.is_warning && count >= all))
+        return "";
+    struct jfrf_buffer text = {.context = &f->context};
+    jfrf_putf(&text, "In %s of %s inputs: ", jfrf_grouped(count).text, jfrf_grouped(all).text);
+    for (size_t i = 0; i < count && i <= INPUTS_NAMED; i++)
+        jfrf_putf(&text, "%s%s", i ? ", " : "", i < INPUTS_NAMED ? group->inputs.items[i] : "...");
+    const char *scope = jfrf_arena_copy(&f->context, &f->arena, text.items, text.count);
+    jfrf_buffer_release(&text);
+    return scope;
+}
+
 jfrf_status jfrf_findings_new(const jfrf_profile *profile, jfrf_findings **findings,
                               jfrf_error *error)
 {
@@ -201,6 +217,7 @@ jfrf_status jfrf_findings_new(const jfrf_profile *profile, jfrf_findings **findi
         group->finding.methods = ended(f, &group->methods);
         group->finding.inputs = ended(f, &group->inputs);
         group->finding.symptoms = ended(f, &group->symptoms);
+        group->finding.scope = scope_of(f, group);
     }
     jfrf_account_for_time(&f->account, profile, &f->context, &f->arena);
     jfrf_status status = jfrf_context_status(&f->context, error);

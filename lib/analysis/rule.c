@@ -62,12 +62,25 @@ static const jfrf_figure *keep_known(struct jfrf_rule_input *c, const jfrf_figur
     return kept;
 }
 
+static jfrf_view view_of(const struct jfrf_rule_input *c, const struct jfrf_rule_finding *raised)
+{
+    jfrf_view view = raised->is_about_method && !raised->view.profile
+                         ? (jfrf_view){JFRF_PROFILE_CPU, .site = raised->subject}
+                         : raised->view;
+    if (!jfrf_has_profile(c, view.profile))
+        view = (jfrf_view){0};
+    view.pool = view.pool ? view.pool : "";
+    view.site = view.site ? view.site : "";
+    return view;
+}
+
 bool jfrf_raise(struct jfrf_rule_input *c, struct jfrf_rule_finding raised)
 {
     raised.rule = c->rule;
     raised.figures = keep_known(c, raised.figures);
     raised.subject = raised.subject ? raised.subject : "";
     raised.advice = raised.advice ? raised.advice : "";
+    raised.view = view_of(c, &raised);
     (void)JFRF_PUSH(c->context, c->raised, raised);
     return true;
 }
@@ -97,6 +110,12 @@ const struct jfrf_top_sites *jfrf_top_sites_of(const struct jfrf_rule_input *c,
         if (sites->kind == kind)
             return sites;
     return &none;
+}
+
+jfrf_view jfrf_view_of_top_site(const struct jfrf_rule_input *c, jfrf_profile_kind kind)
+{
+    const struct jfrf_top_sites *top = jfrf_top_sites_of(c, kind);
+    return (jfrf_view){kind, .site = top->method ? jfrf_name_of(c, top->site) : ""};
 }
 
 double jfrf_interpreted_between(const struct jfrf_cpu_summary *cpu, size_t first, size_t end)

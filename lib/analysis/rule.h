@@ -17,6 +17,7 @@ struct jfrf_rule_finding {
     bool is_about_method;
     double cost; /* roughly the share of time at stake: it orders warnings, and inputs */
     const char *message, *advice;
+    jfrf_view view;             /* its texts may be NULL; by default, the method it is about */
     const jfrf_figure *figures; /* see JFRF_FIGURES; may be NULL */
     const char *explains;       /* a symptom in this case, beside those of the rule; may be NULL */
     const char *cause;          /* explains it in this case, if that is raised; may be NULL */
@@ -122,6 +123,9 @@ bool jfrf_has_profile(const struct jfrf_rule_input *c, jfrf_profile_kind kind);
 /* Never NULL: without samples of the kind, it is all zeros. */
 const struct jfrf_top_sites *jfrf_top_sites_of(const struct jfrf_rule_input *c,
                                                jfrf_profile_kind kind);
+
+/* The heaviest line of a kind of profile. */
+jfrf_view jfrf_view_of_top_site(const struct jfrf_rule_input *c, jfrf_profile_kind kind);
 
 /* The interpreted share of the slices from `first` up to `end`. */
 double jfrf_interpreted_between(const struct jfrf_cpu_summary *cpu, size_t first, size_t end);

@@ -167,11 +167,25 @@ bool jfrf_holder_is_in_io(struct jfrf_rule_input *c, const struct jfrf_wait_site
     return io.kind && site->holder_ns >= io.amount.weight / 2 && strstr(site->holder, io.line);
 }
 
+/* The profile that has the waits of a kind. */
+static jfrf_profile_kind profile_of(enum jfrf_wait_kind kind)
+{
+    if (jfrf_is_sampled_wait(kind))
+        return JFRF_PROFILE_NATIVE;
+    if (kind == JFRF_PINNED_WAIT)
+        return JFRF_PROFILE_AUTO;
+    return jfrf_wait_kinds[kind].wait_class == JFRF_IO_CLASS && kind != JFRF_REPLY_WAIT
+               ? JFRF_PROFILE_IO
+               : JFRF_PROFILE_LOCK;
+}
+
 bool jfrf_raise_wait(struct jfrf_rule_input *c, const struct jfrf_wait_load *load,
                      struct jfrf_rule_finding finding)
 {
     /* One thread that waits all the time costs less than a pool that does. */
     finding.cost = load->share * load->threads / (load->threads + 1);
+    finding.view = (jfrf_view){profile_of(load->site.kind),
+                               .pool = jfrf_name_of(c, load->site.pool), .site = load->site.line};
     finding.figures = JFRF_FIGURES(
         {"share", load->share}, {"waiting_threads", load->threads},
         {"peak_threads", load->peak_threads},

@@ -42,10 +42,13 @@ libinternal_la_SOURCES += \
 	lib/output/json/parts.c \
 	lib/output/json/parts.h \
 	lib/output/json/report.c \
+	lib/output/json/words.c \
 	lib/output/json/writer.c \
 	lib/output/json/writer.h \
 	lib/output/labels.c \
 	lib/output/labels.h \
+	lib/output/report_words.c \
+	lib/output/report_words.h \
 	lib/output/text/diff.c \
 	lib/output/text/findings.c \
 	lib/output/text/heading.c \

@@ -385,6 +385,17 @@ Test(growth, a_spike_has_its_time_and_its_line)
                    spiking(chunk_at(900, SECONDS, 1), SECONDS, 1, 10, 13));
 }
 
+Test(growth, a_spike_leads_to_its_samples)
+{
+    cJSON *report = json_report(save_chunks("a.jfr", spiking(young_jvm(), SECONDS, 1, 10, 13)));
+    const cJSON *view = json_at(json_row(report, "findings", "code", "cpu-spike"), "view");
+    cr_expect_str_eq(json_text(view, "profile"), "cpu");
+    cr_expect_eq(json_int(view, "from_ms"), DEFAULT_START_MS + 10000);
+    cr_expect_eq(json_int(view, "to_ms"), DEFAULT_START_MS + 13000);
+    cr_expect_str_eq(json_text(view, "site"), "Rank.all:3");
+    cJSON_Delete(report);
+}
+
 Test(growth, warming_up_is_no_spike)
 {
     expect_finding("cpu-spike", NULL, spiking(young_jvm(), SECONDS, 2, 2, 6));

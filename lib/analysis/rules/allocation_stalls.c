@@ -17,6 +17,7 @@ static bool apply(struct jfrf_rule_input *c)
         c,
         (struct jfrf_rule_finding){
             .cost = jfrf_gc_time_at_stake(&cost),
+            .view = {JFRF_PROFILE_ALLOC},
             .figures = JFRF_FIGURES({"share", cost.share}, {"stalled_ns", (double)all.weight},
                                     {"stalls", (double)all.count},
                                     {"longest_stall_ns", (double)stalls->histogram_most},

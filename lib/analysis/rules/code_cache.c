@@ -66,6 +66,7 @@ static bool apply(struct jfrf_rule_input *c)
         c,
         (struct jfrf_rule_finding){
             .cost = jfrf_interpreted_share(c),
+            .view = {JFRF_PROFILE_CPU},
             .figures = JFRF_FIGURES(
                 {"size_bytes", size > 0 ? (double)size : -1},
                 {"free_share", jfrf_stat(c->stats, "jit.code_cache_free_ppm") ? free_share : -1},

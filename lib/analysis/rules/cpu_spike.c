@@ -87,6 +87,16 @@ static const char *describe(struct jfrf_rule_input *c, const struct spike *spike
                        jfrf_line_phrase(c, method->key.symbol, 0));
 }
 
+static jfrf_view view_of(const struct jfrf_rule_input *c, const struct spike *spike, double from,
+                         double to)
+{
+    double share = 0;
+    const struct jfrf_count *site =
+        find_top(jfrf_stat_counts(c->stats, "spikes.sites"), spike, &share);
+    return (jfrf_view){JFRF_PROFILE_CPU, jfrf_clamp(from * 1000), jfrf_clamp(to * 1000),
+                       .site = site ? jfrf_name_of(c, site->key.symbol) : ""};
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_gauge load = jfrf_gauge_of(c->stats, "spikes.load_over_time"),
@@ -115,6 +125,7 @@ static bool apply(struct jfrf_rule_input *c)
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = rise / (usual + rise),
+               .view = view_of(c, &spike, origin + (double)from, origin + (double)to),
                .figures = JFRF_FIGURES(
                    {"spike_cores", (usual + rise) / 1000}, {"usual_cores", usual / 1000},
                    {"from_ns", (double)from * 1e9}, {"to_ns", (double)to * 1e9}),

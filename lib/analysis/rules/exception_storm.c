@@ -99,6 +99,7 @@ static bool apply(struct jfrf_rule_input *c)
         c,
         (struct jfrf_rule_finding){
             .cost = JFRF_MIN(cores / JFRF_MAX(used, 1), 1),
+            .view = jfrf_view_of_top_site(c, JFRF_PROFILE_EXCEPTIONS),
             .figures = JFRF_FIGURES({"least_exceptions", created}, {"exceptions_per_second", mean},
                                     {"peak_per_second", peak}, {"estimated_cores", cores}),
             .message = jfrf_phrase(

@@ -67,6 +67,7 @@ static bool apply(struct jfrf_rule_input *c)
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = jfrf_gc_time_at_stake(&cost),
+               .view = {JFRF_PROFILE_ALLOC},
                .figures = JFRF_FIGURES(
                    {"share", cost.share}, {"pauses_ns", (double)pauses},
                    {"collections", (double)collections},

@@ -38,6 +38,7 @@ static bool apply(struct jfrf_rule_input *c)
         c,
         (struct jfrf_rule_finding){
             .cost = is_fatal ? 1 : cost.share,
+            .view = jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE),
             .explains = is_fatal ? "crash" : NULL, /* any other crash is a finding of its own */
             .figures =
                 JFRF_FIGURES({"share", cost.share}, {"pauses_ns", (double)cost.total.weight},

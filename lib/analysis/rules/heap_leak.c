@@ -59,6 +59,7 @@ static bool apply(struct jfrf_rule_input *c)
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = heap.seconds / (heap.seconds + JFRF_MAX(seconds_left, 0)),
+               .view = jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE),
                .figures = JFRF_FIGURES(
                    {"bytes_per_second", heap.bytes_per_second}, {"live_bytes", (double)heap.bytes},
                    {"limit_bytes", (double)heap.most_bytes}, {"seconds_left", seconds_left}),

@@ -43,6 +43,8 @@ static bool apply(struct jfrf_rule_input *c)
     return jfrf_raise(
         c, (struct jfrf_rule_finding){
                .cost = jfrf_interpreted_share(c),
+               .view = {JFRF_PROFILE_CPU, settling < count ? cpu->slices[0].start_ms : 0,
+                        settling < count ? cpu->slices[settling].start_ms : 0},
                .figures = JFRF_FIGURES({"interpreted_share", jfrf_interpreted_share(c)},
                                        {"start_share", start}, {"end_share", end}),
                .message = jfrf_phrase(

@@ -15,6 +15,14 @@ typedef struct jfrf_figure {
     double value;     /**< A share runs from 0 to 1. */
 } jfrf_figure;
 
+/** The samples that show a finding. A fixed value. */
+typedef struct jfrf_view {
+    jfrf_profile_kind profile; /**< JFRF_PROFILE_AUTO if none do. */
+    int64_t from_ms, to_ms;    /**< Since the epoch; both 0 for all of the time. */
+    const char *pool;          /**< Or "". */
+    const char *site;          /**< A method or a line, as the message names it; or "". */
+} jfrf_view;
+
 typedef struct jfrf_finding {
     const char *code;    /**< Such as "huge-method". */
     bool is_warning;     /**< Otherwise a note. */
@@ -26,6 +34,8 @@ typedef struct jfrf_finding {
     const char *const *symptoms; /**< Findings that this one explains, as "code: message". */
     const jfrf_figure *figures;  /**< Those that are known, of the same input as `message`. */
     size_t figure_count;
+    const char *scope; /**< "In 1 of 2 inputs: a.jfr", or "" where that goes without saying. */
+    jfrf_view view;    /**< Of the same input as `message`. */
 } jfrf_finding;
 
 /** The code of each finding that a condition can name, or NULL past the last. They are static. */

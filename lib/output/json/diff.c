@@ -9,6 +9,7 @@ static cJSON *side_object(struct jfrf_writer *w, const jfrf_profile *profile,
     jfrf_json_add(w, object, "recording", jfrf_json_whole_recording(w, profile));
     jfrf_json_add(w, object, "profile", jfrf_json_summary(w, profile));
     jfrf_json_add(w, object, "vitals", jfrf_json_vitals(w, jfrf_findings_vitals(findings)));
+    jfrf_json_add(w, object, "words", jfrf_json_words(w, profile, findings));
     return object;
 }
 

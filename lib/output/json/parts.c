@@ -96,6 +96,19 @@ static void add_texts(struct jfrf_writer *w, cJSON *parent, const char *key,
         jfrf_json_text(w, array, NULL, *texts);
 }
 
+static cJSON *view_object(struct jfrf_writer *w, const jfrf_view *view)
+{
+    if (view->profile == JFRF_PROFILE_AUTO)
+        return cJSON_CreateNull();
+    cJSON *object = cJSON_CreateObject();
+    jfrf_json_text(w, object, "profile", jfrf_profile_kind_name(view->profile));
+    jfrf_json_integer(w, object, "from_ms", view->from_ms);
+    jfrf_json_integer(w, object, "to_ms", view->to_ms);
+    jfrf_json_text(w, object, "pool", view->pool);
+    jfrf_json_text(w, object, "site", view->site);
+    return object;
+}
+
 cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding)
 {
     cJSON *object = cJSON_CreateObject();
@@ -106,6 +119,8 @@ cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding)
     add_texts(w, object, "methods", finding->methods);
     add_texts(w, object, "inputs", finding->inputs);
     add_texts(w, object, "symptoms", finding->symptoms);
+    jfrf_json_text(w, object, "scope", finding->scope);
+    jfrf_json_add(w, object, "view", view_object(w, &finding->view));
     cJSON *figures = jfrf_json_add(w, object, "figures", cJSON_CreateObject());
     for (size_t i = 0; i < finding->figure_count; i++)
         jfrf_json_real(w, figures, finding->figures[i].name, finding->figures[i].value);

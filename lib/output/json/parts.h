@@ -18,6 +18,10 @@ cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding);
 cJSON *jfrf_json_vitals(struct jfrf_writer *w, const jfrf_vitals *vitals);
 cJSON *jfrf_json_wait(struct jfrf_writer *w, const jfrf_wait *wait);
 
+/* `findings` may be NULL. */
+cJSON *jfrf_json_words(struct jfrf_writer *w, const jfrf_profile *profile,
+                       const jfrf_findings *findings);
+
 /* Writes the keys `vitals`, `thread_time` and `waits`. `findings` may be NULL. */
 void jfrf_json_account(struct jfrf_writer *w, const jfrf_findings *findings);
 

@@ -147,6 +147,7 @@ void jfrf_write_json(struct jfrf_writer *w, const jfrf_profile *profile)
     jfrf_json_labels(w);
     jfrf_json_item(w, "recording", jfrf_json_whole_recording(w, profile));
     jfrf_json_item(w, "profile", jfrf_json_summary(w, profile));
+    jfrf_json_item(w, "words", jfrf_json_words(w, profile, jfrf_writer_findings(w, profile)));
     jfrf_json_open(w, "findings", '[');
     const jfrf_finding *finding;
     for (size_t i = 0; (finding = jfrf_findings_at(jfrf_writer_findings(w, profile), i)); i++)

@@ -35,10 +35,11 @@ static void say_side(struct jfrf_writer *w, const char *label, const jfrf_profil
 static void say_headline(struct jfrf_writer *w, const jfrf_diff *d,
                          const struct jfrf_headline *headline)
 {
+    (void)d;
     static const unsigned styles[] = {
         [JFRF_NEUTRAL] = JFRF_BOLD, [JFRF_WORSE] = JFRF_ALARM, [JFRF_BETTER] = JFRF_GOOD};
     if (headline->new_warning) { /* as in the report, with its symptoms and inputs */
-        jfrf_report_finding(w, headline->new_warning, "New warning", d->after->inputs.count);
+        jfrf_report_finding(w, headline->new_warning, "New warning");
         return;
     }
     if (*headline->label)

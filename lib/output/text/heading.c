@@ -1,15 +1,6 @@
 /* What was recorded: the lines above and below the report's tables. */
 #include "output/text/report.h"
 
-static void put_zone(struct jfrf_buffer *out, int64_t zone_ms)
-{
-    int minutes = (int)(zone_ms / 60000);
-    jfrf_put_text(out, " UTC");
-    if (minutes)
-        jfrf_putf(out, "%c%02d:%02d", minutes < 0 ? '-' : '+', abs(minutes) / 60,
-                  abs(minutes) % 60);
-}
-
 static void end_paragraph(struct jfrf_writer *w, unsigned style, struct jfrf_buffer *text)
 {
     if (text->count)
@@ -37,68 +28,17 @@ void jfrf_report_recording(struct jfrf_writer *w, const jfrf_profile *profile)
     end_paragraph(w, JFRF_BOLD, &text);
     jfrf_report_labels(w);
 
-    jfrf_putf(&text, "%s",
-              !*r->jvm                        ? "Unknown JVM"
-              : jfrf_equal(r->jvm, "several") ? "Several JVMs"
-                                              : r->jvm);
-    if (*r->writer)
-        jfrf_putf(&text, ", recorded by %s%s%s", jfrf_starts_with(r->writer, "JVM") ? "the " : "",
-                  r->writer, jfrf_equal(r->writer, "several") ? " writers" : "");
-    jfrf_putf(&text, ": %s from %s",
-              jfrf_duration((uint64_t)r->duration_ms * JFRF_MILLISECOND).text,
-              jfrf_date_time(r->start_ms, r->zone_ms).text);
-    put_zone(&text, r->zone_ms);
+    jfrf_put_origin(&text, profile);
     end_paragraph(w, JFRF_PLAIN_STYLE, &text);
-}
-
-static void put_samplers(struct jfrf_buffer *text, const jfrf_profile *profile)
-{
-    const jfrf_sampler *first = profile->samplers.items;
-    bool has_several = profile->samplers.count > 1 && first[1].is_used;
-    JFRF_EACH(sampler, profile->samplers) {
-        if (!sampler->is_used)
-            break;
-        jfrf_put_text(text, sampler == first ? ": " : ", ");
-        if (has_several)
-            jfrf_putf(text, "%s ", jfrf_grouped(sampler->count).text);
-        jfrf_put_text(text, sampler->event);
-        if (sampler->period_ns)
-            jfrf_putf(text, "%s every %s", sampler->is_period_assumed ? ", assumed to be" : "",
-                      jfrf_duration((uint64_t)sampler->period_ns).text);
-    }
-}
-
-static void put_weight(struct jfrf_buffer *text, const jfrf_profile *profile)
-{
-    const jfrf_measure *shown = &profile->main->measure,
-                       *duration = jfrf_profile_measure_of(profile, JFRF_PROFILE_DURATION);
-    const struct jfrf_words weight = jfrf_weight_words(shown->samples.weight, shown->unit);
-    if (duration && shown->kind == JFRF_PROFILE_EVENT)
-        jfrf_putf(text, ", lasting %s", jfrf_duration(duration->samples.weight).text);
-    else if (jfrf_kind_of(shown->kind)->has_only_shares)
-        jfrf_put_text(text, ", of one thread at a time, so they give shares and no total");
-    else if (shown->is_ranked_by_count)
-        jfrf_putf(text, ", which themselves take %s", weight.text);
-    else if (shown->unit != JFRF_UNIT_EVENTS)
-        jfrf_putf(text, ", worth %s", weight.text);
 }
 
 static void report_samples(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    const jfrf_summary *s = &profile->summary;
     struct jfrf_buffer text = {.context = &w->context};
-    const char *kind = s->profile == JFRF_PROFILE_CPU ? "CPU" : jfrf_profile_kind_name(s->profile);
-    jfrf_putf(&text, "%s %s%s%s", jfrf_grouped(s->samples.count).text, kind,
-              s->profile == JFRF_PROFILE_EVENT ? "" : " sample", jfrf_plural(s->samples.count));
-    if (s->samples.count)
-        put_weight(&text, profile);
-    put_samplers(&text, profile);
-    if (s->without_stack.count)
-        jfrf_putf(&text, "; %s without a stack", jfrf_grouped(s->without_stack.count).text);
+    jfrf_put_samples(&text, profile);
     end_paragraph(w, JFRF_PLAIN_STYLE, &text);
-    if (*s->filters)
-        jfrf_paragraph(w, JFRF_PLAIN_STYLE, 2, "%s keeps %s of the profile", s->filters,
-                       jfrf_percent(jfrf_share(s->samples.weight, s->unfiltered.weight)).text);
+    jfrf_put_filters(&text, profile);
+    end_paragraph(w, JFRF_PLAIN_STYLE, &text);
 }
 
 static void next_sign(struct jfrf_buffer *text)

@@ -190,14 +190,13 @@ static void write_frame_types(const struct report *r)
 
 static void write_waiting(const struct report *r)
 {
-    const jfrf_summary *s = r->summary;
-    if (s->profile != JFRF_PROFILE_WALL || !r->whole)
+    struct jfrf_buffer text = {.context = &r->w->context};
+    jfrf_put_wall_clock(&text, r->profile);
+    if (!text.count)
         return;
-    double running = jfrf_share(s->running.weight, r->whole);
     jfrf_heading(r->w, "Wall clock  ");
-    jfrf_paragraph(r->w, JFRF_PLAIN_STYLE, 2,
-                   "%s of the samples are asleep or waiting, and %s running",
-                   jfrf_percent(1 - running).text, jfrf_percent(running).text);
+    jfrf_paragraph(r->w, JFRF_PLAIN_STYLE, 2, "%s", jfrf_buffer_text(&text));
+    jfrf_buffer_release(&text);
     write_table(r, (struct table){r->measure, JFRF_TABLE_RUNNING_METHODS, "While running",
                                   side_rows(r, SIDE_ROWS), false});
 }
@@ -265,6 +264,17 @@ static void write_few_samples(const struct report *r)
     jfrf_buffer_release(&text);
 }
 
+static void write_no_samples(const struct report *r)
+{
+    struct jfrf_buffer text = {.context = &r->w->context};
+    jfrf_put_no_samples(&text, r->profile);
+    if (text.count) {
+        jfrf_end_line(r->w);
+        jfrf_paragraph(r->w, JFRF_PLAIN_STYLE, 0, "%s", jfrf_buffer_text(&text));
+    }
+    jfrf_buffer_release(&text);
+}
+
 /* Whether the user asked only what is wrong, and for no table in particular. */
 static bool is_default(const struct report *r)
 {
@@ -298,10 +308,8 @@ static void write_sections(struct report *r)
         write_tables(r);
         if (shows_types(r->measure))
             jfrf_report_timeline(w, profile);
-    } else if (!profile->samplers.count) {
-        jfrf_end_line(w);
-        jfrf_paragraph(w, JFRF_PLAIN_STYLE, 0, "There are no samples. To record some, %s.",
-                       jfrf_recording_advice(JFRF_PROFILE_AUTO));
+    } else {
+        write_no_samples(r);
     }
     jfrf_report_alternatives(w, profile);
     if (is_default(r))

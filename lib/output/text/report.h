@@ -2,6 +2,7 @@
 #ifndef JFRF_OUTPUT_TEXT_REPORT_H
 #define JFRF_OUTPUT_TEXT_REPORT_H
 
+#include "output/report_words.h"
 #include "output/text/terminal.h"
 
 void jfrf_report_labels(struct jfrf_writer *w);
@@ -16,8 +17,7 @@ void jfrf_report_heading(struct jfrf_writer *w, const jfrf_profile *profile);
 void jfrf_report_alternatives(struct jfrf_writer *w, const jfrf_profile *profile);
 
 /* `label` leads a warning: "Warning", "New warning". */
-void jfrf_report_finding(struct jfrf_writer *w, const jfrf_finding *finding, const char *label,
-                         size_t input_count);
+void jfrf_report_finding(struct jfrf_writer *w, const jfrf_finding *finding, const char *label);
 
 /* Those about what the writer can't record stand beside the frame types, and the others on top. A
  * report without tables of the samples leaves out the notes on how far those can be trusted. */
@@ -28,7 +28,6 @@ void jfrf_report_findings(struct jfrf_writer *w, const jfrf_profile *profile,
 /* Whether a warning is about the JVM, and not about the recording. */
 bool jfrf_report_has_cause(const jfrf_findings *findings);
 
-/* The warnings that no input had the evidence for, each with what would give it. */
 void jfrf_report_unjudged(struct jfrf_writer *w, const jfrf_findings *findings);
 
 /* Whether threads wait enough, inside their tasks, for the next two to earn their room. */

@@ -86,5 +86,5 @@ test("waits have no frame types, and their lines have all their time", async (t)
   const { page, rows } = await open(t, file, { fragment: "profile=lock" });
   assert.equal(await page.locator("#by-type").count(), 0);
   assertShare((await rows("by-own-line", "Share"))[0][0],
-    reportOf(`jfrframes --profile lock '${file}'`).own_lines[0].self_share);
+    reportOf(`jfrframes --profile lock '${file}'`).application_lines[0].self_share);
 });

@@ -4,7 +4,7 @@ const { test } = require("node:test");
 const { assertShare, open } = require("../reader.cjs");
 const { BASE, inProject, record, reportOf, run, scenario } = require("../recordings.cjs");
 
-const unwrapped = (text) => text.replace(/\s+/g, " ").trim();
+const unwrapped = (text) => text.replace(/\s+/g, " ").replaceAll("`", "").trim();
 
 async function assertSaidInText({ texts }, words) {
   const report = unwrapped(run(...words));

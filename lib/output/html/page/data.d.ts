@@ -5,8 +5,8 @@ interface FrameType { id: string; name: string; kind: string }
 /** The samples that show a finding. */
 interface Evidence {
   profile: string;
-  from_ms?: number | null;
-  to_ms?: number | null;
+  from_ms?: number;
+  to_ms?: number;
   pool?: string;
   site?: string;
 }

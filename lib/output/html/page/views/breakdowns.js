@@ -2,7 +2,7 @@
 // so a table ignores its own choice, and goes on showing the others.
 const { bar, colorOf, swatch } = require("./colors.js");
 const { button, byId, element, remark, toggle } = require("./dom.js");
-const { codeName, plainName } = require("./names.js");
+const { aside, codeName, plainName } = require("./names.js");
 const { Table, comparisonColumns, ranked } = require("./table.js");
 const { capitalized, percent, ratio } = require("./words.js");
 
@@ -111,9 +111,8 @@ class Breakdowns {
     const rows = rowsOf(selection, "own-line");
     /** @param {string} name */
     const label = (name) => {
-      const [line, ...callee] = name.split(/ (?=> |from )/);
-      return button(`line ${name}`, () => this.find(line), codeName(line),
-        callee.length ? element("span", "callee", plainName(callee.join(" "))) : "");
+      const [line, ...calls] = name.split(/ (?=> |from )/);
+      return button(`line ${name}`, () => this.find(line), codeName(line), aside(calls.join(" ")));
     };
     return rows.length ? [this.card(selection, "own-line", rows, "Your code", label)] : [];
   }

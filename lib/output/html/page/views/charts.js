@@ -66,16 +66,25 @@ function paintSeries(canvas, grid, clock, { startMs, widthMs, values }, isLevel)
       pen.fillRect(left, y, Math.max(1, right - left - Number(right - left > 6)), height - y);
     return;
   }
-  for (const { left, right, y } of spans) {
-    pen.lineTo((left + right) / 2, y);
-    if (spans.length < 40) pen.fillRect((left + right) / 2 - 1.5, y - 1.5, 3, 3);
-  }
+  // A long gap is likely one between recordings.
+  const longestGap = clock.isRelative ? Infinity : clock.spanMs / 4;
+  const [line, area] = [new Path2D(), new Path2D()];
+  const middles = spans.map(({ left, right, y }) => ({ x: (left + right) / 2, y }));
+  middles.forEach(({ x, y }, i) => {
+    if (spans.length < 40) pen.fillRect(x - 1.5, y - 1.5, 3, 3);
+    if (!i || startMs[i] - startMs[i - 1] > longestGap) {
+      line.moveTo(x, y);
+      area.lineTo(middles[i - 1]?.x ?? x, height);
+      area.lineTo(x, height);
+    }
+    line.lineTo(x, y);
+    area.lineTo(x, y);
+  });
+  area.lineTo(middles[middles.length - 1].x, height);
   pen.lineWidth = 1.5;
-  pen.stroke();
-  pen.lineTo((spans[spans.length - 1].left + spans[spans.length - 1].right) / 2, height);
-  pen.lineTo((spans[0].left + spans[0].right) / 2, height);
+  pen.stroke(line);
   pen.globalAlpha = 0.14;
-  pen.fill();
+  pen.fill(area);
 }
 
 /** Stacks the layers in each column. @param {HTMLCanvasElement} canvas @param {Grid} grid
@@ -113,7 +122,7 @@ function paintHeat(canvas, grid, weights, range) {
         width - Number(width > 6), rise);
     };
     if (range && isKept) fill(kept, 1);
-    if (weight) fill(isKept ? hot : dropped, (0.12 + (0.88 * weight) / top) * (isKept ? 1 : 0.5));
+    if (weight) fill(isKept ? hot : dropped, (0.15 + 0.7 * (weight / top) ** 1.5) * (isKept ? 1 : 0.5));
   });
 }
 

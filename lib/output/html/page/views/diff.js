@@ -56,18 +56,26 @@ const waitRows = ({ waits }) => waits.map((wait) => ({
   matters: wait.matters,
 }));
 
-/** @param {string} id @param {string} title @param {Row[]} rows */
-function addCard(id, title, rows) {
-  if (!rows.length) return;
-  const table = new Table(id, 9);
+/** @param {Row} row */
+const sign = ({ name, values: [before, after], matters }) =>
+  element("div", matters ? "changed" : "", element("dt", "", name),
+    element("dd", "", element("span", "before", `${before} \u2192`), " ", element("b", "", after)));
+
+/** @param {Row[]} rows */
+function addWaits(rows) {
+  const table = new Table("waits", 4);
   table.show(rows, [
-    { title: "", head: element("h2", "", title), cell: ({ name }) => plainName(name) },
-    ...["Before", "After"].map((side, i) => ({
-      title: side,
+    {
+      title: "",
+      head: element("h2", "", "Waiting in a second"),
+      cell: ({ name }) => plainName(name),
+    },
+    ...["Before", "After"].map((title, i) => ({
+      title,
       cell: (/** @type {Row} */ row) => element(row.matters ? "b" : "span", "", row.values[i]),
     })),
   ]);
-  byId("summary").append(table.card());
+  byId(rows.some(({ matters }) => matters) ? "summary" : "appendix").append(table.card());
 }
 
 /** @param {DiffReport} diff @param {Explorer | undefined} explorer */
@@ -79,8 +87,8 @@ function showDiff(diff, explorer) {
   byId("facts").append(remark(labelWords(diff.labels)));
   addInputWarnings(diff.warnings);
   showHeadlines(diff, explorer);
-  addCard("load", "Load", loadRows(diff));
-  addCard("waits", "Waiting in a second", waitRows(diff));
+  byId("vitals").append(...loadRows(diff).map(sign));
+  if (diff.waits.length) addWaits(waitRows(diff));
 }
 
 module.exports = { showDiff };

@@ -3,7 +3,8 @@ const { button, byId, element, remark } = require("./dom.js");
 const { fileName } = require("./names.js");
 const { counted } = require("./words.js");
 
-const OPTION = /(?<=^|[ (])(--(?:profile|event|from|to) [\w.,]*\w|--[a-z-]+|-XX:[\w+=:-]+)/;
+const OPTION =
+  /(?<=^|[ (])(`[^`]+`|--(?:profile|event) [\w.,]*\w|--[a-z-]+(?: \d+s)?|-XX:[\w+=:-]+)/;
 
 /** @param {"worse" | "better" | "neutral"} tone @param {string} label @param {Content[]} body */
 function addNotice(tone, label, ...body) {
@@ -16,7 +17,8 @@ function addNotice(tone, label, ...body) {
 /** Sets off the options in a text, which must not be broken at their hyphens.
  * @param {string} text */
 const withOptions = (text) =>
-  text.split(OPTION).map((part, i) => (i % 2 ? element("code", "", part) : part));
+  text.split(OPTION)
+    .map((part, i) => (i % 2 ? element("code", "", part.replaceAll("`", "")) : part));
 
 /** @param {string} className @param {string} text */
 const prose = (className, text) => element("p", className, ...withOptions(text).filter(Boolean));
@@ -37,7 +39,7 @@ function addFinding({ code, severity, message, advice, symptoms, scope, view }, 
 
 /** Of what could not be read. @param {string[]} warnings */
 function addInputWarnings([first, ...others]) {
-  if (first) addNotice("worse", "Input", element("p", "", first), ...others.map((w) => remark(w)));
+  if (first) addNotice("worse", "Input", prose("", first), ...others.map((w) => remark(w)));
 }
 
 /** @param {Side} side */

@@ -1,12 +1,11 @@
 // Names in little room. The package gives way first, and then the class and the method together.
 const { element } = require("./dom.js");
 
-/** The package, the class and the method with its dot. Any but the class may be "".
+/** The package, the class and the method with its `.` or `::`. Any may be "".
  * @param {string} name */
 function partsOf(name) {
   const prefix = /^(?:[a-z_][a-z\d_]*\.)+(?=[A-Z$])/.exec(name)?.[0] ?? "";
-  const dot = name.indexOf(".", prefix.length);
-  const end = dot < 0 ? name.length : dot;
+  const end = prefix.length + name.slice(prefix.length).search(/\.|::|$/);
   return [prefix, name.slice(prefix.length, end), name.slice(end)];
 }
 
@@ -25,6 +24,13 @@ function codeName(name) {
 /** @param {string} name */
 const plainName = (name) => element("span", "name", name);
 
+/** A line under a name, which is cut if it is too long. @param {string} text */
+function aside(text) {
+  const made = element("span", "aside", text);
+  made.title = text;
+  return made;
+}
+
 /** @param {string} text @param {number} length */
 const cut = (text, length) =>
   text.length <= length ? text : `${text.slice(0, Math.max(0, length - 1))}\u2026`;
@@ -38,7 +44,7 @@ function fittedName(name, fits) {
     if (length < 12) return cut(owner + member, length);
     const start = cut(owner, Math.max(length - member.length, Math.floor(length / 2)));
     const end = cut(member, length - start.length);
-    return start + (start === owner ? end : end.slice(1));
+    return start + (start === owner ? end : end.replace(/^[.:]+/, ""));
   };
   let low = 2;
   for (let high = owner.length + member.length; low < high; ) {
@@ -55,4 +61,4 @@ const literal = (text) => text.replace(/[$()*+.?[\\^{|]/g, "\\$&");
 /** @param {string} path */
 const fileName = (path) => path.split("/").filter(Boolean).at(-1) ?? path;
 
-module.exports = { codeName, fileName, fittedName, literal, plainName, shortName };
+module.exports = { aside, codeName, fileName, fittedName, literal, plainName, shortName };

@@ -7,7 +7,8 @@ const { amount, grouped, percent } = require("./words.js");
 
 /** @param {string} name @param {string} value @param {(string | false)[]} details */
 const sign = (name, value, ...details) => element("div", "", element("dt", "", name),
-  element("dd", "", element("b", "", value), " ", details.filter(Boolean).join(", ")));
+  element("dd", "", element("b", "", value), " ",
+    element("span", "", details.filter(Boolean).join(", "))));
 
 /** @param {ProfileReport} report */
 function showVitals({ recording, vitals }) {

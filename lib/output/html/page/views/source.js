@@ -14,15 +14,22 @@ const commandOf = ({ profile }, inputs, name) => ({
   inputs: inputs.length > MOST_INPUTS || inputs.includes("") ? ["RECORDINGS"] : inputs,
 });
 
+/** Where threads wait, the page opens on the profile that shows why.
+ * @param {string[]} kinds @param {Side} side @param {Finding[]} findings */
+function firstKindOf(kinds, { words, profile }, findings) {
+  if (profile.kind !== "cpu") return kinds[0];
+  const shown = findings.find(({ severity }) => severity === "warning")?.view?.profile;
+  return words.is_about_waiting && shown && kinds.includes(shown) ? shown : kinds[0];
+}
+
 /** @param {ProfileReport} report @param {Samples} samples @returns {Source} */
 function ofReport(report, samples) {
   const kinds = samples.profiles.map(({ kind }) => kind);
-  const { measures, words, findings } = report;
-  const waited = findings.find(({ severity }) => severity === "warning")?.view?.profile;
+  const { measures, findings } = report;
   return {
     samples: [samples],
     kinds,
-    firstKind: words.is_about_waiting && waited && kinds.includes(waited) ? waited : kinds[0],
+    firstKind: firstKindOf(kinds, report, findings),
     countedKinds: ["native", ...measures.filter((m) => m.ranked_by === "count").map((m) => m.kind)],
     partialKinds: measures.filter(({ complete }) => !complete).map(({ kind }) => kind),
     threads: samples.threads,
@@ -50,7 +57,7 @@ function ofDiff(diff, before, after) {
   return {
     samples: [before, after],
     kinds,
-    firstKind: kinds[0],
+    firstKind: firstKindOf(kinds, diff.after, diff.new_findings),
     countedKinds: ["native"],
     partialKinds: [],
     threads: [before.threads, after.threads].flat(),

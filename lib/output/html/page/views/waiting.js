@@ -1,7 +1,7 @@
 // Where threads spent their time and where they waited, over the whole recording.
 const { bar, swatch } = require("./colors.js");
 const { button, element } = require("./dom.js");
-const { plainName } = require("./names.js");
+const { aside, plainName } = require("./names.js");
 const { Table } = require("./table.js");
 const { amount, brief, grouped, ratio } = require("./words.js");
 
@@ -59,7 +59,7 @@ function siteCell({ kind, site, caller, on }, explorer) {
   const view = { profile: PROFILES.get(kind) ?? "lock", site };
   const detail =
     [caller && `from ${caller}`, on ? `on ${on}` : kind].filter(Boolean).join(" \u00b7 ");
-  const lines = [plainName(site), element("span", "callee", plainName(detail))];
+  const lines = [plainName(site), aside(detail)];
   return explorer?.has(view)
     ? button(`wait ${kind} ${site}`, () => explorer.open(view), ...lines)
     : element("div", "", ...lines);
