@@ -155,6 +155,7 @@ static struct jfrf_keep keep_for(jfrf_detail detail)
     case JFRF_DETAIL_THREADS:
         return (struct jfrf_keep){true, true, JFRF_THREAD_DIMENSIONS};
     case JFRF_DETAIL_ALL:
+    case JFRF_DETAIL_TICKS:
         return JFRF_KEEP_ALL;
     default:
         return (struct jfrf_keep){0};
@@ -165,6 +166,7 @@ static void set_keeps(struct builder *b, const jfrf_options *o)
 {
     struct jfrf_request *r = b->request;
     r->main = keep_for(o->detail);
+    r->keeps_ticks = o->detail == JFRF_DETAIL_TICKS;
     if ((!r->main.digest && o->detail != JFRF_DETAIL_FACTS) ||
         (unsigned)o->others > JFRF_OTHERS_NONE)
         reject(b, "the option `detail` or `others` is out of range");

@@ -20,6 +20,7 @@ struct jfrf_request {
     struct jfrf_keep main, others; /* of the measures */
     bool raw_names;
     bool omits_lines; /* from the stacks that are kept */
+    bool keeps_ticks; /* of every measure: see samples/timed_samples.h */
     int64_t interval_ns;
     bool has_own_interval;
     jfrf_texts app;

@@ -195,6 +195,35 @@ static void add_up_by_leaf(struct jfrf_counter *c, const struct jfrf_batch *batc
     }
 }
 
+static void keep_timed(struct jfrf_counter *c, const struct jfrf_batch *batch,
+                       struct jfrf_timed_sample sample, struct jfrf_counted *counted)
+{
+    const size_t stack = stack_of(&sample.group, batch->stacks.count);
+    if (!jfrf_status_counts(c->results.items[stack].status) || !passes(c, &sample.group))
+        return;
+    sample.group.key.stack = c->listed.items[stack];
+    (void)JFRF_PUSH(c->symbols->context, counted->timed, sample);
+}
+
+/* Where only their buckets are known, as in a saved profile, those are the ticks. */
+static void list_timed(struct jfrf_counter *c, const struct jfrf_batch *batch,
+                       struct jfrf_counted *counted)
+{
+    if (batch->timed) {
+        counted->tick_ns = JFRF_FINEST_TICK_NS;
+        JFRF_EACH(sample, *batch->timed)
+            keep_timed(c, batch, *sample, counted);
+        return;
+    }
+    counted->tick_ns = jfrf_bucket_width_ms(batch->axis) * JFRF_MILLISECOND;
+    JFRF_EACH(group, *batch->groups) {
+        struct jfrf_timed_sample sample = {*group, .period = 1};
+        if (__builtin_mul_overflow(group->key.bucket, counted->tick_ns, &sample.group.key.bucket))
+            sample.group.key.bucket = group->key.bucket < 0 ? INT64_MIN : INT64_MAX;
+        keep_timed(c, batch, sample, counted);
+    }
+}
+
 static void count_leaf(struct jfrf_counter *c, const struct jfrf_batch *batch,
                        const struct leaf_key *key, jfrf_amount amount)
 {
@@ -288,6 +317,8 @@ void jfrf_count_batch(struct jfrf_counter *c, const struct jfrf_batch *batch,
     order_stacks(c, &batch->stacks);
     count_stacks(c, batch, counted);
     add_up_by_leaf(c, batch, counted);
+    if (c->request->keeps_ticks && c->listed.count)
+        list_timed(c, batch, counted);
     count_leaves(c, batch);
     zero_stacks(c, batch);
     counted->has_edited_stacks = c->editor.has_edited;

@@ -36,7 +36,7 @@ static void start(struct jfrf_intake *in)
     in->joins_groups = false;
     in->bucket = 0;
     for (size_t i = 0; i < JFRF_COUNT(in->parts); i++) {
-        in->parts[i].groups.count = 0;
+        in->parts[i].groups.count = in->parts[i].timed.count = 0;
         in->parts[i].sums = (struct jfrf_intake_sums){.first_ns = INT64_MAX, .last_ns = INT64_MIN};
     }
 }
@@ -127,6 +127,12 @@ JFRF_INLINE bool add_to_sums(struct jfrf_intake_sums *sums, struct jfrf_window w
     return true;
 }
 
+static struct jfrf_timed_sample timed_sample_of(const struct jfrf_read_sample *s)
+{
+    return (struct jfrf_timed_sample){
+        {{s->time_ns, s->stack, s->thread, s->fields, 0}, s->amount}, s->length_ns, .period = 1};
+}
+
 /* Weights up to 1 have part 0, up to 2 part 1, up to 4 part 2, and so on. */
 static size_t part_by_weight(uint64_t weight)
 {
@@ -140,6 +146,7 @@ void jfrf_take_in_all(struct jfrf_intake *in, const struct jfrf_sample_source *s
     struct jfrf_context *context = open->chunk.context;
     const size_t events = jfrf_contents_of(&open->chunk, source->event)->events.count;
     const bool parts_by_weight = source->is_estimated && source->sampler->least_weight;
+    const bool keeps_ticks = open->request->keeps_ticks;
     start(in);
     in->joins_groups = events > 2 * jfrf_stack_pool(&open->resolver.stacks)->pool.count &&
                        jfrf_takes_short_ways(context);
@@ -157,8 +164,11 @@ void jfrf_take_in_all(struct jfrf_intake *in, const struct jfrf_sample_source *s
             else if (s->fields != fields)
                 part = &in->parts[!jfrf_has_default_state(open->symbols, source->sampler,
                                                           fields = s->fields)];
-            if (add_to_sums(&part->sums, open->window, s))
-                group_sample(open, in, &part->groups, s);
+            if (!add_to_sums(&part->sums, open->window, s))
+                continue;
+            if (keeps_ticks)
+                (void)JFRF_PUSH(context, part->timed, timed_sample_of(s));
+            group_sample(open, in, &part->groups, s);
         }
     }
     jfrf_sample_reader_release(&r);
@@ -270,8 +280,10 @@ void jfrf_take_in_thinned(struct jfrf_intake *in, const struct jfrf_sample_sourc
 
 void jfrf_intake_release(struct jfrf_context *context, struct jfrf_intake *in)
 {
-    for (size_t i = 0; i < JFRF_COUNT(in->parts); i++)
+    for (size_t i = 0; i < JFRF_COUNT(in->parts); i++) {
         JFRF_RELEASE(context, in->parts[i].groups);
+        JFRF_RELEASE(context, in->parts[i].timed);
+    }
     JFRF_RELEASE(context, in->recent_groups);
     jfrf_thinning_release(context, &in->thinning);
 }

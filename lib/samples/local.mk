@@ -35,5 +35,7 @@ libinternal_la_SOURCES += \
 	lib/samples/stack_totals.h \
 	lib/samples/thinning.c \
 	lib/samples/thinning.h \
+	lib/samples/timed_samples.c \
+	lib/samples/timed_samples.h \
 	lib/samples/unfreed.c \
 	lib/samples/unfreed.h

@@ -102,11 +102,26 @@ static void add_groups(const struct addition *a, const struct jfrf_group *groups
     }
 }
 
+static void add_timed(const struct addition *a, struct jfrf_timed_sample sample, int64_t tick_ns)
+{
+    struct jfrf_translation *t = a->translation;
+    struct jfrf_group_key *key = &sample.group.key;
+    key->stack = a->stack_ids ? a->stack_ids[key->stack] : jfrf_translate_stack(t, key->stack);
+    key->thread = jfrf_translate_thread(t, key->thread);
+    key->fields = jfrf_translate_fields(t, key->fields);
+    if (a->weighing.each)
+        sample.group.amount.weight = sample.group.amount.count;
+    sample.period = jfrf_multiply_weight(sample.period,
+                                         a->weighing.each ? a->weighing.each : a->weighing.period);
+    jfrf_timed_add(t->to->context, &a->to->timed, sample, tick_ns);
+}
+
 static void widen(struct jfrf_sample_counts *samples, struct jfrf_symbols *symbols,
                   struct jfrf_time_axis axis)
 {
     struct jfrf_translation same = jfrf_same_symbols(symbols);
-    struct jfrf_sample_counts wider = {.axis = axis};
+    struct jfrf_sample_counts wider = {.axis = axis, .timed = samples->timed};
+    samples->timed = (struct jfrf_timed_samples){0};
     struct addition a = {&wider, &same, samples->axis, JFRF_KEEP_ALL, .weighing = JFRF_AS_WEIGHED};
     add_counts(&a, samples->counts.items, samples->counts.count);
     add_groups(&a, samples->groups.items, samples->groups.count);
@@ -143,6 +158,8 @@ void jfrf_sample_counts_add(struct jfrf_sample_counts *to, const struct jfrf_cou
         match_width(&a);
         add_counts(&a, from->counts.items, from->counts.count);
         add_groups(&a, from->groups.items, from->groups.count);
+        JFRF_EACH(sample, from->timed)
+            add_timed(&a, *sample, from->tick_ns);
         bound_buckets(to, t->to);
     }
     JFRF_RELEASE(t->to->context, stack_ids);
@@ -155,6 +172,8 @@ void jfrf_sample_counts_merge(struct jfrf_sample_counts *to, const struct jfrf_s
     match_width(&a);
     add_counts(&a, from->counts.items, from->counts.count);
     add_groups(&a, from->groups.items, from->groups.count);
+    for (size_t i = 0; i < jfrf_timed_count(&from->timed); i++)
+        add_timed(&a, jfrf_timed_at(&from->timed, i), from->timed.range.tick_ns);
     bound_buckets(to, t->to);
 }
 
@@ -176,6 +195,7 @@ void jfrf_counted_release(struct jfrf_context *context, struct jfrf_counted *cou
 {
     JFRF_RELEASE(context, counted->counts);
     JFRF_RELEASE(context, counted->groups);
+    JFRF_RELEASE(context, counted->timed);
     JFRF_RELEASE(context, counted->stacks.changes);
     JFRF_RELEASE(context, counted->stacks.frames);
     JFRF_RELEASE(context, counted->methods);
@@ -185,6 +205,7 @@ void jfrf_sample_counts_release(struct jfrf_context *context, struct jfrf_sample
 {
     JFRF_TABLE_RELEASE(context, samples->counts);
     JFRF_TABLE_RELEASE(context, samples->groups);
+    jfrf_timed_release(context, &samples->timed);
     JFRF_TABLE_RELEASE(context, samples->buckets);
     samples->axis = (struct jfrf_time_axis){0};
 }

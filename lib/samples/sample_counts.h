@@ -3,7 +3,7 @@
 #define JFRF_SAMPLES_SAMPLE_COUNTS_H
 
 #include "aggregate/time_axis.h"
-#include "samples/groups.h"
+#include "samples/timed_samples.h"
 
 enum { JFRF_MOST_BUCKETS = 512 };
 enum { JFRF_HUGE_METHOD = 8000 }; /* HotSpot's HugeMethodLimit, in bytes of bytecode */
@@ -58,6 +58,8 @@ struct jfrf_counted {
     struct jfrf_time_axis axis;
     jfrf_count_list counts;
     jfrf_group_list groups; /* whose stacks are numbers in `stacks` */
+    jfrf_timed_list timed;  /* likewise; if the request keeps ticks */
+    int64_t tick_ns;        /* how well their times are known */
     struct jfrf_stack_list stacks;
     jfrf_ids methods; /* those that have totals, in order */
     bool has_edited_stacks;
@@ -70,6 +72,7 @@ struct jfrf_sample_counts {
     struct jfrf_time_axis axis;
     jfrf_counts counts;
     jfrf_groups groups;
+    struct jfrf_timed_samples timed;
     JFRF_TABLE(struct { int64_t key; }) buckets; /* those that JFRF_TIMELINE has */
 };
 

@@ -42,7 +42,8 @@ typedef enum jfrf_detail {
     JFRF_DETAIL_TABLES,     /**< Enough for the report. */
     JFRF_DETAIL_STACKS,     /**< Whole stacks, as for a flame graph. */
     JFRF_DETAIL_THREADS,    /**< Stacks by thread. */
-    JFRF_DETAIL_ALL         /**< Stacks by input, thread, state, class and time, as for saving. */
+    JFRF_DETAIL_ALL,        /**< Stacks by input, thread, state, class and time, as for saving. */
+    JFRF_DETAIL_TICKS       /**< Also by fractions of a second, as for the HTML report. */
 } jfrf_detail;
 
 /** How much a profile keeps of the measures other than its main one. */
