@@ -1,6 +1,7 @@
 """Times jfrframes beside other readers of the same recordings, and prints Markdown tables."""
 
 import argparse
+import json
 import shutil
 import subprocess
 import tempfile
@@ -102,6 +103,17 @@ class Bench:
         printed = {"`jfr print --json`": command(self.jfr, "print", "--json", chunk)}
         self.compare("`events`, first chunk", self.ours("events", chunk), printed)
 
+    def page(self, recording: Path, chromium: str) -> None:
+        page = self.scratch / "report.html"
+        [writing] = measure([self.ours(recording, "-o", page)], self.turns)
+        script = Path(__file__).with_name("page.cjs")
+        ms = json.loads(subprocess.check_output(["node", script, chromium, page]))
+        selections = {"A period": "period", "A pool": "threads", "A period, reversed": "reversed"}
+        print_heading("The HTML report", "Written in", "Size", "Drawn in", *selections)
+        size = f"{page.stat().st_size / 2**20:.1f} MiB"
+        times = (f"{ms[key]:.0f} ms" for key in ("draw", *selections.values()))
+        print_row(recording.name, writing, size, *times)
+
     def small_recording(self) -> None:
         sample, packed = self.both_forms(SAMPLES / "huge-method.jfr.zst")
         title = f"{packed.name}, {sample.stat().st_size / 1e3:.0f} KB unpacked"
@@ -127,13 +139,16 @@ def main() -> None:
     parser.add_argument("--jdk", type=Path, required=True, help="the prefix of JDK 25")
     parser.add_argument("--jfrconv", default="", help="async-profiler's converter")
     parser.add_argument("--jfr-parser", default="", help="a command on that library: IN OUT")
+    parser.add_argument(
+        "--chromium", default="", help="to time the HTML report, with Playwright in NODE_PATH"
+    )
     parser.add_argument("--turns", type=int, default=31, help="of each command that is not slow")
     parser.add_argument("recordings", type=Path, nargs="*", help="large ones, plain or .zst")
     given = parser.parse_args()
     for path in given.recordings:
         if not path.is_file():
             parser.error(f"{path} is not a file")
-    for peer in (given.jfrconv, given.jfr_parser):
+    for peer in (given.jfrconv, given.jfr_parser, given.chromium):
         if peer and not shutil.which(peer):
             parser.error(f"{peer} is not a program")
 
@@ -150,6 +165,8 @@ def main() -> None:
         )
         for recording in given.recordings:
             bench.large_recording(recording)
+            if chromium := shutil.which(given.chromium):
+                bench.page(recording, chromium)
         bench.small_recording()
         bench.shapes()
 

@@ -20,7 +20,7 @@ typedef enum jfrf_format {
 typedef struct jfrf_format_info {
     const char *name;      /**< As on the command line. */
     const char *extension; /**< With its dot. */
-    jfrf_detail detail;    /**< What the profile must have been read with. */
+    jfrf_detail detail;    /**< What to read with. HTML also takes JFRF_DETAIL_STACKS. */
     bool is_binary;
     bool has_diff;      /**< Whether jfrf_diff_write() takes it. */
     bool has_labels;    /**< Whether it shows an output's `label`. */

@@ -33,21 +33,13 @@ static int by_key_and_amount(const void *a, const void *b, void *ranks)
     return order ? order : jfrf_amount_order(x->amount, y->amount);
 }
 
-void jfrf_rows_sort(jfrf_page_rows *rows, const uint32_t *places, struct jfrf_page_axis axis,
+void jfrf_rows_sort(jfrf_page_rows *rows, const uint32_t *places,
                     const struct jfrf_dictionary *labels)
 {
     if (!rows->count)
         return;
-    JFRF_EACH(row, *rows) {
+    JFRF_EACH(row, *rows)
         row->stack = places[row->stack];
-        const int64_t tick = tick_of(axis, row->start_ns);
-        if (row->length_ns && tick_of(axis, row->start_ns + row->length_ns - 1) != tick)
-            continue;
-        row->start_ns = tick * axis.tick_ns;
-        row->length_ns = 0;
-        row->amount.weight = jfrf_multiply_weight(row->amount.weight, row->period);
-        row->period = 1;
-    }
     qsort_r(rows->items, rows->count, sizeof *rows->items, by_key_and_amount, labels->ranks.items);
     struct jfrf_page_row *last = rows->items;
     for (const struct jfrf_page_row *row = last + 1; row < rows->items + rows->count; row++) {

@@ -1,11 +1,11 @@
 /* The samples of one measure as the page has them. A row is those that agree in stack, labels and
- * tick; or else one *span*, a sample that lasts into another tick. The columns are:
+ * tick; or else one sample that lasts into another tick. The columns are:
  *
  *     stacks            the number of the row's stack, less that of the row before
  *     ticks             that of its start; less that of the row before, if the stack is the same
  *     counts, weights
- *     lengths           0, or for a span 1 if it lasts its weight, and otherwise its ns plus 1
- *     offsets, periods  for each span: its ns into its tick, and what multiplies its weight
+ *     lengths           0, or if it lasts: 1 for as long as its weight, and otherwise its ns plus 1
+ *     offsets, periods  for each that lasts: its ns into its tick, and its weight's multiplier
  *     times             how many rows like it the row stands for
  *     labels            by name, the number of each row's text */
 #ifndef JFRF_OUTPUT_HTML_ROWS_H
@@ -41,7 +41,7 @@ struct jfrf_page_axis {
 };
 
 /* Call this once `labels` are ranked. It joins the rows that the page can't tell apart. */
-void jfrf_rows_sort(jfrf_page_rows *rows, const uint32_t *places, struct jfrf_page_axis axis,
+void jfrf_rows_sort(jfrf_page_rows *rows, const uint32_t *places,
                     const struct jfrf_dictionary *labels);
 
 /* Keeps about `most` rows, so that each sum is right on average. Returns how many it kept. */

@@ -63,8 +63,7 @@ static void gather_and_sort(struct page *p)
         jfrf_tree_sort(&side->tree);
         JFRF_EACH(measure, side->samples.measures)
             if (!jfrf_stopped(p->context))
-                jfrf_rows_sort(&measure->rows, side->tree.places.items, side->samples.axis,
-                               &p->labels);
+                jfrf_rows_sort(&measure->rows, side->tree.places.items, &p->labels);
     }
 }
 

@@ -2,9 +2,11 @@
 const { readNumbers } = require("./columns.js");
 
 /** @typedef {{values: string[], ofRow: Uint32Array}} Label */
+/** A flag for each row that is kept whole, and what is kept of those that a range cuts.
+ * @typedef {{isWhole: Uint8Array, parts: (Amount & {row: number})[]}} Kept */
 /** A row that lasts into another tick. It starts in ns from the axis.
  * @typedef {Amount & {row: number, start: number, length: number, period: number, times: number}}
- *   Span */
+ *   Lasting */
 
 /** As the command does it, rounding up. @param {number} whole @param {number} part
  * @param {number} length */
@@ -13,7 +15,7 @@ function partOf(whole, part, length) {
   return Number((BigInt(whole) * BigInt(part) + BigInt(length) - 1n) / BigInt(length));
 }
 
-/** What `--from` and `--to` leave of a span. @param {Span} span @param {number} from
+/** What `--from` and `--to` leave of a sample. @param {Lasting} sample @param {number} from
  * @param {number} to @returns {Amount} */
 function clip({ count, weight, start, length, period, times }, from, to) {
   if (start < from) {
@@ -41,8 +43,8 @@ class Rows {
     this.tick = new Uint32Array(size);
     this.count = new Float64Array(size);
     this.weight = new Float64Array(size);
-    /** @type {Span[]} */
-    this.spans = [];
+    /** @type {Lasting[]} */
+    this.lasting = [];
     for (let row = 0, stack = 0, tick = 0; row < size; row++) {
       const step = columns.stacks.next();
       const count = columns.counts.next();
@@ -57,7 +59,7 @@ class Rows {
       if (!code) continue;
       const start = tick * this.tickNs + columns.offsets.next();
       const length = code === 1 ? weight : code - 1;
-      this.spans.push({ row, start, length, count, weight, period, times });
+      this.lasting.push({ row, start, length, count, weight, period, times });
     }
   }
 
@@ -76,45 +78,40 @@ class Rows {
     return passes;
   }
 
-  /** The amount of each row under all of a filter but its leaf types. @param {Filter} filter */
+  /** What all of a filter but its leaf types keeps. @param {Filter} filter @returns {Kept} */
   select(filter) {
     const { size, tick, count, weight } = this;
     const { from, to } = (this.tickCount && filter.range) || { from: 0, to: Infinity };
-    const passes = this.passing(filter);
-    const dropped = filter.rest ? 1 : 0;
-    const counts = new Float64Array(size);
-    const weights = new Float64Array(size);
-    for (let row = 0; row < size; row++) {
-      if ((tick[row] >= from && tick[row] < to ? passes[row] : 0) === dropped) continue;
-      counts[row] = count[row];
-      weights[row] = weight[row];
-    }
     const [fromNs, toNs] = [from * this.tickNs, to * this.tickNs];
-    for (const span of this.spans) {
-      const { row, start, length } = span;
-      const isWithin = start >= fromNs && start + length <= toNs;
-      if (!passes[row] || isWithin || start >= toNs || start + length <= fromNs || from >= to)
-        continue;
-      const part = clip(span, fromNs, toNs);
-      weights[row] = filter.rest ? weight[row] - part.weight : part.weight;
+    const isWhole = this.passing(filter);
+    const cut = this.lasting.filter(({ row, start, length }) =>
+      isWhole[row] && from < to && start < toNs && start + length > fromNs &&
+      (start < fromNs || start + length > toNs));
+    const flip = filter.rest ? 1 : 0;
+    for (let row = 0; row < size; row++)
+      isWhole[row] = (tick[row] >= from && tick[row] < to ? isWhole[row] : 0) ^ flip;
+    const parts = cut.map((sample) => {
+      const { row, times } = sample;
+      const part = clip(sample, fromNs, toNs);
+      isWhole[row] = 0;
+      if (!filter.rest) return { row, ...part };
       // A wait counts on both sides of the cut.
-      const others = count[row] - part.count || (weights[row] ? span.times : 0);
-      counts[row] = filter.rest ? others : part.count;
-    }
-    return { counts, weights };
+      const others = weight[row] - part.weight;
+      return { row, count: count[row] - part.count || (others ? times : 0), weight: others };
+    });
+    return { isWhole, parts };
   }
 
-  /** The weight in each tick. @param {Uint8Array} passes A flag for each row. */
+  /** The weight in each tick. @param {Uint8Array} passes A flag for each row; it is used up. */
   overTime(passes) {
     const { size, tick, weight, tickNs, tickCount } = this;
     const sums = new Float64Array(tickCount);
-    // Each span adds the same to all the ticks that it covers, so only the changes are noted.
+    // A sample adds the same to all the ticks that it covers, so only the changes are noted.
     const rateChanges = new Float64Array(tickCount + 1);
-    const spanChanges = new Int32Array(tickCount + 1);
-    const isPoint = passes.slice();
-    for (const { row, start, length } of this.spans) {
+    const openChanges = new Int32Array(tickCount + 1);
+    for (const { row, start, length } of this.lasting) {
       if (!passes[row]) continue;
-      isPoint[row] = 0;
+      passes[row] = 0;
       const rate = weight[row] / length;
       const next = tick[row] + 1;
       const last = Math.min(Math.floor((start + length - 1) / tickNs), tickCount - 1);
@@ -122,16 +119,16 @@ class Rows {
       sums[last] += rate * (start + length - last * tickNs);
       rateChanges[next] += rate;
       rateChanges[last] -= rate;
-      spanChanges[next]++;
-      spanChanges[last]--;
+      openChanges[next]++;
+      openChanges[last]--;
     }
-    for (let at = 0, rate = 0, spans = 0; at < tickCount; at++) {
-      spans += spanChanges[at];
-      rate = spans ? rate + rateChanges[at] : 0;
+    for (let at = 0, rate = 0, open = 0; at < tickCount; at++) {
+      open += openChanges[at];
+      rate = open ? rate + rateChanges[at] : 0;
       sums[at] += rate * tickNs;
     }
     for (let row = 0; row < size && tickCount; row++)
-      if (isPoint[row]) sums[tick[row]] += weight[row];
+      if (passes[row]) sums[tick[row]] += weight[row];
     return sums;
   }
 }

@@ -17,7 +17,7 @@ function isShortFor(printed, name) {
 }
 
 /** The name in a row such as `a.b.C.run(int, String):12 > Library.call`. @param {string} row */
-const nameIn = (row) => row.split(" > ")[0].replace(/:\d+$/, "").replace(/ ?\(.*/, "");
+const nameIn = (row) => row.split(/ > | from /)[0].replace(/:\d+$/, "").replace(/ ?\(.*/, "");
 
 /** @param {string} text @param {Method[]} methods @param {Uint8Array} isMark
  * @returns {ReturnType<Samples["search"]>} */

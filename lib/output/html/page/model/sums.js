@@ -8,6 +8,9 @@ const { graphAround, wholeGraph } = require("./boxes.js");
 /** @param {Tree} tree */
 const noAmount = (tree) => ({ count: 0, weight: 0, byType: new Array(tree.typeCount).fill(0) });
 
+/** In a saved profile, the rest of a wait has a weight and no count. @param {Amount} amount */
+const isAny = ({ count, weight }) => count > 0 || weight > 0;
+
 /** @param {ReturnType<typeof noAmount>} sum @param {number} count @param {number} weight
  * @param {number} type */
 function add(sum, count, weight, type) {
@@ -23,42 +26,61 @@ class Selection {
     this.tree = tree;
     this.source = source;
     this.filter = filter;
-    this.ofRows = source.select(filter);
-    if (filter.leafTypes) this.dropOtherTypes(this.ofRows.counts, this.ofRows.weights);
+    /** @type {ReturnType<Selection["addUp"]> | undefined} */
+    this.known = undefined;
+  }
 
+  /** Made when they are first needed, which `overTime` does not. */
+  get sums() {
+    return (this.known ??= this.addUp());
+  }
+
+  get total() {
+    return this.sums.total;
+  }
+
+  addUp() {
+    const { tree } = this;
+    const { stack: stackOf, count, weight, size } = this.source;
+    const { isWhole, parts: allParts } = this.source.select(this.filter);
+    const isWanted = this.keepWantedTypes(isWhole);
+    const parts = allParts.filter(({ row }) => isWanted(row));
     const counts = new Float64Array(tree.leaf.length + 1);
     const weights = new Float64Array(tree.leaf.length + 1);
-    const { stack: stackOf, size } = source;
-    const { counts: rowCounts, weights: rowWeights } = this.ofRows;
     for (let row = 0; row < size; row++) {
-      counts[stackOf[row] + 1] += rowCounts[row];
-      weights[stackOf[row] + 1] += rowWeights[row];
+      counts[stackOf[row] + 1] += isWhole[row] * count[row];
+      weights[stackOf[row] + 1] += isWhole[row] * weight[row];
     }
-    this.total = noAmount(tree);
+    for (const part of parts) {
+      counts[stackOf[part.row] + 1] += part.count;
+      weights[stackOf[part.row] + 1] += part.weight;
+    }
+    const total = noAmount(tree);
     for (let stack = 0; stack < tree.leaf.length; stack++) {
-      add(this.total, counts[stack + 1], weights[stack + 1], tree.leafType[stack]);
+      add(total, counts[stack + 1], weights[stack + 1], tree.leafType[stack]);
       counts[stack + 1] += counts[stack];
       weights[stack + 1] += weights[stack];
     }
-    /** @type {StackSums} */
-    this.ofStacks = { tree, counts, weights };
+    return { tree, counts, weights, total, isWhole, parts };
   }
 
-  /** Like `--type`, it also drops samples without a stack.
-   * @param {(Float64Array | Uint8Array)[]} columns By row. */
-  dropOtherTypes(...columns) {
-    const { leaf, leafType, method, isMark } = this.tree;
-    const { stack, size } = this.source;
-    const isWanted = new Uint8Array(this.tree.typeCount);
-    for (const type of this.filter.leafTypes ?? []) isWanted[type] = 1;
-    for (const column of columns)
-      for (let row = 0; row < size; row++)
-        if (!isWanted[leafType[stack[row]]] || isMark[method[leaf[stack[row]]]]) column[row] = 0;
+  /** Clears the flags of rows with other leaf types, and returns that test. Like `--type`, it drops
+   * samples without a stack. @param {Uint8Array} flags */
+  keepWantedTypes(flags) {
+    const { leafTypes } = this.filter;
+    if (!leafTypes) return () => 1;
+    const { leafType, stackless, typeCount } = this.tree;
+    const { stack } = this.source;
+    const isOfType = Uint8Array.from({ length: typeCount }, (_, type) => +leafTypes.has(type));
+    /** @param {number} row */
+    const isWanted = (row) => (stack[row] === stackless ? 0 : isOfType[leafType[stack[row]]]);
+    for (let row = 0; row < flags.length; row++) flags[row] &= isWanted(row);
+    return isWanted;
   }
 
   frames() {
     const { method, type, isMark, firstStack, end, size, typeCount } = this.tree;
-    const { weights } = this.ofStacks;
+    const { weights } = this.sums;
     const sums = new Float64Array(typeCount);
     for (let node = 1; node < size; ) {
       const weight = weights[firstStack[end[node]]] - weights[firstStack[node]];
@@ -70,43 +92,45 @@ class Selection {
 
   /** @param {boolean} reversed */
   graph(reversed) {
-    return wholeGraph(this.ofStacks, this.total, reversed);
+    return wholeGraph(this.sums, this.total, reversed);
   }
 
   /** @param {Method} method @param {"callees" | "callers"} side */
   around(method, side) {
-    return graphAround(this.ofStacks, method, side === "callers");
+    return graphAround(this.sums, method, side === "callers");
   }
 
   /** The total of each method, counting each sample once. */
   methodTotals() {
     const { method, isOutermost, firstStack, end, size, methods } = this.tree;
-    const { counts, weights } = this.ofStacks;
+    const { counts, weights } = this.sums;
     const totals = new Float64Array(2 * methods.length);
     for (let node = 1; node < size; ) {
       const first = firstStack[node];
       const last = firstStack[end[node]];
       const count = counts[last] - counts[first];
+      const weight = weights[last] - weights[first];
       if (isOutermost[node]) {
         totals[2 * method[node]] += count;
-        totals[2 * method[node] + 1] += weights[last] - weights[first];
+        totals[2 * method[node] + 1] += weight;
       }
-      node = count ? node + 1 : end[node];
+      node = count || weight ? node + 1 : end[node];
     }
     return totals;
   }
 
   methods() {
-    const { tree, counts, weights } = this.ofStacks;
+    const { tree, counts, weights } = this.sums;
     const totals = this.methodTotals();
     const rows = tree.methods.map((method, id) => {
       const total = { count: totals[2 * id], weight: totals[2 * id + 1] };
-      return total.count ? { method, self: noAmount(tree), total } : null;
+      return isAny(total) ? { method, self: noAmount(tree), total } : null;
     });
     for (let stack = 0; stack < tree.leaf.length; stack++) {
       const count = counts[stack + 1] - counts[stack];
-      const row = count && rows[tree.method[tree.leaf[stack]]];
-      if (row) add(row.self, count, weights[stack + 1] - weights[stack], tree.leafType[stack]);
+      const weight = weights[stack + 1] - weights[stack];
+      const row = (count || weight) && rows[tree.method[tree.leaf[stack]]];
+      if (row) add(row.self, count, weight, tree.leafType[stack]);
     }
     return rows.filter((row) => row !== null).sort(heaviestFirst);
   }
@@ -115,22 +139,24 @@ class Selection {
   rows(by) {
     const label = this.source.labels.get(by);
     if (!label) return [];
-    const { counts, weights } = this.ofRows;
-    const { stack, size } = this.source;
+    const { isWhole, parts } = this.sums;
+    const { stack, count, weight, size } = this.source;
     const { leafType } = this.tree;
-    const rows = label.values.map((name) => ({ name, self: noAmount(this.tree) }));
+    const { values, ofRow } = label;
+    const rows = values.map((name) => ({ name, self: noAmount(this.tree) }));
     for (let row = 0; row < size; row++)
-      if (counts[row])
-        add(rows[label.ofRow[row]].self, counts[row], weights[row], leafType[stack[row]]);
+      if (isWhole[row]) add(rows[ofRow[row]].self, count[row], weight[row], leafType[stack[row]]);
+    for (const { row, ...part } of parts)
+      add(rows[ofRow[row]].self, part.count, part.weight, leafType[stack[row]]);
     const mayBeNameless = by === "thread" || by === "pool";
-    return rows.filter(({ name, self }) => self.count && (name || mayBeNameless))
+    return rows.filter(({ name, self }) => isAny(self) && (name || mayBeNameless))
       .sort(heaviestFirst);
   }
 
   /** @param {Matches} matches */
   matched(matches) {
     const { method, firstStack, end, size } = this.tree;
-    const { counts, weights } = this.ofStacks;
+    const { counts, weights } = this.sums;
     const sum = { count: 0, weight: 0 };
     for (let node = 1; node < size; node = matches[method[node]] ? end[node] : node + 1) {
       if (!matches[method[node]]) continue;
@@ -142,7 +168,7 @@ class Selection {
 
   overTime() {
     const passes = this.source.passing(this.filter);
-    if (this.filter.leafTypes) this.dropOtherTypes(passes);
+    this.keepWantedTypes(passes);
     return this.source.overTime(passes);
   }
 }

@@ -2,8 +2,9 @@
 // stacks in the same order. So a branch is a range of nodes, and has a range of the stacks.
 const { readNumbers } = require("./columns.js");
 
+const NO_STACK = "[no stack]";
 /** Frames that stand for those that a stack lacks. */
-const MARKS = { truncated: "[truncated]", stackless: "[no stack]" };
+const MARKS = [NO_STACK, "[truncated]"];
 
 class Tree {
   /** @param {Record<keyof TreeColumns, import("./columns.js").Numbers>} columns
@@ -28,7 +29,11 @@ class Tree {
     this.grow(columns, added);
     this.leafType = new Uint8Array(this.leaf.map((node) => this.type[node]));
     /** By method. */
-    this.isMark = Uint8Array.from(methods, ({ name }) => +Object.values(MARKS).includes(name));
+    this.isMark = Uint8Array.from(methods, ({ name }) => +MARKS.includes(name));
+    /** By method, for any use that leaves it zero. */
+    this.scratch = new Uint32Array(methods.length);
+    /** The stack of the samples that have none, which sorts first; or -1. */
+    this.stackless = size > 1 && methods[this.method[1]].name === NO_STACK ? 0 : -1;
   }
 
   /** @param {Record<keyof TreeColumns, import("./columns.js").Numbers>} columns
@@ -78,4 +83,4 @@ async function readTree(packed, methods, typeCount) {
   return new Tree(columns, methods, typeCount);
 }
 
-module.exports = { MARKS, Tree, readTree };
+module.exports = { Tree, readTree };
