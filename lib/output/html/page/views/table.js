@@ -27,7 +27,7 @@ class Table {
     return element("section", "card", this.node, ...notes);
   }
 
-  /** @template T @param {T[]} rows @param {Column<T>[]} columns
+  /** @template T @param {T[]} rows @param {TableColumn<T>[]} columns
    * @param {number} telling The rows after these say little, so they wait for "Show more". */
   show(rows, columns, telling = rows.length) {
     const { id } = this.node;
@@ -67,14 +67,16 @@ class Table {
 }
 
 /** @param {number} change @param {boolean} isNoise */
-const changeCell = (change, isNoise) =>
-  isNoise
-    ? element("span", "noise", points(change))
-    : element("b", change > 0 ? "grew" : "shrank", points(change));
+function changeCell(change, isNoise) {
+  if (!isNoise) return element("b", change > 0 ? "grew" : "shrank", points(change));
+  const cell = element("span", "noise", points(change));
+  cell.title = "Noise";
+  return cell;
+}
 
 /** Each side's share, and the change.
  * @template T @param {Selected} selection @param {(row: T) => number[]} sharesOf
- * @returns {Column<T>[]} */
+ * @returns {TableColumn<T>[]} */
 const comparisonColumns = (selection, sharesOf) => [
   ...selection.titles.map((title, side) => ({
     title,
@@ -85,7 +87,7 @@ const comparisonColumns = (selection, sharesOf) => [
 ];
 
 /** @template T @param {string} title @param {Selected} selection
- * @param {(row: T) => number[]} sharesOf @returns {Column<T>} */
+ * @param {(row: T) => number[]} sharesOf @returns {TableColumn<T>} */
 function changeColumn(title, selection, sharesOf) {
   /** @param {T} row */
   const key = (row) => sharesOf(row).reduce((before, after) => after - before);
