@@ -37,7 +37,7 @@ class Branch {
 
   /** @param {number} side @returns {Amount | undefined} */
   total(side) {
-    return this.method ? this.boxes[side]?.total : this.selection.withStack[side];
+    return this.method ? this.boxes[side]?.total : this.selection.withStack(side);
   }
 
   get name() {

@@ -56,16 +56,23 @@ class Selection {
     this.titles = withRest ? ["Rest", "Selection"] : ["Before", "After"];
     /** Its weights are no total, so that samples stand for them. */
     this.isCounted = source.countedKinds.includes(choice.kind);
-    /** As in the command, shares of code are of the samples that have a stack. */
-    this.withStack = this.sides.map((sums) => {
-      const lost = sums.graph(false).children().find(({ method }) => method?.name === NO_STACK);
-      const { count, weight } = lost?.total ?? { count: 0, weight: 0 };
-      return { count: sums.total.count - count, weight: sums.total.weight - weight };
-    });
+    /** @type {Amount[]} */
+    this.knownWholes = [];
     /** @type {MethodRow[][]} */
     this.knownMethods = [];
     /** @type {number[] | undefined} */
     this.worths = undefined;
+  }
+
+  /** As in the command, shares of code are of the samples that have a stack.
+   * @param {number} side */
+  withStack(side) {
+    if (this.knownWholes[side]) return this.knownWholes[side];
+    const sums = this.sides[side];
+    const lost = sums.graph(false).children().find(({ method }) => method?.name === NO_STACK);
+    const { count, weight } = lost?.total ?? { count: 0, weight: 0 };
+    const whole = { count: sums.total.count - count, weight: sums.total.weight - weight };
+    return (this.knownWholes[side] = whole);
   }
 
   /** @param {number} side */
@@ -88,13 +95,13 @@ class Selection {
 
   /** @param {Amount | undefined} part @param {number} side */
   share(part, side) {
-    return ratio(this.size(part), this.size(this.withStack[side]));
+    return ratio(this.size(part), this.size(this.withStack(side)));
   }
 
   /** Of the samples that have a leaf. @param {number} type @param {number} side */
   leafShare(type, side) {
     const { total } = this.sides[side];
-    const { weight } = this.withStack[side];
+    const { weight } = this.withStack(side);
     const lost = this.types[type].id === "UNKNOWN" ? total.weight - weight : 0;
     return ratio(total.byType[type] - lost, weight);
   }
@@ -147,7 +154,7 @@ class Selection {
     const squares = this.methods(side).reduce((sum, { self }) =>
       sum + ratio(this.size(self) ** 2, self.count), 0);
     const { keptShare } = this.profiles[side] ?? this.profile;
-    return ratio(this.size(this.withStack[side]) ** 2, squares) * keptShare;
+    return ratio(this.size(this.withStack(side)) ** 2, squares) * keptShare;
   }
 
   /** Whether sampling alone could move a share so far, as analysis/diff.c judges it.
