@@ -16,10 +16,22 @@ libinternal_la_SOURCES += \
 	lib/output/export/stack_sort.c \
 	lib/output/export/stack_sort.h \
 	lib/output/formats.c \
-	lib/output/html/flame.c \
-	lib/output/html/flame.h \
+	lib/output/html/column.c \
+	lib/output/html/column.h \
+	lib/output/html/dictionary.c \
+	lib/output/html/dictionary.h \
+	lib/output/html/gather.c \
+	lib/output/html/gather.h \
 	lib/output/html/html.c \
 	lib/output/html/html.h \
+	lib/output/html/rows.c \
+	lib/output/html/rows.h \
+	lib/output/html/samples.c \
+	lib/output/html/samples.h \
+	lib/output/html/series.c \
+	lib/output/html/series.h \
+	lib/output/html/tree.c \
+	lib/output/html/tree.h \
 	lib/output/info.c \
 	lib/output/json/account.c \
 	lib/output/json/diff.c \
@@ -30,10 +42,13 @@ libinternal_la_SOURCES += \
 	lib/output/json/parts.c \
 	lib/output/json/parts.h \
 	lib/output/json/report.c \
+	lib/output/json/words.c \
 	lib/output/json/writer.c \
 	lib/output/json/writer.h \
 	lib/output/labels.c \
 	lib/output/labels.h \
+	lib/output/report_words.c \
+	lib/output/report_words.h \
 	lib/output/text/diff.c \
 	lib/output/text/findings.c \
 	lib/output/text/heading.c \
