@@ -210,9 +210,9 @@ static void list_timed(struct jfrf_counter *c, const struct jfrf_batch *batch,
                        struct jfrf_counted *counted)
 {
     if (batch->timed) {
-        counted->tick_ns = JFRF_FINEST_TICK_NS;
-        JFRF_EACH(sample, *batch->timed)
-            keep_timed(c, batch, *sample, counted);
+        counted->tick_ns = batch->timed->range.tick_ns;
+        for (size_t i = 0; i < jfrf_timed_count(batch->timed); i++)
+            keep_timed(c, batch, jfrf_timed_at(batch->timed, i), counted);
         return;
     }
     counted->tick_ns = jfrf_bucket_width_ms(batch->axis) * JFRF_MILLISECOND;

@@ -23,9 +23,9 @@ struct jfrf_batch {
     struct jfrf_time_axis axis;
     struct jfrf_keep keep;
     const struct jfrf_sampler_type
-        *estimated;                 /* whose stacks to edit; NULL keeps them as recorded */
-    jfrf_amount filtered_out, idle; /* before the groups were made */
-    const jfrf_timed_list *timed;   /* the same samples with their own times, or NULL */
+        *estimated;                         /* whose stacks to edit; NULL keeps them as recorded */
+    jfrf_amount filtered_out, idle;         /* before the groups were made */
+    const struct jfrf_timed_samples *timed; /* the same samples with their own times, or NULL */
     bool may_be_wall_clock;
     bool is_thinned;
 };

@@ -36,7 +36,7 @@ static void start(struct jfrf_intake *in)
     in->joins_groups = false;
     in->bucket = 0;
     for (size_t i = 0; i < JFRF_COUNT(in->parts); i++) {
-        in->parts[i].groups.count = in->parts[i].timed.count = 0;
+        in->parts[i].groups.count = 0;
         in->parts[i].sums = (struct jfrf_intake_sums){.first_ns = INT64_MAX, .last_ns = INT64_MIN};
     }
 }
@@ -148,6 +148,8 @@ void jfrf_take_in_all(struct jfrf_intake *in, const struct jfrf_sample_source *s
     const bool parts_by_weight = source->is_estimated && source->sampler->least_weight;
     const bool keeps_ticks = open->request->keeps_ticks;
     start(in);
+    for (size_t i = 0; keeps_ticks && i < JFRF_COUNT(in->parts); i++)
+        jfrf_timed_release(context, &in->parts[i].timed);
     in->joins_groups = events > 2 * jfrf_stack_pool(&open->resolver.stacks)->pool.count &&
                        jfrf_takes_short_ways(context);
     if (!(in->joins_groups ? size_recent_groups(context, in, events)
@@ -167,7 +169,7 @@ void jfrf_take_in_all(struct jfrf_intake *in, const struct jfrf_sample_source *s
             if (!add_to_sums(&part->sums, open->window, s))
                 continue;
             if (keeps_ticks)
-                (void)JFRF_PUSH(context, part->timed, timed_sample_of(s));
+                jfrf_timed_add(context, &part->timed, timed_sample_of(s), JFRF_FINEST_TICK_NS);
             group_sample(open, in, &part->groups, s);
         }
     }
@@ -282,7 +284,7 @@ void jfrf_intake_release(struct jfrf_context *context, struct jfrf_intake *in)
 {
     for (size_t i = 0; i < JFRF_COUNT(in->parts); i++) {
         JFRF_RELEASE(context, in->parts[i].groups);
-        JFRF_RELEASE(context, in->parts[i].timed);
+        jfrf_timed_release(context, &in->parts[i].timed);
     }
     JFRF_RELEASE(context, in->recent_groups);
     jfrf_thinning_release(context, &in->thinning);

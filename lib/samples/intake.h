@@ -9,7 +9,7 @@
 /* Some of a sampler's events, which the settings of earlier chunks will treat alike. */
 struct jfrf_intake_part {
     jfrf_group_list groups;
-    jfrf_timed_list timed; /* if the request keeps ticks */
+    struct jfrf_timed_samples timed; /* if the request keeps ticks; from jfrf_take_in_all() */
     struct jfrf_intake_sums {
         jfrf_amount all, in_window;
         int64_t first_ns, last_ns; /* in the window */
