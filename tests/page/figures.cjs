@@ -37,7 +37,7 @@ async function openModel(...words) {
 }
 
 /** Runs in the page. Amounts become pairs of a count and a weight. */
-function sumInPage({ profile = 0, range, threads, leafTypes, state, rest, search }) {
+function sumInPage({ profile = 0, range, threads, leafTypes, state, rest, search, withTime }) {
   const { samples } = globalThis;
   const sums = samples.select({
     profile,
@@ -61,7 +61,7 @@ function sumInPage({ profile = 0, range, threads, leafTypes, state, rest, search
     rows: Object.fromEntries(["own-line", "thread", "pool", "work", "state", "class"]
       .map((by) => [by, named(sums.rows(by))])),
     matched: search && pair(sums.matched(samples.search(search).matches)),
-    overTime: [...sums.overTime()],
+    overTime: withTime && [...sums.overTime()],
   };
 }
 
@@ -126,7 +126,7 @@ function seeded(seed) {
 
 /** Filters that keep some samples: each starts from what the profile has. */
 async function filtersOf(model, profile, random) {
-  const { rows, overTime } = await page.evaluate(sumInPage, { profile });
+  const { rows, overTime } = await page.evaluate(sumInPage, { profile, withTime: true });
   const pick = (items) => items[random(items.length)];
   const busy = [...overTime.keys()].filter((tick) => overTime[tick]);
   const range = () => {
@@ -177,7 +177,7 @@ test("a small recording has ticks of 20 ms, and a page under 300 KB", async () =
 test("the weight of a tick is that of its range, and the rest is all the others", async () => {
   const { profiles } = await openModel(ORDERS);
   for (const profile of profiles.keys()) {
-    const all = await page.evaluate(sumInPage, { profile });
+    const all = await page.evaluate(sumInPage, { profile, withTime: true });
     for (const range of [{ from: 40, to: 41 }, { from: 77, to: 203 }]) {
       const [, weight] = (await page.evaluate(sumInPage, { profile, range })).total;
       const [, rest] = (await page.evaluate(sumInPage, { profile, range, rest: true })).total;
@@ -200,7 +200,7 @@ test("a saved profile has the time of its buckets", async () => {
   for (const name of ["version-1-cpu", "version-1-wall"]) {
     const file = inProject(`tests/saved/${name}.jfrp`);
     const old = await openModel(file);
-    const { overTime, total } = await assertSameFigures([file], old, {});
+    const { overTime, total } = await assertSameFigures([file], old, { withTime: true });
     assert.equal(overTime.reduce((a, b) => a + b), total[1]);
   }
 });

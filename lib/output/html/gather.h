@@ -8,7 +8,8 @@
 struct jfrf_page_measure {
     const jfrf_measure *measure;
     jfrf_page_rows rows;
-    size_t kept; /* by thinning */
+    bool is_thinned;
+    size_t kept; /* of the rows */
 };
 
 struct jfrf_gathered {

@@ -73,6 +73,7 @@ static size_t thin(struct page *p, size_t most_rows)
     size_t longest = 0;
     JFRF_EACH(side, p->sides) {
         JFRF_EACH(measure, side->samples.measures) {
+            measure->is_thinned = measure->rows.count > most_rows;
             measure->kept = jfrf_rows_thin(&measure->rows, most_rows);
             longest = JFRF_MAX(longest, measure->kept);
         }
@@ -101,6 +102,7 @@ static void pack_measure(struct page *p, const struct side *side, const struct j
     jfrf_json_text(w, object, "unit", jfrf_unit_name(m->measure->unit));
     jfrf_json_flag(w, object, "hasTypes",
                    m->measure->kind != JFRF_PROFILE_LOCK && m->measure->kind != JFRF_PROFILE_IO);
+    jfrf_json_flag(w, object, "thinned", m->is_thinned);
     jfrf_json_count(w, object, "rows", m->rows.count);
     jfrf_json_count(w, object, "kept", m->kept);
     jfrf_rows_pack(&m->rows, numbers, side->samples.axis, &p->labels, &p->packer, object);

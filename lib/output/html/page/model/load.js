@@ -33,13 +33,13 @@ function threadsOf(profiles) {
 }
 
 /** @param {PackedRows} packed @param {import("./rows.js").Rows} rows @returns {Profile} */
-function describe({ kind, unit, hasTypes, rows: all, kept }, { labels }) {
+function describe({ kind, unit, hasTypes, thinned, rows: all, kept }, { labels }) {
   const fields = [...labels].filter(([name]) => !NOT_FIELDS.includes(name));
   return {
     kind,
     unit,
     hasTypes,
-    thinned: kept < all,
+    thinned,
     keptShare: kept / all,
     fields: new Map(fields.map(([name, { values }]) => [name, values])),
   };

@@ -6,7 +6,7 @@
 /** @typedef {{steps: number[], isMatch: boolean, after: State[], matchesAtEnd?: boolean}} State */
 
 const MOST_STEPS = 2000;
-const MOST_STATES = 10_000;
+const MOST_WORK = 2_000_000; // in steps, while new states are worked out
 const MATCH = 0;
 
 class Matcher {
@@ -17,6 +17,7 @@ class Matcher {
     this.entry = this.compile(expression, MATCH);
     /** @type {Map<string, State>} */
     this.states = new Map();
+    this.work = 0;
     this.first = this.state(this.reach([this.entry], "start"));
   }
 
@@ -60,17 +61,15 @@ class Matcher {
       const { kind, next } = this.steps[index];
       if (kind === "fork" || anchors.includes(kind)) for (const step of next) reached.add(step);
     }
+    if ((this.work += reached.size) > MOST_WORK) throw new SyntaxError("it is too complex");
     return [...reached].filter((index) => this.steps[index].kind !== "fork").sort((a, b) => a - b);
   }
 
   /** @param {number[]} steps */
   state(steps) {
     const key = steps.join();
-    let state = this.states.get(key);
-    if (!state) {
-      if (this.states.size > MOST_STATES) throw new SyntaxError("it is too complex");
-      this.states.set(key, (state = { steps, isMatch: steps[0] === MATCH, after: [] }));
-    }
+    const state = this.states.get(key) ?? { steps, isMatch: steps[0] === MATCH, after: [] };
+    this.states.set(key, state);
     return state;
   }
 

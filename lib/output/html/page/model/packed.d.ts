@@ -12,6 +12,7 @@ interface PackedRows extends Record<RowColumn, Column> {
   kind: string;
   unit: string;
   hasTypes: boolean;
+  thinned: boolean;
   /** Before and after thinning. */
   rows: number;
   kept: number;
