@@ -44,7 +44,7 @@ static jfrf_profile *read_for_saving(struct bytes input, jfrf_options options, j
 {
     jfrf_profile *profile = NULL;
     options.size = sizeof options;
-    options.detail = JFRF_DETAIL_ALL;
+    options.detail = JFRF_DETAIL_TICKS;
     options.jobs = 1;
     return jfrf_read_buffer(input.data, input.size, &options, &profile, error) ? NULL : profile;
 }

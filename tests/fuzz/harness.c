@@ -87,8 +87,8 @@ static jfrf_options choose_options(uint32_t *choices)
     if (!options.event && choose(choices, 2))
         options.profile = (jfrf_profile_kind)choose(choices, JFRF_PROFILE_EXCEPTIONS + 1);
     options.by = (jfrf_grouping)choose(choices, JFRF_BY_INPUT + 1);
-    unsigned detail = choose(choices, JFRF_DETAIL_ALL + 2);
-    options.detail = detail > JFRF_DETAIL_ALL ? JFRF_DETAIL_FACTS : (jfrf_detail)detail;
+    unsigned detail = choose(choices, JFRF_DETAIL_TICKS + 2);
+    options.detail = detail > JFRF_DETAIL_TICKS ? JFRF_DETAIL_FACTS : (jfrf_detail)detail;
     options.others = (jfrf_others)choose(choices, JFRF_OTHERS_NONE + 1);
     return options;
 }

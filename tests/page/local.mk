@@ -15,6 +15,7 @@ EXTRA_DIST += \
 	tests/page/cases/search.cjs \
 	tests/page/cases/tables.cjs \
 	tests/page/cases/time.cjs \
+	tests/page/figures.cjs \
 	tests/page/firefox.cjs \
 	tests/page/reader.cjs \
 	tests/page/recordings.cjs

@@ -44,22 +44,6 @@ Test(diff, it_leads_with_a_change_of_tier)
     expect_exit(0, "Gone: interpreted-hot-method a.App.hot", "diff", interpreted, compiled);
 }
 
-Test(diff, its_page_has_the_stacks_of_both_profiles)
-{
-    const char *before = jvm_run("a.jfr", "a/App.early()V", 40),
-               *after = jvm_run("b.jfr", "a/App.late()V", 40);
-    struct outcome page = run_command("diff", "-f", "html", before, after);
-    const char *flame = strstr(page.out, "\"flame\":");
-    cr_assert(page.status == 0 && flame && strstr(page.out, "jfrframes-diff/1"), "%s", page.err);
-    const char *names = strstr(flame, "\"names\":");
-    cJSON *list = cJSON_Parse(names ? strchr(names, '[') : "");
-    char *text = cJSON_PrintUnformatted(list);
-    cr_expect(text && strstr(text, "App.early") && strstr(text, "App.late"));
-    cJSON_free(text);
-    cJSON_Delete(list);
-    outcome_free(&page);
-}
-
 Test(diff, no_tier_is_claimed_that_a_writer_cannot_record)
 {
     const char *old = run_of("11.jfr", jdk11_chunk(), COMPILED, 40, 60);

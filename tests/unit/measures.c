@@ -590,7 +590,7 @@ static void expect_ways_agree(const char *pattern)
 {
     const jfrf_options variants[] = {
         {.by = JFRF_BY_LINE},
-        {.detail = JFRF_DETAIL_ALL, .interval = "100ms"},
+        {.detail = JFRF_DETAIL_TICKS, .interval = "100ms"},
         {.detail = JFRF_DETAIL_STACKS, .omit_lines = true, .raw_names = true},
         {.detail = JFRF_DETAIL_THREADS, .profile = JFRF_PROFILE_ALLOC, .by = JFRF_BY_PACKAGE},
         {.by = JFRF_BY_THREAD, .exclude = ARGS("HashMap"), .from = "1s"},

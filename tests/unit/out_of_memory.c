@@ -104,7 +104,7 @@ static struct bytes packed_with(void (*pack)(struct bytes *, struct bytes))
 
 Test(out_of_memory, with_every_detail)
 {
-    sweep(two_chunks(), (jfrf_options){.detail = JFRF_DETAIL_ALL, .by = JFRF_BY_LINE});
+    sweep(two_chunks(), (jfrf_options){.detail = JFRF_DETAIL_TICKS, .by = JFRF_BY_LINE});
 }
 
 Test(out_of_memory, with_filters_and_a_callback)
