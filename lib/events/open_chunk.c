@@ -10,6 +10,7 @@ void jfrf_open_chunk_init(struct jfrf_open_chunk *open, struct jfrf_context *con
 void jfrf_open_chunk_release(struct jfrf_open_chunk *open)
 {
     jfrf_resolver_release(open->chunk.context, &open->resolver);
+    jfrf_spans_release(open->chunk.context, &open->spans);
     jfrf_chunk_release(&open->chunk);
     jfrf_buffer_release(&open->text);
 }
@@ -36,6 +37,7 @@ bool jfrf_open_chunk_start(struct jfrf_open_chunk *open, const uint8_t *bytes, s
 {
     open->window = window;
     open->symbols = symbols;
+    open->spans.is_indexed = false;
     /* The cap on frame types is applied in input order, when chunks merge. */
     bool is_readable =
         jfrf_chunk_open(&open->chunk, bytes, size) &&

@@ -3,6 +3,7 @@
 #ifndef JFRF_EVENTS_OPEN_CHUNK_H
 #define JFRF_EVENTS_OPEN_CHUNK_H
 
+#include "events/spans.h"
 #include "frames/resolver.h"
 #include "request/request.h"
 
@@ -13,6 +14,7 @@ struct jfrf_open_chunk {
     struct jfrf_symbols *symbols; /* the chunk's own */
     struct jfrf_resolver resolver;
     bool is_profiler; /* a profiler wrote it, and not the JVM's own recorder */
+    struct jfrf_spans spans; /* see jfrf_spans_of() */
     struct jfrf_buffer text;
 };
 

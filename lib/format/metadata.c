@@ -237,6 +237,8 @@ static void annotate(struct jfrf_field *field, const char *annotation, const cha
         field->is_unsigned = true;
     else if (jfrf_equal(annotation, "jdk.jfr.DataAmount"))
         field->is_in_bits = is(value, "BITS");
+    else if (jfrf_equal(annotation, "jdk.jfr.Contextual"))
+        field->is_contextual = true;
 }
 
 static void link_types(struct parser *p)

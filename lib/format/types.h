@@ -32,7 +32,7 @@ enum jfrf_time_unit {
 struct jfrf_field {
     const char *name;
     const struct jfrf_type *type;
-    bool is_array, is_constant, is_unsigned, is_in_bits;
+    bool is_array, is_constant, is_unsigned, is_in_bits, is_contextual;
     enum jfrf_time_unit time_unit;
 };
 

@@ -227,6 +227,7 @@ void jfrf_request_release(struct jfrf_context *context, struct jfrf_request *r)
     release_patterns(context, &r->include);
     release_patterns(context, &r->exclude);
     JFRF_RELEASE(context, r->app);
+    JFRF_RELEASE(context, r->span);
     JFRF_RELEASE(context, r->classpath);
     JFRF_RELEASE(context, r->state);
     JFRF_RELEASE(context, r->type);

@@ -25,6 +25,7 @@ struct jfrf_request {
     bool has_own_interval;
     jfrf_texts app;
     jfrf_texts classpath; /* one entry each */
+    jfrf_texts span;      /* lists of event types */
 
     jfrf_patterns thread, include, exclude;
     jfrf_texts state, type; /* in upper case */
