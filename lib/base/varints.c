@@ -1,5 +1,9 @@
 #include "base/varints.h"
 
+#ifdef JFRF_AVX2
+#include <immintrin.h>
+#endif
+
 #if defined(__aarch64__) && !defined(__AARCH64EB__)
 #define JFRF_HAS_NEON
 #include <arm_neon.h>

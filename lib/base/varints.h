@@ -8,7 +8,7 @@
 #include <string.h>
 
 #ifdef __x86_64__
-#include <immintrin.h>
+#include <emmintrin.h> /* immintrin.h takes longer to compile than most of our files */
 #define JFRF_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #endif
 

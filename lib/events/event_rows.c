@@ -1,5 +1,9 @@
 #include "events/event_rows.h"
 
+#ifdef JFRF_AVX2
+#include <immintrin.h>
+#endif
+
 enum { VECTOR = 32 /* bytes */, AHEAD = 48 /* events, for prefetching */ };
 
 const struct jfrf_field *jfrf_event_rows_need(struct jfrf_event_rows *r,

@@ -1,5 +1,9 @@
 #include "format/stacks/decoder.h"
 
+#ifdef JFRF_AVX2
+#include <immintrin.h>
+#endif
+
 enum {
     AHEAD = 4,            /* stacks, for prefetching */
     BLOCK = 32,           /* bytes that are compared at once */
