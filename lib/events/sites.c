@@ -46,7 +46,7 @@ struct jfrf_site jfrf_find_site_and_callee(struct jfrf_site_finder *finder, enum
     const struct jfrf_symbols *symbols = open->symbols;
     if (!finder->rule.symbols)
         finder->rule = (struct jfrf_site_rule){
-            symbols, open->request,
+            symbols->context, symbols, open->request,
             .main_package = jfrf_name_at(symbols, jfrf_find_main_package(open))};
     const struct jfrf_site_frames chosen =
         jfrf_choose_site(&finder->rule, finder->frames.items, finder->frames.count, which);

@@ -168,7 +168,7 @@ void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
         .stats = jfrf_stats_summarize(&counts->stats, &p->symbols),
         .main_key = jfrf_input_main_key(counts, &p->request)};
     struct jfrf_site_rule site_rule = {
-        &p->symbols, &p->request,
+        &p->context, &p->symbols, &p->request,
         .main_package = jfrf_stat_text(&counts->stats, "process.main_package", &p->symbols)};
     const struct ending e = {p, counts, &summary, &site_rule};
     struct jfrf_translation same = jfrf_same_symbols(&p->symbols);

@@ -45,7 +45,7 @@ static enum origin origin_of(struct jfrf_site_rule *rule, const struct jfrf_fram
 {
     const uint32_t method = frame->method;
     if (method >= rule->origins.count &&
-        !JFRF_EXTEND(rule->symbols->context, rule->origins, (size_t)method + 1))
+        !JFRF_EXTEND(rule->context, rule->origins, (size_t)method + 1))
         return GENERATED_OR_NATIVE;
     if (!rule->origins.items[method])
         rule->origins.items[method] = (uint8_t)classify(rule, method);

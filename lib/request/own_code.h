@@ -18,8 +18,9 @@ struct jfrf_span jfrf_top_package(struct jfrf_span class_name);
  * file, the unnamed package and a library's launcher. */
 struct jfrf_span jfrf_main_package(const char *command);
 
-/* Set the first three, and release `origins`. */
+/* Set all but `origins`, and release that. */
 struct jfrf_site_rule {
+    struct jfrf_context *context;
     const struct jfrf_symbols *symbols;
     const struct jfrf_request *request;
     const char *main_package;

@@ -343,3 +343,36 @@ Test(page, thinning_is_unbiased)
                      estimates[kind] / TRIALS);
     cr_expect_eq(jfrf_rows_thin(&rows, ROWS), ROWS);
 }
+
+static void expect_same_parts(const char *recording, const char *const *paths)
+{
+    const char *saved = scratch_path("saved.jfrp");
+    struct outcome saving = run_command("-o", saved, recording);
+    outcome_free(&saving);
+    cJSON *expected = data_of(run_command("-f", "html", recording)),
+          *found = data_of(run_command("-f", "html", saved));
+    cr_expect_eq(json_int(side_of(found, 0), "axis.tickMs"), 1000);
+    for (cJSON **data = (cJSON *[]){expected, found, NULL}; *data; data++) {
+        cJSON *side = json_at(*data, "samples.sides")->child;
+        cJSON_DeleteItemFromObject(side, "axis");
+        cJSON_DeleteItemFromObject(json_at(side, "profiles")->child, "ticks");
+        cJSON_AddItemToObject(*data, "side", cJSON_Duplicate(side, true));
+    }
+    for (; *paths; paths++)
+        cr_expect(cJSON_Compare(json_at(found, *paths), json_at(expected, *paths), true), "%s",
+                  *paths);
+    cJSON_Delete(expected);
+    cJSON_Delete(found);
+}
+
+/* Wider ticks join rows, unless the samples are on whole seconds. */
+Test(page, that_of_a_saved_profile_differs_only_in_its_ticks)
+{
+    struct drawn_stack stacks[STACKS];
+    draw_stacks(1, stacks);
+    for (size_t i = 0; i < STACKS; i++)
+        stacks[i].at_ms = stacks[i].at_ms / 10 * 1000;
+    expect_same_parts(record("a.jfr", stacks, STACKS), ARGS("report", "samples"));
+    expect_same_parts(SAMPLE_PATH("orders.jfr"), ARGS("report", "samples.types", "samples.methods",
+                                                      "side.series", "side.tree"));
+}

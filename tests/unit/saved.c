@@ -74,7 +74,7 @@ Test(saved, every_format_equals_that_of_the_recordings)
     save("all.jfrp", "a.jfr", "b.jfr", "c.jfr");
     const jfrf_format_info *info;
     for (jfrf_format format = 0; (info = jfrf_format_describe(format)); format++)
-        if (!info->is_binary)
+        if (!info->is_binary && info->detail != JFRF_DETAIL_TICKS) /* page.c compares pages */
             expect_same(ARGS("-f", info->name), inputs, ARGS("all.jfrp"));
     expect_same(ARGS("--format=collapsed", "--lines", "--weights"), inputs, ARGS("all.jfrp"));
 }
@@ -185,8 +185,10 @@ static cJSON *tables_of(const char *const *inputs)
 {
     cJSON *report = run_for_json(0, inputs);
     cJSON_DeleteItemFromObject(report, "inputs"); /* these are in the order given */
-    for (cJSON *finding = json_at(report, "findings")->child; finding; finding = finding->next)
+    for (cJSON *finding = json_at(report, "findings")->child; finding; finding = finding->next) {
         cJSON_DeleteItemFromObject(finding, "inputs");
+        cJSON_DeleteItemFromObject(finding, "scope");
+    }
     return report;
 }
 

@@ -195,7 +195,7 @@ struct jfrf_gathered jfrf_gather(struct jfrf_writer *w, const jfrf_profile *prof
         profile,
         labels,
         .has_threads = profile->request.main.dimensions & JFRF_THREAD_NAME,
-        .rule = {symbols, &profile->request, .main_package = main_package_of(profile)},
+        .rule = {&w->context, symbols, &profile->request, .main_package = main_package_of(profile)},
         .result.axis = axis_of(profile)};
     for (uint32_t method = 0; method < symbols->methods.count && !jfrf_stopped(g.context); method++)
         (void)JFRF_PUSH(g.context, g.traits,
