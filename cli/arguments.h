@@ -15,6 +15,7 @@ struct arguments {
     const char *output_path;       /* NULL for standard output */
     const char *const *conditions; /* of --fail-on; ends in NULL */
     const char *followed;          /* the folder of --follow */
+    const char *watched;           /* the folder of --watch */
     const char *listed;            /* the option of --list */
     int64_t refresh_ms;
     jfrf_abi abi;

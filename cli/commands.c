@@ -15,6 +15,12 @@ static const char *with_diff(int format)
     return info && info->has_diff ? info->name : NULL;
 }
 
+static const char *with_watch(int format)
+{
+    const jfrf_format_info *info = jfrf_format_describe((jfrf_format)format);
+    return info && info->has_watch ? info->name : NULL;
+}
+
 static const char *text_or_json(int format)
 {
     return format == JFRF_FORMAT_TEXT || format == JFRF_FORMAT_JSON ? format_name(format) : NULL;
@@ -31,6 +37,8 @@ const struct command commands[] = {
      JFRF_FORMAT_TEXT, run_report},
     {FOLLOW, NULL, "--follow", "[OPTION]... --follow FOLDER", NULL, 0, 0, format_name,
      JFRF_FORMAT_TEXT, run_follow},
+    {WATCH, NULL, "--watch", "[OPTION]... --watch FOLDER", NULL, 0, 0, with_watch, JFRF_FORMAT_TEXT,
+     run_watch},
     {DIFF, "diff", "diff", "diff [OPTION]... BEFORE AFTER",
      "says what changed between two recordings", 2, 2, with_diff, JFRF_FORMAT_TEXT, run_diff},
     {METHOD, "method", "method", "method [OPTION]... NAME RECORDING...",
@@ -47,19 +55,19 @@ const struct command commands[] = {
 
 const size_t command_count = sizeof commands / sizeof *commands;
 
-const struct command *find_command(const char *word, bool follows)
+const struct command *find_command(const char *word, const struct arguments *a)
 {
     for (size_t i = 0; i < command_count; i++)
         if (commands[i].word && strcmp(commands[i].word, word) == 0)
             return &commands[i];
-    return &commands[follows];
+    return &commands[a->watched ? 2 : a->followed ? 1 : 0];
 }
 
 struct choices list_commands(unsigned bits)
 {
     struct choices list = {""};
-    if (bits & REPORT) /* --follow is then only one way to it */
-        bits &= ~(unsigned)FOLLOW;
+    if (bits & REPORT) /* these are then only ways to it */
+        bits &= ~(unsigned)(FOLLOW | WATCH);
     for (size_t i = 0; i < command_count; i++) {
         size_t used = strlen(list.text);
         if (bits & commands[i].bit)

@@ -4,11 +4,19 @@
 
 #include "options.h"
 
-enum command_bit { REPORT = 1, DIFF = 2, METHOD = 4, INFO = 8, EVENTS = 16, FOLLOW = 32 };
+enum command_bit {
+    REPORT = 1,
+    DIFF = 2,
+    METHOD = 4,
+    INFO = 8,
+    EVENTS = 16,
+    FOLLOW = 32,
+    WATCH = 64
+};
 
 struct command {
     enum command_bit bit;
-    const char *word;  /* that names it; NULL for the report and --follow */
+    const char *word;  /* that names it; NULL for the report, --follow and --watch */
     const char *title; /* in a message */
     const char *usage, *help;
     size_t fewest_operands, most_operands;
@@ -20,8 +28,8 @@ struct command {
 extern const struct command commands[];
 extern const size_t command_count;
 
-/* If `word` names no command, the report or --follow. */
-const struct command *find_command(const char *word, bool follows);
+/* If `word` names no command, the one that the options choose. */
+const struct command *find_command(const char *word, const struct arguments *arguments);
 
 /* "the report, diff, method" */
 struct choices list_commands(unsigned bits);
@@ -35,5 +43,6 @@ enum exit_status run_method(struct arguments *arguments);
 enum exit_status run_info(struct arguments *arguments);
 enum exit_status run_events(struct arguments *arguments);
 enum exit_status run_follow(struct arguments *arguments);
+enum exit_status run_watch(struct arguments *arguments);
 
 #endif

@@ -142,7 +142,7 @@ static const char *condition_word(size_t index)
 }
 
 enum {
-    REPORTS = REPORT | FOLLOW,
+    REPORTS = REPORT | FOLLOW | WATCH,
     COUNTERS = REPORTS | DIFF | METHOD, /* those that count samples */
     ANY = COUNTERS | INFO | EVENTS
 };
@@ -181,6 +181,8 @@ const struct option_row option_rows[] = {
     {"from", "TIME", COUNTERS | EVENTS, set_text, AT(options.from),
      .help = "2026-01-31T14:03:00Z, 14:03, 30s from the start, or -1m from the end"},
     {"to", "TIME", COUNTERS | EVENTS, set_text, AT(options.to), .help = "likewise"},
+    {"window", "DURATION", REPORTS, set_text, AT(options.window),
+     .help = "the recent past, such as 5m, which moves on with a running JVM"},
 
     {"format", "NAME", ANY, set_choice, AT(output.format), "what to write", format_name, "Output",
      .letter = 'f'},
@@ -199,11 +201,13 @@ const struct option_row option_rows[] = {
     {"abi", "NAME", METHOD, set_choice, AT(abi),
      "the calling convention of native methods, if not the recorded machine's", .choice = abi_name},
 
-    {"follow", "FOLDER", REPORTS, set_text, AT(followed),
+    {"follow", "FOLDER", REPORTS & ~WATCH, set_text, AT(followed),
      "read a running JVM's repository until the JVM ends", .heading = "Other"},
-    {"refresh", "DURATION", FOLLOW, set_milliseconds, AT(refresh_ms),
-     .help = "how often --follow writes its output again (2s)"},
-    {"fail-on", "CONDITION", COUNTERS, append, AT(conditions),
+    {"watch", "FOLDER", REPORTS, set_text, AT(watched),
+     .help = "follow every JVM of a repository, through restarts"},
+    {"refresh", "DURATION", FOLLOW | WATCH, set_milliseconds, AT(refresh_ms),
+     .help = "how often --follow (2s) or --watch (10s) writes its output again"},
+    {"fail-on", "CONDITION", COUNTERS & ~WATCH, append, AT(conditions),
      .help = "exit with 4 if it holds or can't be judged: 'INTERPRETED>20', a finding's code, "
              "warning, or with diff 'INTERPRETED>+5'",
      .word = condition_word},

@@ -23,5 +23,6 @@
 #include "jfrframes/profile.h"
 #include "jfrframes/reader.h"
 #include "jfrframes/storage.h"
+#include "jfrframes/watcher.h"
 
 #endif

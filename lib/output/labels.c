@@ -74,3 +74,25 @@ bool jfrf_label_at(const struct jfrf_writer *w, size_t index, struct jfrf_label 
     const char *const *labels = w->options.label;
     return labels && labels[index] && split(labels[index], label);
 }
+
+static bool is_given(const struct jfrf_writer *w, const char *key)
+{
+    struct jfrf_label label;
+    for (size_t i = 0; jfrf_label_at(w, i, &label); i++)
+        if (jfrf_equal(label.key, key))
+            return true;
+    return false;
+}
+
+void jfrf_put_free_key(struct jfrf_buffer *out, const struct jfrf_writer *w, const char *key)
+{
+    const size_t start = out->count;
+    for (unsigned prefixes = 0; !jfrf_stopped(out->context); prefixes++) {
+        out->count = start;
+        for (unsigned i = 0; i < prefixes; i++)
+            jfrf_put_text(out, "exported_");
+        jfrf_put_text(out, key);
+        if (jfrf_stopped(out->context) || !is_given(w, jfrf_buffer_text(out) + start))
+            return;
+    }
+}

@@ -14,4 +14,8 @@ struct jfrf_label {
 /* Splits the writer's label at `index`, or returns false just past the last. */
 bool jfrf_label_at(const struct jfrf_writer *writer, size_t index, struct jfrf_label *label);
 
+/* Appends one of our own keys. Where the caller has a label of that name, the caller's wins, and
+ * ours gets `exported_` in front, as in Prometheus. */
+void jfrf_put_free_key(struct jfrf_buffer *out, const struct jfrf_writer *writer, const char *key);
+
 #endif

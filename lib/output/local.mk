@@ -64,5 +64,7 @@ libinternal_la_SOURCES += \
 	lib/output/text/terminal.h \
 	lib/output/text/timeline.c \
 	lib/output/text/waiting.c \
+	lib/output/watched_jvms.c \
+	lib/output/watched_jvms.h \
 	lib/output/writer.c \
 	lib/output/writer.h

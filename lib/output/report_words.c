@@ -75,7 +75,9 @@ void jfrf_put_samples(struct jfrf_buffer *text, const jfrf_profile *profile)
 void jfrf_put_filters(struct jfrf_buffer *text, const jfrf_profile *profile)
 {
     const jfrf_summary *s = &profile->summary;
-    if (*s->filters)
+    if (profile->request.window_ns) /* a follower no longer knows the whole */
+        jfrf_putf(text, "Only what %s keeps", s->filters);
+    else if (*s->filters)
         jfrf_putf(text, "%s keeps %s of the profile", s->filters,
                   jfrf_percent(jfrf_share(s->samples.weight, s->unfiltered.weight)).text);
 }

@@ -4,6 +4,8 @@ libinternal_la_SOURCES += \
 	lib/profile/chunk_job.h \
 	lib/profile/class_lookup.c \
 	lib/profile/class_lookup.h \
+	lib/profile/counters.c \
+	lib/profile/counters.h \
 	lib/profile/coverage.c \
 	lib/profile/coverage.h \
 	lib/profile/cpu_summary.c \

@@ -104,11 +104,26 @@ static void set_moment(struct builder *b, const char *option, const char *text,
     describe(b, option, text);
 }
 
+static void set_recent_past(struct builder *b, const jfrf_options *options)
+{
+    struct jfrf_request *r = b->request;
+    if (!jfrf_parse_duration(options->window, 0, &r->window_ns) || r->window_ns < JFRF_SECOND)
+        reject(b, "--window '%s' is not a duration from 1s up. Valid ones are 30s and 5m",
+               options->window);
+    if (options->from || options->to)
+        reject(b, "--window and --%s both choose the time; give one of them",
+               options->from ? "from" : "to");
+    r->from = (struct jfrf_moment){JFRF_BEFORE_END, r->window_ns};
+    describe(b, "window", options->window);
+}
+
 static void set_window(struct builder *b, const jfrf_options *options)
 {
     struct jfrf_request *r = b->request;
     set_moment(b, "from", options->from, &r->from);
     set_moment(b, "to", options->to, &r->to);
+    if (options->window)
+        set_recent_past(b, options);
     bool is_backwards =
         r->from.form == JFRF_BEFORE_END ? r->from.ns < r->to.ns : r->from.ns > r->to.ns;
     if (r->from.form == r->to.form && r->from.form != JFRF_TIME_OF_DAY && is_backwards)

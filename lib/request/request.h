@@ -30,6 +30,7 @@ struct jfrf_request {
     jfrf_patterns thread, include, exclude;
     jfrf_texts state, type; /* in upper case */
     struct jfrf_moment from, to;
+    int64_t window_ns;   /* of the option `window`, which also sets `from`; or 0 */
     const char *filters; /* as the user would type them */
 
     struct jfrf_arena arena;

@@ -2,6 +2,7 @@
 #include "run/folders.h"
 
 #include "base/unicode.h"
+#include "run/live_jvms.h"
 #include "run/reader.h"
 
 #include <dirent.h>
@@ -129,6 +130,13 @@ static bool is_regular_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+static void set_input_live(struct jfrf_reader *reader, bool is_live)
+{
+    if (is_live != reader->is_input_live)
+        jfrf_pipeline_drain(&reader->pipeline); /* merging lags behind */
+    reader->is_input_live = is_live;
+}
+
 /* All the chunks in a folder are one input, so that settings carry from one to the next. */
 static void feed_repository(struct jfrf_reader *reader, const char *folder,
                             const struct jfrf_listing *listing)
@@ -143,10 +151,12 @@ static void feed_repository(struct jfrf_reader *reader, const char *folder,
         if (fd >= 0)
             close(fd);
     }
+    set_input_live(reader, jfrf_has_running_jvm(reader->feed.context, folder));
     JFRF_EACH(path, listing->paths)
         if (jfrf_is_chunk_file(*path) && is_regular_file(*path))
             feed_file(reader, *path, JFRF_FOUND_FILE);
     jfrf_feed_end_input(&reader->feed, folder);
+    set_input_live(reader, false);
 }
 
 static void feed_folder(struct jfrf_reader *reader, const char *folder)

@@ -1,44 +1,26 @@
 /* A chunk is held open from when it appears, and joins the total once its JVM has finished it.
- * A snapshot is a copy of that total, plus the open chunk read afresh.
- *
- * Before JDK 14 a chunk is written as a .part file, which is never flushed. When it is whole, it
- * takes the place of an empty .jfr file. So a held chunk is known by its inode, not its name. */
-#include "run/folders.h"
-#include "run/reader.h"
+ * A snapshot is a copy of that total, plus the open chunk read afresh. */
+#include "run/follower.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <jfrframes/follower.h>
-#include <stdio.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-/* A live JVM touches its open chunk every second, so these many seconds of silence mean its death.
- * Its process alone can't tell: in a container, the number in its folder's name is another's. */
-enum { SILENCE_WHEN_GONE = 2, SILENCE_WHEN_UNSEEN = 30, SILENCE_WHEN_SEEN = 300 };
-
-struct held_chunk {
-    const char *path;
-    int fd;
-    ino_t inode;
-    bool is_part;
-};
-
-struct jfrf_follower {
-    struct jfrf_context context;
-    struct jfrf_reader *total;
-    const char *base, *folder; /* the JVM's own folder, once it is known */
-    struct jfrf_interned done; /* the paths of chunks that are counted, or can't be opened */
-    JFRF_ARRAY(struct held_chunk) held;
-    struct jfrf_arena paths;
-    bool has_seen_chunk, has_seen_process, is_over;
-    bool is_polling; /* so that a callback can't call into it */
-};
-
-static const char *keep(struct jfrf_follower *f, const char *path)
+static void find_folder(struct jfrf_follower *f)
 {
-    return jfrf_arena_copy(&f->context, &f->paths, path, strlen(path));
+    const char *base = jfrf_buffer_text(&f->base);
+    struct jfrf_listing live;
+    const bool is_own = jfrf_find_live_jvms(&f->context, base, &f->search, &live);
+    if (!f->folder.count && (is_own || live.paths.count))
+        jfrf_put_text(&f->folder, is_own ? base : live.paths.items[live.paths.count - 1]);
+    size_t others = 0;
+    JFRF_EACH(path, live.paths)
+        others += !jfrf_equal(*path, jfrf_buffer_text(&f->folder));
+    if (others < live.paths.count) /* or else they may only be its successors */
+        f->other_jvms = others;
+    f->searched = time(NULL);
+    jfrf_listing_release(&f->context, &live);
 }
 
 jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
@@ -50,17 +32,20 @@ jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
         return JFRF_MISUSE(error, "`folder` or `follower` is null");
     struct stat status;
     int failure = stat(folder, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+    if (!failure && access(folder, R_OK | X_OK) != 0)
+        failure = errno;
     if (failure)
         return jfrf_fail(error, JFRF_IO_ERROR, "%s: %s", folder, strerror(failure));
     jfrf_reader *total;
     jfrf_status result = jfrf_reader_new(options, &total, error);
     if (result)
         return result;
-    if (jfrf_request_counts_from_end(&total->profile->request)) {
+    const struct jfrf_request *request = &total->profile->request;
+    if (jfrf_request_counts_from_end(request) && !request->window_ns) {
         jfrf_reader_free(total);
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
-                         "a followed JVM has no end to count back from; for its last minute, read "
-                         "the folder with --from -1m and without --follow");
+                         "a followed JVM has no end to count back from; for its last minute, give "
+                         "--window 1m");
     }
     struct jfrf_follower *f = jfrf_owner_new(&total->profile->context, sizeof *f);
     if (!f) {
@@ -68,7 +53,10 @@ jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
         return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
     }
     f->total = total;
-    f->base = keep(f, folder);
+    f->base.context = f->folder.context = &f->context;
+    jfrf_put_text(&f->base, folder);
+    if (!jfrf_stopped(&f->context))
+        find_folder(f);
     if ((result = jfrf_context_status(&f->context, error)))
         jfrf_follower_free(f);
     else
@@ -81,36 +69,46 @@ void jfrf_follower_free(jfrf_follower *f)
     if (!f || f->is_polling)
         return;
     JFRF_EACH(chunk, f->held)
-        close(chunk->fd);
+        jfrf_held_release(chunk);
+    jfrf_recent_release(&f->total->profile->context, &f->recent);
     jfrf_reader_free(f->total);
     JFRF_RELEASE(&f->context, f->held);
     jfrf_interned_release(&f->context, &f->done);
-    jfrf_arena_release(&f->context, &f->paths);
+    jfrf_counters_release(&f->context, &f->counters);
+    jfrf_buffer_release(&f->base);
+    jfrf_buffer_release(&f->folder);
     jfrf_owner_free(f);
 }
 
-static void find_folder(struct jfrf_follower *f)
+const char *jfrf_follower_folder(jfrf_follower *f, size_t *other_jvms)
 {
-    struct jfrf_listing listing;
-    const char *newest = NULL;
-    jfrf_list_folder(&f->context, f->base, &listing);
-    JFRF_EACH(path, listing.paths) {
-        if (jfrf_is_chunk_file(*path))
-            f->folder = f->base;
-        else if (jfrf_repository_pid(*path))
-            newest = *path;
-    }
-    if (!f->folder && (newest || jfrf_repository_pid(f->base)))
-        f->folder = newest ? keep(f, newest) : f->base;
-    jfrf_listing_release(&f->context, &listing);
+    if (other_jvms)
+        *other_jvms = f ? f->other_jvms : 0;
+    return f && f->folder.count ? jfrf_buffer_text(&f->folder) : NULL;
 }
 
-static struct held_chunk *find_held(struct jfrf_follower *f, ino_t inode)
+/* The chunk with that inode, or a new one, which takes `*fd` over. NULL if memory has run out. */
+static struct jfrf_held_chunk *held_as(struct jfrf_follower *f, ino_t inode, int *fd)
 {
     JFRF_EACH(chunk, f->held)
         if (chunk->inode == inode)
             return chunk;
-    return NULL;
+    if (!JFRF_PUSH(&f->context, f->held,
+                   (struct jfrf_held_chunk){{.context = &f->context}, *fd, inode, .is_part = true}))
+        return NULL;
+    *fd = -1;
+    return &f->held.items[f->held.count - 1];
+}
+
+static void give_up_on(struct jfrf_follower *f, const char *path, int failure)
+{
+    if (jfrf_interned_find(&f->context, &f->done, path, strlen(path)))
+        return;
+    jfrf_error error;
+    jfrf_fail_system(&error, failure);
+    jfrf_feed_problem(&f->total->feed, path, &error);
+    jfrf_pipeline_drain(&f->total->pipeline);
+    jfrf_intern(&f->context, &f->done, path, strlen(path));
 }
 
 static void hold(struct jfrf_follower *f, const char *path)
@@ -120,19 +118,14 @@ static void hold(struct jfrf_follower *f, const char *path)
     struct stat status;
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd >= 0 && fstat(fd, &status) == 0) {
-        bool is_part = jfrf_is_part_file(path);
-        struct held_chunk *old = find_held(f, status.st_ino);
         f->has_seen_chunk = true;
-        if (!old && JFRF_PUSH(&f->context, f->held,
-                              (struct held_chunk){keep(f, path), fd, status.st_ino, is_part}))
-            return;
-        if (old && old->is_part && !is_part)
-            *old = (struct held_chunk){keep(f, path), old->fd, old->inode, false};
+        struct jfrf_held_chunk *chunk = held_as(f, status.st_ino, &fd);
+        if (chunk && chunk->is_part) { /* until it has its last name */
+            jfrf_put_text(jfrf_buffer_reset(&chunk->path), path);
+            chunk->is_part = jfrf_is_part_file(path);
+        }
     } else if (errno != ENOENT) { /* it may have been renamed just now, or deleted */
-        jfrf_error error;
-        jfrf_fail_system(&error, errno);
-        jfrf_feed_problem(&f->total->feed, path, &error);
-        jfrf_intern(&f->context, &f->done, path, strlen(path));
+        give_up_on(f, path, errno);
     }
     if (fd >= 0)
         close(fd);
@@ -142,116 +135,148 @@ static void hold(struct jfrf_follower *f, const char *path)
 static bool open_new_chunks(struct jfrf_follower *f)
 {
     struct jfrf_listing listing;
-    int failure = jfrf_list_folder(&f->context, f->folder, &listing);
-    JFRF_EACH(path, listing.paths)
-        if (jfrf_is_chunk_file(*path) &&
-            !jfrf_interned_find(&f->context, &f->done, *path, strlen(*path)))
-            hold(f, *path);
+    int failure = jfrf_list_folder(&f->context, jfrf_buffer_text(&f->folder), &listing);
+    if (!failure) {
+        struct jfrf_interned done = f->done;
+        f->done = (struct jfrf_interned){0};
+        JFRF_EACH(path, listing.paths) {
+            if (jfrf_interned_find(&f->context, &done, *path, strlen(*path)))
+                jfrf_intern(&f->context, &f->done, *path, strlen(*path));
+            else if (jfrf_is_chunk_file(*path))
+                hold(f, *path);
+        }
+        jfrf_interned_release(&f->context, &done);
+    } else if (failure != ENOENT) {
+        give_up_on(f, jfrf_buffer_text(&f->folder), failure);
+    }
     jfrf_listing_release(&f->context, &listing);
     return failure != ENOENT;
 }
 
-/* False until the JVM has flushed something. It may be rewriting the header at this moment. */
-static bool read_header(const struct held_chunk *chunk, uint8_t *bytes, struct jfrf_header *header)
+/* One chunk on its way into a reader. */
+struct merging {
+    struct jfrf_follower *follower;
+    struct jfrf_held_chunk *chunk;
+    struct jfrf_reader *reader;
+    int64_t from_ns;
+    struct jfrf_chunk_result *taken;
+    bool is_cut;
+};
+
+static void add_to_counters(const struct merging *m, const struct jfrf_chunk_result *result)
 {
-    enum { STATE_AT = 64, BEING_REWRITTEN = 255, TRIES = 1000 };
-    uint8_t again[JFRF_HEADER_SIZE];
-    for (int i = 0; i < TRIES; i++) {
-        if (pread(chunk->fd, bytes, sizeof again, 0) != sizeof again ||
-            pread(chunk->fd, again, sizeof again, 0) != sizeof again)
-            return false;
-        if (memcmp(bytes, again, sizeof again) == 0 && bytes[STATE_AT] != BEING_REWRITTEN)
-            break;
-    }
-    return jfrf_header_read(bytes, sizeof again, header, NULL) == JFRF_OK && !header->is_unsealed;
+    struct jfrf_follower *f = m->follower;
+    if (f->is_watched && result)
+        jfrf_counters_add(&f->context, &f->counters, &m->chunk->counted,
+                          &f->total->profile->request, result);
 }
 
-/* Feeds what the header describes, under that very header, however the file has grown since. */
-static void feed_chunk(struct jfrf_reader *reader, const struct held_chunk *chunk,
-                       const uint8_t *header_bytes, uint64_t size)
+static void merge_finished(void *merging, struct jfrf_task *task)
 {
-    struct jfrf_seekable source = {.fd = chunk->fd, .size = size};
-    struct jfrf_unpacker *unpacker = &reader->feed.unpacker;
-    jfrf_feed_begin_file(&reader->feed, chunk->path, JFRF_NAMED_FILE, JFRF_NO_OUTPUT);
-    jfrf_unpacker_push(unpacker, header_bytes, JFRF_HEADER_SIZE);
-    size_t room, count = 1;
-    uint8_t *space;
-    for (uint64_t offset = JFRF_HEADER_SIZE;
-         count && (space = jfrf_unpacker_space(unpacker, &room)); offset += count) {
-        count = jfrf_seekable_read(&source, offset, space, room);
-        jfrf_unpacker_commit(unpacker, count);
+    struct merging *m = merging;
+    add_to_counters(m, jfrf_readable_result(task));
+    jfrf_reader_merge(m->reader, task);
+    if (m->reader->profile->request.window_ns && jfrf_readable_result(task) && !m->taken) {
+        m->taken = task->result;
+        task->result = NULL;
     }
-    jfrf_feed_end_file(&reader->feed);
 }
 
 /* Tells whether the chunk is done with. Once the JVM is gone, it is as finished as it will be. */
-static bool count_if_finished(struct jfrf_follower *f, const struct held_chunk *chunk)
+static bool count_if_finished(struct jfrf_follower *f, struct jfrf_held_chunk *chunk)
 {
     struct stat status;
     bool is_deleted = fstat(chunk->fd, &status) == 0 && !status.st_nlink;
-    uint8_t bytes[JFRF_HEADER_SIZE];
-    struct jfrf_header header;
-    if (!read_header(chunk, bytes, &header))
+    if (!jfrf_held_read_header(chunk)) {
+        if (is_deleted)
+            jfrf_held_release(chunk);
         return is_deleted;
-    if (!f->is_over && (header.is_open || (chunk->is_part && !is_deleted)))
+    }
+    if (!f->is_over && (chunk->header.is_open || (chunk->is_part && !is_deleted)))
         return false;
-    feed_chunk(f->total, chunk, bytes, header.size);
+    struct merging m = {f, chunk, .reader = f->total};
+    jfrf_held_count(f->total, chunk, INT64_MIN, (struct jfrf_task_sink){merge_finished, &m});
     if (!chunk->is_part) /* that name is used again */
-        jfrf_intern(&f->context, &f->done, chunk->path, strlen(chunk->path));
-    f->is_over |= header.is_final;
+        jfrf_intern(&f->context, &f->done, chunk->path.items, chunk->path.count);
+    f->is_over |= chunk->header.is_final;
+    if (f->total->profile->request.window_ns)
+        jfrf_recent_add(&f->recent, f->total, chunk, m.taken);
+    else
+        jfrf_held_release(chunk);
     return true;
 }
 
 static void count_finished_chunks(struct jfrf_follower *f)
 {
     size_t left = 0;
-    JFRF_EACH(chunk, f->held) {
-        if (count_if_finished(f, chunk))
-            close(chunk->fd);
-        else
+    JFRF_EACH(chunk, f->held)
+        if (!count_if_finished(f, chunk))
             f->held.items[left++] = *chunk;
-    }
     f->held.count = left;
-    jfrf_pipeline_drain(&f->total->pipeline);
 }
 
-static bool is_running(long pid)
+static bool has_part_file(const struct jfrf_follower *f)
 {
-    char path[40], text[512] = "";
-    snprintf(path, sizeof path, "/proc/%ld/stat", pid);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    const char *name_end = read(fd, text, sizeof text - 1) > 0 ? strrchr(text, ')') : NULL;
-    close(fd);
-    return name_end && name_end[1] && name_end[2] != 'Z' && name_end[2] != 'X';
+    JFRF_EACH(chunk, f->held)
+        if (chunk->is_part)
+            return true;
+    return false;
 }
 
-static bool has_died(struct jfrf_follower *f)
+bool jfrf_follower_is_recording(const struct jfrf_follower *f)
 {
-    bool is_seen = is_running(jfrf_repository_pid(f->folder)), flushes = f->held.count;
-    f->has_seen_process |= is_seen;
+    enum { MISSED_FLUSHES = 10 };
+    return has_part_file(f) || (f->held.count && f->silence <= MISSED_FLUSHES);
+}
+
+static time_t last_write(const struct jfrf_follower *f)
+{
+    time_t touched = f->folder_modified;
     struct stat status;
-    time_t touched = stat(f->folder, &status) == 0 ? status.st_mtime : time(NULL);
-    JFRF_EACH(chunk, f->held) {
-        flushes &= !chunk->is_part;
+    JFRF_EACH(chunk, f->held)
         if (fstat(chunk->fd, &status) == 0)
             touched = JFRF_MAX(touched, status.st_mtime);
+    return touched;
+}
+
+static bool has_died(struct jfrf_follower *f, bool has_changed)
+{
+    const long pid = jfrf_repository_pid(jfrf_buffer_text(&f->folder));
+    f->silence = time(NULL) - last_write(f);
+    if (has_changed && !f->has_seen_jvm) {
+        f->has_seen_process |= jfrf_is_running(pid);
+        f->has_seen_jvm = jfrf_is_running_jvm(&f->context, pid);
     }
-    time_t silence = time(NULL) - touched;
-    if (is_seen)
-        return flushes && silence > SILENCE_WHEN_SEEN;
-    return silence > (f->has_seen_process ? SILENCE_WHEN_GONE : SILENCE_WHEN_UNSEEN);
+    if (f->silence <= JFRF_SILENCE_WHEN_GONE)
+        return false;
+    if (f->has_seen_process && !jfrf_is_running(pid))
+        return true;
+    const bool flushes = f->held.count && !has_part_file(f);
+    return !f->is_watched &&
+           (jfrf_follower_is_lost(f) || (flushes && f->silence > JFRF_SILENCE_WHEN_SEEN));
+}
+
+/* Its time is in seconds, so more may change for a moment without a sign. */
+static bool has_folder_changed(struct jfrf_follower *f)
+{
+    struct stat status;
+    if (stat(jfrf_buffer_text(&f->folder), &status) != 0)
+        return true;
+    if (status.st_mtime != f->folder_modified || !f->folder_changed)
+        f->folder_changed = time(NULL);
+    f->folder_modified = status.st_mtime;
+    return labs((long)(time(NULL) - f->folder_changed)) <= 2;
 }
 
 static void catch_up(struct jfrf_follower *f)
 {
-    bool is_there = open_new_chunks(f);
-    if (!is_there && !f->has_seen_chunk && f->folder != f->base) {
-        f->folder = NULL; /* an old JVM tries a folder out before it makes the one that it uses */
+    const bool has_changed = has_folder_changed(f), is_there = !has_changed || open_new_chunks(f);
+    if (!is_there && !f->has_seen_chunk && f->folder.count != f->base.count) {
+        /* An old JVM tries a folder out before it makes the one that it uses. */
+        jfrf_buffer_reset(&f->folder);
         return;
     }
-    f->is_over = !is_there || has_died(f);
+    f->is_over = !is_there || has_died(f, has_changed);
     if (f->is_over) /* it may have begun one more since the listing */
         open_new_chunks(f);
     count_finished_chunks(f);
@@ -267,9 +292,9 @@ jfrf_status jfrf_follower_poll(jfrf_follower *f, jfrf_error *error)
 {
     if (!f || f->is_polling)
         return JFRF_MISUSE(error, "it needs a follower that is not in a callback");
-    if (!f->folder)
+    if (!f->folder.count || (f->folder.count != f->base.count && f->searched != time(NULL)))
         find_folder(f);
-    if (f->folder && !f->is_over) {
+    if (f->folder.count && !f->is_over) {
         f->is_polling = true;
         catch_up(f);
         f->is_polling = false;
@@ -287,6 +312,45 @@ static void copy_total(struct jfrf_reader *copy, const struct jfrf_reader *total
     copy->feed.origin = total->feed.origin;
 }
 
+static bool is_flushed(const struct jfrf_held_chunk *chunk)
+{
+    return chunk->has_header && !chunk->is_part;
+}
+
+/* Reads the open chunks' headers, and gives the start of a `window` that ends at the last flush. */
+static int64_t look_at_open_chunks(struct jfrf_follower *f)
+{
+    const struct jfrf_held_chunk *last =
+        f->recent.count ? &f->recent.items[f->recent.count - 1].held : NULL;
+    JFRF_EACH(chunk, f->held)
+        if (jfrf_held_read_header(chunk) && is_flushed(chunk))
+            last = chunk;
+    const int64_t window_ns = f->total->profile->request.window_ns;
+    return window_ns && last ? jfrf_held_end_ns(last) - window_ns : INT64_MIN;
+}
+
+static void merge_unless_cut(void *merging, struct jfrf_task *task)
+{
+    struct merging *m = merging;
+    const struct jfrf_chunk_result *result = jfrf_readable_result(task);
+    add_to_counters(m, result);
+    if (result && jfrf_first_time_of(result) < m->from_ns)
+        m->is_cut = true;
+    else
+        jfrf_reader_merge(m->reader, task);
+}
+
+/* Counters need all of it. If all of it is in the window, that one reading serves both. */
+static void add_open_chunk(struct merging m)
+{
+    if (m.follower->is_watched)
+        jfrf_held_count(m.reader, m.chunk, INT64_MIN,
+                        (struct jfrf_task_sink){merge_unless_cut, &m});
+    if (!m.follower->is_watched || m.is_cut)
+        jfrf_held_count(m.reader, m.chunk, m.from_ns,
+                        (struct jfrf_task_sink){jfrf_reader_merge, m.reader});
+}
+
 jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfrf_error *error)
 {
     if (profile)
@@ -301,20 +365,21 @@ jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfr
     jfrf_status status = status_of(f, error);
     if (status || (status = jfrf_reader_new(&options, &copy, error)))
         return status;
+    copy->is_input_live = true;
     copy_total(copy, f->total);
-    bool has_anything = copy->input.stats.count || copy->profile->warnings.texts.count;
-    JFRF_EACH(chunk, f->held) {
-        uint8_t bytes[JFRF_HEADER_SIZE];
-        struct jfrf_header header;
-        if (!chunk->is_part && read_header(chunk, bytes, &header)) {
-            feed_chunk(copy, chunk, bytes, header.size);
-            has_anything = true;
-        }
-    }
-    jfrf_feed_end_input(&copy->feed, f->folder ? f->folder : f->base);
-    status = has_anything ? jfrf_reader_finish(copy, profile, error)
-                          : jfrf_fail(error, JFRF_NOT_FOUND,
-                                      "%s: no JVM has flushed a recording there", f->base);
+    const int64_t from_ns = look_at_open_chunks(f);
+    jfrf_recent_merge(&f->recent, copy, from_ns);
+    JFRF_EACH(chunk, f->held)
+        if (is_flushed(chunk))
+            add_open_chunk((struct merging){f, chunk, copy, .from_ns = from_ns});
+    const bool has_anything = copy->input.stats.count || copy->profile->warnings.texts.count;
+    jfrf_feed_end_input(&copy->feed, jfrf_buffer_text(f->folder.count ? &f->folder : &f->base));
+    if (has_anything || jfrf_reader_status(copy, NULL))
+        status = jfrf_reader_finish(copy, profile, error);
+    else
+        status =
+            jfrf_fail(error, JFRF_NOT_FOUND, "%s: no running JVM has flushed a recording there",
+                      jfrf_buffer_text(&f->base));
     jfrf_reader_free(copy);
     return status;
 }

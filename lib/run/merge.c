@@ -10,7 +10,7 @@
 #define PLACE "%s: chunk %" PRIu64 ", offset 0x%" PRIx64 ": "
 #define LOST_CHUNK "%s; lost the whole chunk (%s bytes)"
 
-static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *task)
+static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *task, bool is_live)
 {
     const struct jfrf_chunk_result *chunk = task->result;
     const jfrf_error *problem = &chunk->problem;
@@ -25,7 +25,7 @@ static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *
     else if (problem->status)
         jfrf_warn(&profile->warnings, problem->status, PLACE "%s; read the rest of the chunk",
                   task->name, task->number, offset, problem->message);
-    else if (chunk->header.is_open)
+    else if (chunk->header.is_open && !is_live)
         jfrf_warn(&profile->warnings, JFRF_OK,
                   PLACE "the chunk is still open, so its JVM is running or was killed; read "
                         "it up to the last flush",
@@ -85,7 +85,7 @@ static void merge_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
         if (task->job && task->result->problem.status != JFRF_IO_ERROR)
             jfrf_chunk_job_note_problem(task->job, task->result);
     }
-    warn_of_chunk(profile, task);
+    warn_of_chunk(profile, task, reader->is_input_live);
 }
 
 static void add_input(struct jfrf_reader *reader, const char *name, struct jfrf_input_counts *input,

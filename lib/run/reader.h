@@ -24,6 +24,7 @@ struct jfrf_reader {
     enum { JFRF_BETWEEN_INPUTS, JFRF_TAKING_PUSHES, JFRF_BUSY } state;
     uint64_t things_before; /* what the feed had found when the input began */
     const char *pushed_name;
+    bool is_input_live; /* its JVM runs, so an open chunk is as it should be */
 
     /* The profile's context, while jfrf_reader_cancel() may touch it. */
     _Atomic(struct jfrf_context *) cancellable;

@@ -10,4 +10,5 @@ pkginclude_HEADERS = \
 	lib/include/jfrframes/output.h \
 	lib/include/jfrframes/profile.h \
 	lib/include/jfrframes/reader.h \
-	lib/include/jfrframes/storage.h
+	lib/include/jfrframes/storage.h \
+	lib/include/jfrframes/watcher.h

@@ -156,6 +156,10 @@ typedef struct jfrf_options {
     /** Likewise for saved profiles, which may replace an input. One that is among the inputs is
      * read last, and adds only the recordings that the others lack. It must be read whole. */
     const char *const *saved_outputs;
+
+    /** "5m": only the last five minutes count, in place of `from` and `to`. For a follower they end
+     *  at its JVM's last flush, and it frees what is older. */
+    const char *window;
 } jfrf_options;
 
 /** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.

@@ -26,6 +26,7 @@ typedef struct jfrf_format_info {
     bool has_labels;    /**< Whether it shows an output's `label`. */
     size_t : 0;         /* release 1.0's padding */
     jfrf_others others; /**< The least that shows all it can. */
+    bool has_watch;     /**< Whether jfrf_watcher_write() takes it. */
 } jfrf_format_info;
 
 /** Static, or NULL past the last format. */

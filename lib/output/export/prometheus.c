@@ -1,27 +1,34 @@
-/* Gauges in Prometheus's text format, for the node exporter's textfile collector. Their number is
+/* Metrics in Prometheus's text format, for the node exporter's textfile collector. Their number is
  * bounded by `top`, the rules and the frame types. docs/dashboards.md lists them. */
 #include "analysis/findings.h"
 #include "base/quantity.h"
 #include "base/unicode.h"
 #include "output/labels.h"
+#include "output/watched_jvms.h"
 
 struct metrics {
     struct jfrf_writer *writer;
     const jfrf_profile *profile;
-    const char *name;
-    const char *help; /* until the metric's first series has been written */
+    const struct jfrf_measure_counts *measure;
+    jfrf_profile_kind kind; /* for the label `profile` */
+    const char *jvm_id;     /* NULL unless the JVM is watched */
+    const char *name, *help;
+
+    /* A metric's series must stand together, so they wait here, by the id of its name. */
+    struct jfrf_interned names;
+    JFRF_ARRAY(struct jfrf_buffer) series;
 };
+
+#define PARTIAL_HELP "1 if some input was damaged or unreadable."
 
 /* A series' own labels: a key, then its value, and so on. */
 #define TAGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Control characters are spelt `\u001b`. So is a backslash before a `u`, or two names could come
  * out as one series. */
-static void put_label(struct jfrf_buffer *out, const char *key, const char *value)
+static void put_value(struct jfrf_buffer *out, const char *value)
 {
-    if (!*value)
-        return;
-    jfrf_putf(out, ",%s=\"", key);
+    jfrf_put_text(out, "=\"");
     for (const uint8_t *pos = (const uint8_t *)value, *end = pos + strlen(value); pos < end;) {
         uint32_t point = jfrf_utf8_next(&pos, end);
         char encoded[4];
@@ -35,29 +42,63 @@ static void put_label(struct jfrf_buffer *out, const char *key, const char *valu
     jfrf_put_char(out, '"');
 }
 
+static void put_own_label(struct metrics *m, struct jfrf_buffer *out, const char *key,
+                          const char *value)
+{
+    if (!value || !*value)
+        return;
+    jfrf_put_char(out, ',');
+    jfrf_put_free_key(out, m->writer, key);
+    put_value(out, value);
+}
+
 static void begin_metric(struct metrics *m, const char *name, const char *help)
 {
     m->name = name;
     m->help = help;
 }
 
+/* The current metric's lines so far, or NULL after a failure. */
+static struct jfrf_buffer *lines_of_metric(struct metrics *m)
+{
+    struct jfrf_context *context = &m->writer->context;
+    const uint32_t id = jfrf_intern(context, &m->names, m->name, strlen(m->name));
+    if (!id || !JFRF_EXTEND(context, m->series, id))
+        return NULL;
+    struct jfrf_buffer *out = &m->series.items[id - 1];
+    out->context = context;
+    const char *suffix = strrchr(m->name, '_');
+    if (!out->count)
+        jfrf_putf(out, "# HELP jfrframes_%s %s\n# TYPE jfrframes_%s %s\n", m->name, m->help,
+                  m->name, suffix && jfrf_equal(suffix, "_total") ? "counter" : "gauge");
+    return out;
+}
+
+static void end_metrics(struct metrics *m)
+{
+    JFRF_EACH(lines, m->series) {
+        jfrf_writer_emit(m->writer, lines->items, lines->count);
+        jfrf_buffer_release(lines);
+    }
+    JFRF_RELEASE(&m->writer->context, m->series);
+    jfrf_interned_release(&m->writer->context, &m->names);
+}
+
 /* A negative value is unknown, and has no series. `tags` may be NULL. */
 static void add_series(struct metrics *m, const char *const *tags, double value)
 {
-    struct jfrf_buffer *out = &m->writer->out;
-    if (value < 0 || !jfrf_writer_pump(m->writer))
+    struct jfrf_buffer *out = value < 0 ? NULL : lines_of_metric(m);
+    if (!out)
         return;
-    if (m->help)
-        jfrf_putf(out, "# HELP jfrframes_%s %s\n# TYPE jfrframes_%s gauge\n", m->name, m->help,
-                  m->name);
-    m->help = NULL;
-    jfrf_putf(out, "jfrframes_%s{profile=\"%s\"", m->name,
-              jfrf_profile_kind_name(m->profile->summary.profile));
+    jfrf_putf(out, "jfrframes_%s{profile=\"%s\"", m->name, jfrf_profile_kind_name(m->kind));
     struct jfrf_label label;
-    for (size_t i = 0; jfrf_label_at(m->writer, i, &label); i++)
-        put_label(out, label.key, label.value);
+    for (size_t i = 0; jfrf_label_at(m->writer, i, &label); i++) {
+        jfrf_putf(out, ",%s", label.key);
+        put_value(out, label.value);
+    }
+    put_own_label(m, out, "jvm_id", m->jvm_id);
     for (; tags && *tags; tags += 2)
-        put_label(out, tags[0], tags[1]);
+        put_own_label(m, out, tags[0], tags[1]);
     jfrf_putf(out, "} %s\n", jfrf_trimmed(value).text);
 }
 
@@ -71,7 +112,7 @@ static void add_gauge(struct metrics *m, const char *name, const char *help, dou
 static void add_share(struct metrics *m, jfrf_table table, const char *const *tags,
                       jfrf_amount amount)
 {
-    uint64_t whole = jfrf_measure_whole(&m->profile->main->measure, table).weight;
+    uint64_t whole = jfrf_measure_whole(&m->measure->measure, table).weight;
     if (whole)
         add_series(m, tags, jfrf_share(amount.weight, whole));
 }
@@ -83,8 +124,7 @@ static void write_recording(struct metrics *m)
     begin_metric(m, "info", "What was recorded, and the filters that were applied.");
     add_series(m, TAGS("jvm", r->jvm, "writer", r->writer, "filters", s->filters), 1);
     add_gauge(m, "inputs", "Recordings that were read.", (double)s->input_count);
-    add_gauge(m, "partial", "1 if some input was damaged or unreadable.",
-              m->profile->summary.is_partial);
+    add_gauge(m, "partial", PARTIAL_HELP, m->profile->summary.is_partial);
     add_gauge(m, "start_timestamp_seconds", "When recording began.", (double)r->start_ms / 1e3);
     add_gauge(m, "end_timestamp_seconds", "When recording ended.", (double)r->end_ms / 1e3);
     add_gauge(m, "duration_seconds", "Recorded time, added up over the inputs.",
@@ -155,21 +195,24 @@ static void write_waits(struct metrics *m, const jfrf_findings *findings)
     }
 }
 
+static const struct {
+    const char *gauge, *counter;
+    double divisor;
+} weights[] = {[JFRF_UNIT_NANOSECONDS] = {"sampled_seconds", "sampled_seconds_total", 1e9},
+               [JFRF_UNIT_BYTES] = {"sampled_bytes", "sampled_bytes_total", 1},
+               [JFRF_UNIT_EVENTS] = {"sampled_events", "sampled_events_total", 1}};
+
 static void write_samples(struct metrics *m)
 {
-    static const struct {
-        const char *name;
-        double divisor;
-    } weights[] = {[JFRF_UNIT_NANOSECONDS] = {"sampled_seconds", 1e9},
-                   [JFRF_UNIT_BYTES] = {"sampled_bytes", 1},
-                   [JFRF_UNIT_EVENTS] = {"sampled_events", 1}};
-    const jfrf_summary *s = &m->profile->summary;
+    const jfrf_measure *s = &m->measure->measure;
+    const jfrf_amount truncated =
+        jfrf_total_of(&m->profile->context, &m->measure->samples, JFRF_TRUNCATED_STACKS);
     add_gauge(m, "samples", "Samples that passed the filters.", (double)s->samples.count);
     add_gauge(m, "samples_without_stack", "Samples that have no stack.",
               (double)s->without_stack.count);
     add_gauge(m, "samples_truncated", "Samples whose stack was cut short.",
-              (double)s->truncated.count);
-    add_gauge(m, weights[s->unit].name, "What the samples stand for.",
+              (double)truncated.count);
+    add_gauge(m, weights[s->unit].gauge, "What the samples stand for.",
               (double)s->samples.weight / weights[s->unit].divisor);
 }
 
@@ -190,7 +233,7 @@ static void write_findings(struct metrics *m)
 
 static void write_shares(struct metrics *m)
 {
-    const struct jfrf_tables *tables = &m->profile->main->tables;
+    const struct jfrf_tables *tables = &m->measure->tables;
     begin_metric(m, "leaf_ratio", "Share of the samples whose leaf frame has this type.");
     JFRF_EACH(share, tables->frame_types) {
         const jfrf_frame_type *type = share->type;
@@ -204,38 +247,136 @@ static void write_shares(struct metrics *m)
         add_share(m, JFRF_TABLE_WORK, TAGS("work", row->name), row->self);
 }
 
+static bool is_written_as_zero(const struct metrics *m, jfrf_amount row)
+{
+    const uint64_t whole = jfrf_measure_whole(&m->measure->measure, JFRF_TABLE_ROWS).weight;
+    return jfrf_equal(jfrf_trimmed(jfrf_share(row.weight, whole)).text, "0");
+}
+
 /* The class and descriptor keep overloads apart, and symbols of one name in two libraries. */
 static void write_rows(struct metrics *m, bool is_total)
 {
     struct jfrf_writer *w = m->writer;
     const char *by = jfrf_grouping_name(m->profile->summary.by);
     const jfrf_row *row;
-    for (size_t i = 0; (row = jfrf_top_row(w, m->profile, JFRF_TABLE_ROWS, i)); i++) {
+    for (size_t i = 0;
+         i < w->options.top && (row = jfrf_measure_row(&m->measure->measure, JFRF_TABLE_ROWS, i));
+         i++) {
+        const jfrf_amount amount = is_total ? row->total : row->self;
+        if (m->jvm_id && is_written_as_zero(m, amount))
+            continue;
         jfrf_put_row_name(jfrf_buffer_reset(&w->scratch), row);
         struct jfrf_words line = row->line ? jfrf_trimmed(row->line) : (struct jfrf_words){""};
         add_share(m, JFRF_TABLE_ROWS,
                   TAGS("grouped_by", by, "name", jfrf_buffer_text(&w->scratch), "class",
                        row->class_name, "descriptor", row->descriptor, "line", line.text),
-                  is_total ? row->total : row->self);
+                  amount);
     }
+}
+
+static void write_jvm(struct metrics *m)
+{
+    write_recording(m);
+    write_load(m);
+    const jfrf_findings *findings = jfrf_writer_findings(m->writer, m->profile);
+    if (findings) {
+        write_vitals(m, jfrf_findings_vitals(findings));
+        write_pools(m, findings);
+        write_waits(m, findings);
+    }
+    write_findings(m);
+}
+
+static void write_measure(struct metrics *m, const struct jfrf_measure_counts *measure)
+{
+    m->measure = measure;
+    m->kind = measure->measure.kind;
+    write_samples(m);
+    write_shares(m);
+    begin_metric(m, "self_ratio", "Share of the samples that end in one of the hottest rows.");
+    write_rows(m, false);
+    begin_metric(m, "total_ratio", "Share of the samples that have that row in their stack.");
+    write_rows(m, true);
 }
 
 void jfrf_write_prometheus(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    struct metrics m = {.writer = w, .profile = profile};
-    write_recording(&m);
-    write_load(&m);
-    const jfrf_findings *findings = jfrf_writer_findings(w, profile);
-    if (findings) {
-        write_vitals(&m, jfrf_findings_vitals(findings));
-        write_pools(&m, findings);
-        write_waits(&m, findings);
+    struct metrics m = {w, profile, profile->main, .kind = profile->summary.profile};
+    write_jvm(&m);
+    write_measure(&m, profile->main);
+    end_metrics(&m);
+}
+
+static void write_counter(struct metrics *m, const struct jfrf_counters *all,
+                          const struct jfrf_count *counter)
+{
+    const struct jfrf_count_key key = counter->key;
+    const char *tag[3] = {NULL};
+    double divisor = 1;
+    switch ((enum jfrf_counter_table)key.table) {
+    case JFRF_SAMPLE_COUNTER:
+        begin_metric(m, "samples_total", "Samples that passed the filters, in the JVM's life.");
+        break;
+    case JFRF_WEIGHT_COUNTER:
+        begin_metric(m, weights[key.type].counter, "What those samples stand for.");
+        divisor = weights[key.type].divisor;
+        break;
+    case JFRF_LEAF_COUNTER:
+        begin_metric(m, "leaf_samples_total", "Those samples, by the kind of their leaf frame.");
+        tag[0] = "kind";
+        tag[1] = jfrf_frame_type_of_kind((jfrf_frame_kind)key.type)->id;
+        break;
+    case JFRF_EVENT_COUNTER:
+        begin_metric(m, "events_total", "Events that the JVM has recorded.");
+        tag[0] = "name";
+        tag[1] = jfrf_interned_at(&all->names, key.symbol).bytes;
+        break;
+    case JFRF_RECORDED_COUNTER:
+        begin_metric(m, "recorded_seconds_total", "Time that the JVM has recorded.");
+        divisor = 1e9;
+        break;
+    case JFRF_GC_PAUSE_COUNTER:
+        begin_metric(m, "gc_pause_seconds_total", "Time in the collector's pauses.");
+        divisor = 1e9;
+        break;
     }
-    write_samples(&m);
-    write_findings(&m);
-    write_shares(&m);
-    begin_metric(&m, "self_ratio", "Share of the samples that end in one of the hottest rows.");
-    write_rows(&m, false);
-    begin_metric(&m, "total_ratio", "Share of the samples that have that row in their stack.");
-    write_rows(&m, true);
+    add_series(m, tag, (double)counter->amount.count / divisor);
+}
+
+static void write_watched_jvm(struct metrics *m, const struct jfrf_watched_jvm *jvm,
+                              bool has_every_profile)
+{
+    const jfrf_profile_kind kind = m->kind;
+    m->jvm_id = jvm->id;
+    m->profile = jvm->profile;
+    add_gauge(m, "up", "1 while the JVM records, and 0 if it is there but does not.",
+              jvm->is_recording);
+    if (jvm->profile) {
+        m->measure = jvm->profile->main;
+        write_jvm(m);
+        JFRF_EACH(measure, jvm->profile->measures)
+            if (measure == jvm->profile->main || (has_every_profile && measure->sampler))
+                write_measure(m, measure);
+    } else if (jvm->problem.status != JFRF_NOT_FOUND) {
+        add_gauge(m, "partial", PARTIAL_HELP, 1);
+    }
+    JFRF_EACH(counter, jvm->counters->counts) {
+        m->kind = counter->key.number ? (jfrf_profile_kind)counter->key.number : kind;
+        write_counter(m, jvm->counters, counter);
+    }
+    m->kind = kind;
+    jfrf_findings_free(m->writer->findings);
+    m->writer->findings = NULL;
+}
+
+void jfrf_write_watched_metrics(struct jfrf_writer *w, const struct jfrf_watched_jvms *all)
+{
+    /* An idle JVM has another main measure, but what is said of all of it keeps its labels. */
+    const jfrf_options *asked = all->options;
+    struct metrics m = {w, .kind = jfrf_likeliest_sampler(asked->event, asked->profile)->kind};
+    add_gauge(&m, "watched_jvms", "Live JVMs in the repository.", (double)all->jvms.count);
+    add_gauge(&m, "watch_timestamp_seconds", "When this was written.", (double)all->now);
+    JFRF_EACH(jvm, all->jvms)
+        write_watched_jvm(&m, jvm, !asked->event && !asked->profile);
+    end_metrics(&m);
 }
