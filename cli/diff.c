@@ -7,6 +7,7 @@ enum exit_status run_diff(struct arguments *a)
 {
     open_destination(a);
     jfrf_profile *before = read_recordings(a, &a->operands[0], 1);
+    a->options.redact_like = a->options.redact ? before : NULL;
     jfrf_profile *after = read_recordings(a, &a->operands[1], 1);
     jfrf_diff *diff;
     jfrf_error error;

@@ -190,6 +190,8 @@ const struct option_row option_rows[] = {
     {"top", "N", COUNTERS | INFO, set_size, AT(output.top), .help = "rows in each table; 0 is all"},
     {"label", "KEY=VALUE", COUNTERS | INFO, append, AT(output.label),
      .help = "tag the output, as with host=web1"},
+    {"redact", NULL, COUNTERS | INFO, set_flag, AT(options.redact),
+     .help = "replace hosts, paths and fields' values by placeholders such as host-1"},
     {"lines", NULL, REPORTS, set_flag, AT(output.lines),
      .help = "in collapsed stacks, add each frame's line"},
     {"weights", NULL, REPORTS, set_flag, AT(output.weights),

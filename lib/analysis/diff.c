@@ -235,6 +235,9 @@ jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
     if (!before || !after || !diff || before->request.by != after->request.by)
         return JFRF_MISUSE(error, "it needs `diff`, and two profiles with the same `by`");
     *diff = NULL;
+    if (before->request.redacts != after->request.redacts ||
+        !jfrf_placeholders_agree(&before->placeholders, &after->placeholders))
+        return JFRF_MISUSE(error, "one side is redacted, so the other needs it as `redact_like`");
     const jfrf_summary *a = &before->summary, *b = &after->summary;
     const bool lacks_before = jfrf_has_fallen_back(before, after),
                lacks_after = jfrf_has_fallen_back(after, before);

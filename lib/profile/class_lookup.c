@@ -1,6 +1,7 @@
 #include "profile/class_lookup.h"
 
 #include "bytecode/class_file.h"
+#include "profile/redact.h"
 
 #include <inttypes.h>
 
@@ -24,6 +25,8 @@ static void open_entry(struct jfrf_class_lookup *classes, const char *entry, uns
     jfrf_classpath *opened;
     jfrf_error error;
     jfrf_status status = jfrf_classpath_open(entry, &options, &opened, &error);
+    if (status)
+        jfrf_redact_class_file(classes->request, &error);
     if (status) /* Java passes over an entry that is not there, so real class paths have them */
         jfrf_class_lookup_warn(classes, status == JFRF_IO_ERROR ? JFRF_OK : status,
                                "class path: %s", error.message);
@@ -34,7 +37,7 @@ static void open_entry(struct jfrf_class_lookup *classes, const char *entry, uns
 void jfrf_class_lookup_open(struct jfrf_class_lookup *classes, struct jfrf_context *context,
                             const struct jfrf_profile *profile)
 {
-    *classes = (struct jfrf_class_lookup){context, .symbols = &profile->symbols};
+    *classes = (struct jfrf_class_lookup){context, &profile->symbols, .request = &profile->request};
     const char *jvm = jfrf_stat_text(&profile->stats, "process.jvm_name", &profile->symbols);
     JFRF_EACH(entry, profile->request.classpath)
         open_entry(classes, *entry, jfrf_java_release(jvm));
@@ -59,6 +62,8 @@ const jfrf_java_method *jfrf_class_lookup_find(struct jfrf_class_lookup *classes
         jfrf_class_lookup_warn(
             classes, classes->is_optional && status != JFRF_OUT_OF_MEMORY ? JFRF_OK : status, "%s",
             why->message);
+    if (!found)
+        jfrf_redact_class_file(classes->request, why);
     return found;
 }
 
@@ -70,6 +75,7 @@ void jfrf_class_lookup_warn(struct jfrf_class_lookup *classes, jfrf_status statu
     va_start(arguments, format);
     jfrf_vfail(&warning, status, format, arguments);
     va_end(arguments);
+    jfrf_redact_class_file(classes->request, &warning);
     if (status == JFRF_OUT_OF_MEMORY)
         jfrf_context_stop(classes->context, status);
     if (jfrf_intern(classes->context, &classes->messages, warning.message,

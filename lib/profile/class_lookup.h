@@ -9,6 +9,7 @@
 struct jfrf_class_lookup {
     struct jfrf_context *context;
     const struct jfrf_symbols *symbols;
+    const struct jfrf_request *request;
     JFRF_ARRAY(jfrf_classpath *) entries; /* each alone, so that a bad one costs no other */
     JFRF_ARRAY(jfrf_error) warnings;      /* any status but JFRF_OK is damage */
     struct jfrf_interned messages;

@@ -1,5 +1,6 @@
 /* All the inputs have ended: the main measure is chosen, and the profile described by it. */
 #include "profile/class_lookup.h"
+#include "profile/redact.h"
 
 /* The most useful of the inputs' own, and if possible one that has samples. */
 static jfrf_profile_kind choose_main_key(const struct jfrf_profile *p)
@@ -147,8 +148,11 @@ static void warn_of_saturation(struct jfrf_profile *p)
 
 jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
 {
-    if (!jfrf_stopped(&p->context) && !p->inputs.count)
-        return jfrf_warnings_fail(&p->warnings, error);
+    if (!jfrf_stopped(&p->context) && !p->inputs.count) {
+        jfrf_status status = jfrf_warnings_fail(&p->warnings, error);
+        jfrf_reveal_input(&p->placeholders, error);
+        return status;
+    }
     if (!jfrf_stopped(&p->context))
         jfrf_use_classpath(p);
     if (!jfrf_stopped(&p->context))
@@ -159,6 +163,7 @@ jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
     list_samplers(p);
     list_events(p);
     build_summary(p);
+    jfrf_redact_profile(p);
     warn_of_saturation(p);
     if (!jfrf_stopped(&p->context))
         jfrf_add_final_warnings(p);

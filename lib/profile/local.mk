@@ -19,8 +19,14 @@ libinternal_la_SOURCES += \
 	lib/profile/measure.h \
 	lib/profile/measure_summary.c \
 	lib/profile/measure_summary.h \
+	lib/profile/placeholders.c \
+	lib/profile/placeholders.h \
+	lib/profile/private_text.c \
+	lib/profile/private_text.h \
 	lib/profile/profile.c \
 	lib/profile/profile.h \
+	lib/profile/redact.c \
+	lib/profile/redact.h \
 	lib/profile/sample_sites.c \
 	lib/profile/sample_sites.h \
 	lib/profile/source_lines.c \

@@ -11,7 +11,9 @@ jfrf_status jfrf_profile_new(const jfrf_options *options, struct jfrf_profile **
     struct jfrf_profile *p = jfrf_owner_new(&context, sizeof *p);
     if (!p)
         return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
-    p->warnings.context = &p->context;
+    p->warnings.context = p->placeholders.context = &p->context;
+    if (options->redact_like)
+        jfrf_placeholders_copy(&p->placeholders, &options->redact_like->placeholders);
     jfrf_status status = jfrf_request_init(&p->request, &p->context, options, error);
     if (!status &&
         !jfrf_symbols_reset(&p->symbols, &p->context, p->context.limits[JFRF_LIMIT_FRAME_TYPES]))
@@ -38,6 +40,7 @@ void jfrf_profile_free(jfrf_profile *p)
     JFRF_RELEASE(context, p->events);
     jfrf_stats_release(context, &p->stats);
     jfrf_warnings_release(&p->warnings);
+    jfrf_placeholders_release(&p->placeholders);
     jfrf_symbols_release(&p->symbols);
     jfrf_request_release(context, &p->request);
     jfrf_owner_free(p);

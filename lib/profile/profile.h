@@ -5,6 +5,7 @@
 #include "profile/input_counts.h"
 #include "profile/input_summary.h"
 #include "profile/measure.h"
+#include "profile/placeholders.h"
 #include "profile/warnings.h"
 
 struct jfrf_profile {
@@ -12,6 +13,7 @@ struct jfrf_profile {
     struct jfrf_request request;
     struct jfrf_symbols symbols;
     struct jfrf_warnings warnings;
+    struct jfrf_placeholders placeholders;
 
     JFRF_ARRAY(struct jfrf_measure_counts) measures; /* once finished, those with samples first */
     jfrf_stats stats;                                /* of all the inputs together */

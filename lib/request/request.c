@@ -190,6 +190,9 @@ jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *conte
     if (o->on_sample && o->profile == JFRF_PROFILE_UNFREED)
         reject(&b,
                "the profile `unfreed` is known only when an input ends, so it has no `on_sample`");
+    r->redacts = o->redact || o->redact_like;
+    if (r->redacts && (o->on_sample || o->on_chunk))
+        reject(&b, "single samples and events can't be redacted; leave out --redact");
     r->event = o->event ? keep(&b, o->event) : NULL;
     for (const char *const *prefix = o->app; prefix && *prefix; prefix++)
         (void)JFRF_PUSH(context, r->app, keep(&b, *prefix));

@@ -19,6 +19,7 @@ struct jfrf_request {
     jfrf_grouping by;
     struct jfrf_keep main, others; /* of the measures */
     bool raw_names;
+    bool redacts;
     bool omits_lines; /* from the stacks that are kept */
     bool keeps_ticks; /* of every measure: see samples/timed_samples.h */
     int64_t interval_ns;

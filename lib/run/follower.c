@@ -297,6 +297,7 @@ jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfr
     options.size = sizeof options;
     options.on_sample = NULL;
     options.on_chunk = NULL;
+    options.redact_like = f->total->profile->request.redacts ? f->total->profile : NULL;
     jfrf_reader *copy;
     jfrf_status status = status_of(f, error);
     if (status || (status = jfrf_reader_new(&options, &copy, error)))
@@ -316,5 +317,7 @@ jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfr
                           : jfrf_fail(error, JFRF_NOT_FOUND,
                                       "%s: no JVM has flushed a recording there", f->base);
     jfrf_reader_free(copy);
+    if (!status) /* so that each keeps its meaning in the next snapshot */
+        jfrf_placeholders_copy(&f->total->profile->placeholders, &(*profile)->placeholders);
     return status;
 }

@@ -1,6 +1,7 @@
 /* The merging side of a reader: results join the profile, and problems become its warnings. */
 #include "base/quantity.h"
 #include "events/chunk_events.h"
+#include "profile/redact.h"
 #include "run/reader.h"
 #include "samples/callback.h"
 #include "saved/saved.h"
@@ -96,16 +97,17 @@ static void add_input(struct jfrf_reader *reader, const char *name, struct jfrf_
     jfrf_profile_add_input(reader->profile, name, input);
 }
 
-static void add_saved_input(void *reader, const char *name, struct jfrf_input_counts *input)
+static void add_saved_input(void *user, const char *name, struct jfrf_input_counts *input)
 {
-    add_input(reader, name, input, true);
+    struct jfrf_reader *reader = user;
+    add_input(reader, jfrf_shown_input_name(reader->profile, name), input, true);
 }
 
 static void add_unseen_input(void *user, const char *name, struct jfrf_input_counts *input)
 {
     struct jfrf_reader *reader = user;
     if (!jfrf_resaving_has_seen(&reader->resaving, input))
-        jfrf_profile_add_input(reader->profile, name, input);
+        jfrf_profile_add_input(reader->profile, jfrf_shown_input_name(reader->profile, name), input);
 }
 
 static void load_saved(struct jfrf_reader *reader, const char *name,
@@ -161,6 +163,7 @@ static void warn_of_gap(struct jfrf_profile *profile, const struct jfrf_task *ta
 void jfrf_reader_merge(void *user, struct jfrf_task *task)
 {
     struct jfrf_reader *reader = user;
+    task->name = jfrf_shown_input_name(reader->profile, task->name);
     jfrf_warnings_set_file(&reader->profile->warnings, task->name);
     switch (task->kind) {
     case JFRF_CHUNK_TASK:

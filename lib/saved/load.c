@@ -34,8 +34,8 @@ void jfrf_load_remarks(struct jfrf_loader *l)
                                ? jfrf_add_name(&p->symbols, jfrf_span_of("various filters"))
                                : filters;
     if (l->flags & JFRF_SAVED_PARTIAL)
-        jfrf_warn(&p->warnings, JFRF_CORRUPT, "%s: was saved from damaged input: %s", l->name,
-                  first_loss);
+        jfrf_warn(&p->warnings, JFRF_CORRUPT, "%s: was saved from damaged input%s%s", l->name,
+                  p->request.redacts ? "" : ": ", p->request.redacts ? "" : first_loss);
 }
 
 static jfrf_status check_whole(const uint8_t *bytes, size_t size, struct jfrf_header *header,

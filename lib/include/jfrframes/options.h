@@ -156,6 +156,12 @@ typedef struct jfrf_options {
     /** Likewise for saved profiles, which may replace an input. One that is among the inputs is
      * read last, and adds only the recordings that the others lack. It must be read whole. */
     const char *const *saved_outputs;
+
+    /** Hosts, paths, inputs' names and fields' values become placeholders such as "host-1", in all
+     *  that the profile gives. Filters match the real ones. Not with `on_sample` or `on_chunk`. */
+    bool redact;
+    /** A redacted profile whose placeholders keep their meaning in this one, as a diff needs. */
+    const struct jfrf_profile *redact_like;
 } jfrf_options;
 
 /** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.
