@@ -43,14 +43,25 @@ static void note_use(struct use *uses, struct use next)
     uses[next.option - option_rows] = next;
 }
 
+/* Released abbreviations that a newer option would make ambiguous. */
+static const struct {
+    const char *abbreviation, *option;
+} kept_abbreviations[] = {{"re", "refresh"}};
+
+enum { KEPT_ABBREVIATIONS = sizeof kept_abbreviations / sizeof *kept_abbreviations };
+
 static option_set read_options(struct arguments *a, int argc, char **argv)
 {
-    struct option names[MOST_OPTIONS + 1] = {0};
+    struct option names[MOST_OPTIONS + KEPT_ABBREVIATIONS + 1] = {0};
     char letters[2 * MOST_OPTIONS + 1] = "", *letter = letters;
     for (size_t row = 0; row < option_count; row++) {
         const struct option_row *option = &option_rows[row];
         names[row] = (struct option){option->name, option->value ? required_argument : no_argument,
                                      NULL, getopt_id(row)};
+        for (size_t i = 0; i < KEPT_ABBREVIATIONS; i++)
+            if (strcmp(option->name, kept_abbreviations[i].option) == 0)
+                names[option_count + i] = (struct option){kept_abbreviations[i].abbreviation,
+                                                          names[row].has_arg, NULL, names[row].val};
         if (option->letter)
             letter += sprintf(letter, "%c%s", option->letter, option->value ? ":" : "");
     }
@@ -156,7 +167,8 @@ static void protect_inputs(struct arguments *a)
     if (!a->output_path)
         return;
     paths[0] = a->output_path;
-    if (a->output.format == JFRF_FORMAT_SAVED)
+    /* A redacted profile can't stand in for its inputs. */
+    if (a->output.format == JFRF_FORMAT_SAVED && !a->options.redact)
         a->options.saved_outputs = paths;
     else
         a->options.outputs = paths;

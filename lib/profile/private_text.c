@@ -141,7 +141,7 @@ static const char *end_of_ipv6(const struct scan *s)
 static bool is_package(const char *start, const char *end)
 {
     static const char *const roots[] = {"com.", "org.",    "net.",   "io.",       "java.", "javax.",
-                                        "jdk.", "kotlin.", "scala.", "weblogic.", "sun.",  NULL};
+                                        "jdk.", "kotlin.", "scala.", "weblogic.", "sun.", "ForkJoinPool.", NULL};
     return jfrf_starts_with_any(start, roots) || holds(start, end, "akka.actor.") ||
            holds(start, end, "pekko.actor.");
 }

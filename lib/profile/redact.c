@@ -311,7 +311,7 @@ void jfrf_redact_profile(struct jfrf_profile *p)
 {
     if (!p->request.redacts)
         return;
-    struct redaction r = {p, {&p->placeholders, .out.context = &p->context}};
+    struct redaction r = {p, .text = {&p->placeholders, .out.context = &p->context}};
     p->summary.filters = redact_filters(&r, p->summary.filters);
     p->request.filters = redact_filters(&r, p->request.filters);
     if (JFRF_EXTEND(&p->context, r.names, jfrf_interned_count(&p->symbols.names))) {

@@ -42,6 +42,7 @@ unit_tests = \
 	tests/unit/page.c \
 	tests/unit/profiles.c \
 	tests/unit/quantities.c \
+	tests/unit/redact.c \
 	tests/unit/salvage.c \
 	tests/unit/samples.c \
 	tests/unit/saved.c \
