@@ -140,8 +140,9 @@ static const char *end_of_ipv6(const struct scan *s)
 /* Threads are often named after a class, or a setting of their framework. */
 static bool is_package(const char *start, const char *end)
 {
-    static const char *const roots[] = {"com.", "org.",    "net.",   "io.",       "java.", "javax.",
-                                        "jdk.", "kotlin.", "scala.", "weblogic.", "sun.", "ForkJoinPool.", NULL};
+    static const char *const roots[] = {"com.",   "org.",          "net.",    "io.",    "java.",
+                                        "javax.", "jdk.",          "kotlin.", "scala.", "weblogic.",
+                                        "sun.",   "ForkJoinPool.", NULL};
     return jfrf_starts_with_any(start, roots) || holds(start, end, "akka.actor.") ||
            holds(start, end, "pekko.actor.");
 }

@@ -1,4 +1,5 @@
-/* Finds hosts and paths inside text, by their shape or because they are known, and replaces them. */
+/* Finds hosts and paths inside text, by their shape or because they are known, and replaces them.
+ */
 #ifndef JFRF_PROFILE_PRIVATE_TEXT_H
 #define JFRF_PROFILE_PRIVATE_TEXT_H
 

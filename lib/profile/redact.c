@@ -180,8 +180,7 @@ static struct jfrf_span keep_text(struct redaction *r)
 {
     struct jfrf_profile *p = r->profile;
     const struct jfrf_span text = jfrf_buffer_span(&r->text.out);
-    const char *copy =
-        jfrf_arena_copy(&p->context, &p->symbols.names.arena, text.bytes, text.size);
+    const char *copy = jfrf_arena_copy(&p->context, &p->symbols.names.arena, text.bytes, text.size);
     return jfrf_span_of(copy);
 }
 

@@ -107,7 +107,8 @@ static void add_unseen_input(void *user, const char *name, struct jfrf_input_cou
 {
     struct jfrf_reader *reader = user;
     if (!jfrf_resaving_has_seen(&reader->resaving, input))
-        jfrf_profile_add_input(reader->profile, jfrf_shown_input_name(reader->profile, name), input);
+        jfrf_profile_add_input(reader->profile, jfrf_shown_input_name(reader->profile, name),
+                               input);
 }
 
 static void load_saved(struct jfrf_reader *reader, const char *name,

@@ -11,6 +11,7 @@
 #include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
+#include <zstd.h>
 
 /* Every secret has one of these in it. */
 static const char *const marks[] = {"acme", "10.77.", "fd77"};
@@ -23,9 +24,9 @@ static const char *const marks[] = {"acme", "10.77.", "fd77"};
     "  which is held by \"" holder "\"\n\n"
 #define DUMPED(thread) "\"" thread "\":\n\tat com.shop.Cart.add(Cart.java:28)\n"
 
-static const char dump[] = "\nFound one Java-level deadlock:\n=====\n"                    //
+static const char dump[] = "\nFound one Java-level deadlock:\n=====\n"                            //
     CYCLE("to mq.acme.net", "0x1", "of /srv/acme") CYCLE("of /srv/acme", "0x2", "to mq.acme.net") //
-    "\nJava stack information for the threads listed above:\n=====\n"                     //
+    "\nJava stack information for the threads listed above:\n=====\n"                             //
     DUMPED("to mq.acme.net") DUMPED("of /srv/acme") "\nFound 1 deadlock.\n\n";
 
 static const char *const threads[] = {
@@ -58,18 +59,20 @@ static void add_waits(struct chunk *c, const char *host)
     }
 }
 
-static const char *plant(const char *name, const char *host)
+static const char *plant(const char *name)
 {
     struct chunk *c = jvm_chunk();
-    add_waits(c, host);
+    add_waits(c, "acmedb");
     for (size_t i = 0; i < COUNT_OF(threads); i++)
-        add_sample(c, (struct sample){FRAMES(TASK), .thread = threads[i], .times = 40 + (unsigned)i});
+        add_sample(c,
+                   (struct sample){FRAMES(TASK), .thread = threads[i], .times = 40 + (unsigned)i});
     add_sample(c, (struct sample){FRAMES("java/io/IOException.<init>()V", TASK),
                                   .event = "jdk.JavaExceptionThrow",
                                   .with = FIELDS({"message", v_text("no acme for you")},
                                                  {"thrownClass", v_class("java/io/IOException")})});
     declare_event(c, "jdk.ThreadDump", "result:java.lang.String");
-    add_event(c, "jdk.ThreadDump", FIELDS({"startTime", v_time(c, 4000)}, {"result", v_text(dump)}));
+    add_event(c, "jdk.ThreadDump",
+              FIELDS({"startTime", v_time(c, 4000)}, {"result", v_text(dump)}));
     save_chunks(name, c);
     return name;
 }
@@ -77,17 +80,20 @@ static const char *plant(const char *name, const char *host)
 static void enter_scratch_folder(void)
 {
     cr_assert(chdir(scratch_path("")) == 0 && mkdir("acme", 0700) == 0);
-    plant("acme/a.jfr", "acmedb");
+    plant("acme/a.jfr");
 }
 
 TestSuite(redact, .init = enter_scratch_folder);
 
 static bool has_secret(const void *bytes, size_t size);
 
-/* Of zlib or gzip. */
+/* Of zstd, zlib or gzip. */
 static bool packs_secret(const void *bytes, size_t size)
 {
     static uint8_t plain[1 << 20];
+    const size_t unpacked = ZSTD_decompress(plain, sizeof plain, bytes, size);
+    if (!ZSTD_isError(unpacked))
+        return has_secret(plain, unpacked);
     z_stream stream = {bytes, (uInt)size, .next_out = plain, .avail_out = sizeof plain};
     cr_assert_eq(inflateInit2(&stream, MAX_WBITS + 32), Z_OK);
     const bool is_packed = inflate(&stream, Z_FINISH) == Z_STREAM_END;
@@ -155,7 +161,7 @@ static const char *with_libraries(void)
     struct chunk *c = profiler_chunk("cpu");
     add_sample(c, (struct sample){FRAMES("/opt/acme/lib/libz_so.deflate()L;[Native]",
                                          "./opt/acme/bin/server()L;[Native]", TASK),
-                                  .thread = threads[0], .times = 5});
+                                  .thread = threads[1], .times = 5});
     save_chunks("native.jfr", c);
     return "native.jfr";
 }
@@ -163,7 +169,7 @@ static const char *with_libraries(void)
 Test(redact, no_format_has_a_secret)
 {
     const jfrf_format_info *format;
-    const char *native = with_libraries(), *other = plant("b.jfr", "db.acme.com");
+    const char *native = with_libraries(), *other = plant("b.jfr");
     for (jfrf_format i = 0; (format = jfrf_format_describe(i)); i++) {
         expect_hidden(0, "-f", format->name, native);
         expect_hidden(0, "-f", format->name, "acme/a.jfr", native);
@@ -199,7 +205,7 @@ Test(redact, a_saved_profile_is_redacted_when_it_is_read)
 Test(redact, a_followed_jvm_keeps_its_placeholders)
 {
     cr_assert_eq(mkdir("acme/2026_01_31_14_03_00_1", 0700), 0);
-    plant("acme/2026_01_31_14_03_00_1/2026_01_31_14_03_00.jfr", "acmedb");
+    plant("acme/2026_01_31_14_03_00_1/2026_01_31_14_03_00.jfr");
     jfrf_follower *follower;
     cr_assert_eq(jfrf_follower_new("acme/2026_01_31_14_03_00_1",
                                    &(jfrf_options){sizeof(jfrf_options), .redact = true}, &follower,
@@ -231,10 +237,10 @@ Test(redact, figures_stay_and_a_host_has_one_placeholder)
     cJSON *real = json_report("--by", "thread", "acme/a.jfr"),
           *redacted = json_report("--by", "thread", "--redact", "acme/a.jfr");
     expect_same_figures(real, redacted);
-    cr_expect(strstr(json_text(json_row(redacted, "findings", "code", "lock-contention"), "message"),
-                     "host-1:5432"));
     cJSON_Delete(real);
     cJSON_Delete(redacted);
+    expect_exit(0, "holder is mostly in a socket read from host-1:5432", "--redact", "--json",
+                "acme/a.jfr");
     expect_exit(0, "keepalive-host-1 ", "--redact", "--by", "thread", "acme/a.jfr");
 }
 
@@ -242,8 +248,9 @@ Test(redact, a_diff_has_one_placeholder_for_a_host_on_both_sides)
 {
     for (int side = 0; side < 2; side++) {
         struct chunk *c = jvm_chunk();
-        add_sample(c, (struct sample){FRAMES(TASK), .thread = side ? "new.acme.com" : "old.acme.com",
-                                      .times = 100});
+        add_sample(c,
+                   (struct sample){FRAMES(TASK), .thread = side ? "new.acme.com" : "old.acme.com",
+                                   .times = 100});
         add_sample(c, (struct sample){FRAMES(TASK), .thread = "both.acme.com", .times = 300});
         save_chunks(side ? "after.jfr" : "before.jfr", c);
     }
@@ -257,9 +264,12 @@ Test(redact, a_diff_has_one_placeholder_for_a_host_on_both_sides)
 
 Test(redact, names_of_code_and_of_usual_threads_stay)
 {
-    static const char *const names[] = {"ForkJoinPool.commonPool-worker-1", "http-nio-8080-exec-1",
-                                        "org.apache.kafka.Sender-2",        "I/O dispatcher 1",
-                                        "C2 CompilerThread0",               "GC Thread#0"};
+    static const char *const names[] = {"ForkJoinPool.commonPool-worker-1",
+                                        "http-nio-8080-exec-1",
+                                        "org.apache.kafka.Sender-2",
+                                        "I/O dispatcher 1",
+                                        "C2 CompilerThread0",
+                                        "GC Thread#0"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         struct chunk *c = jvm_chunk();
         add_sample(c, (struct sample){FRAMES(TASK), .thread = names[i]});
