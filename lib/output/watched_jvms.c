@@ -1,5 +1,4 @@
-/* Metrics of one name stand together, whatever their JVM. Other formats give one JVM after another.
- */
+/* Metrics of one name stand together. Other formats give one JVM after another. */
 #include "output/watched_jvms.h"
 
 #include "output/labels.h"

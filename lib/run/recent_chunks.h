@@ -1,6 +1,5 @@
 /* The finished chunks that reach into a follower's `window`. Each keeps its own result and symbols,
- * so all that it took is freed when it leaves. Only one that the window's edge cuts is read again.
- */
+ * so all that it took is freed when it leaves. Only one that the window cuts is read again. */
 #ifndef JFRF_RUN_RECENT_CHUNKS_H
 #define JFRF_RUN_RECENT_CHUNKS_H
 
@@ -16,8 +15,7 @@ struct jfrf_recent_chunk {
 /* Zeroed, it is empty. */
 typedef JFRF_ARRAY(struct jfrf_recent_chunk) jfrf_recent_chunks;
 
-/* When the first thing in a chunk began, or a little earlier. A wait may be older than its chunk.
- */
+/* When a chunk's first event began, or a little earlier. A wait may be older than its chunk. */
 int64_t jfrf_first_time_of(const struct jfrf_chunk_result *result);
 
 /* Takes over a chunk that `reader` has just merged, its result and its warnings. It leaves the

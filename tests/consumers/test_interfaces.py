@@ -12,10 +12,11 @@ from harness import PROGRAM, SOURCE, run
 MANUAL = (SOURCE / "docs/command-line.md").read_text()
 MAN_PAGE = (SOURCE / "docs/jfrframes.1").read_text().replace("\\-", "-")
 WORDS = ("diff", "method", "info", "events")
-COMMANDS = {"report": [], "follow": ["--follow", "/dev/null"]} | {word: [word] for word in WORDS}
+REPORTS = {"report": [], "follow": ["--follow", "/dev/null"], "watch": ["--watch", "/dev/null"]}
+COMMANDS = REPORTS | {word: [word] for word in WORDS}
 GROUPS = {
-    "report": {"report", "follow"},
-    "counting": {"report", "follow", "diff", "method"},
+    "report": set(REPORTS),
+    "counting": {*REPORTS, "diff", "method"},
     "all": set(COMMANDS),
 }
 
@@ -43,11 +44,17 @@ def complete(*words):
     return set(run("bash", "-c", script, "bash", PROGRAM, *words).decode().split())
 
 
+def commands_in(text):
+    """Those of a cell such as "counting, events, not watch"."""
+    taken, _, refused = text.partition(", not ")
+    return set().union(*(GROUPS.get(word, {word}) for word in taken.split(", "))) - {refused}
+
+
 def documented_options():
     """Each option of the manual, with its placeholder, its commands and its meaning."""
     rows = re.findall(r"^\| (?:`-\w`, )?`(--[a-z-]+) ?(\S*)` \| (.*?) \| (.*) \|$", MANUAL, re.M)
     return {
-        option: (value, set().union(*(GROUPS.get(w, {w}) for w in users.split(", "))), meaning)
+        option: (value, commands_in(users), meaning)
         for option, value, users, meaning in rows
     }
 

@@ -30,5 +30,7 @@ support_sources = \
 	tests/support/outputs.h \
 	tests/support/reports.c \
 	tests/support/reports.h \
+	tests/support/repository.c \
+	tests/support/repository.h \
 	tests/support/varied.c \
 	tests/support/varied.h

@@ -42,6 +42,7 @@ unit_tests = \
 	tests/unit/page.c \
 	tests/unit/profiles.c \
 	tests/unit/quantities.c \
+	tests/unit/redact.c \
 	tests/unit/salvage.c \
 	tests/unit/samples.c \
 	tests/unit/saved.c \
@@ -60,5 +61,6 @@ unit_tests = \
 	tests/unit/unfreed.c \
 	tests/unit/varints.c \
 	tests/unit/waits.c \
+	tests/unit/watcher.c \
 	tests/unit/wrong_calls.c \
 	tests/unit/zips.c

@@ -22,7 +22,7 @@ JFRF_API jfrf_status jfrf_follower_poll(jfrf_follower *follower, jfrf_error *err
 JFRF_API const char *jfrf_follower_folder(jfrf_follower *follower, size_t *other_jvms);
 
 /** The profile of all that has been flushed so far, or of the option `window`, which the caller
- * frees. Gives JFRF_NOT_FOUND while there is nothing yet. */
+ *  frees. Gives JFRF_NOT_FOUND while there is nothing yet. */
 JFRF_API jfrf_status jfrf_follower_snapshot(jfrf_follower *follower, jfrf_profile **profile,
                                             jfrf_error *error);
 

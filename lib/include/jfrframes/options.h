@@ -157,6 +157,12 @@ typedef struct jfrf_options {
      * read last, and adds only the recordings that the others lack. It must be read whole. */
     const char *const *saved_outputs;
 
+    /** Hosts, paths, inputs' names and fields' values become placeholders such as "host-1", in all
+     *  that the profile gives. Filters match the real ones. Not with `on_sample` or `on_chunk`. */
+    bool redact;
+    /** A redacted profile whose placeholders keep their meaning in this one, as a diff needs. */
+    const struct jfrf_profile *redact_like;
+
     /** "5m": only the last five minutes count, in place of `from` and `to`. For a follower they end
      *  at its JVM's last flush, and it frees what is older. */
     const char *window;
