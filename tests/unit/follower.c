@@ -156,8 +156,9 @@ Test(follower, a_window_moves_on_with_each_flush_and_cuts_into_chunks)
         for (int now = 1; now <= 60; now++) {
             const int chunk = (now - 1) / 10;
             flush_seconds(chunk, now - chunk * 10);
-            cr_expect_eq(samples_after(JFRF_OK), now < windows[w].seconds ? now : windows[w].seconds,
-                         "%s at %d s", windows[w].text, now);
+            cr_expect_eq(samples_after(JFRF_OK),
+                         now < windows[w].seconds ? now : windows[w].seconds, "%s at %d s",
+                         windows[w].text, now);
             if (now % 10 == 0)
                 unlink(chunk_path(chunk, "jfr"));
         }

@@ -236,9 +236,8 @@ static void flush_new_names(int number)
 Test(watcher, a_week_of_chunks_leaves_its_memory_flat, .timeout = 600)
 {
     static struct heap heap;
-    static jfrf_allocator allocator;
-    allocator = heap_allocator(&heap);
-    watch((jfrf_options){.window = "25m", .others = JFRF_OTHERS_TABLES, .allocator = &allocator});
+    watch((jfrf_options){
+        .window = "25m", .others = JFRF_OTHERS_TABLES, .allocator = heap_allocator(&heap)});
     start_jvm(1, UNSEEN);
     size_t bytes_after_a_day = 0;
     int files_after_a_day = 0;
@@ -262,9 +261,7 @@ Test(watcher, a_week_of_chunks_leaves_its_memory_flat, .timeout = 600)
 Test(watcher, restarts_leave_nothing_behind)
 {
     static struct heap heap;
-    static jfrf_allocator allocator;
-    allocator = heap_allocator(&heap);
-    watch((jfrf_options){.window = "5m", .allocator = &allocator});
+    watch((jfrf_options){.window = "5m", .allocator = heap_allocator(&heap)});
     size_t bytes_after_twenty = 0;
     for (int jvm = 0; jvm < 60; jvm++) {
         start_jvm(jvm, UNSEEN);
@@ -284,8 +281,8 @@ Test(watcher, any_allocation_may_fail, .timeout = 600)
     flush_minute(1, 2, 0);
     for (size_t failing = 1;; failing++) {
         struct heap heap = {.failing_call = failing};
-        const jfrf_allocator allocator = heap_allocator(&heap);
-        const jfrf_options options = {sizeof options, .window = "5s", .allocator = &allocator};
+        const jfrf_options options = {sizeof options, .window = "5s",
+                                      .allocator = heap_allocator(&heap)};
         jfrf_status status = jfrf_watcher_new(scratch_path("."), &options, &watcher, NULL);
         if (!status)
             status = try_refresh(JFRF_FORMAT_PROMETHEUS, NULL);
