@@ -4,13 +4,12 @@
 #include "help.h"
 #include "messages.h"
 #include "options.h"
+#include "output_plan.h"
 
 #include <getopt.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 typedef uint64_t option_set; /* a bit for each row */
 
@@ -101,83 +100,6 @@ static bool sets(option_set given, size_t offset)
     return false;
 }
 
-static jfrf_format format_of_path(const char *path, jfrf_format otherwise)
-{
-    const jfrf_format_info *info;
-    size_t length = strlen(path);
-    for (jfrf_format format = 0; (info = jfrf_format_describe(format)); format++) {
-        size_t tail = strlen(info->extension);
-        if (length >= tail && strcasecmp(path + length - tail, info->extension) == 0)
-            return format == JFRF_FORMAT_TEXT ? otherwise : format; /* .txt suits events too */
-    }
-    const char *dot = strrchr(path, '.');
-    if (dot && !strchr(dot, '/'))
-        exit_with(EXIT_USAGE, "no format has the extension of '%s'; name one with --format", path);
-    return otherwise;
-}
-
-static void settle_format(struct arguments *a, option_set given)
-{
-    const struct command *command = a->command;
-    jfrf_output *output = &a->output;
-    if (a->output_path && strcmp(a->output_path, "-") == 0)
-        a->output_path = NULL;
-    if (!sets(given, offsetof(struct arguments, output.format)))
-        output->format =
-            format_of_path(a->output_path ? a->output_path : "", command->usual_format);
-    const jfrf_format_info *format = jfrf_format_describe(output->format);
-    if (!command->format_name((int)output->format))
-        exit_with(EXIT_USAGE, "%s has no %s output; it has %s", command->title, format->name,
-                  list_choices(command->format_name).text);
-    if ((output->lines || output->weights) && output->format != JFRF_FORMAT_COLLAPSED)
-        exit_with(EXIT_USAGE, "%s output takes no --%s, which is for collapsed", format->name,
-                  output->lines ? "lines" : "weights");
-    if (output->label && !format->has_labels)
-        exit_with(EXIT_USAGE, "%s output has no place for --label", format->name);
-    bool has_stacks_only = output->format == JFRF_FORMAT_COLLAPSED ||
-                           output->format == JFRF_FORMAT_PPROF ||
-                           output->format == JFRF_FORMAT_SAVED;
-    if (has_stacks_only && (output->top || sets(given, offsetof(struct arguments, options.by))))
-        exit_with(EXIT_USAGE, "%s output takes no --%s, for it has whole stacks and no tables",
-                  format->name, output->top ? "top" : "by");
-    a->options.detail = format->detail;
-    a->options.others = a->conditions ? JFRF_OTHERS_DIGEST : format->others;
-    a->options.omit_lines = !output->lines;
-}
-
-static bool is_on_class_path(const char *path, const char *list)
-{
-    struct stat file, entry;
-    char name[PATH_MAX];
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return false;
-    for (size_t size; *(list += strspn(list, ":")); list += size) {
-        size = strcspn(list, ":");
-        snprintf(name, sizeof name, "%.*s", (int)size, list);
-        if (stat(name, &entry) == 0 && entry.st_dev == file.st_dev && entry.st_ino == file.st_ino)
-            return true;
-    }
-    return false;
-}
-
-/* The reader guards the recordings, for only it knows which files of a folder are some. */
-static void protect_inputs(struct arguments *a)
-{
-    static const char *paths[2];
-    if (!a->output_path)
-        return;
-    paths[0] = a->output_path;
-    /* A redacted profile can't stand in for its inputs. */
-    if (a->output.format == JFRF_FORMAT_SAVED && !a->options.redact)
-        a->options.saved_outputs = paths;
-    else
-        a->options.outputs = paths;
-    for (const char *const *list = a->options.classpath; list && *list; list++)
-        if (is_on_class_path(a->output_path, *list))
-            exit_with(EXIT_USAGE, "%s is on the class path, and the output would replace it",
-                      a->output_path);
-}
-
 /* What is mistyped is refused before any time is spent on reading. */
 static void check_spelling(const struct arguments *a)
 {
@@ -211,8 +133,8 @@ struct arguments parse_arguments(int argc, char **argv)
     if (a.operand_count < a.command->fewest_operands || a.operand_count > a.command->most_operands)
         exit_with(EXIT_USAGE, "%susage: jfrframes %s; see 'jfrframes --help'",
                   a.operand_count ? "" : "name a recording; ", a.command->usage);
-    settle_format(&a, given);
-    protect_inputs(&a);
+    plan_outputs(&a, sets(given, offsetof(struct arguments, output.format)),
+                 sets(given, offsetof(struct arguments, options.by)));
     check_spelling(&a);
     return a;
 }

@@ -7,15 +7,17 @@
 enum exit_status { EXIT_WHOLE, EXIT_UNREADABLE, EXIT_USAGE, EXIT_PARTIAL, EXIT_CONDITION };
 
 struct command;
+struct destination;
 
 struct arguments {
     const struct command *command;
     jfrf_options options;
-    jfrf_output output;
-    const char *output_path;       /* NULL for standard output */
-    const char *const *conditions; /* of --fail-on; ends in NULL */
-    const char *followed;          /* the folder of --follow */
-    const char *listed;            /* the option of --list */
+    jfrf_output output;               /* what the destinations have in common */
+    const char *const *output_paths;  /* ends in NULL */
+    struct destination *destinations; /* at least one */
+    const char *const *conditions;    /* of --fail-on; ends in NULL */
+    const char *followed;             /* the folder of --follow */
+    const char *listed;               /* the option of --list */
     int64_t refresh_ms;
     jfrf_abi abi;
     bool wants_help, wants_version;

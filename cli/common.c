@@ -1,5 +1,6 @@
 #include "common.h"
 
+#include "destination.h"
 #include "messages.h"
 
 #include <string.h>
@@ -10,8 +11,9 @@ jfrf_profile *read_recordings(struct arguments *a, char **paths, size_t count)
     jfrf_reader *reader;
     jfrf_profile *profile = NULL;
     jfrf_error error;
-    a->options.on_progress =
-        a->options.on_chunk && !a->output_path && isatty(STDOUT_FILENO) ? NULL : show_progress;
+    a->options.on_progress = a->options.on_chunk && !a->destinations->path && isatty(STDOUT_FILENO)
+                                 ? NULL
+                                 : show_progress;
     jfrf_status status = jfrf_reader_new(&a->options, &reader, &error);
     for (size_t i = 0; i < count && !status; i++)
         status = strcmp(paths[i], "-") == 0

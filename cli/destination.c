@@ -1,7 +1,6 @@
 #include "destination.h"
 
 #include "messages.h"
-#include "output_file.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -10,20 +9,13 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static struct {
-    const char *name;
-    int fd;
-    int failure; /* an errno */
-    bool is_file;
-} destination;
-
 static bool write_all(void *user, const void *bytes, size_t size)
 {
-    (void)user;
+    struct destination *d = user;
     for (size_t done = 0; done < size;) {
-        ssize_t count = write(destination.fd, (const char *)bytes + done, size - done);
+        ssize_t count = write(d->fd, (const char *)bytes + done, size - done);
         if (count < 0 && errno != EINTR) {
-            destination.failure = errno;
+            d->failure = errno;
             return false;
         }
         done += count > 0 ? (size_t)count : 0;
@@ -31,48 +23,49 @@ static bool write_all(void *user, const void *bytes, size_t size)
     return true;
 }
 
-static void suit_terminal(jfrf_output *output)
+static void suit_terminal(struct destination *d)
 {
+    jfrf_output *output = &d->output;
     const char *columns = getenv("COLUMNS"), *no_color = getenv("NO_COLOR"), *term = getenv("TERM");
     struct winsize window = {0};
-    bool is_terminal = isatty(destination.fd);
+    bool is_terminal = isatty(d->fd);
     if (is_terminal)
-        ioctl(destination.fd, TIOCGWINSZ, &window);
+        ioctl(d->fd, TIOCGWINSZ, &window);
     output->width = columns && *columns ? (unsigned)strtoul(columns, NULL, 10) : window.ws_col;
     output->color = is_terminal && !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0);
     if (is_terminal && jfrf_format_describe(output->format)->is_binary)
         exit_with(EXIT_USAGE, "this format is binary; write it to a file with -o");
 }
 
-void open_destination(struct arguments *arguments)
+void open_destinations(struct destination *first)
 {
-    const char *path = arguments->output_path;
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    destination.name = path ? path : "standard output";
-    destination.is_file = path;
-    destination.fd = path ? open_output_file(path) : STDOUT_FILENO;
-    if (destination.fd < 0)
-        exit_with(EXIT_UNREADABLE, "%s: %s", path, strerror(errno));
-    arguments->output.write = write_all;
-    suit_terminal(&arguments->output);
+    for (struct destination *d = first; d; d = d->next) {
+        d->fd = d->path ? open_output_file(&d->file, d->path) : STDOUT_FILENO;
+        if (d->fd < 0)
+            exit_with(EXIT_UNREADABLE, "%s: %s", d->path, strerror(errno));
+        d->output.write = write_all;
+        d->output.user = d;
+        suit_terminal(d);
+    }
 }
 
-void clear_destination(void)
+void clear_destination(struct destination *d)
 {
     const char escapes[] = "\033[H\033[2J";
-    if (isatty(destination.fd))
-        write_all(NULL, escapes, strlen(escapes));
+    if (isatty(d->fd))
+        write_all(d, escapes, strlen(escapes));
 }
 
-bool close_destination(jfrf_status status, const jfrf_error *error)
+bool close_destination(struct destination *d, jfrf_status status, const jfrf_error *error)
 {
-    if (destination.failure == EPIPE)
+    if (d->failure == EPIPE)
         return false;
-    if (status && !destination.failure)
+    if (status && !d->failure)
         exit_with_error(error);
-    if (status || (destination.is_file && !keep_output_file(destination.fd)))
-        exit_with(EXIT_UNREADABLE, "%s: %s", destination.name,
-                  strerror(status ? destination.failure : errno));
+    if (status || (d->path && !keep_output_file(&d->file, d->fd)))
+        exit_with(EXIT_UNREADABLE, "%s: %s", d->path ? d->path : "standard output",
+                  strerror(status ? d->failure : errno));
     return true;
 }

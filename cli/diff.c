@@ -5,7 +5,7 @@
 
 enum exit_status run_diff(struct arguments *a)
 {
-    open_destination(a);
+    open_destinations(a->destinations);
     jfrf_profile *before = read_recordings(a, &a->operands[0], 1);
     a->options.redact_like = a->options.redact ? before : NULL;
     jfrf_profile *after = read_recordings(a, &a->operands[1], 1);
@@ -13,7 +13,8 @@ enum exit_status run_diff(struct arguments *a)
     jfrf_error error;
     if (jfrf_diff_new(before, after, &diff, &error))
         exit_with_error(&error);
-    close_destination(jfrf_diff_write(diff, &a->output, &error), &error);
+    for (struct destination *d = a->destinations; d; d = d->next)
+        close_destination(d, jfrf_diff_write(diff, &d->output, &error), &error);
     jfrf_diff_free(diff);
     return conclude(a, after, before);
 }

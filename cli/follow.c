@@ -31,10 +31,12 @@ static jfrf_profile *refresh(struct arguments *a, jfrf_follower *follower, bool 
     }
     if (status)
         exit_with_error(&error);
-    open_destination(a);
-    clear_destination();
-    if (!close_destination(jfrf_profile_write(profile, &a->output, &error), &error))
-        is_interrupted = true;
+    open_destinations(a->destinations);
+    for (struct destination *d = a->destinations; d; d = d->next) {
+        clear_destination(d);
+        if (!close_destination(d, jfrf_profile_write(profile, &d->output, &error), &error))
+            is_interrupted = true;
+    }
     return profile;
 }
 

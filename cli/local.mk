@@ -19,6 +19,8 @@ jfrframes_SOURCES = \
 	cli/options.h \
 	cli/output_file.c \
 	cli/output_file.h \
+	cli/output_plan.c \
+	cli/output_plan.h \
 	cli/report.c \
 	cli/common.c \
 	cli/common.h

@@ -7,13 +7,14 @@ enum exit_status run_method(struct arguments *a)
 {
     a->options.detail = JFRF_DETAIL_STACKS;
     a->options.omit_lines = false;
-    open_destination(a);
+    open_destinations(a->destinations);
     jfrf_profile *profile = read_recordings(a, a->operands + 1, a->operand_count - 1);
     jfrf_inspection *inspection;
     jfrf_error error;
     if (jfrf_inspection_new(profile, a->operands[0], a->abi, &inspection, &error))
         exit_with_error(&error);
-    close_destination(jfrf_inspection_write(inspection, &a->output, &error), &error);
+    for (struct destination *d = a->destinations; d; d = d->next)
+        close_destination(d, jfrf_inspection_write(inspection, &d->output, &error), &error);
     const char *warning;
     for (size_t i = 0; (warning = jfrf_inspection_warning(inspection, i)); i++)
         say("warning: %s", warning);

@@ -33,20 +33,29 @@ static void set_text_once(const struct option_row *option, void *member, const c
     set_text(option, member, text);
 }
 
-/* Adds to a list that ends in NULL. */
-static void append(const struct option_row *option, void *member, const char *text)
+void *resized(void *memory, size_t size)
 {
-    (void)option;
-    const char *const **list = member;
+    void *result = realloc(memory, size);
+    if (!result)
+        exit_with(EXIT_UNREADABLE, "%s", strerror(errno));
+    return result;
+}
+
+void add_to_list(const char *const **list, const char *text)
+{
     size_t count = 0;
     while (*list && (*list)[count])
         count++;
-    const char **longer = realloc((void *)*list, (count + 2) * sizeof *longer);
-    if (!longer)
-        exit_with(EXIT_UNREADABLE, "%s", strerror(errno));
+    const char **longer = resized((void *)*list, (count + 2) * sizeof *longer);
     longer[count] = text;
     longer[count + 1] = NULL;
     *list = longer;
+}
+
+static void append(const struct option_row *option, void *member, const char *text)
+{
+    (void)option;
+    add_to_list(member, text);
 }
 
 bool is_repeatable(const struct option_row *option)
@@ -185,8 +194,8 @@ const struct option_row option_rows[] = {
     {"format", "NAME", ANY, set_choice, AT(output.format), "what to write", format_name, "Output",
      .letter = 'f'},
     {"json", NULL, ANY, set_json, AT(output.format), .help = "the same as --format json"},
-    {"output", "FILE", ANY, set_text, AT(output_path),
-     "replace FILE, in the format of its extension", .letter = 'o'},
+    {"output", "FILE", ANY, append, AT(output_paths),
+     "replace FILE, in the format of its extension; repeat it for several", .letter = 'o'},
     {"top", "N", COUNTERS | INFO, set_size, AT(output.top), .help = "rows in each table; 0 is all"},
     {"label", "KEY=VALUE", COUNTERS | INFO, append, AT(output.label),
      .help = "tag the output, as with host=web1"},

@@ -40,4 +40,10 @@ struct choices list_choices(const char *(*choice)(int value));
 /* For --list: prints an option's choices or words, one a line. */
 void print_values(const char *option);
 
+/* As realloc(), but exits on failure. */
+void *resized(void *memory, size_t size);
+
+/* The list is NULL, or ends in it. */
+void add_to_list(const char *const **list, const char *text);
+
 #endif

@@ -4,8 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,14 +14,14 @@
  * that is being read is not thought to hold a bad recording. */
 #define UNFINISHED_NAME ".tmp-jfrframes-XXXXXX"
 
-/* Static, so that a signal or an exit can remove the unfinished file. */
-static char target[PATH_MAX], unfinished[PATH_MAX];
-static volatile sig_atomic_t has_unfinished;
+/* So that a signal or an exit can remove the unfinished files. */
+static struct output_file *volatile last_opened;
 
 static void remove_unfinished(void)
 {
-    if (has_unfinished)
-        unlink(unfinished);
+    for (const struct output_file *file = last_opened; file; file = file->opened_before)
+        if (file->has_unfinished)
+            unlink(file->unfinished);
 }
 
 static void die_of_signal(int number)
@@ -33,13 +31,16 @@ static void die_of_signal(int number)
     raise(number);
 }
 
-static void clean_up_at_any_exit(void)
+static void clean_up_at_any_exit(struct output_file *file)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    static bool is_arranged;
-    if (is_arranged)
+    for (const struct output_file *known = last_opened; known; known = known->opened_before)
+        if (known == file)
+            return;
+    file->opened_before = last_opened;
+    last_opened = file;
+    if (file->opened_before)
         return;
-    is_arranged = true;
     atexit(remove_unfinished);
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         struct sigaction current;
@@ -77,7 +78,7 @@ static bool is_descriptor(const char *path)
 }
 
 /* Follows links, so that they stay links, even to a file that is not there yet. */
-static bool find_target(const char *path)
+static bool find_target(char target[PATH_MAX], const char *path)
 {
     enum { MOST_LINKS = 40 };
     char next[PATH_MAX];
@@ -96,7 +97,7 @@ static bool find_target(const char *path)
 }
 
 /* A descriptor of our own is shared, so that its position holds for whoever writes next. */
-static int open_in_place(const struct stat *file)
+static int open_in_place(const char *target, const struct stat *file)
 {
     int number = (int)strtol(last_part(target), NULL, 10);
     struct stat own;
@@ -106,7 +107,7 @@ static int open_in_place(const struct stat *file)
     return open(target, O_WRONLY | O_APPEND | O_CLOEXEC);
 }
 
-static void take_over_access(int fd, const struct stat *old)
+static void take_over_access(const char *target, int fd, const struct stat *old)
 {
     /* One by one, for a user who may not give a file away may still set its group. */
     bool has_group = fchown(fd, (uid_t)-1, old->st_gid) == 0;
@@ -119,33 +120,36 @@ static void take_over_access(int fd, const struct stat *old)
                         : "owner and group");
 }
 
-int open_output_file(const char *path)
+int open_output_file(struct output_file *file, const char *path)
 {
     struct stat old;
     bool exists = stat(path, &old) == 0;
     /* Only links that the system would follow are followed. */
-    if ((!exists && errno != ENOENT) || !find_target(path))
+    if ((!exists && errno != ENOENT) || !find_target(file->target, path))
         return -1;
-    if (exists && (!S_ISREG(old.st_mode) || is_descriptor(target)))
-        return open_in_place(&old);
-    clean_up_at_any_exit();
-    int fd = place_beside(unfinished, target, UNFINISHED_NAME) ? mkstemp(unfinished) : -1;
+    if (exists && (!S_ISREG(old.st_mode) || is_descriptor(file->target)))
+        return open_in_place(file->target, &old);
+    clean_up_at_any_exit(file);
+    int fd = place_beside(file->unfinished, file->target, UNFINISHED_NAME)
+                 ? mkstemp(file->unfinished)
+                 : -1;
     if (fd < 0)
         return -1;
-    has_unfinished = true;
+    file->has_unfinished = true;
     mode_t mask = umask(0);
     umask(mask);
     if (exists)
-        take_over_access(fd, &old);
+        take_over_access(file->target, fd, &old);
     else
         fchmod(fd, 0666 & ~mask);
     return fd;
 }
 
-bool keep_output_file(int fd)
+bool keep_output_file(struct output_file *file, int fd)
 {
-    if (!has_unfinished)
+    if (!file->has_unfinished)
         return close(fd) == 0;
-    has_unfinished = fsync(fd) != 0 || close(fd) != 0 || rename(unfinished, target) != 0;
-    return !has_unfinished;
+    file->has_unfinished =
+        fsync(fd) != 0 || close(fd) != 0 || rename(file->unfinished, file->target) != 0;
+    return !file->has_unfinished;
 }

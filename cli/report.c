@@ -4,9 +4,10 @@
 
 enum exit_status run_report(struct arguments *a)
 {
-    open_destination(a);
+    open_destinations(a->destinations);
     jfrf_profile *profile = read_recordings(a, a->operands, a->operand_count);
     jfrf_error error;
-    close_destination(jfrf_profile_write(profile, &a->output, &error), &error);
+    for (struct destination *d = a->destinations; d; d = d->next)
+        close_destination(d, jfrf_profile_write(profile, &d->output, &error), &error);
     return conclude(a, profile, NULL);
 }

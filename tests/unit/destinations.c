@@ -250,11 +250,36 @@ Test(destinations, a_name_may_be_as_long_as_the_system_allows)
 
 Test(destinations, an_option_that_a_later_one_overrides_is_named)
 {
-    expect_exit(0, "warning: --output a.txt is ignored, for --output b.txt comes later", "-o",
-                "a.txt", "-o", "b.txt", "in.jfr");
-    cr_expect(access("a.txt", F_OK) != 0 && access("b.txt", F_OK) == 0);
     expect_exit(0, "--profile alloc is ignored", "--profile=alloc", "--profile=cpu", "in.jfr");
     expect_exit(0, "--json is ignored, for --format csv", "--json", "-f", "csv", "in.jfr");
     expect_silence(run_command("--json", "-f", "json", "--by=line", "--by=line", "--thread=main",
                                "--thread=other", "in.jfr"));
+}
+
+/* Standard input can be read only once. */
+Test(destinations, several_outputs_of_one_pass_equal_those_of_separate_runs)
+{
+    cr_expect_eq(run_script("in=" SOURCE_DIR
+                            "/tests/scenarios/shop/lock-contention.jfr.zst; set -e;"
+                            "all='a.txt a.json a.html a.collapsed a.pb.gz a.prom a.csv a.jfrp';"
+                            "\"$0\" $(printf ' -o %s' $all) - <$in;"
+                            "for f in $all; do \"$0\" -o d/$f - <$in; cmp $f d/$f >&2; done"),
+                 0);
+}
+
+Test(destinations, among_several_an_option_goes_to_the_outputs_that_take_it)
+{
+    expect_exit(0, "", "-f", "collapsed", "-o", "plain", "-o", "a.json", "--label", "host=web1",
+                "--top", "1", "in.jfr");
+    expect_content("plain", text_bytes(STACK " 3\n"));
+    cr_expect_eq(run_script("grep -q '\"host\": *\"web1\"' a.json"), 0);
+    expect_exit(2, "takes no --lines", "-o", "a.json", "-o", "a.csv", "--lines", "in.jfr");
+    expect_exit(2, "only one --output", "events", "-o", "a.json", "-o", "b.json", "in.jfr");
+}
+
+Test(destinations, one_bad_output_of_several_leaves_no_file)
+{
+    expect_exit(1, "No such file", "-o", "d/a.json", "-o", "d/b.csv", "-o", "none/c.txt", "in.jfr");
+    expect_exit(2, "in.jfr", "-f", "csv", "-o", "d/a.json", "-o", "in.jfr", "in.jfr");
+    cr_expect_eq(rmdir("d"), 0);
 }

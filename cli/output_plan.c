@@ -1,0 +1,122 @@
+#include "output_plan.h"
+
+#include "commands.h"
+#include "destination.h"
+#include "messages.h"
+#include "options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static jfrf_format format_of_path(const char *path, jfrf_format otherwise, bool has_format)
+{
+    const jfrf_format_info *info;
+    size_t length = strlen(path);
+    for (jfrf_format format = 0; (info = jfrf_format_describe(format)); format++) {
+        size_t tail = strlen(info->extension);
+        if (length >= tail && strcasecmp(path + length - tail, info->extension) == 0)
+            return format == JFRF_FORMAT_TEXT ? otherwise : format; /* .txt suits events too */
+    }
+    const char *dot = strrchr(path, '.');
+    if (!has_format && dot && !strchr(dot, '/'))
+        exit_with(EXIT_USAGE, "no format has the extension of '%s'; name one with --format", path);
+    return otherwise;
+}
+
+/* --format overrules the extension of a single file. Among several, it is for those without one. */
+static void list_destinations(struct arguments *a, bool has_format)
+{
+    static const char *const standard_output[] = {"-", NULL};
+    const char *const *paths = a->output_paths ? a->output_paths : standard_output;
+    const jfrf_format usual = has_format ? a->output.format : a->command->usual_format;
+    struct destination **end = &a->destinations;
+    for (const char *const *path = paths; *path; path++) {
+        struct destination *d = *end = resized(NULL, sizeof *d);
+        *d = (struct destination){.path = strcmp(*path, "-") == 0 ? NULL : *path,
+                                  .output = a->output};
+        d->output.format =
+            has_format && !paths[1] ? usual : format_of_path(*path, usual, has_format);
+        if (!a->command->format_name((int)d->output.format))
+            exit_with(EXIT_USAGE, "%s has no %s output; it has %s", a->command->title,
+                      format_name((int)d->output.format),
+                      list_choices(a->command->format_name).text);
+        end = &d->next;
+    }
+}
+
+/* An option goes to the formats that take it, and one must. */
+static void refuse_unused_options(const struct arguments *a, bool has_by)
+{
+    bool has_collapsed = false, has_labels = false, has_tables = false;
+    for (const struct destination *d = a->destinations; d; d = d->next) {
+        const jfrf_format format = d->output.format;
+        has_collapsed |= format == JFRF_FORMAT_COLLAPSED;
+        has_labels |= jfrf_format_describe(format)->has_labels;
+        has_tables |= format != JFRF_FORMAT_COLLAPSED && format != JFRF_FORMAT_PPROF &&
+                      format != JFRF_FORMAT_SAVED;
+    }
+    const jfrf_output *output = &a->destinations->output;
+    const char *name = format_name((int)output->format);
+    if ((output->lines || output->weights) && !has_collapsed)
+        exit_with(EXIT_USAGE, "%s output takes no --%s, which is for collapsed", name,
+                  output->lines ? "lines" : "weights");
+    if (output->label && !has_labels)
+        exit_with(EXIT_USAGE, "%s output has no place for --label", name);
+    if ((output->top || has_by) && !has_tables)
+        exit_with(EXIT_USAGE, "%s output takes no --%s, for it has whole stacks and no tables",
+                  name, output->top ? "top" : "by");
+}
+
+static void ask_for_enough_detail(struct arguments *a)
+{
+    jfrf_options *options = &a->options;
+    options->others = a->conditions ? JFRF_OTHERS_DIGEST : JFRF_OTHERS_NONE;
+    options->omit_lines = !a->output.lines;
+    for (const struct destination *d = a->destinations; d; d = d->next) {
+        const jfrf_format_info *format = jfrf_format_describe(d->output.format);
+        if (format->detail > options->detail)
+            options->detail = format->detail;
+        if (format->others != JFRF_OTHERS_NONE)
+            options->others = format->others;
+    }
+}
+
+static bool is_on_class_path(const char *path, const char *list)
+{
+    struct stat file, entry;
+    char name[PATH_MAX];
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+    for (size_t size; *(list += strspn(list, ":")); list += size) {
+        size = strcspn(list, ":");
+        snprintf(name, sizeof name, "%.*s", (int)size, list);
+        if (stat(name, &entry) == 0 && entry.st_dev == file.st_dev && entry.st_ino == file.st_ino)
+            return true;
+    }
+    return false;
+}
+
+/* The reader guards the recordings, for only it knows which files of a folder are some. */
+static void protect_inputs(struct arguments *a, const struct destination *d)
+{
+    /* A redacted profile can't stand in for its inputs. */
+    const bool may_be_input = d->output.format == JFRF_FORMAT_SAVED && !a->options.redact;
+    add_to_list(may_be_input ? &a->options.saved_outputs : &a->options.outputs, d->path);
+    for (const char *const *list = a->options.classpath; list && *list; list++)
+        if (is_on_class_path(d->path, *list))
+            exit_with(EXIT_USAGE, "%s is on the class path, and the output would replace it",
+                      d->path);
+}
+
+void plan_outputs(struct arguments *a, bool has_format, bool has_by)
+{
+    list_destinations(a, has_format);
+    refuse_unused_options(a, has_by);
+    ask_for_enough_detail(a);
+    for (const struct destination *d = a->destinations; d; d = d->next)
+        if (d->path)
+            protect_inputs(a, d);
+}
