@@ -59,10 +59,12 @@ static jfrf_profile *refresh(struct arguments *a, jfrf_follower *follower, bool 
     }
     if (status)
         exit_with_error(&error);
-    open_destination(a);
-    clear_destination();
-    if (!close_destination(jfrf_profile_write(profile, &a->output, &error), &error))
-        is_interrupted = true;
+    open_destinations(a->destinations);
+    for (struct destination *d = a->destinations; d; d = d->next) {
+        clear_destination(d);
+        if (!close_destination(d, jfrf_profile_write(profile, &d->output, &error), &error))
+            is_interrupted = true;
+    }
     return profile;
 }
 
@@ -139,16 +141,19 @@ static void say_what_is_unread(jfrf_watcher *watcher)
 static void write_jvms(struct arguments *a, jfrf_watcher *watcher)
 {
     jfrf_error error;
-    open_destination(a);
-    clear_destination();
-    if (!close_destination(jfrf_watcher_write(watcher, &a->output, &error), &error))
-        is_interrupted = true;
+    open_destinations(a->destinations);
+    for (struct destination *d = a->destinations; d; d = d->next) {
+        clear_destination(d);
+        if (!close_destination(d, jfrf_watcher_write(watcher, &d->output, &error), &error))
+            is_interrupted = true;
+    }
 }
 
 enum exit_status run_watch(struct arguments *a)
 {
-    if (a->output.format == JFRF_FORMAT_PROMETHEUS && !a->options.profile && !a->options.event)
-        a->options.others = JFRF_OTHERS_TABLES;
+    for (const struct destination *d = a->destinations; d; d = d->next)
+        if (d->output.format == JFRF_FORMAT_PROMETHEUS && !a->options.profile && !a->options.event)
+            a->options.others = JFRF_OTHERS_TABLES;
     jfrf_watcher *watcher;
     jfrf_error error;
     if (jfrf_watcher_new(a->watched, &a->options, &watcher, &error))

@@ -375,7 +375,9 @@ jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfr
             add_open_chunk((struct merging){f, chunk, copy, .from_ns = from_ns});
     const bool has_anything = copy->input.stats.count || copy->profile->warnings.texts.count;
     jfrf_feed_end_input(&copy->feed, jfrf_buffer_text(f->folder.count ? &f->folder : &f->base));
-    if (has_anything || jfrf_reader_status(copy, NULL))
+    if (jfrf_stopped(&f->context)) /* in the counters */
+        status = jfrf_context_status(&f->context, error);
+    else if (has_anything || jfrf_reader_status(copy, NULL))
         status = jfrf_reader_finish(copy, profile, error);
     else
         status =

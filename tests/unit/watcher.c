@@ -289,9 +289,11 @@ Test(watcher, any_allocation_may_fail, .timeout = 600)
         jfrf_watcher_free(watcher);
         watcher = NULL;
         cr_assert_eq(heap.blocks, 0, "call %zu", failing);
+        cr_assert(status ? status == JFRF_OUT_OF_MEMORY
+                         : value_of("samples_total", "\"cpu\"") == 62 &&
+                               value_of("samples", "\"cpu\"") == 5,
+                  "call %zu", failing);
         if (heap.calls < failing)
             break;
-        cr_assert_eq(status, JFRF_OUT_OF_MEMORY, "call %zu", failing);
     }
-    expect_value("samples_total", "\"cpu\"", 62);
 }
