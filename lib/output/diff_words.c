@@ -101,7 +101,7 @@ static const char *name_of(struct telling *t, const jfrf_row *row)
 
 static const char *kind_words(jfrf_frame_kind kind)
 {
-    return kind == JFRF_JIT_COMPILED ? "compiled on its own"
+    return kind == JFRF_JIT_COMPILED ? "compiled on their own"
            : kind == JFRF_INLINED    ? "inlined"
                                      : "interpreted";
 }

@@ -36,7 +36,7 @@ static const struct {
                            .write = jfrf_write_saved},
     [JFRF_FORMAT_HTML] = {{"html", ".html", JFRF_DETAIL_TICKS, .has_diff = true,
                            .has_labels = true},
-                          100,
+                          25,
                           jfrf_write_html,
                           jfrf_write_diff_html},
 };

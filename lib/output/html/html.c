@@ -41,6 +41,7 @@ static void write_page(struct jfrf_writer *w, const jfrf_profile *profile, const
 
     jfrf_output escaped = w->options;
     escaped.size = sizeof escaped;
+    escaped.top = w->has_own_top ? w->options.top : 0;
     escaped.write = put_escaped;
     escaped.user = w;
     struct jfrf_writer data;

@@ -118,6 +118,8 @@ static void pack_side(struct page *p, const struct side *side, cJSON *array)
         JFRF_EACH(row, measure->rows)
             numbers.items[row->stack] |= row->times;
     cJSON *object = jfrf_json_add(w, array, NULL, cJSON_CreateObject());
+    const struct jfrf_request *request = &side->profile->request;
+    jfrf_json_flag(w, object, "isKindChosen", request->profile || request->event);
     jfrf_json_add(w, object, "axis", axis_of(w, side->samples.axis));
     jfrf_add_series(w, &side->profile->stats,
                     jfrf_json_add(w, object, "series", cJSON_CreateArray()));

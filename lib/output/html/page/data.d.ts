@@ -44,6 +44,15 @@ interface Wait {
   longest_ns: number;
 }
 
+/** A row of `--by`. */
+interface GroupName { class: string; name: string; descriptor: string; line: number }
+interface Group extends GroupName {
+  self: number;
+  self_weight: number;
+  self_share: number;
+  total_share: number;
+}
+
 interface Side {
   recording: {
     name: string;
@@ -58,6 +67,7 @@ interface Side {
   };
   profile: {
     kind: string;
+    unit: string;
     by: string;
     filters: string;
     sees_jvm_threads: boolean;
@@ -88,6 +98,7 @@ interface ProfileReport extends Side {
   findings: Finding[];
   thread_time: PoolTime[];
   waits: Wait[];
+  rows: Group[];
   measures: { kind: string; complete: boolean; ranked_by: "weight" | "count" }[];
   inputs: { name: string }[];
   warnings: string[];
@@ -129,6 +140,7 @@ interface DiffReport {
     before: Wait | null;
     after: Wait | null;
   }[];
+  rows: (GroupName & { self: { share_before: number; share_after: number; noise: boolean } })[];
   new_findings: Finding[];
   frame_types: (FrameType & { comparable: boolean })[];
   warnings: string[];

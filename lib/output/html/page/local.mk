@@ -24,6 +24,7 @@ page_files = \
 	lib/output/html/page/views/findings.js \
 	lib/output/html/page/views/flames.js \
 	lib/output/html/page/views/graph.js \
+	lib/output/html/page/views/grouping.js \
 	lib/output/html/page/views/methods.js \
 	lib/output/html/page/views/names.js \
 	lib/output/html/page/views/report.js \

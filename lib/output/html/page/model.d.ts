@@ -92,6 +92,8 @@ interface Samples {
   axis: Axis | null;
   /** The main one first. Empty for a recording without samples. */
   profiles: Profile[];
+  /** Whether the command line named the main one. */
+  isKindChosen: boolean;
   series: Series[];
   select(filter: Filter): Sums;
   /** Text or a POSIX extended expression, in linear time. Also takes a name as the page or the text report prints it. */

@@ -56,6 +56,7 @@ async function readSide(side, types, methods, labels) {
     threads: threadsOf(rows),
     axis: side.axis,
     profiles: side.profiles.map((packed, index) => describe(packed, rows[index])),
+    isKindChosen: side.isKindChosen,
     series: side.series,
     select: (filter) => new Selection(tree, rows[filter.profile], filter),
     search: (query) => search(query, methods, tree.isMark),

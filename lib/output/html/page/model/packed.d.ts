@@ -20,6 +20,7 @@ interface PackedRows extends Record<RowColumn, Column> {
 }
 
 interface PackedSide {
+  isKindChosen: boolean;
   axis: Axis | null;
   series: Series[];
   tree: TreeColumns;

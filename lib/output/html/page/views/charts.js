@@ -122,7 +122,8 @@ function paintHeat(canvas, grid, weights, range) {
         width - Number(width > 6), rise);
     };
     if (range && isKept) fill(kept, 1);
-    if (weight) fill(isKept ? hot : dropped, (0.15 + 0.7 * (weight / top) ** 1.5) * (isKept ? 1 : 0.5));
+    const depth = 0.15 + 0.7 * (weight / top) ** 1.5;
+    if (weight) fill(isKept ? hot : dropped, isKept ? depth : depth / 2);
   });
 }
 

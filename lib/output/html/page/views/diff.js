@@ -1,11 +1,21 @@
 // What a diff says of the two recordings as wholes.
 const { button, byId, element, remark } = require("./dom.js");
 const { addFinding, addInputWarnings, addNotice, labelWords, sideName } = require("./findings.js");
+const { changedGroupCards } = require("./grouping.js");
 const { plainName } = require("./names.js");
 const { Table } = require("./table.js");
 const { amount, grouped, percent } = require("./words.js");
 
 /** @typedef {{name: string, values: string[], matters: boolean}} Row */
+/** @typedef {Row & {rose: boolean}} Sign */
+
+/** @param {string} kind Of a headline. @param {string} name @param {Side} side
+ * @returns {Evidence | undefined} */
+function evidenceOf(kind, name, { profile }) {
+  if (kind === "total") return { profile: name };
+  const isOfMethod = kind === "tier" || (kind === "row" && profile.by === "method");
+  return isOfMethod ? { profile: profile.kind, site: name.replace(/\(.*/, "") } : undefined;
+}
 
 /** @param {DiffReport} diff @param {Explorer | undefined} explorer */
 function showHeadlines(diff, explorer) {
@@ -15,8 +25,8 @@ function showHeadlines(diff, explorer) {
       continue;
     }
     const notice = addNotice(tone, label || "Note", element("p", "", text));
-    const view = { profile: diff.after.profile.kind, site: name.replace(/\(.*/, "") };
-    if ((kind === "tier" || kind === "row") && diff.after.profile.by === "method" && explorer)
+    const view = evidenceOf(kind, name, diff.after);
+    if (view && explorer?.has(view))
       notice.append(button(`evidence ${text}`, () => explorer.open(view), "Show evidence"));
   }
 }
@@ -25,7 +35,7 @@ function showHeadlines(diff, explorer) {
 const worded = (values, words) =>
   values.map((value, side) => (value === null ? "n/a" : words(value, side)));
 
-/** @param {DiffReport} diff @returns {Row[]} */
+/** @param {DiffReport} diff @returns {Sign[]} */
 function loadRows({ totals, vitals, before, after }) {
   const rates = totals.map(({ id, name, unit, matters, ...total }) => ({
     name: id === "cpu" ? "Cores used" : id === "gc" ? name : `${name} a second`,
@@ -34,6 +44,7 @@ function loadRows({ totals, vitals, before, after }) {
       return id === "gc" ? percent(rate / 1e9) : amount(rate, unit);
     }),
     matters,
+    rose: Number(total.per_second_after) > Number(total.per_second_before),
   }));
   const signs = vitals.map(({ id, name, matters, ...vital }) => ({
     name,
@@ -43,6 +54,7 @@ function loadRows({ totals, vitals, before, after }) {
       return (isBound ? "\u2264" : "") + amount(value, "bytes");
     }),
     matters,
+    rose: Number(vital.after) > Number(vital.before),
   }));
   return [...rates, ...signs].filter(({ values }) => values.some((value) => value !== "n/a"));
 }
@@ -56,10 +68,11 @@ const waitRows = ({ waits }) => waits.map((wait) => ({
   matters: wait.matters,
 }));
 
-/** @param {Row} row */
-const sign = ({ name, values: [before, after], matters }) =>
-  element("div", matters ? "changed" : "", element("dt", "", name),
-    element("dd", "", element("span", "before", `${before} \u2192`), " ", element("b", "", after)));
+/** @param {Sign} row */
+const sign = ({ name, values: [before, after], matters, rose }) =>
+  element("div", "", element("dt", "", name),
+    element("dd", "", element("span", "before", `${before} \u2192`), " ",
+      element("b", !matters ? "" : rose ? "grew" : "shrank", after)));
 
 /** @param {Row[]} rows */
 function addWaits(rows) {
@@ -89,6 +102,7 @@ function showDiff(diff, explorer) {
   showHeadlines(diff, explorer);
   byId("vitals").append(...loadRows(diff).map(sign));
   if (diff.waits.length) addWaits(waitRows(diff));
+  byId("summary").append(...changedGroupCards(diff));
 }
 
 module.exports = { showDiff };

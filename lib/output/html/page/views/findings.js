@@ -4,7 +4,7 @@ const { fileName } = require("./names.js");
 const { counted } = require("./words.js");
 
 const OPTION =
-  /(?<=^|[ (])(`[^`]+`|--(?:profile|event) [\w.,]*\w|--[a-z-]+(?: \d+s)?|-XX:[\w+=:-]+)/;
+  /(?<=^|[ (])(`[^`]+`|--(?:profile|event|by) [\w.,:]*\w|--[a-z-]+(?: \d+s)?|-XX:[\w+=:-]+)/;
 
 /** @param {"worse" | "better" | "neutral"} tone @param {string} label @param {Content[]} body */
 function addNotice(tone, label, ...body) {
@@ -14,11 +14,12 @@ function addNotice(tone, label, ...body) {
   return notice;
 }
 
-/** Sets off the options in a text, which must not be broken at their hyphens.
- * @param {string} text */
+/** It is not broken at its hyphens, unless it is too long for a phone. @param {string} text */
+const option = (text) => element("code", text.length > 40 ? "" : "unbroken", text);
+
+/** @param {string} text */
 const withOptions = (text) =>
-  text.split(OPTION)
-    .map((part, i) => (i % 2 ? element("code", "", part.replaceAll("`", "")) : part));
+  text.split(OPTION).map((part, i) => (i % 2 ? option(part.replaceAll("`", "")) : part));
 
 /** @param {string} className @param {string} text */
 const prose = (className, text) => element("p", className, ...withOptions(text).filter(Boolean));

@@ -2,6 +2,7 @@
 const { byId, element, remark } = require("./dom.js");
 const { addFinding, addInputWarnings, addNotice, labelWords, prose, sideName } =
   require("./findings.js");
+const { groupCards } = require("./grouping.js");
 const { waitingCards } = require("./waiting.js");
 const { amount, grouped, percent } = require("./words.js");
 
@@ -47,6 +48,7 @@ function showReport(report, explorer) {
     labelWords(report.labels)].map((line) => remark(line)));
   showVitals(report);
   showFindings(report, explorer);
+  byId("summary").append(...groupCards(report));
   byId(words.is_about_waiting ? "summary" : "appendix").append(...waitingCards(report, explorer));
 }
 

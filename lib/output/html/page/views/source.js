@@ -14,12 +14,11 @@ const commandOf = ({ profile }, inputs, name) => ({
   inputs: inputs.length > MOST_INPUTS || inputs.includes("") ? ["RECORDINGS"] : inputs,
 });
 
-/** Where threads wait, the page opens on the profile that shows why.
- * @param {string[]} kinds @param {Side} side @param {Finding[]} findings */
-function firstKindOf(kinds, { words, profile }, findings) {
-  if (profile.kind !== "cpu") return kinds[0];
+/** Unless it was asked for another, the page opens on the profile that shows its first warning.
+ * @param {string[]} kinds @param {Samples} samples @param {Finding[]} findings */
+function firstKindOf(kinds, { isKindChosen }, findings) {
   const shown = findings.find(({ severity }) => severity === "warning")?.view?.profile;
-  return words.is_about_waiting && shown && kinds.includes(shown) ? shown : kinds[0];
+  return !isKindChosen && shown && kinds.includes(shown) ? shown : kinds[0];
 }
 
 /** @param {ProfileReport} report @param {Samples} samples @returns {Source} */
@@ -29,7 +28,7 @@ function ofReport(report, samples) {
   return {
     samples: [samples],
     kinds,
-    firstKind: firstKindOf(kinds, report, findings),
+    firstKind: firstKindOf(kinds, samples, findings),
     countedKinds: ["native", ...measures.filter((m) => m.ranked_by === "count").map((m) => m.kind)],
     partialKinds: measures.filter(({ complete }) => !complete).map(({ kind }) => kind),
     threads: samples.threads,
@@ -57,7 +56,7 @@ function ofDiff(diff, before, after) {
   return {
     samples: [before, after],
     kinds,
-    firstKind: firstKindOf(kinds, diff.after, diff.new_findings),
+    firstKind: firstKindOf(kinds, after, diff.new_findings),
     countedKinds: ["native"],
     partialKinds: [],
     threads: [before.threads, after.threads].flat(),

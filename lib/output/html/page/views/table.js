@@ -99,4 +99,4 @@ function changeColumn(title, selection, sharesOf) {
 const ranked = (rows, sharesOf) =>
   sortedBy(rows, (row) => Math.abs(sharesOf(row).reduce((before, after) => after - before)), -1);
 
-module.exports = { Table, changeColumn, comparisonColumns, ranked };
+module.exports = { Table, changeCell, changeColumn, comparisonColumns, ranked };

@@ -57,8 +57,8 @@ function poolsCard(pools) {
  * @param {Wait} wait @param {Explorer | undefined} explorer */
 function siteCell({ kind, site, caller, on }, explorer) {
   const view = { profile: PROFILES.get(kind) ?? "lock", site };
-  const detail =
-    [caller && `from ${caller}`, on ? `on ${on}` : kind].filter(Boolean).join(" \u00b7 ");
+  const detail = [caller && `from ${caller}`, on ? `on ${on}` : kind.replaceAll("-", " ")]
+    .filter(Boolean).join(" \u00b7 ");
   const lines = [plainName(site), aside(detail)];
   return explorer?.has(view)
     ? button(`wait ${kind} ${site}`, () => explorer.open(view), ...lines)
