@@ -8,6 +8,10 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_SYS_LARGEFILE
+AH_BOTTOM([/* Where offsets had to be widened, so must times, or dates would end in 2038. */
+#ifdef _FILE_OFFSET_BITS
+#define _TIME_BITS 64
+#endif])
 AM_PROG_AR
 LT_INIT([pic-only])
 PKG_PROG_PKG_CONFIG

@@ -16,7 +16,7 @@ declare -A debian_packages=(
 
 declare -A conda_tools=(
     [consumers]="duckdb jdk11 jdk17 jdk21 jdk25 spark"
-    [lint]="ruff"
+    [lint]="ruff zig"
     [bench]="jdk25"
 )
 
@@ -36,4 +36,5 @@ declare -A conda_packages=(
     [jdk25]="openjdk=25"
     [ruff]="ruff"
     [spark]="pyspark openjdk=17"
+    [zig]="zig=0.15"
 )

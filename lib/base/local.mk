@@ -11,6 +11,7 @@ libinternal_la_SOURCES += \
 	lib/base/error.h \
 	lib/base/intern.c \
 	lib/base/intern.h \
+	lib/base/last_byte.h \
 	lib/base/limits.c \
 	lib/base/limits.h \
 	lib/base/quantity.c \

@@ -17,6 +17,7 @@
  * It ends with "Found 1 deadlock." A report may start with threads that only lead to its cycle. */
 #include "jvm/thread_dump.h"
 
+#include "base/last_byte.h"
 #include "base/unicode.h"
 
 #define REPORT "\nFound one Java-level deadlock:"
@@ -54,7 +55,7 @@ static struct jfrf_span before(struct jfrf_span text, const char *mark)
 
 static struct jfrf_span before_last(struct jfrf_span text, char mark)
 {
-    const char *found = text.size ? memrchr(text.bytes, mark, text.size) : NULL;
+    const char *found = jfrf_last_byte(text.bytes, mark, text.size);
     return (struct jfrf_span){text.bytes, found ? (size_t)(found - text.bytes) : 0};
 }
 

@@ -121,17 +121,18 @@ static const char *common(const char *a, const char *b)
  * on the order of the inputs. */
 static double mean(const struct jfrf_input_summary *inputs, size_t count, size_t offset)
 {
-    __extension__ unsigned __int128 sum = 0, time = 0;
+    uint64_t high = 0, low = 0, time = 0;
     for (size_t i = 0; i < count; i++) {
         double value;
         memcpy(&value, (const char *)&inputs[i].recording + offset, sizeof value);
         if (count == 1)
             return value;
-        __typeof__(sum) span = value < 0 ? 0 : (uint64_t)inputs[i].recording.duration_ms + 1;
-        sum += span * (uint64_t)jfrf_clamp(value * 1e6);
+        const uint64_t span = value < 0 ? 0 : (uint64_t)inputs[i].recording.duration_ms + 1;
+        const XXH128_hash_t product = XXH_mult64to128(span, (uint64_t)jfrf_clamp(value * 1e6));
+        high += product.high64 + __builtin_add_overflow(low, product.low64, &low);
         time += span;
     }
-    return time ? (double)sum / (double)time / 1e6 : -1;
+    return time ? ((double)high * 0x1p64 + (double)low) / (double)time / 1e6 : -1;
 }
 
 static bool is_outside_window(const jfrf_recording *r)

@@ -1,5 +1,6 @@
 #include "request/classify.h"
 
+#include "base/last_byte.h"
 #include "base/unicode.h"
 #include "frames/class_names.h"
 #include "request/frame_words.h"
@@ -83,7 +84,7 @@ static bool is_groovy_call_site(struct method_names m)
         return false;
     const char *part = strrchr(m.class_name, '$');
     if (part && jfrf_is_digit(part[1]))
-        part = memrchr(m.class_name, '$', (size_t)(part - m.class_name));
+        part = jfrf_last_byte(m.class_name, '$', (size_t)(part - m.class_name));
     return part && part > m.class_name && part[-1] != '$' && part[1] >= 'a' && part[1] <= 'z';
 }
 

@@ -1,5 +1,6 @@
 #include "request/own_code.h"
 
+#include "base/last_byte.h"
 #include "frames/class_names.h"
 #include "request/classify.h"
 #include "request/libraries.h"
@@ -19,7 +20,7 @@ struct jfrf_span jfrf_top_package(struct jfrf_span class_name)
 struct jfrf_span jfrf_main_package(const char *command)
 {
     const size_t size = strcspn(command, " /\\");
-    const char *last_dot = memrchr(command, '.', size);
+    const char *last_dot = jfrf_last_byte(command, '.', size);
     const bool is_class = (!command[size] || command[size] == ' ') && last_dot &&
                           last_dot[1] >= 'A' && last_dot[1] <= 'Z';
     return jfrf_top_package(

@@ -1,5 +1,7 @@
 #include "samples/row_totals.h"
 
+#include "base/last_byte.h"
+
 struct jfrf_row_total {
     struct row_key {
         uint32_t method;
@@ -40,7 +42,7 @@ static struct row_key row_of(const struct jfrf_row_totals *rows, const struct jf
     } else if (rows->by == JFRF_BY_PACKAGE && method.descriptor) {
         const char *dot = strrchr(name.bytes, '.');
         while (dot && dot[1] >= '0' && dot[1] <= '9') /* a raw name's suffix */
-            dot = memrchr(name.bytes, '.', (size_t)(dot - name.bytes));
+            dot = jfrf_last_byte(name.bytes, '.', (size_t)(dot - name.bytes));
         name = dot ? (struct jfrf_span){name.bytes, (size_t)(dot - name.bytes)}
                    : jfrf_span_of("[default]");
     }

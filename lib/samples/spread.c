@@ -1,10 +1,18 @@
 #include "samples/spread.h"
 
-/* Rounded up. */
+/* Rounded up. A product of over 64 bits is divided bit by bit, as it is built. */
 static uint64_t part_of(uint64_t whole, uint64_t part_ns, uint64_t length_ns)
 {
-    __extension__ unsigned __int128 product = whole;
-    return (uint64_t)((product * part_ns + length_ns - 1) / length_ns);
+    uint64_t product, quotient = 0, rest = 0;
+    if (!__builtin_mul_overflow(whole, part_ns, &product))
+        return product / length_ns + (product % length_ns != 0);
+    for (int bit = 63; bit >= 0; bit--) {
+        quotient = 2 * quotient + 2 * rest / length_ns;
+        rest = 2 * rest % length_ns + (whole >> bit & 1) * part_ns;
+        quotient += rest / length_ns;
+        rest %= length_ns;
+    }
+    return quotient + (rest != 0);
 }
 
 struct jfrf_read_sample jfrf_split_sample(struct jfrf_read_sample *sample, int64_t time_ns)

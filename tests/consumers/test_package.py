@@ -79,6 +79,16 @@ class Package(unittest.TestCase):
         shell(self.tree, f"make uninstall DESTDIR={stage}")
         self.assertEqual(files_under(stage), set())
 
+    def test_every_relative_link_of_the_installed_manual_resolves(self):
+        manual = self.prefix / "share/doc/jfrframes"
+        linked = {
+            (page.parent / link).resolve()
+            for page in manual.rglob("*.md")
+            for link in re.findall(r"\]\((?!\w+:)([^)#]+)", page.read_text())
+        }
+        self.assertIn((manual / "samples/01-summary.c").resolve(), linked)
+        self.assertEqual([path for path in linked if not path.is_file()], [])
+
     def test_exports_just_what_the_headers_declare_with_versions(self):
         text = "".join(path.read_text() for path in self.prefix.rglob("*.h"))
         declared = set(re.findall(r"^JFRF_API[^;(]*?(jfrf_\w+)\(", text, re.MULTILINE))

@@ -1,5 +1,7 @@
 #include "analysis/method/names.h"
 
+#include "base/last_byte.h"
+
 enum { MOST_NEAR_NAMES = 5, COMPARED = 64 /* bytes from the end of a name */ };
 
 /* Takes `A.b`, `a/A.b`, `A#b`, `A::b`, and `A.B.c` for `A$B.c`. Returns where the typed part starts
@@ -87,7 +89,7 @@ bool jfrf_put_near_names(struct jfrf_buffer *out, const struct jfrf_profile *pro
                          const char *typed)
 {
     struct jfrf_span wanted = compared_part((struct jfrf_span){typed, strcspn(typed, "(")});
-    const char *dot = memrchr(wanted.bytes, '.', wanted.size);
+    const char *dot = jfrf_last_byte(wanted.bytes, '.', wanted.size);
     struct jfrf_span bare =
         dot ? (struct jfrf_span){dot + 1, (size_t)(wanted.bytes + wanted.size - dot - 1)} : wanted;
     size_t farthest = (wanted.size + 1) / 3;

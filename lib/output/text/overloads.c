@@ -1,5 +1,6 @@
 #include "output/text/overloads.h"
 
+#include "base/last_byte.h"
 #include "bytecode/descriptor.h"
 
 /* What follows a name. Parameters are not enough for a bridge method, or for two classes `Date`. */
@@ -19,7 +20,7 @@ static void put_type(struct jfrf_buffer *out, struct jfrf_span type)
     size_t dimensions = strspn(type.bytes, "[");
     const char *element = type.bytes + dimensions, *end = type.bytes + type.size - 1;
     if (*element == 'L') {
-        const char *slash = memrchr(element, '/', (size_t)(end - element));
+        const char *slash = jfrf_last_byte(element, '/', (size_t)(end - element));
         element = (slash ? slash : element) + 1;
         jfrf_put(out, element, (size_t)(end - element));
     } else {

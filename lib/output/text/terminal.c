@@ -1,5 +1,6 @@
 #include "output/text/terminal.h"
 
+#include "base/last_byte.h"
 #include "base/unicode.h"
 
 static const char *const escapes[] = {
@@ -133,10 +134,10 @@ void jfrf_heading(struct jfrf_writer *w, const char *title)
 static const char *find_break(const char *text, size_t size)
 {
     static const char *const units[] = {"s", "ms", "min", "KiB", "MiB", "GiB"};
-    const char *space = memrchr(text, ' ', size + 1);
+    const char *space = jfrf_last_byte(text, ' ', size + 1);
     if (!space || space == text || space[-1] < '0' || space[-1] > '9')
         return space;
-    const char *earlier = memrchr(text, ' ', (size_t)(space - text));
+    const char *earlier = jfrf_last_byte(text, ' ', (size_t)(space - text));
     const size_t word = strcspn(space + 1, " ,.;:)/");
     for (size_t i = 0; earlier && i < JFRF_COUNT(units); i++)
         if (word == strlen(units[i]) && jfrf_starts_with(space + 1, units[i]))
