@@ -2,12 +2,12 @@
 
 #include "frames/class_names.h"
 
-bool jfrf_symbols_reset(struct jfrf_symbols *s, struct jfrf_context *context, size_t type_cap)
+bool jfrf_symbols_reset(struct jfrf_symbols *s, struct jfrf_context *context, uint64_t type_cap)
 {
     if (s->context)
         jfrf_type_table_release(&s->types);
     s->context = s->scratch.context = context;
-    jfrf_type_table_init(&s->types, context, type_cap);
+    jfrf_type_table_init(&s->types, context, (size_t)type_cap);
     jfrf_interned_clear(context, &s->names);
     jfrf_interned_clear(context, &s->stacks);
     jfrf_interned_clear(context, &s->outlines);

@@ -51,7 +51,7 @@ struct jfrf_symbols {
 
 /* Makes zeroed or used symbols empty. After false, they may only be released. */
 bool jfrf_symbols_reset(struct jfrf_symbols *symbols, struct jfrf_context *context,
-                        size_t type_cap);
+                        uint64_t type_cap);
 void jfrf_symbols_release(struct jfrf_symbols *symbols);
 
 /* `text` is valid UTF-8. Names are C strings, so a NUL in it becomes U+FFFD. */

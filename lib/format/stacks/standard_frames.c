@@ -31,7 +31,7 @@ bool jfrf_standard_frames_start(struct jfrf_standard_frames *d, struct jfrf_chun
     }
     d->chunk = chunk;
     memset(d->types, 0xFF, sizeof d->types);
-    size_t slots = JFRF_MAX(d->method_pool.key_count, d->method_pool.contents->pool.count);
+    size_t slots = JFRF_MAX((size_t)d->method_pool.key_count, d->method_pool.contents->pool.count);
     if (!JFRF_RESERVE(chunk->context, d->methods, slots + 1))
         return false;
     memset(d->methods.items, 0xFF, slots * sizeof *d->methods.items);
