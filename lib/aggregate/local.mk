@@ -5,6 +5,8 @@ libinternal_la_SOURCES += \
 	lib/aggregate/counts.h \
 	lib/aggregate/encoding.c \
 	lib/aggregate/encoding.h \
+	lib/aggregate/endpoints.c \
+	lib/aggregate/endpoints.h \
 	lib/aggregate/floor.c \
 	lib/aggregate/floor.h \
 	lib/aggregate/histogram.c \

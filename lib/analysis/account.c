@@ -1,6 +1,7 @@
 #include "analysis/account.h"
 
 #include "aggregate/top.h"
+#include "analysis/endpoints.h"
 #include "analysis/live_heap.h"
 #include "analysis/wait_sites.h"
 
@@ -160,6 +161,15 @@ static void list_pools(const struct accounting *a)
     a->account->pools.count = JFRF_MIN(a->account->pools.count, (size_t)JFRF_TOP_COUNTS);
 }
 
+static void list_endpoints(const struct accounting *a)
+{
+    struct jfrf_endpoints endpoints =
+        jfrf_endpoints_of(a->context, &a->profile->stats, &a->profile->symbols);
+    JFRF_EACH(endpoint, endpoints.all)
+        (void)JFRF_PUSH(a->context, a->account->endpoints, endpoint->figures);
+    jfrf_endpoints_release(a->context, &endpoints);
+}
+
 void jfrf_account_for_time(struct jfrf_account *account, const struct jfrf_profile *profile,
                            struct jfrf_context *context, struct jfrf_arena *arena)
 {
@@ -169,4 +179,5 @@ void jfrf_account_for_time(struct jfrf_account *account, const struct jfrf_profi
         return;
     list_waits(&a);
     list_pools(&a);
+    list_endpoints(&a);
 }

@@ -11,6 +11,7 @@ struct jfrf_account {
     jfrf_vitals vitals;
     JFRF_ARRAY(jfrf_pool_time) pools;
     JFRF_ARRAY(jfrf_wait) waits;
+    JFRF_ARRAY(jfrf_endpoint) endpoints;
 };
 
 /* Fills in a zeroed account, whose texts are the profile's or the arena's. */

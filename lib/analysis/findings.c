@@ -253,6 +253,11 @@ const jfrf_wait *jfrf_findings_wait(const jfrf_findings *findings, size_t index)
                                                              : NULL;
 }
 
+const jfrf_endpoint *jfrf_findings_endpoint(const jfrf_findings *findings, size_t index)
+{
+    return JFRF_ITEM(findings, account.endpoints, index);
+}
+
 void jfrf_findings_free(jfrf_findings *f)
 {
     if (!f)
@@ -266,6 +271,7 @@ void jfrf_findings_free(jfrf_findings *f)
     JFRF_RELEASE(&f->context, f->outcomes);
     JFRF_RELEASE(&f->context, f->account.pools);
     JFRF_RELEASE(&f->context, f->account.waits);
+    JFRF_RELEASE(&f->context, f->account.endpoints);
     jfrf_interned_release(&f->context, &f->group_keys);
     jfrf_arena_release(&f->context, &f->arena);
     jfrf_owner_free(f);

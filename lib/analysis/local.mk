@@ -5,6 +5,8 @@ libinternal_la_SOURCES += \
 	lib/analysis/diff.h \
 	lib/analysis/diff_sides.c \
 	lib/analysis/diff_sides.h \
+	lib/analysis/endpoints.c \
+	lib/analysis/endpoints.h \
 	lib/analysis/findings.c \
 	lib/analysis/findings.h \
 	lib/analysis/gate.c \

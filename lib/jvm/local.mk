@@ -13,6 +13,8 @@ libinternal_la_SOURCES += \
 	lib/jvm/profiler_event.h \
 	lib/jvm/quiet_threads.c \
 	lib/jvm/quiet_threads.h \
+	lib/jvm/request_time.c \
+	lib/jvm/request_time.h \
 	lib/jvm/settings.h \
 	lib/jvm/stats.c \
 	lib/jvm/stats.h \

@@ -273,6 +273,11 @@ void jfrf_visit_waits(struct jfrf_wait_groups *waits,
     }
 }
 
+const char *jfrf_event_of_wait(const struct jfrf_wait_stack *stack)
+{
+    return events[stack->key.event].name;
+}
+
 void jfrf_wait_groups_release(struct jfrf_wait_groups *waits)
 {
     struct jfrf_context *context = waits->sites->open->chunk.context;

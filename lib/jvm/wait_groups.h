@@ -59,6 +59,9 @@ void jfrf_visit_waits(struct jfrf_wait_groups *waits,
                                     uint32_t thread, struct jfrf_window time),
                       void *data);
 
+/* Of a stack that jfrf_read_waits() found. */
+const char *jfrf_event_of_wait(const struct jfrf_wait_stack *stack);
+
 void jfrf_wait_groups_release(struct jfrf_wait_groups *waits);
 
 static inline enum jfrf_wait_class jfrf_class_of(const struct jfrf_wait_stack *stack)

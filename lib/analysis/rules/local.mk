@@ -27,6 +27,7 @@ rule_sources = \
 	lib/analysis/rules/cpu_starved.c \
 	lib/analysis/rules/unsampled_cpu.c \
 	lib/analysis/rules/truncated_stacks.c \
+	lib/analysis/rules/slow_requests.c \
 	lib/analysis/rules/suspected_leak.c \
 	lib/analysis/rules/cpu_spike.c \
 	lib/analysis/rules/secrets.c \

@@ -97,6 +97,19 @@ JFRF_API const jfrf_vitals *jfrf_findings_vitals(const jfrf_findings *findings);
 JFRF_API const jfrf_pool_time *jfrf_findings_pool(const jfrf_findings *findings, size_t index);
 JFRF_API const jfrf_wait *jfrf_findings_wait(const jfrf_findings *findings, size_t index);
 
+/** The requests of one endpoint: spans that have the field `endpoint`, or a contextual text. */
+typedef struct jfrf_endpoint {
+    const char *name; /**< "[other]" for all but the 200 with the most time. */
+    uint64_t count;
+    uint64_t p50_ns, p99_ns; /**< Within about 3%. */
+    uint64_t longest_ns, total_ns;
+    uint64_t running_ns; /**< An estimate, by the CPU samples. */
+    uint64_t waiting_ns; /**< A lower bound, since short waits go unrecorded. */
+} jfrf_endpoint;
+
+/** Those with the most time first. Filters apply as they do to the two lists above. */
+JFRF_API const jfrf_endpoint *jfrf_findings_endpoint(const jfrf_findings *findings, size_t index);
+
 typedef struct jfrf_diff jfrf_diff;
 
 /** How a share of the samples moved. Shares run from 0 to 1. A fixed value. */

@@ -16,6 +16,7 @@ collector_sources = \
 	lib/jvm/collectors/deadlocks.c \
 	lib/jvm/collectors/humongous.c \
 	lib/jvm/collectors/native.c \
+	lib/jvm/collectors/requests.c \
 	lib/jvm/collectors/roots.c \
 	lib/jvm/collectors/safepoints.c \
 	lib/jvm/collectors/secrets.c \

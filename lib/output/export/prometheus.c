@@ -155,6 +155,28 @@ static void write_waits(struct metrics *m, const jfrf_findings *findings)
     }
 }
 
+static void write_endpoints(struct metrics *m, const jfrf_findings *findings)
+{
+    static const char *const metrics[][2] = {
+        {"requests", "Requests of the endpoints with the most time."},
+        {"request_seconds", "The time that those requests took, added up."},
+        {"request_p50_seconds", "The time that half of them do not pass."},
+        {"request_p99_seconds", "The time that 99% of them do not pass."},
+        {"longest_request_seconds", "The time of the longest."},
+        {"request_running_seconds", "An estimate of the time that they ran."},
+        {"request_waiting_seconds", "The time of their recorded waits."}};
+    for (size_t metric = 0; metric < JFRF_COUNT(metrics); metric++) {
+        begin_metric(m, metrics[metric][0], metrics[metric][1]);
+        const jfrf_endpoint *e;
+        for (size_t i = 0; i < m->writer->options.top && (e = jfrf_findings_endpoint(findings, i));
+             i++) {
+            const uint64_t values[] = {e->count,      e->total_ns,   e->p50_ns,    e->p99_ns,
+                                       e->longest_ns, e->running_ns, e->waiting_ns};
+            add_series(m, TAGS("name", e->name), (double)values[metric] / (metric ? 1e9 : 1));
+        }
+    }
+}
+
 static void write_samples(struct metrics *m)
 {
     static const struct {
@@ -230,6 +252,7 @@ void jfrf_write_prometheus(struct jfrf_writer *w, const jfrf_profile *profile)
         write_vitals(&m, jfrf_findings_vitals(findings));
         write_pools(&m, findings);
         write_waits(&m, findings);
+        write_endpoints(&m, findings);
     }
     write_samples(&m);
     write_findings(&m);

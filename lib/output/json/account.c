@@ -51,6 +51,20 @@ cJSON *jfrf_json_wait(struct jfrf_writer *w, const jfrf_wait *wait)
     return object;
 }
 
+static cJSON *endpoint_object(struct jfrf_writer *w, const jfrf_endpoint *endpoint)
+{
+    cJSON *object = cJSON_CreateObject();
+    jfrf_json_text(w, object, "endpoint", endpoint->name);
+    jfrf_json_count(w, object, "count", endpoint->count);
+    jfrf_json_count(w, object, "p50_ns", endpoint->p50_ns);
+    jfrf_json_count(w, object, "p99_ns", endpoint->p99_ns);
+    jfrf_json_count(w, object, "longest_ns", endpoint->longest_ns);
+    jfrf_json_count(w, object, "total_ns", endpoint->total_ns);
+    jfrf_json_count(w, object, "running_ns", endpoint->running_ns);
+    jfrf_json_count(w, object, "waiting_ns", endpoint->waiting_ns);
+    return object;
+}
+
 void jfrf_json_account(struct jfrf_writer *w, const jfrf_findings *findings)
 {
     if (!findings)
@@ -65,5 +79,10 @@ void jfrf_json_account(struct jfrf_writer *w, const jfrf_findings *findings)
     const jfrf_wait *wait;
     for (size_t i = 0; i < w->options.top && (wait = jfrf_findings_wait(findings, i)); i++)
         jfrf_json_item(w, NULL, jfrf_json_wait(w, wait));
+    jfrf_json_close(w, ']');
+    jfrf_json_open(w, "requests", '[');
+    const jfrf_endpoint *endpoint;
+    for (size_t i = 0; i < w->options.top && (endpoint = jfrf_findings_endpoint(findings, i)); i++)
+        jfrf_json_item(w, NULL, endpoint_object(w, endpoint));
     jfrf_json_close(w, ']');
 }

@@ -298,6 +298,7 @@ static void write_sections(struct report *r)
     jfrf_report_heading(w, profile);
     jfrf_report_findings(w, profile, findings,
                          omits_samples ? JFRF_CAUSES_ON_TOP : JFRF_ALL_ON_TOP);
+    jfrf_report_endpoints(w, findings, side_rows(r, SIDE_ROWS + 2));
     if (r->has_threads) {
         jfrf_report_pools(w, findings, side_rows(r, SIDE_ROWS));
         jfrf_report_waits(w, findings, side_rows(r, SIDE_ROWS + 1));

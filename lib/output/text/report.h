@@ -35,6 +35,8 @@ bool jfrf_report_is_about_waiting(const jfrf_profile *profile, const jfrf_findin
 void jfrf_report_pools(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows);
 void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows);
 
+void jfrf_report_endpoints(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows);
+
 void jfrf_report_timeline(struct jfrf_writer *w, const jfrf_profile *profile);
 
 #endif

@@ -124,6 +124,14 @@ void jfrf_end_line(struct jfrf_writer *w)
     jfrf_writer_pump(w);
 }
 
+void jfrf_say_name(struct jfrf_writer *w, const char *name, size_t end)
+{
+    struct jfrf_buffer printable = {.context = &w->context};
+    jfrf_put_printable(&printable, name);
+    jfrf_say_ends(w, jfrf_buffer_text(&printable), end - JFRF_MIN(jfrf_column(w), end));
+    jfrf_buffer_release(&printable);
+}
+
 void jfrf_heading(struct jfrf_writer *w, const char *title)
 {
     jfrf_end_line(w);

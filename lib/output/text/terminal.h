@@ -23,6 +23,9 @@ void jfrf_say_cut(struct jfrf_writer *w, unsigned style, const char *text);
 /* Appends a text in at most `room` columns, without its middle if need be. */
 void jfrf_say_ends(struct jfrf_writer *w, const char *text, size_t room);
 
+/* The same for a name from a recording, which ends at the column `end`. */
+void jfrf_say_name(struct jfrf_writer *w, const char *name, size_t end);
+
 /* The columns that the current line takes up. */
 size_t jfrf_column(const struct jfrf_writer *w);
 

@@ -35,14 +35,6 @@ static bool is_trifle(const struct jfrf_writer *w, uint64_t ns, uint64_t first_n
     return !w->has_own_top && jfrf_share(ns, first_ns) < least_part;
 }
 
-static void say_name(struct jfrf_writer *w, const char *name, size_t end)
-{
-    struct jfrf_buffer printable = {.context = &w->context};
-    jfrf_put_printable(&printable, name);
-    jfrf_say_ends(w, jfrf_buffer_text(&printable), end - JFRF_MIN(jfrf_column(w), end));
-    jfrf_buffer_release(&printable);
-}
-
 static void say_part(struct jfrf_writer *w, uint64_t ns, const jfrf_pool_time *pool, int width)
 {
     const double share = jfrf_share(ns, pool->whole_ns);
@@ -84,7 +76,7 @@ void jfrf_report_pools(struct jfrf_writer *w, const jfrf_findings *findings, siz
         if (is_trifle(w, waited_ns(pool) + pool->running_ns, waited_ns(first) + first->running_ns))
             break;
         jfrf_pad_to(w, 2);
-        say_name(w, pool->name, name_end);
+        jfrf_say_name(w, pool->name, name_end);
         jfrf_pad_to(w, name_end);
         say_parts(w, pool, is_narrow);
         jfrf_end_line(w);
@@ -118,7 +110,7 @@ void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, siz
         if (is_trifle(w, wait->amount.weight, first->amount.weight))
             break;
         jfrf_pad_to(w, 2);
-        say_name(w, wait->site, name_end);
+        jfrf_say_name(w, wait->site, name_end);
         if (*wait->caller &&
             jfrf_column(w) + strlen(JFRF_CALLED_FROM) + strlen(wait->caller) <= name_end)
             jfrf_say(w, JFRF_DIM, JFRF_CALLED_FROM "%s", wait->caller);
@@ -128,7 +120,7 @@ void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, siz
             jfrf_say(w, JFRF_DIM, " %7s %8s  ",
                      wait->amount.count ? jfrf_grouped(wait->amount.count).text : "",
                      wait->longest_ns ? jfrf_summed_duration(wait->longest_ns).text : "");
-            say_name(w, *wait->on ? wait->on : wait->kind, w->options.width);
+            jfrf_say_name(w, *wait->on ? wait->on : wait->kind, w->options.width);
         }
         jfrf_end_line(w);
     }
