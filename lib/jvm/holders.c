@@ -58,13 +58,8 @@ static void search_waits(const struct search *s, const struct jfrf_wait_groups *
         if (group->key.stack >= depths.count || depths.items[group->key.stack] == JFRF_NONE)
             continue;
         const struct jfrf_wait_stack *stack = &waits->stacks.items[group->key.stack];
-        const struct jfrf_wait_kind_info *kind = &jfrf_wait_kinds[stack->kind];
         struct jfrf_buffer *text = jfrf_buffer_reset(&open->text);
-        jfrf_put_text(text, kind->activity);
-        if (kind->wait_class == JFRF_IO_CLASS && stack->kind != JFRF_REPLY_WAIT &&
-            group->key.target)
-            jfrf_putf(text, " %s %s", kind->preposition,
-                      jfrf_name_at(open->symbols, group->key.target));
+        jfrf_put_activity(text, stack->kind, jfrf_name_at(open->symbols, group->key.target));
         jfrf_putf(text, ", at %s", jfrf_name_at(open->symbols, stack->site.line));
         if (stack->site.caller && stack->site.depth > depths.items[group->key.stack] + 1)
             jfrf_putf(text, " from %s", jfrf_name_at(open->symbols, stack->site.caller));

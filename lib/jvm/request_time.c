@@ -77,9 +77,10 @@ static void count_samples(struct counting *s, const char *event, enum jfrf_endpo
     struct jfrf_open_chunk *open = s->c->open;
     JFRF_EACH_SETTING(each, open, event) {
         struct jfrf_open_spans around;
-        jfrf_spans_at(s->spans,
-                      jfrf_symbol_of(open, each.event, jfrf_thread_field(each.type), JFRF_AS_THREAD),
-                      jfrf_ns_of(open, each.event, "startTime"), &around);
+        jfrf_spans_at(
+            s->spans,
+            jfrf_symbol_of(open, each.event, jfrf_thread_field(each.type), JFRF_AS_THREAD),
+            jfrf_ns_of(open, each.event, "startTime"), &around);
         if (!around.count || is_asleep(open, each.event))
             continue;
         const int64_t own_ns = jfrf_ns_of(open, each.event, "samplingPeriod");
@@ -217,13 +218,12 @@ static const char *activity_of_sample(const struct counting *s, enum jfrf_endpoi
 }
 
 /* Inside a request, no wait is for work. */
-static const struct jfrf_wait_kind_info *kind_of(const struct jfrf_wait_stack *stack)
+static enum jfrf_wait_kind kind_of(const struct jfrf_wait_stack *stack)
 {
     if (stack->kind != JFRF_WORK_WAIT)
-        return &jfrf_wait_kinds[stack->kind];
-    return &jfrf_wait_kinds[jfrf_equal(jfrf_event_of_wait(stack), "jdk.SocketRead")
-                                ? JFRF_SOCKET_READ
-                                : JFRF_OTHER_WAIT];
+        return stack->kind;
+    return jfrf_equal(jfrf_event_of_wait(stack), "jdk.SocketRead") ? JFRF_SOCKET_READ
+                                                                   : JFRF_OTHER_WAIT;
 }
 
 static void add_places(struct counting *s, const struct stack_time *time, const jfrf_ids *targets)
@@ -234,16 +234,18 @@ static void add_places(struct counting *s, const struct stack_time *time, const 
     jfrf_read_stack(s->c->sites, wait ? wait->key.handle : time->key.stack);
     const struct jfrf_site site = jfrf_find_site(s->c->sites);
     const uint32_t line = jfrf_line_and_caller(s->c->sites, site);
-    const char *activity = wait ? kind_of(wait)->activity : activity_of_sample(s, time->key.table);
+    const char *activity =
+        wait ? jfrf_wait_kinds[kind_of(wait)].activity : activity_of_sample(s, time->key.table);
 
     struct jfrf_buffer *text = jfrf_buffer_reset(&open->text);
-    jfrf_put_text(text, activity);
-    if (wait && time->key.table == JFRF_IO_AT && time->key.stack < targets->count &&
-        targets->items[time->key.stack])
-        jfrf_putf(text, " %s %s", kind_of(wait)->preposition,
-                  jfrf_name_at(open->symbols, targets->items[time->key.stack]));
+    if (wait && time->key.stack < targets->count)
+        jfrf_put_activity(text, kind_of(wait),
+                          jfrf_name_at(open->symbols, targets->items[time->key.stack]));
+    else
+        jfrf_put_text(text, activity);
     if (line)
-        jfrf_putf(text, " at %s", jfrf_name_at(open->symbols, line));
+        jfrf_putf(text, "%s at %s", text->count > strlen(activity) ? "," : "",
+                  jfrf_name_at(open->symbols, line));
     add_place(s, time, 0);
     if (site.is_own)
         add_callers(s, time, activity, site.depth);
@@ -304,8 +306,8 @@ static void count_pauses(struct counting *s)
 void jfrf_count_request_time(const struct jfrf_collecting *c,
                              const struct jfrf_request_span *requests, jfrf_counts *counts)
 {
-    struct counting s = {c,        c->open->chunk.context, jfrf_spans_of(c->open),
-                         requests, counts,                 .waits.sites = c->sites};
+    struct counting s = {c,      c->open->chunk.context, jfrf_spans_of(c->open), requests,
+                         counts, .waits.sites = c->sites};
     count_all_samples(&s);
     jfrf_read_waits(&s.waits);
     jfrf_visit_waits(&s.waits, is_wait, count_wait, &s);

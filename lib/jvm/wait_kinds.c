@@ -270,3 +270,11 @@ enum jfrf_wait_kind jfrf_kind_of_native_call(const struct jfrf_site_finder *find
     }
     return kind;
 }
+
+void jfrf_put_activity(struct jfrf_buffer *out, enum jfrf_wait_kind kind, const char *target)
+{
+    const struct jfrf_wait_kind_info *info = &jfrf_wait_kinds[kind];
+    jfrf_put_text(out, info->activity);
+    if (info->wait_class == JFRF_IO_CLASS && kind != JFRF_REPLY_WAIT && *target)
+        jfrf_putf(out, " %s %s", info->preposition, target);
+}

@@ -93,4 +93,7 @@ bool jfrf_reads_in_loop(const struct jfrf_site_finder *finder);
 size_t jfrf_entry_of_wait(const struct jfrf_site_finder *finder, enum jfrf_wait_kind kind,
                           struct jfrf_site site);
 
+/* As in "in a socket read from db:5432". Only a peer or a file is named, and `target` may be "". */
+void jfrf_put_activity(struct jfrf_buffer *out, enum jfrf_wait_kind kind, const char *target);
+
 #endif

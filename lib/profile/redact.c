@@ -1,5 +1,6 @@
 #include "profile/redact.h"
 
+#include "aggregate/endpoints.h"
 #include "base/unicode.h"
 #include "jvm/wait_kinds.h"
 #include "profile/private_text.h"
@@ -10,7 +11,8 @@ enum use {
     ANY_TEXT,
     THREAD,
     QUOTES_THREADS,
-    HOLDER, /* see jvm/holders.c */
+    ACTIVITY, /* see jfrf_put_activity() */
+    ENDPOINT,
     LIBRARY,
     FILE_PATH,
     PEER,
@@ -25,6 +27,7 @@ static const struct {
     {"deadlocks.description", QUOTES_THREADS},
     {"process.jvm_name", CODE}, /* 11.0.16.1 is no address */
     {"recording.profiler_name", CODE},
+    {"requests.by_endpoint", ENDPOINT},
     {"safepoints.callers", THREAD},
     {"shutdown.thread", THREAD},
     {"stuck.holder", QUOTES_THREADS},
@@ -34,7 +37,7 @@ static const struct {
     {"threads.separate", THREAD},
     {"waits.busy_by_pool", THREAD},
     {"waits.alive_by_pool", THREAD},
-    {"waits.holders", HOLDER},
+    {"waits.holders", ACTIVITY},
     {"waits.pools", THREAD},
 };
 
@@ -78,6 +81,9 @@ static void note_stats(struct redaction *r, const jfrf_stats *stats)
         note_stat(r, stats, stat_uses[i].stat, stat_uses[i].use);
     for (size_t i = 0; i < JFRF_WAIT_CLASSES; i++)
         note_stat(r, stats, jfrf_wait_classes[i].by_pool, THREAD);
+    JFRF_EACH(place, *jfrf_stat_counts(stats, "requests.by_endpoint"))
+        if (place->key.table >= JFRF_RUNNING_AT)
+            note(r, (uint64_t)place->key.number, ACTIVITY);
     JFRF_EACH(target, *jfrf_stat_counts(stats, "waits.targets")) {
         const char *site = jfrf_name_at(&r->profile->symbols, (uint32_t)target->key.number);
         for (enum jfrf_wait_kind kind = 0; kind < JFRF_WAIT_KINDS; kind++)
@@ -141,22 +147,22 @@ static const char *past_word(const char *text, const char *word)
 }
 
 /* "in a socket read from TARGET, at LINE" */
-static void redact_holder(struct jfrf_redactor *text, const char *holder)
+static void redact_activity(struct jfrf_redactor *text, const char *activity)
 {
     for (enum jfrf_wait_kind kind = 0; kind < JFRF_WAIT_KINDS; kind++) {
         const struct jfrf_wait_kind_info *info = &jfrf_wait_kinds[kind];
-        const char *target = past_word(past_word(holder, info->activity), info->preposition);
+        const char *target = past_word(past_word(activity, info->activity), info->preposition);
         if (!target || use_of_target(kind) == ANY_TEXT)
             continue;
         const char *end = target + strlen(target);
         for (const char *at = target; *at; at++)
             end = jfrf_starts_with(at, ", at ") ? at : end;
-        jfrf_put(&text->out, holder, (size_t)(target - holder));
+        jfrf_put(&text->out, activity, (size_t)(target - activity));
         redact_target(text, jfrf_span_between(target, end), use_of_target(kind));
-        holder = end;
+        activity = end;
         break;
     }
-    jfrf_redact_among_code(text, jfrf_span_of(holder));
+    jfrf_redact_among_code(text, jfrf_span_of(activity));
 }
 
 /* A thread's name may have quotes of its own, so it ends only where the sentence goes on. */
@@ -200,8 +206,11 @@ static void redact_name(struct redaction *r, uint32_t id)
     case LIBRARY:
         jfrf_redact_library(&r->text, real);
         break;
-    case HOLDER:
-        redact_holder(&r->text, real.bytes);
+    case ENDPOINT:
+        jfrf_put_placeholder(&r->text, JFRF_PRIVATE_ENDPOINT, real);
+        break;
+    case ACTIVITY:
+        redact_activity(&r->text, real.bytes);
         break;
     case QUOTES_THREADS:
         redact_quoted(&r->text, real.bytes);

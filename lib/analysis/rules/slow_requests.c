@@ -190,7 +190,8 @@ static const char *pattern_of(struct jfrf_rule_input *c, const char *endpoint)
     return pattern;
 }
 
-/* Time inside an inner request has that one's endpoint, so no filter on the outer one finds it. */
+/* Time inside an inner request has that one's endpoint, so no filter on the outer one finds it.
+ * Nor does a placeholder. */
 static const char *advise(struct jfrf_rule_input *c, const struct split *s,
                           const struct place *cause)
 {
@@ -201,7 +202,8 @@ static const char *advise(struct jfrf_rule_input *c, const struct split *s,
     JFRF_EACH(list, c->profile->request.span)
         spans = jfrf_phrase(c, "%s --span '%s'", spans, *list);
     const char *filter =
-        jfrf_endpoint_sum(s->endpoint, JFRF_INNER_REQUESTS, 0, JFRF_BANDS).count
+        c->profile->request.redacts ||
+                jfrf_endpoint_sum(s->endpoint, JFRF_INNER_REQUESTS, 0, JFRF_BANDS).count
             ? ""
             : jfrf_phrase(c, " --where %s", pattern_of(c, s->endpoint->figures.name));
     return jfrf_phrase(c, "See%s%s%s --slower-than %lldms.", tables[cause->table].option, spans,
@@ -218,12 +220,12 @@ static void raise_note(struct jfrf_rule_input *c, const struct split *s, const s
     const jfrf_endpoint *e = &s->endpoint->figures;
     const bool is_sampled = tables[cause->table].is_sampled;
     const char *about = is_sampled ? "about " : "",
-               *others = cause->typical_ns > 0
-                             ? jfrf_phrase(c, "the others spend %s%s", about,
-                                           time_words(cause->typical_ns).text)
-                         : is_sampled                     ? "no sample finds the others there"
-                         : cause->table == JFRF_PAUSED_AT ? "the others meet no pause"
-                                                          : "no such wait was recorded in the others";
+               *others = cause->typical_ns > 0 ? jfrf_phrase(c, "the others spend %s%s", about,
+                                                             time_words(cause->typical_ns).text)
+                         : is_sampled          ? "no sample finds the others there"
+                         : cause->table == JFRF_PAUSED_AT
+                             ? "the others meet no pause"
+                             : "no such wait was recorded in the others";
     const double threshold_ns = (double)jfrf_band_starts_ms[s->band] * 1e6;
     jfrf_raise(
         c, (struct jfrf_rule_finding){
