@@ -182,7 +182,7 @@ struct arguments parse_arguments(int argc, char **argv)
     static struct arguments a = {
         .options.size = sizeof a.options, .output.size = sizeof a.output, .refresh_ms = 2000};
     option_set given = read_options(&a, argc, argv);
-    a.command = find_command(optind < argc ? argv[optind] : "", a.followed);
+    a.command = find_command(optind < argc ? argv[optind] : "", &a);
     optind += a.command->word != NULL;
     a.operands = argv + optind;
     a.operand_count = (size_t)(argc - optind);

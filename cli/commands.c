@@ -29,6 +29,7 @@ static const char *json_or_ndjson(int format)
 const struct command commands[] = {
     {REPORT, NULL, "the report", "[OPTION]... RECORDING...", NULL, 1, SIZE_MAX, format_name,
      JFRF_FORMAT_TEXT, run_report},
+    {PID, NULL, "--pid", "[OPTION]... --pid PID", NULL, 0, 0, format_name, JFRF_FORMAT_TEXT, run_pid},
     {FOLLOW, NULL, "--follow", "[OPTION]... --follow FOLDER", NULL, 0, 0, format_name,
      JFRF_FORMAT_TEXT, run_follow},
     {DIFF, "diff", "diff", "diff [OPTION]... BEFORE AFTER",
@@ -47,19 +48,19 @@ const struct command commands[] = {
 
 const size_t command_count = sizeof commands / sizeof *commands;
 
-const struct command *find_command(const char *word, bool follows)
+const struct command *find_command(const char *word, const struct arguments *a)
 {
     for (size_t i = 0; i < command_count; i++)
         if (commands[i].word && strcmp(commands[i].word, word) == 0)
             return &commands[i];
-    return &commands[follows];
+    return &commands[a->pid ? 1 : a->followed ? 2 : 0];
 }
 
 struct choices list_commands(unsigned bits)
 {
     struct choices list = {""};
-    if (bits & REPORT) /* --follow is then only one way to it */
-        bits &= ~(unsigned)FOLLOW;
+    if (bits & REPORT) /* these are then only ways to it */
+        bits &= ~(unsigned)(PID | FOLLOW);
     for (size_t i = 0; i < command_count; i++) {
         size_t used = strlen(list.text);
         if (bits & commands[i].bit)

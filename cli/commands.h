@@ -4,7 +4,7 @@
 
 #include "options.h"
 
-enum command_bit { REPORT = 1, DIFF = 2, METHOD = 4, INFO = 8, EVENTS = 16, FOLLOW = 32 };
+enum command_bit { REPORT = 1, DIFF = 2, METHOD = 4, INFO = 8, EVENTS = 16, FOLLOW = 32, PID = 128 };
 
 struct command {
     enum command_bit bit;
@@ -20,8 +20,8 @@ struct command {
 extern const struct command commands[];
 extern const size_t command_count;
 
-/* If `word` names no command, the report or --follow. */
-const struct command *find_command(const char *word, bool follows);
+/* If `word` names no command, the one that the options choose. */
+const struct command *find_command(const char *word, const struct arguments *arguments);
 
 /* "the report, diff, method" */
 struct choices list_commands(unsigned bits);
@@ -30,6 +30,7 @@ struct choices list_commands(unsigned bits);
 const char *format_name(int format);
 
 enum exit_status run_report(struct arguments *arguments);
+enum exit_status run_pid(struct arguments *arguments);
 enum exit_status run_diff(struct arguments *arguments);
 enum exit_status run_method(struct arguments *arguments);
 enum exit_status run_info(struct arguments *arguments);

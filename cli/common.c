@@ -5,25 +5,47 @@
 #include <string.h>
 #include <unistd.h>
 
-jfrf_profile *read_recordings(struct arguments *a, char **paths, size_t count)
+static jfrf_reader *start_reading(struct arguments *a)
 {
     jfrf_reader *reader;
-    jfrf_profile *profile = NULL;
     jfrf_error error;
     a->options.on_progress =
         a->options.on_chunk && !a->output_path && isatty(STDOUT_FILENO) ? NULL : show_progress;
-    jfrf_status status = jfrf_reader_new(&a->options, &reader, &error);
+    if (jfrf_reader_new(&a->options, &reader, &error))
+        exit_with_error(&error);
+    return reader;
+}
+
+/* `status` is that of adding the inputs. */
+static jfrf_profile *finish_reading(jfrf_reader *reader, jfrf_status status, jfrf_error *error)
+{
+    jfrf_profile *profile = NULL;
+    if (!status)
+        status = jfrf_reader_finish(reader, &profile, error);
+    jfrf_reader_free(reader);
+    clear_progress();
+    if (status)
+        exit_with_error(error);
+    return profile;
+}
+
+jfrf_profile *read_recordings(struct arguments *a, char **paths, size_t count)
+{
+    jfrf_reader *reader = start_reading(a);
+    jfrf_error error;
+    jfrf_status status = JFRF_OK;
     for (size_t i = 0; i < count && !status; i++)
         status = strcmp(paths[i], "-") == 0
                      ? jfrf_reader_add_fd(reader, "standard input", STDIN_FILENO, &error)
                      : jfrf_reader_add_path(reader, paths[i], &error);
-    if (!status)
-        status = jfrf_reader_finish(reader, &profile, &error);
-    jfrf_reader_free(reader);
-    clear_progress();
-    if (status)
-        exit_with_error(&error);
-    return profile;
+    return finish_reading(reader, status, &error);
+}
+
+jfrf_profile *read_open_recording(struct arguments *a, const char *name, int fd)
+{
+    jfrf_reader *reader = start_reading(a);
+    jfrf_error error;
+    return finish_reading(reader, jfrf_reader_add_fd(reader, name, fd, &error), &error);
 }
 
 static bool any_condition_fails(const struct arguments *a, const jfrf_profile *profile,

@@ -1,6 +1,22 @@
 jfrframes_SOURCES = \
 	cli/arguments.c \
 	cli/arguments.h \
+	cli/attach/hotspot.c \
+	cli/attach/hotspot.h \
+	cli/attach/jvm_options.c \
+	cli/attach/jvm_options.h \
+	cli/attach/process.c \
+	cli/attach/process.h \
+	cli/attach/protocol.c \
+	cli/attach/protocol.h \
+	cli/attach/recorder.c \
+	cli/attach/recorder.h \
+	cli/attach/recording.c \
+	cli/attach/recording.h \
+	cli/attach/refusal.c \
+	cli/attach/refusal.h \
+	cli/attach/replies.c \
+	cli/attach/replies.h \
 	cli/commands.c \
 	cli/commands.h \
 	cli/destination.c \
@@ -19,6 +35,7 @@ jfrframes_SOURCES = \
 	cli/options.h \
 	cli/output_file.c \
 	cli/output_file.h \
+	cli/pid.c \
 	cli/report.c \
 	cli/common.c \
 	cli/common.h

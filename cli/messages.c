@@ -25,21 +25,32 @@ int64_t monotonic_ms(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-bool show_progress(void *user, uint64_t bytes_read, uint64_t total)
+void show_activity(const char *format, ...)
 {
     enum { FIRST_MS = 500, EVERY_MS = 100 };
     static int64_t next_ms;
-    (void)user;
     int64_t now_ms = monotonic_ms();
     if (!next_ms)
         next_ms = isatty(STDERR_FILENO) ? now_ms + FIRST_MS : INT64_MAX;
     if (now_ms < next_ms)
-        return true;
+        return;
     next_ms = now_ms + EVERY_MS;
     is_progress_shown = true;
-    fprintf(stderr, "\r\033[KReading: %" PRIu64 " MiB", bytes_read >> 20);
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("\r\033[K", stderr);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+}
+
+bool show_progress(void *user, uint64_t bytes_read, uint64_t total)
+{
+    (void)user;
     if (total > bytes_read)
-        fprintf(stderr, " of %" PRIu64 " (%" PRIu64 "%%)", total >> 20, bytes_read * 100 / total);
+        show_activity("Reading: %" PRIu64 " MiB of %" PRIu64 " (%" PRIu64 "%%)", bytes_read >> 20,
+                      total >> 20, bytes_read * 100 / total);
+    else
+        show_activity("Reading: %" PRIu64 " MiB", bytes_read >> 20);
     return true;
 }
 

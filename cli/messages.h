@@ -16,8 +16,9 @@ _Noreturn void exit_after_printing(void);
 
 void say_warnings(const jfrf_profile *profile);
 
-/* A jfrf_progress_callback. It shows a line on a terminal, once the work has taken half a second.
- */
+/* Shows a line on a terminal in place of the last, once the work has taken half a second. */
+__attribute__((format(printf, 1, 2))) void show_activity(const char *format, ...);
+/* A jfrf_progress_callback that does so. */
 bool show_progress(void *user, uint64_t bytes_read, uint64_t total);
 void clear_progress(void);
 

@@ -63,6 +63,13 @@ static void set_count(const struct option_row *option, void *member, const char 
     *(unsigned *)member = (unsigned)count;
 }
 
+static void set_pid(const struct option_row *option, void *member, const char *text)
+{
+    set_count(option, member, text);
+    if (!*(unsigned *)member)
+        exit_with(EXIT_USAGE, "--%s takes the id of a process, not '%s'", option->name, text);
+}
+
 /* On the command line, 0 is all. */
 static void set_size(const struct option_row *option, void *member, const char *text)
 {
@@ -142,7 +149,7 @@ static const char *condition_word(size_t index)
 }
 
 enum {
-    REPORTS = REPORT | FOLLOW,
+    REPORTS = REPORT | PID | FOLLOW,
     COUNTERS = REPORTS | DIFF | METHOD, /* those that count samples */
     ANY = COUNTERS | INFO | EVENTS
 };
@@ -199,8 +206,13 @@ const struct option_row option_rows[] = {
     {"abi", "NAME", METHOD, set_choice, AT(abi),
      "the calling convention of native methods, if not the recorded machine's", .choice = abi_name},
 
-    {"follow", "FOLDER", REPORTS, set_text, AT(followed),
-     "read a running JVM's repository until the JVM ends", .heading = "Other"},
+    {"pid", "PID", REPORTS, set_pid, AT(pid), "record a running JVM, and report on that",
+     .heading = "Other"},
+    {"duration", "DURATION", PID, set_milliseconds, AT(duration_ms),
+     .help = "how long --pid records (30s); Ctrl-C ends it early"},
+    {"keep", "FILE", PID, set_text, AT(kept_path), .help = "keep the recording of --pid"},
+    {"follow", "FOLDER", REPORTS & ~PID, set_text, AT(followed),
+     .help = "read a running JVM's repository until the JVM ends"},
     {"refresh", "DURATION", FOLLOW, set_milliseconds, AT(refresh_ms),
      .help = "how often --follow writes its output again (2s)"},
     {"fail-on", "CONDITION", COUNTERS, append, AT(conditions),

@@ -16,14 +16,20 @@
  * that is being read is not thought to hold a bad recording. */
 #define UNFINISHED_NAME ".tmp-jfrframes-XXXXXX"
 
-/* Static, so that a signal or an exit can remove the unfinished file. */
-static char target[PATH_MAX], unfinished[PATH_MAX];
-static volatile sig_atomic_t has_unfinished;
+enum { MOST_OPEN = 16 };
+
+/* Static, so that a signal or an exit can remove those that are unfinished. */
+static struct replacement {
+    char target[PATH_MAX], unfinished[PATH_MAX];
+    int fd;
+    volatile sig_atomic_t is_unfinished;
+} replacements[MOST_OPEN];
 
 static void remove_unfinished(void)
 {
-    if (has_unfinished)
-        unlink(unfinished);
+    for (size_t i = 0; i < MOST_OPEN; i++)
+        if (replacements[i].is_unfinished)
+            unlink(replacements[i].unfinished);
 }
 
 static void die_of_signal(int number)
@@ -77,7 +83,7 @@ static bool is_descriptor(const char *path)
 }
 
 /* Follows links, so that they stay links, even to a file that is not there yet. */
-static bool find_target(const char *path)
+static bool find_target(char target[PATH_MAX], const char *path)
 {
     enum { MOST_LINKS = 40 };
     char next[PATH_MAX];
@@ -96,7 +102,7 @@ static bool find_target(const char *path)
 }
 
 /* A descriptor of our own is shared, so that its position holds for whoever writes next. */
-static int open_in_place(const struct stat *file)
+static int open_in_place(const char *target, const struct stat *file)
 {
     int number = (int)strtol(last_part(target), NULL, 10);
     struct stat own;
@@ -106,7 +112,7 @@ static int open_in_place(const struct stat *file)
     return open(target, O_WRONLY | O_APPEND | O_CLOEXEC);
 }
 
-static void take_over_access(int fd, const struct stat *old)
+static void take_over_access(int fd, const char *target, const struct stat *old)
 {
     /* One by one, for a user who may not give a file away may still set its group. */
     bool has_group = fchown(fd, (uid_t)-1, old->st_gid) == 0;
@@ -121,22 +127,31 @@ static void take_over_access(int fd, const struct stat *old)
 
 int open_output_file(const char *path)
 {
+    struct replacement *file = replacements;
+    while (file->is_unfinished) {
+        if (++file == replacements + MOST_OPEN) {
+            errno = EMFILE;
+            return -1;
+        }
+    }
+    char *target = file->target, *unfinished = file->unfinished;
     struct stat old;
     bool exists = stat(path, &old) == 0;
     /* Only links that the system would follow are followed. */
-    if ((!exists && errno != ENOENT) || !find_target(path))
+    if ((!exists && errno != ENOENT) || !find_target(target, path))
         return -1;
     if (exists && (!S_ISREG(old.st_mode) || is_descriptor(target)))
-        return open_in_place(&old);
+        return open_in_place(target, &old);
     clean_up_at_any_exit();
     int fd = place_beside(unfinished, target, UNFINISHED_NAME) ? mkstemp(unfinished) : -1;
     if (fd < 0)
         return -1;
-    has_unfinished = true;
+    file->fd = fd;
+    file->is_unfinished = true;
     mode_t mask = umask(0);
     umask(mask);
     if (exists)
-        take_over_access(fd, &old);
+        take_over_access(fd, target, &old);
     else
         fchmod(fd, 0666 & ~mask);
     return fd;
@@ -144,8 +159,12 @@ int open_output_file(const char *path)
 
 bool keep_output_file(int fd)
 {
-    if (!has_unfinished)
-        return close(fd) == 0;
-    has_unfinished = fsync(fd) != 0 || close(fd) != 0 || rename(unfinished, target) != 0;
-    return !has_unfinished;
+    for (struct replacement *file = replacements; file < replacements + MOST_OPEN; file++) {
+        if (!file->is_unfinished || file->fd != fd)
+            continue;
+        file->is_unfinished =
+            fsync(fd) != 0 || close(fd) != 0 || rename(file->unfinished, file->target) != 0;
+        return !file->is_unfinished;
+    }
+    return close(fd) == 0;
 }

@@ -1,11 +1,11 @@
-/* The file of -o, which is replaced only once the new one is whole. */
+/* A file of -o or --keep, which is replaced only once the new one is whole. */
 #ifndef CLI_OUTPUT_FILE_H
 #define CLI_OUTPUT_FILE_H
 
 #include <stdbool.h>
 
-/* Returns a descriptor, or -1 with `errno` set. One file is open at a time, and an exit or a signal
- * removes what was written of it. A device, a pipe or an open descriptor is written in place. */
+/* Returns a descriptor, or -1 with `errno` set. An exit or a signal removes what was
+ * written of the file. A device, a pipe or an open descriptor is written in place. */
 int open_output_file(const char *path);
 
 /* Closes it and puts it in place. False, with `errno` set, on failure. */
