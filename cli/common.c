@@ -1,5 +1,6 @@
 #include "common.h"
 
+#include "destination.h"
 #include "messages.h"
 
 #include <string.h>
@@ -10,7 +11,7 @@ static jfrf_reader *start_reading(struct arguments *a)
     jfrf_reader *reader;
     jfrf_error error;
     a->options.on_progress =
-        a->options.on_chunk && !a->output_path && isatty(STDOUT_FILENO) ? NULL : show_progress;
+        a->options.on_chunk && !a->destinations->path && isatty(STDOUT_FILENO) ? NULL : show_progress;
     if (jfrf_reader_new(&a->options, &reader, &error))
         exit_with_error(&error);
     return reader;

@@ -35,6 +35,8 @@ jfrframes_SOURCES = \
 	cli/options.h \
 	cli/output_file.c \
 	cli/output_file.h \
+	cli/output_plan.c \
+	cli/output_plan.h \
 	cli/pid.c \
 	cli/report.c \
 	cli/common.c \

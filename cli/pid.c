@@ -105,9 +105,9 @@ static bool copy(int from, int to)
 static void protect_kept_file(const struct arguments *a)
 {
     struct stat kept, output;
-    if (a->kept_path && a->output_path &&
-        (strcmp(a->kept_path, a->output_path) == 0 ||
-         (stat(a->kept_path, &kept) == 0 && stat(a->output_path, &output) == 0 &&
+    for (const struct destination *d = a->destinations; d && a->kept_path; d = d->next)
+        if (d->path && (strcmp(a->kept_path, d->path) == 0 ||
+         (stat(a->kept_path, &kept) == 0 && stat(d->path, &output) == 0 &&
           kept.st_dev == output.st_dev && kept.st_ino == output.st_ino)))
         exit_with(EXIT_USAGE, "the output would replace %s, which --keep names", a->kept_path);
 }
@@ -131,19 +131,21 @@ enum exit_status run_pid(struct arguments *a)
 {
     a->duration_ms = a->duration_ms ? a->duration_ms : USUAL_DURATION_MS;
     check_options(a);
-    open_destination(a);
-    int kept = a->kept_path ? open_output_file(a->kept_path) : -1;
+    open_destinations(a->destinations);
+    static struct output_file kept_file;
+    int kept = a->kept_path ? open_output_file(&kept_file, a->kept_path) : -1;
     if (a->kept_path && kept < 0)
         exit_with(EXIT_UNREADABLE, "%s: %s", a->kept_path, strerror(errno));
 
     int recording = record(a);
-    if (a->kept_path && !(copy(recording, kept) && keep_output_file(kept)))
+    if (a->kept_path && !(copy(recording, kept) && keep_output_file(&kept_file, kept)))
         exit_with(EXIT_UNREADABLE, "%s: %s", a->kept_path, strerror(errno));
     protect_kept_file(a); /* two names of a new file are seen to be one only now */
     char name[32];
     snprintf(name, sizeof name, "process %u", a->pid);
     jfrf_profile *profile = read_open_recording(a, a->kept_path ? a->kept_path : name, recording);
     jfrf_error error;
-    close_destination(jfrf_profile_write(profile, &a->output, &error), &error);
+    for (struct destination *d = a->destinations; d; d = d->next)
+    close_destination(d, jfrf_profile_write(profile, &d->output, &error), &error);
     return conclude(a, profile, NULL);
 }
