@@ -19,7 +19,7 @@ struct arguments {
     const char *followed;             /* the folder of --follow */
     const char *listed;               /* the option of --list */
     int64_t refresh_ms;
-    unsigned pid;          /* 0 without --pid */
+    unsigned pid; /* 0 without --pid */
     int64_t duration_ms;
     const char *kept_path; /* of --keep */
     jfrf_abi abi;

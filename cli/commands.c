@@ -29,7 +29,8 @@ static const char *json_or_ndjson(int format)
 const struct command commands[] = {
     {REPORT, NULL, "the report", "[OPTION]... RECORDING...", NULL, 1, SIZE_MAX, format_name,
      JFRF_FORMAT_TEXT, run_report},
-    {PID, NULL, "--pid", "[OPTION]... --pid PID", NULL, 0, 0, format_name, JFRF_FORMAT_TEXT, run_pid},
+    {PID, NULL, "--pid", "[OPTION]... --pid PID", NULL, 0, 0, format_name, JFRF_FORMAT_TEXT,
+     run_pid},
     {FOLLOW, NULL, "--follow", "[OPTION]... --follow FOLDER", NULL, 0, 0, format_name,
      JFRF_FORMAT_TEXT, run_follow},
     {DIFF, "diff", "diff", "diff [OPTION]... BEFORE AFTER",

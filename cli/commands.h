@@ -4,7 +4,15 @@
 
 #include "options.h"
 
-enum command_bit { REPORT = 1, DIFF = 2, METHOD = 4, INFO = 8, EVENTS = 16, FOLLOW = 32, PID = 128 };
+enum command_bit {
+    REPORT = 1,
+    DIFF = 2,
+    METHOD = 4,
+    INFO = 8,
+    EVENTS = 16,
+    FOLLOW = 32,
+    PID = 128
+};
 
 struct command {
     enum command_bit bit;

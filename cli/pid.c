@@ -47,9 +47,10 @@ static struct recorder_news await_jvm(const struct arguments *a, const struct re
         if (news.kind != NO_NEWS)
             return news;
     }
-    exit_with(EXIT_UNREADABLE,
-              "process %u did not %s in %d s; it may be stuck in a pause, or busy with another tool",
-              a->pid, task, PATIENCE_MS / 1000);
+    exit_with(
+        EXIT_UNREADABLE,
+        "process %u did not %s in %d s; it may be stuck in a pause, or busy with another tool",
+        a->pid, task, PATIENCE_MS / 1000);
 }
 
 /* The first Ctrl-C only ends this wait. */
@@ -107,9 +108,9 @@ static void protect_kept_file(const struct arguments *a)
     struct stat kept, output;
     for (const struct destination *d = a->destinations; d && a->kept_path; d = d->next)
         if (d->path && (strcmp(a->kept_path, d->path) == 0 ||
-         (stat(a->kept_path, &kept) == 0 && stat(d->path, &output) == 0 &&
-          kept.st_dev == output.st_dev && kept.st_ino == output.st_ino)))
-        exit_with(EXIT_USAGE, "the output would replace %s, which --keep names", a->kept_path);
+                        (stat(a->kept_path, &kept) == 0 && stat(d->path, &output) == 0 &&
+                         kept.st_dev == output.st_dev && kept.st_ino == output.st_ino)))
+            exit_with(EXIT_USAGE, "the output would replace %s, which --keep names", a->kept_path);
 }
 
 /* So that no time is spent on a recording that could not be reported on. */
@@ -146,6 +147,6 @@ enum exit_status run_pid(struct arguments *a)
     jfrf_profile *profile = read_open_recording(a, a->kept_path ? a->kept_path : name, recording);
     jfrf_error error;
     for (struct destination *d = a->destinations; d; d = d->next)
-    close_destination(d, jfrf_profile_write(profile, &d->output, &error), &error);
+        close_destination(d, jfrf_profile_write(profile, &d->output, &error), &error);
     return conclude(a, profile, NULL);
 }

@@ -34,7 +34,8 @@ static int connect_to(const struct jvm *jvm)
     int connection = socket(AF_UNIX, SOCK_STREAM, 0);
     if (connection < 0)
         return -1;
-    int failure = connect(connection, (const struct sockaddr *)&address, sizeof address) != 0 ? errno
+    int failure = connect(connection, (const struct sockaddr *)&address, sizeof address) != 0
+                      ? errno
                   : listener_of(connection) != jvm->process.pid ? EADDRINUSE
                                                                 : 0;
     if (failure)

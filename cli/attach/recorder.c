@@ -104,7 +104,8 @@ struct recorder_news await_recorder(const struct recorder *recorder, int timeout
     struct recorder_news news = {.kind = NO_NEWS};
     if (is_readable(recorder->socket, timeout_ms) && !receive_news(recorder->socket, &news)) {
         news.kind = REFUSED;
-        refuse(&news.refusal, "was not recorded: our own process %d was killed", (int)recorder->pid);
+        refuse(&news.refusal, "was not recorded: our own process %d was killed",
+               (int)recorder->pid);
     }
     if (news.kind == RECORDED || news.kind == REFUSED) {
         close(recorder->socket);

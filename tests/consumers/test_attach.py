@@ -1,4 +1,4 @@
-"""`--pid` against real JVMs. A JVM lists its own recordings, and the JDK's reader judges the files."""
+"""`--pid` against real JVMs, which list their own recordings. The JDK's reader judges files."""
 
 import json
 import os
@@ -90,7 +90,7 @@ class Attach(ConsumerTest):
         return lines
 
     def order(self, order):
-        """Also returns what the JVM printed unasked, as it would a thread dump on a stray signal."""
+        """Also returns what the JVM printed unasked, such as the thread dump of a stray signal."""
         print(order, file=self.jvm.stdin, flush=True)
         return self.read_lines()
 
@@ -153,7 +153,11 @@ class Attach(ConsumerTest):
                 self.end_jvm(self.jvm)
                 summary = run(tool("jdk25", "jfr"), "summary", kept).decode()
                 counts = dict(re.findall(r"jdk\.(\w+) +(\d+)", summary))
-                wanted = {"ThreadDump": "2", "InitialEnvironmentVariable": "0", "SystemProcess": "0"}
+                wanted = {
+                    "ThreadDump": "2",
+                    "InitialEnvironmentVariable": "0",
+                    "SystemProcess": "0",
+                }
                 self.assertEqual({event: counts[event] for event in wanted}, wanted)
                 self.assertNotIn(SECRET.encode(), kept.read_bytes())
 
@@ -233,7 +237,9 @@ class Attach(ConsumerTest):
         unshare = "unshare", "--mount", "--pid", "--fork", "--mount-proc", "--kill-child"
         if subprocess.run([*unshare, "true"], capture_output=True).returncode:
             self.skipTest("this user may not make namespaces")
-        script = f'mount -t tmpfs -o size={size} none /tmp && cp *.class /tmp && cd /tmp && exec "$@"'
+        script = (
+            f'mount -t tmpfs -o size={size} none /tmp && cp *.class /tmp && cd /tmp && exec "$@"'
+        )
         options = NO_COUNTERS, NO_ATTACH, "-XX:-DisableAttachMechanism"
         self.start_jvm(*options, under=(*unshare, "sh", "-c", script, "sh", *then))
         self.pid = child_of(self.jvm.pid)

@@ -54,10 +54,7 @@ def commands_in(text):
 def documented_options():
     """Each option of the manual, with its placeholder, its commands and its meaning."""
     rows = re.findall(r"^\| (?:`-\w`, )?`(--[a-z-]+) ?(\S*)` \| (.*?) \| (.*) \|$", MANUAL, re.M)
-    return {
-        option: (value, commands_in(users), meaning)
-        for option, value, users, meaning in rows
-    }
+    return {option: (value, commands_in(users), meaning) for option, value, users, meaning in rows}
 
 
 class InterfacesTest(unittest.TestCase):

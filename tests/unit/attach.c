@@ -109,7 +109,7 @@ static void *serve(void *unused)
             continue;
         const char *reply = strncmp(command, "JFR.start ", 10) == 0 ? start_recording(command)
                             : strncmp(command, "JFR.stop ", 9) == 0 ? stop_recording(command)
-                            : jvm.to_check ? jvm.to_check
+                            : jvm.to_check                          ? jvm.to_check
                                            : "0\nNo available recordings.\n";
         for (; *reply; reply++) /* in the smallest pieces */
             send(connection, reply, 1, MSG_NOSIGNAL);
