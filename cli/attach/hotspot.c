@@ -86,7 +86,7 @@ enum readiness check_takes_signal(const struct process *process, int tmp, struct
     bool has_service_thread = has_thread(process, "Service Thread");
     struct counters counters = read_counters(process, tmp);
     if (!has_service_thread || (counters.are_known && !counters.has_started))
-        return VERDICT(NOT_YET, "is a JVM that is still starting");
+        return VERDICT(NOT_YET, "is a JVM that is still starting; try again when it has");
     bool is_disabled = !counters.allows_attach;
     if (!counters.are_known && !options_disable_attach(process, &is_disabled, refusal))
         return NEVER;
