@@ -55,8 +55,9 @@ enum readiness check_is_hotspot(const struct process *process, struct refusal *r
     if (!mappings.has_jvm) /* the launcher may be about to load it */
         return VERDICT(strcmp(status.name, "java") == 0 ? NOT_YET : NEVER,
                        "(%s) is not a HotSpot JVM: it has not loaded libjvm.so", status.name);
-    if (status.state == 'T')
-        return VERDICT(NEVER, "is stopped, and can't answer until it is continued");
+    if (status.state == 'T' || status.state == 't') /* a tracer may let it go on at once */
+        return VERDICT(status.state == 'T' ? NEVER : NOT_YET,
+                       "is stopped, and can't answer until it is continued");
     return READY;
 }
 
@@ -86,7 +87,7 @@ enum readiness check_takes_signal(const struct process *process, int tmp, struct
     bool has_service_thread = has_thread(process, "Service Thread");
     struct counters counters = read_counters(process, tmp);
     if (!has_service_thread || (counters.are_known && !counters.has_started))
-        return VERDICT(NOT_YET, "is a JVM that is still starting; try again when it has");
+        return VERDICT(NOT_YET, "is a JVM that is still starting; try again later");
     bool is_disabled = !counters.allows_attach;
     if (!counters.are_known && !options_disable_attach(process, &is_disabled, refusal))
         return NEVER;

@@ -169,11 +169,17 @@ static bool ends_soon(const struct jvm *jvm)
 bool stop_recording(const struct jvm *jvm, const struct recording *recording,
                     struct refusal *refusal)
 {
+    bool is_over = true;
     if (ask_to_stop(jvm, recording, refusal))
         refuse(refusal, "wrote nothing to its /tmp, which may be full");
     else if (ends_soon(jvm))
         refuse(refusal, "was killed or crashed before it wrote the recording");
-    unlink(recording->file);
+    else
+        is_over = false;
     struct stat file;
-    return fstat(recording->fd, &file) == 0 && file.st_size > 0;
+    bool is_written = fstat(recording->fd, &file) == 0 && file.st_size > 0;
+    /* Otherwise the JVM ends it in its own time, and needs the file to be rid of it. */
+    if (is_over || is_written)
+        unlink(recording->file);
+    return is_written;
 }

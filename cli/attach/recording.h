@@ -16,7 +16,7 @@ struct recording {
 bool start_recording(const struct jvm *jvm, int64_t duration_ms, struct recording *recording,
                      struct refusal *refusal);
 
-/* Leaves nothing in the JVM or its /tmp. If true, `fd` has what was recorded. */
+/* Also removes the file. If true, `fd` has what was recorded. */
 bool stop_recording(const struct jvm *jvm, const struct recording *recording,
                     struct refusal *refusal);
 

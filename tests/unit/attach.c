@@ -340,6 +340,15 @@ Test(attach, a_recording_that_ended_by_itself_is_read)
     expect_no_files();
 }
 
+Test(attach, a_recording_that_goes_on_keeps_its_file)
+{
+    become_jvm(WHOLE);
+    jvm.to_stop = "-1\njava.lang.OutOfMemoryError\n";
+    jvm.writes_nothing = true;
+    expect_refusal(record("--json"), 1, "refused JFR.stop with status -1: java.lang.OutOfMemory");
+    cr_expect_eq(unlink(jvm.file), 0);
+}
+
 #define LISTING(state, enabled, period)                                                            \
     "0\nRecording 1: name=app maxsize=250.0MB (" state ")\n\n"                                     \
     " System Process (jdk.SystemProcess)\n   [enabled=" enabled ",period=endChunk]\n"              \
