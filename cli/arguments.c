@@ -45,12 +45,14 @@ static void note_use(struct use *uses, struct use next)
 
 static option_set read_options(struct arguments *a, int argc, char **argv)
 {
-    struct option names[MOST_OPTIONS + 1] = {0};
+    struct option names[MOST_OPTIONS + 2] = {0};
     char letters[2 * MOST_OPTIONS + 1] = "", *letter = letters;
     for (size_t row = 0; row < option_count; row++) {
         const struct option_row *option = &option_rows[row];
         names[row] = (struct option){option->name, option->value ? required_argument : no_argument,
                                      NULL, getopt_id(row)};
+        if (strcmp(option->name, "weights") == 0) /* as it was shortened before --where came */
+            names[option_count] = (struct option){"w", no_argument, NULL, getopt_id(row)};
         if (option->letter)
             letter += sprintf(letter, "%c%s", option->letter, option->value ? ":" : "");
     }
@@ -126,7 +128,9 @@ static void settle_format(struct arguments *a, option_set given)
     bool has_stacks_only = output->format == JFRF_FORMAT_COLLAPSED ||
                            output->format == JFRF_FORMAT_PPROF ||
                            output->format == JFRF_FORMAT_SAVED;
-    if (has_stacks_only && (output->top || sets(given, offsetof(struct arguments, options.by))))
+    bool has_rows =
+        sets(given, offsetof(struct arguments, options.by)) && a->options.by != JFRF_BY_FIELD;
+    if (has_stacks_only && (output->top || has_rows))
         exit_with(EXIT_USAGE, "%s output takes no --%s, for it has whole stacks and no tables",
                   format->name, output->top ? "top" : "by");
     a->options.detail = format->detail;

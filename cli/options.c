@@ -112,6 +112,18 @@ static void set_choice(const struct option_row *option, void *member, const char
               list_choices(option->choice).text);
 }
 
+/* `field:NAME` also sets a neighbour of the member. */
+static void set_grouping(const struct option_row *option, void *member, const char *text)
+{
+    jfrf_options *options = (void *)((char *)member - offsetof(jfrf_options, by));
+    const bool is_field = strncasecmp(text, "field:", strlen("field:")) == 0;
+    options->by_field = is_field ? text + strlen("field:") : NULL;
+    if (is_field)
+        options->by = JFRF_BY_FIELD;
+    else
+        set_choice(option, member, text);
+}
+
 static void set_json(const struct option_row *option, void *member, const char *text)
 {
     (void)option;
@@ -128,7 +140,7 @@ static const char *profile_name(int kind)
 
 static const char *grouping_name(int by)
 {
-    return jfrf_grouping_name((jfrf_grouping)by);
+    return by == JFRF_BY_FIELD ? "field:NAME" : jfrf_grouping_name((jfrf_grouping)by);
 }
 
 static const char *abi_name(int abi)
@@ -155,8 +167,10 @@ const struct option_row option_rows[] = {
     {"event", "TYPE", COUNTERS | EVENTS, set_text_once, AT(options.event),
      .help = "exactly this event type, such as jdk.ThreadSleep; events takes a list with globs: "
              "'jdk.GC*,ThreadPark'"},
-    {"by", "ROWS", REPORTS | DIFF, set_choice, AT(options.by), "what the main table lists",
+    {"by", "ROWS", REPORTS | DIFF, set_grouping, AT(options.by), "what the main table lists",
      .choice = grouping_name},
+    {"span", "TYPE", COUNTERS | EVENTS, append, AT(options.span),
+     .help = "an event type whose fields hold for its thread while it lasts, such as a request"},
     {"app", "PREFIX", REPORTS, append, AT(options.app),
      .help = "classes that are your code; by default, all but runtimes"},
     {"interval", "DURATION", COUNTERS, set_text, AT(options.interval),
@@ -178,6 +192,10 @@ const struct option_row option_rows[] = {
      .help = "stacks in which no Class.method matches"},
     {"type", "TYPE", COUNTERS, append, AT(options.type),
      .help = "samples whose leaf has this frame type, such as INTERPRETED"},
+    {"where", "NAME=PATTERN", COUNTERS | EVENTS, append, AT(options.where),
+     .help = "a field of the event or of a span around it matches, as in endpoint=^/cart"},
+    {"slower-than", "DURATION", COUNTERS | EVENTS, set_text, AT(options.slower_than),
+     .help = "inside a span that lasted at least this long, such as 100ms"},
     {"from", "TIME", COUNTERS | EVENTS, set_text, AT(options.from),
      .help = "2026-01-31T14:03:00Z, 14:03, 30s from the start, or -1m from the end"},
     {"to", "TIME", COUNTERS | EVENTS, set_text, AT(options.to), .help = "likewise"},

@@ -232,7 +232,7 @@ static void compare(struct jfrf_diff *d)
 jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after, jfrf_diff **diff,
                           jfrf_error *error)
 {
-    if (!before || !after || !diff || before->request.by != after->request.by)
+    if (!before || !after || !diff || !jfrf_equal(before->request.by_name, after->request.by_name))
         return JFRF_MISUSE(error, "it needs `diff`, and two profiles with the same `by`");
     *diff = NULL;
     const jfrf_summary *a = &before->summary, *b = &after->summary;

@@ -41,6 +41,7 @@ const struct jfrf_profile *jfrf_stand_in_for(struct jfrf_stand_in *stand_in,
                                 &p->recording,
                                 side->summary.input_count,
                                 .filters = side->summary.filters,
+                                .by_field = kind->by_field,
                                 .bucket_ms = side->summary.bucket_ms,
                                 .is_partial = side->summary.is_partial};
     memset(&p->samplers, 0, sizeof p->samplers);

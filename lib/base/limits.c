@@ -22,6 +22,7 @@ const struct jfrf_limit_info jfrf_limit_infos[JFRF_LIMITS] = {
     /* One can take two bytes of input, and some sixty of memory. */
     [JFRF_LIMIT_CONSTANTS] = {"constants", "the chunk defines too many constants", 1 << 23,
                               1 << 30},
+    [JFRF_LIMIT_FIELD_VALUES] = {"field-values", "a field has too many values", 20000, 1 << 24},
 };
 
 jfrf_status jfrf_fail_limit(jfrf_error *error, const uint64_t *limits, enum jfrf_limit limit)

@@ -21,18 +21,40 @@ static int by_offset(const void *a, const void *b)
                       ((const struct jfrf_listed_event *)b)->offset);
 }
 
+/* The events of one type are judged together, so that their fields are looked up once. */
+static void list_type(struct jfrf_chunk_view *view, const struct jfrf_type *type)
+{
+    struct jfrf_open_chunk *open = view->open;
+    const bool selects = jfrf_request_selects_by_fields(open->request);
+    struct jfrf_field_reader fields = {0};
+    if (selects)
+        jfrf_field_reader_start(&fields, open, type);
+    JFRF_EACH(offset, jfrf_contents_of(&open->chunk, type)->events) {
+        struct jfrf_field_values values = {.passes = true};
+        if (selects) {
+            const struct jfrf_value event = jfrf_event_value(&open->chunk, type, *offset);
+            jfrf_read_named_fields(
+                &fields, *offset,
+                jfrf_symbol_of(open, event, jfrf_thread_field(type), JFRF_AS_THREAD),
+                jfrf_ns_of(open, event, "startTime"), &values);
+        }
+        if (values.passes)
+            (void)JFRF_PUSH(open->chunk.context, view->events,
+                            (struct jfrf_listed_event){*offset, type->index});
+        else
+            view->left_out++;
+    }
+    jfrf_field_reader_release(&fields);
+}
+
 static void list_events(struct jfrf_chunk_view *view)
 {
     const struct jfrf_chunk *chunk = &view->open->chunk;
     const char *wanted = view->open->request->event;
-    JFRF_EACH(type, chunk->types.table) {
-        const jfrf_ids *events = &jfrf_contents_of(chunk, type)->events;
-        if (!events->count || (wanted && !jfrf_event_is_listed(wanted, type->name)))
-            continue;
-        JFRF_EACH(offset, *events)
-            (void)JFRF_PUSH(chunk->context, view->events,
-                            (struct jfrf_listed_event){*offset, type->index});
-    }
+    JFRF_EACH(type, chunk->types.table)
+        if (jfrf_contents_of(chunk, type)->events.count &&
+            (!wanted || jfrf_event_is_listed(wanted, type->name)))
+            list_type(view, type);
     JFRF_SORT(view->events, by_offset);
     jfrf_filters_start(&view->filters, view->open->symbols, view->open->request);
     view->is_listed = true;

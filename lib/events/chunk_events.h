@@ -2,7 +2,7 @@
 #ifndef JFRF_EVENTS_CHUNK_EVENTS_H
 #define JFRF_EVENTS_CHUNK_EVENTS_H
 
-#include "events/open_chunk.h"
+#include "events/field_reader.h"
 #include "request/filters.h"
 
 #include <jfrframes/events.h>
@@ -18,6 +18,7 @@ struct jfrf_chunk_view {
     struct jfrf_filters filters;
     JFRF_ARRAY(struct jfrf_listed_event) events; /* of the wanted types, in file order */
     size_t next, given;
+    size_t left_out;         /* of the list, by their fields */
     struct jfrf_arena texts; /* of the current event */
 };
 

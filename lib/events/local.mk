@@ -5,6 +5,8 @@ libinternal_la_SOURCES += \
 	lib/events/event_rows.h \
 	lib/events/field_path.c \
 	lib/events/field_path.h \
+	lib/events/field_reader.c \
+	lib/events/field_reader.h \
 	lib/events/field_text.c \
 	lib/events/field_text.h \
 	lib/events/open_chunk.c \

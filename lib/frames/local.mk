@@ -4,6 +4,8 @@ libinternal_la_SOURCES += \
 	lib/frames/class_names.h \
 	lib/frames/frame_types.c \
 	lib/frames/frame_types.h \
+	lib/frames/named_fields.c \
+	lib/frames/named_fields.h \
 	lib/frames/resolve_stacks.c \
 	lib/frames/resolve_stacks.h \
 	lib/frames/resolver.c \

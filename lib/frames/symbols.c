@@ -16,12 +16,16 @@ bool jfrf_symbols_reset(struct jfrf_symbols *s, struct jfrf_context *context, si
     JFRF_TABLE_CLEAR(context, s->frames);
     JFRF_TABLE_CLEAR(context, s->threads);
     JFRF_TABLE_CLEAR(context, s->fields);
+    JFRF_TABLE_CLEAR(context, s->pairs);
+    JFRF_TABLE_CLEAR(context, s->field_names);
+    jfrf_interned_clear(context, &s->pair_lists);
 
     jfrf_add_method(
         s, (struct jfrf_method_key){.name = jfrf_add_name(s, jfrf_span_of(JFRF_UNKNOWN_NAME))});
     jfrf_add_frame(s, (struct jfrf_frame_key){.type = JFRF_UNKNOWN, .bci = -1});
     jfrf_add_thread(s, (struct jfrf_thread){0});
     jfrf_add_fields(s, (struct jfrf_field_values){0});
+    (void)JFRF_FIND_OR_ADD(context, s->pairs, &(struct jfrf_pair){0});
     return !jfrf_stopped(context);
 }
 
@@ -33,6 +37,9 @@ void jfrf_symbols_release(struct jfrf_symbols *s)
     jfrf_interned_release(s->context, &s->outlines);
     JFRF_TABLE_RELEASE(s->context, s->threads);
     JFRF_TABLE_RELEASE(s->context, s->fields);
+    JFRF_TABLE_RELEASE(s->context, s->pairs);
+    JFRF_TABLE_RELEASE(s->context, s->field_names);
+    jfrf_interned_release(s->context, &s->pair_lists);
     JFRF_TABLE_RELEASE(s->context, s->methods);
     JFRF_TABLE_RELEASE(s->context, s->frames);
     jfrf_buffer_release(&s->scratch);

@@ -34,6 +34,16 @@ enum jfrf_sample_field { JFRF_STATE_FIELD, JFRF_CLASS_FIELD, JFRF_SAMPLE_FIELDS 
 
 struct jfrf_field_values {
     uint32_t names[JFRF_SAMPLE_FIELDS];
+    uint32_t named;  /* its other fields: see frames/named_fields.h */
+    uint32_t passes; /* the filters on fields and spans, if the request has any */
+};
+
+struct jfrf_pair {
+    uint32_t name, value;
+};
+
+struct jfrf_field_name {
+    uint32_t key, values; /* a name, and how many pairs have it */
 };
 
 struct jfrf_symbols {
@@ -46,6 +56,9 @@ struct jfrf_symbols {
     JFRF_TABLE(struct { struct jfrf_frame_key key; }) frames;
     JFRF_TABLE(struct { struct jfrf_thread key; }) threads;
     JFRF_TABLE(struct { struct jfrf_field_values key; }) fields;
+    JFRF_TABLE(struct { struct jfrf_pair key; }) pairs;
+    JFRF_TABLE(struct jfrf_field_name) field_names;
+    struct jfrf_interned pair_lists;
     struct jfrf_buffer scratch;
 };
 

@@ -1,5 +1,7 @@
 #include "frames/translation.h"
 
+#include "frames/named_fields.h"
+
 bool jfrf_translation_init(struct jfrf_translation *t, struct jfrf_symbols *to,
                            const struct jfrf_symbols *from)
 {
@@ -10,7 +12,7 @@ bool jfrf_translation_init(struct jfrf_translation *t, struct jfrf_symbols *to,
     size_t stacks = jfrf_interned_count(&from->stacks);
     t->names = jfrf_allocate(to->context,
                              names + types + from->methods.count + from->frames.count + stacks +
-                                 from->threads.count + from->fields.count,
+                                 from->threads.count + from->fields.count + from->pairs.count,
                              sizeof *t->names);
     if (!t->names)
         return false;
@@ -20,6 +22,7 @@ bool jfrf_translation_init(struct jfrf_translation *t, struct jfrf_symbols *to,
     t->stacks = t->frames + from->frames.count;
     t->threads = t->stacks + stacks;
     t->fields = t->threads + from->threads.count;
+    t->pairs = t->fields + from->fields.count;
     to->types.has_overflowed |= from->types.has_overflowed;
     return true;
 }
@@ -92,12 +95,34 @@ uint32_t jfrf_translate_thread(struct jfrf_translation *t, uint32_t id)
     return t->threads[id] - 1;
 }
 
+uint32_t jfrf_translate_pair(struct jfrf_translation *t, uint32_t id)
+{
+    if (!t->pairs)
+        return id;
+    if (!t->pairs[id]) {
+        const struct jfrf_pair pair = jfrf_pair_at(t->from, id);
+        t->pairs[id] = jfrf_add_pair(t->to, jfrf_translate_name(t, pair.name),
+                                     jfrf_interned_at(&t->from->names, pair.value)) +
+                       1;
+    }
+    return t->pairs[id] - 1;
+}
+
+static uint32_t translate_pairs(struct jfrf_translation *t, struct jfrf_pairs pairs)
+{
+    uint32_t ids[JFRF_MOST_NAMED_FIELDS];
+    for (size_t i = 0; i < pairs.count; i++)
+        ids[i] = jfrf_translate_pair(t, pairs.ids[i]);
+    return jfrf_add_pairs(t->to, (struct jfrf_pairs){ids, pairs.count});
+}
+
 uint32_t jfrf_translate_fields(struct jfrf_translation *t, uint32_t id)
 {
     if (!t->fields)
         return id;
     if (!t->fields[id]) {
-        struct jfrf_field_values values;
+        struct jfrf_field_values values = t->from->fields.items[id].key;
+        values.named = translate_pairs(t, jfrf_pairs_at(t->from, id));
         for (enum jfrf_sample_field field = 0; field < JFRF_SAMPLE_FIELDS; field++)
             values.names[field] = jfrf_translate_name(t, jfrf_field_at(t->from, id, field));
         t->fields[id] = jfrf_add_fields(t->to, values) + 1;

@@ -8,7 +8,7 @@ struct jfrf_translation {
     struct jfrf_symbols *to;
     const struct jfrf_symbols *from;
     /* The new id plus one, by old id. All NULL if the two sets are the same. */
-    uint32_t *names, *types, *methods, *frames, *stacks, *threads, *fields;
+    uint32_t *names, *types, *methods, *frames, *stacks, *threads, *fields, *pairs;
     jfrf_ids scratch;
 };
 
@@ -29,6 +29,7 @@ uint32_t jfrf_translate_method(struct jfrf_translation *translation, uint32_t id
 struct jfrf_frame_key jfrf_translate_frame_key(struct jfrf_translation *translation, uint32_t id);
 uint32_t jfrf_translate_stack(struct jfrf_translation *translation, uint32_t id);
 uint32_t jfrf_translate_thread(struct jfrf_translation *translation, uint32_t id);
+uint32_t jfrf_translate_pair(struct jfrf_translation *translation, uint32_t id);
 uint32_t jfrf_translate_fields(struct jfrf_translation *translation, uint32_t id);
 
 /* Translates methods ahead of their use, which is faster together. It changes no result. */

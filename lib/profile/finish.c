@@ -127,6 +127,7 @@ static void build_summary(struct jfrf_profile *p)
         .sees_jvm_threads = p->main->sampler && jfrf_kind_of(measure->kind)->samples_running_code,
         .filters = all_filters(p),
         .bucket_ms = measure->bucket_ms,
+        .by_field = p->request.by_field ? p->request.by_field : "",
     };
     JFRF_EACH(input, p->inputs)
         p->summary.sees_jvm_threads &= input->shown.is_profiler || !input->is_in_profile;

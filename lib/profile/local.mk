@@ -9,6 +9,8 @@ libinternal_la_SOURCES += \
 	lib/profile/cpu_summary.c \
 	lib/profile/cpu_summary.h \
 	lib/profile/end_input.c \
+	lib/profile/field_rows.c \
+	lib/profile/field_rows.h \
 	lib/profile/final_warnings.c \
 	lib/profile/finish.c \
 	lib/profile/input_counts.c \

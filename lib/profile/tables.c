@@ -1,5 +1,6 @@
 #include "profile/tables.h"
 
+#include "profile/field_rows.h"
 #include "profile/sample_sites.h"
 #include "request/classify.h"
 
@@ -189,7 +190,7 @@ static void build_table(const struct builder *b, jfrf_table table, struct source
                                    jfrf_name_at(symbols, names.descriptor),
                                    (int32_t)row->key.number, row->self, row->total, row->types,
                                    row->type_count, jfrf_name_at(symbols, row->key.callee),
-                                   jfrf_name_at(symbols, caller_of(b, &sites, row))});
+                                   .caller = jfrf_name_at(symbols, caller_of(b, &sites, row))});
     }
     JFRF_TABLE_RELEASE(b->context, sites);
     JFRF_TABLE_RELEASE(b->context, all);
@@ -238,10 +239,14 @@ static void build_method_tables(const struct builder *b, jfrf_profile_kind kind)
 {
     build_table(b, JFRF_TABLE_METHODS,
                 (struct sources){BIT(JFRF_METHOD_SELF), BIT(JFRF_METHOD_TOTAL)});
+    if (b->tables->by == JFRF_BY_FIELD)
+        jfrf_name_field_rows(b->samples, b->symbols);
     if (jfrf_grouping_of(b->tables->by)->rows == JFRF_NAMED_ROWS)
         build_table(b, JFRF_TABLE_ROWS, ONLY(BIT(JFRF_ROWS_BY_NAME)));
     else if (jfrf_grouping_of(b->tables->by)->rows == JFRF_FRAME_ROWS)
         build_table(b, JFRF_TABLE_ROWS, (struct sources){BIT(JFRF_ROW_SELF), BIT(JFRF_ROW_TOTAL)});
+    if (b->tables->by == JFRF_BY_FIELD)
+        jfrf_time_field_rows(&b->tables->rows[JFRF_TABLE_ROWS], b->samples, b->symbols);
     if (kind == JFRF_PROFILE_WALL)
         build_table(b, JFRF_TABLE_RUNNING_METHODS, ONLY(BIT(JFRF_RUNNING)));
     build_frame_types(b);

@@ -1,5 +1,7 @@
 #include "request/filters.h"
 
+#include "frames/named_fields.h"
+
 enum verdict {
     THREAD_JUDGED = 1,
     THREAD_PASSES = 2,
@@ -72,12 +74,41 @@ bool jfrf_filters_pass_thread(struct jfrf_filters *f, uint32_t thread)
 bool jfrf_filters_pass(struct jfrf_filters *f, uint32_t thread, uint32_t fields)
 {
     return jfrf_filters_pass_thread(f, thread) &&
+           (!jfrf_request_selects_by_fields(f->request) ||
+            f->symbols->fields.items[fields].key.passes) &&
            (!f->request->state.count || verdict_on_state(f, fields) & STATE_PASSES);
 }
 
 bool jfrf_filters_is_waiting(struct jfrf_filters *f, uint32_t fields)
 {
     return verdict_on_state(f, fields) & STATE_WAITS;
+}
+
+bool jfrf_value_passes(const struct jfrf_request *request, const char *field, const char *value)
+{
+    bool has_condition = false;
+    JFRF_EACH(condition, request->where) {
+        if (!jfrf_equal(condition->field, field))
+            continue;
+        if (regexec(&condition->pattern, value, 0, NULL, 0) == 0)
+            return true;
+        has_condition = true;
+    }
+    return !has_condition;
+}
+
+uint32_t jfrf_judge_fields(const struct jfrf_request *request, struct jfrf_symbols *symbols,
+                           uint32_t fields)
+{
+    if (!jfrf_request_selects_by_fields(request))
+        return fields;
+    struct jfrf_field_values values = symbols->fields.items[fields].key;
+    values.passes = !request->has_slower_than;
+    JFRF_EACH(condition, request->where)
+        values.passes &= jfrf_value_passes(
+            request, condition->field,
+            jfrf_name_at(symbols, jfrf_value_of_field(symbols, fields, condition->field)));
+    return jfrf_add_fields(symbols, values);
 }
 
 unsigned jfrf_filter_traits(const struct jfrf_request *request, const struct jfrf_symbols *symbols,

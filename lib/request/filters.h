@@ -1,4 +1,4 @@
-/* The filters on threads, states and frames. Those on time are in window.h. */
+/* The filters on threads, states, fields and frames. Those on time are in window.h. */
 #ifndef JFRF_REQUEST_FILTERS_H
 #define JFRF_REQUEST_FILTERS_H
 
@@ -19,6 +19,13 @@ void jfrf_filters_release(struct jfrf_context *context, struct jfrf_filters *fil
 bool jfrf_filters_pass_thread(struct jfrf_filters *filters, uint32_t thread);
 bool jfrf_filters_pass(struct jfrf_filters *filters, uint32_t thread, uint32_t fields);
 bool jfrf_filters_is_waiting(struct jfrf_filters *filters, uint32_t fields);
+
+/* Whether a field's value passes `--where`. A field that is absent has the value "". */
+bool jfrf_value_passes(const struct jfrf_request *request, const char *field, const char *value);
+
+/* For samples that come with all their fields and no spans: the same fields, with `passes` set. */
+uint32_t jfrf_judge_fields(const struct jfrf_request *request, struct jfrf_symbols *symbols,
+                           uint32_t fields);
 
 /* JFRF_IS_INCLUDED and JFRF_IS_EXCLUDED, as far as they hold for a method. */
 unsigned jfrf_filter_traits(const struct jfrf_request *request, const struct jfrf_symbols *symbols,

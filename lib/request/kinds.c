@@ -89,6 +89,7 @@ const struct jfrf_grouping_info *jfrf_grouping_of(jfrf_grouping by)
         [JFRF_BY_THREAD] = {"thread", "Threads", JFRF_NAMED_ROWS},
         [JFRF_BY_POOL] = {"pool", "Thread pools", JFRF_NAMED_ROWS},
         [JFRF_BY_INPUT] = {"input", "Inputs", JFRF_NAMED_ROWS},
+        [JFRF_BY_FIELD] = {"field", "Values", JFRF_NAMED_ROWS},
     };
     return (size_t)by < JFRF_COUNT(groupings) ? &groupings[by] : NULL;
 }

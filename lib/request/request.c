@@ -2,7 +2,7 @@
 
 #include "base/quantity.h"
 #include "base/unicode.h"
-#include "frames/frame_types.h"
+#include "frames/named_fields.h"
 
 #include <inttypes.h>
 
@@ -35,22 +35,79 @@ static void describe(struct builder *b, const char *option, const char *value)
               quote);
 }
 
+static bool compile(struct builder *b, const char *option, const char *text, regex_t *pattern)
+{
+    char why[128] = "It starts with a repetition"; /* a shell's glob, which glibc may accept */
+    int failure = *text == '*' ? -1 : regcomp(pattern, text, REG_EXTENDED | REG_NOSUB);
+    if (failure > 0)
+        regerror(failure, pattern, why, sizeof why);
+    if (failure)
+        reject(b, "--%s '%s' is not a regular expression: %s. A valid one is 'Worker.*[0-9]+'",
+               option, text, why);
+    return !failure;
+}
+
 static void add_patterns(struct builder *b, const char *option, const char *const *list,
                          jfrf_patterns *patterns)
 {
     for (; list && *list && JFRF_RESERVE(b->context, *patterns, patterns->count + 1); list++) {
-        regex_t *pattern = &patterns->items[patterns->count];
-        char why[128] = "It starts with a repetition"; /* a shell's glob, which glibc may accept */
-        int failure = **list == '*' ? -1 : regcomp(pattern, *list, REG_EXTENDED | REG_NOSUB);
-        if (failure > 0)
-            regerror(failure, pattern, why, sizeof why);
-        if (failure)
-            reject(b, "--%s '%s' is not a regular expression: %s. A valid one is 'Worker.*[0-9]+'",
-                   option, *list, why);
-        else
-            patterns->count++;
+        patterns->count += compile(b, option, *list, &patterns->items[patterns->count]);
         describe(b, option, *list);
     }
+}
+
+static void add_condition(struct builder *b, const char *text)
+{
+    struct jfrf_request *r = b->request;
+    const size_t size = strcspn(text, "=");
+    if (!size || !text[size]) {
+        reject(b, "--where '%s' is not NAME=PATTERN, such as endpoint=^/cart", text);
+    } else if (JFRF_RESERVE(b->context, r->where, r->where.count + 1)) {
+        struct jfrf_field_condition *condition = &r->where.items[r->where.count];
+        condition->field = keep(b, jfrf_arena_copy(b->context, &r->arena, text, size));
+        r->where.count += compile(b, "where", text + size + 1, &condition->pattern);
+    }
+    describe(b, "where", text);
+}
+
+static void set_field_filters(struct builder *b, const jfrf_options *o)
+{
+    struct jfrf_request *r = b->request;
+    for (const char *const *text = o->where; text && *text; text++)
+        add_condition(b, *text);
+    for (const char *const *type = o->span; type && *type; type++)
+        (void)JFRF_PUSH(b->context, r->span, keep(b, *type));
+    r->has_slower_than = o->slower_than;
+    if (!o->slower_than)
+        return;
+    if (!jfrf_parse_duration(o->slower_than, 0, &r->slower_than_ns))
+        reject(b, "--slower-than '%s' is not a duration. Valid ones are 100ms and 1.5s",
+               o->slower_than);
+    describe(b, "slower-than", o->slower_than);
+}
+
+static void set_kept_fields(struct builder *b, const jfrf_options *o)
+{
+    struct jfrf_request *r = b->request;
+    r->by_name = jfrf_grouping_name(o->by);
+    if ((o->by == JFRF_BY_FIELD) != (o->by_field && *o->by_field)) {
+        reject(b, "--by field goes with a name, as in field:endpoint; `info` lists the fields");
+    } else if (o->by == JFRF_BY_FIELD) {
+        r->by_field = keep(b, o->by_field);
+        jfrf_putf(jfrf_buffer_reset(&b->scratch), "field:%s", r->by_field);
+        r->by_name = jfrf_arena_copy(b->context, &r->arena, b->scratch.items, b->scratch.count);
+        (void)JFRF_PUSH(b->context, r->fields, r->by_field);
+    }
+    for (const char *const *name = o->fields; name && *name; name++)
+        (void)JFRF_PUSH(b->context, r->fields, keep(b, *name));
+    if (r->fields.count + r->where.count >= JFRF_MOST_NAMED_FIELDS)
+        reject(b, "more than %d fields are named", JFRF_MOST_NAMED_FIELDS - 1);
+    /* A page shows no ids, which would multiply its rows. */
+    r->keeps_context =
+        o->context_fields || o->detail == JFRF_DETAIL_THREADS || o->detail == JFRF_DETAIL_ALL;
+    r->keeps_endpoint = r->keeps_context || r->keeps_ticks;
+    if (r->fields.count && r->main.dimensions)
+        r->main.dimensions |= JFRF_NAMED_FIELDS;
 }
 
 /* Each item may be a list itself, with commas. */
@@ -204,6 +261,8 @@ jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *conte
     add_patterns(&b, "exclude", o->exclude, &r->exclude);
     add_words(&b, "type", o->type, &r->type);
     spell_types_as_ids(&b);
+    set_field_filters(&b, o);
+    set_kept_fields(&b, o);
     set_window(&b, o);
     r->filters = keep(&b, jfrf_buffer_text(&b.filters));
 
@@ -228,6 +287,10 @@ void jfrf_request_release(struct jfrf_context *context, struct jfrf_request *r)
     release_patterns(context, &r->exclude);
     JFRF_RELEASE(context, r->app);
     JFRF_RELEASE(context, r->span);
+    JFRF_RELEASE(context, r->fields);
+    JFRF_EACH(condition, r->where)
+        regfree(&condition->pattern);
+    JFRF_RELEASE(context, r->where);
     JFRF_RELEASE(context, r->classpath);
     JFRF_RELEASE(context, r->state);
     JFRF_RELEASE(context, r->type);

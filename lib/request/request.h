@@ -13,11 +13,20 @@
 typedef JFRF_ARRAY(regex_t) jfrf_patterns;
 typedef JFRF_ARRAY(const char *) jfrf_texts;
 
+struct jfrf_field_condition {
+    const char *field;
+    regex_t pattern;
+};
+
 struct jfrf_request {
     jfrf_profile_kind profile;
     const char *event; /* or NULL */
     jfrf_grouping by;
-    struct jfrf_keep main, others; /* of the measures */
+    const char *by_field;               /* or NULL */
+    const char *by_name;                /* as the user would type it: "line" or "field:host" */
+    jfrf_texts fields;                  /* the names of those to keep */
+    bool keeps_endpoint, keeps_context; /* and those too; the second implies the first */
+    struct jfrf_keep main, others;      /* of the measures */
     bool raw_names;
     bool omits_lines; /* from the stacks that are kept */
     bool keeps_ticks; /* of every measure: see samples/timed_samples.h */
@@ -29,6 +38,9 @@ struct jfrf_request {
 
     jfrf_patterns thread, include, exclude;
     jfrf_texts state, type; /* in upper case */
+    JFRF_ARRAY(struct jfrf_field_condition) where;
+    bool has_slower_than;
+    int64_t slower_than_ns;
     struct jfrf_moment from, to;
     const char *filters; /* as the user would type them */
 
@@ -58,11 +70,21 @@ static inline bool jfrf_request_keeps_inputs(const struct jfrf_request *r)
     return r->main.dimensions == JFRF_ALL_DIMENSIONS;
 }
 
+static inline bool jfrf_request_selects_by_fields(const struct jfrf_request *r)
+{
+    return r->where.count || r->has_slower_than;
+}
+
+static inline bool jfrf_request_reads_fields(const struct jfrf_request *r)
+{
+    return r->fields.count || r->keeps_endpoint || jfrf_request_selects_by_fields(r);
+}
+
 /* Whether any filter is set other than `from` and `to`. */
 static inline bool jfrf_request_selects(const struct jfrf_request *r)
 {
     return r->thread.count || r->include.count || r->exclude.count || r->state.count ||
-           r->type.count;
+           r->type.count || jfrf_request_selects_by_fields(r);
 }
 
 static inline bool jfrf_request_counts_from_end(const struct jfrf_request *r)

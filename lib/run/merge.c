@@ -66,7 +66,7 @@ static void show_chunk(struct jfrf_reader *reader, const struct jfrf_task *task)
         return;
     if (!options->on_chunk(options->user, &view))
         jfrf_context_stop(&profile->context, JFRF_CANCELLED);
-    profile->events_tried += view.next;
+    profile->events_tried += view.next + view.left_out;
     profile->events_given += view.given;
     jfrf_chunk_view_release(&view);
 }

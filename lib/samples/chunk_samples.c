@@ -95,6 +95,7 @@ static void count_part(struct jfrf_chunk_counter *c, const struct jfrf_intake_pa
     sampler->covered_ns = part->covered_ns;
     batch.groups = &part->groups;
     batch.timed = &part->timed;
+    batch.durations = &part->durations;
     batch.filtered_out = (jfrf_amount){sums->all.count - sums->in_window.count,
                                        sums->all.weight - sums->in_window.weight};
     batch.may_be_wall_clock =

@@ -1,5 +1,7 @@
 #include "samples/counter.h"
 
+#include "frames/named_fields.h"
+
 /* The samples that differ only below their leaf frames. There are few such groups, so the tables
  * that need more of a sample than its stack are made from them. */
 struct jfrf_leaf_group {
@@ -224,6 +226,28 @@ static void list_timed(struct jfrf_counter *c, const struct jfrf_batch *batch,
     }
 }
 
+/* The row of a sample under `--by field`. */
+static uint32_t pair_of(struct jfrf_counter *c, uint32_t fields)
+{
+    const char *name = c->request->by_field;
+    const uint32_t value = jfrf_value_of_field(c->symbols, fields, name);
+    return jfrf_add_pair(c->symbols, jfrf_add_name(c->symbols, jfrf_span_of(name)),
+                         jfrf_interned_at(&c->symbols->names, value));
+}
+
+static void count_durations(struct jfrf_counter *c, const struct jfrf_batch *batch)
+{
+    JFRF_EACH(event, *batch->durations) {
+        const size_t stack = JFRF_MIN((size_t)event->stack, batch->stacks.count);
+        if (jfrf_status_counts(c->results.items[stack].status) &&
+            jfrf_filters_pass(&c->filters, event->thread, event->fields))
+            jfrf_add_durations(c->symbols->context, &c->counts,
+                               jfrf_count_key(JFRF_FIELD_DURATIONS, pair_of(c, event->fields),
+                                              jfrf_duration_range(event->ns), 0),
+                               (jfrf_amount){1, (uint64_t)event->ns});
+    }
+}
+
 static void count_leaf(struct jfrf_counter *c, const struct jfrf_batch *batch,
                        const struct leaf_key *key, jfrf_amount amount)
 {
@@ -238,6 +262,8 @@ static void count_leaf(struct jfrf_counter *c, const struct jfrf_batch *batch,
         jfrf_pending_add(pending, JFRF_CLASSES, class_name, 0, type, amount);
     if (state)
         jfrf_pending_add(pending, JFRF_STATES, state, 0, type, amount);
+    if (c->request->by_field && batch->keep.methods)
+        jfrf_pending_add(pending, JFRF_FIELD_VALUES, pair_of(c, key->fields), 0, type, amount);
     if (!has_stack)
         return;
     jfrf_pending_add(pending, JFRF_TIMELINE, 0, key->bucket, type, amount);
@@ -319,6 +345,8 @@ void jfrf_count_batch(struct jfrf_counter *c, const struct jfrf_batch *batch,
     add_up_by_leaf(c, batch, counted);
     if (c->request->keeps_ticks && c->listed.count)
         list_timed(c, batch, counted);
+    if (batch->durations && batch->keep.methods)
+        count_durations(c, batch);
     count_leaves(c, batch);
     zero_stacks(c, batch);
     counted->has_edited_stacks = c->editor.has_edited;

@@ -5,6 +5,7 @@
 #ifndef JFRF_SAMPLES_COUNTER_H
 #define JFRF_SAMPLES_COUNTER_H
 
+#include "samples/durations.h"
 #include "samples/stack_edits.h"
 
 /* Stacks that are known by their numbers, from 0, until they are needed. */
@@ -26,6 +27,7 @@ struct jfrf_batch {
         *estimated;                         /* whose stacks to edit; NULL keeps them as recorded */
     jfrf_amount filtered_out, idle;         /* before the groups were made */
     const struct jfrf_timed_samples *timed; /* the same samples with their own times, or NULL */
+    const jfrf_duration_list *durations; /* likewise, with how long each took */
     bool may_be_wall_clock;
     bool is_thinned;
 };

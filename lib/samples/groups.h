@@ -28,9 +28,16 @@ JFRF_INLINE struct jfrf_group_key jfrf_group_reduce(struct jfrf_symbols *symbols
     else if (!(dimensions & JFRF_THREAD_ID))
         key.thread = jfrf_add_thread(
             symbols, (struct jfrf_thread){.name = jfrf_thread_name(symbols, key.thread)});
-    if (!(dimensions & JFRF_ALL_FIELDS) &&
-        !(dimensions & JFRF_CLASS_FIELDS && jfrf_field_at(symbols, key.fields, JFRF_CLASS_FIELD)))
+    if (dimensions & JFRF_ALL_FIELDS)
+        return key;
+    const struct jfrf_field_values all = symbols->fields.items[key.fields].key;
+    struct jfrf_field_values kept = {.named = dimensions & JFRF_NAMED_FIELDS ? all.named : 0};
+    if (dimensions & JFRF_CLASS_FIELDS && all.names[JFRF_CLASS_FIELD])
+        memcpy(kept.names, all.names, sizeof kept.names);
+    if (!kept.named && !kept.names[JFRF_CLASS_FIELD])
         key.fields = 0;
+    else if (memcmp(&kept, &all, sizeof all) != 0)
+        key.fields = jfrf_add_fields(symbols, kept);
     return key;
 }
 

@@ -36,7 +36,7 @@ static void start(struct jfrf_intake *in)
     in->joins_groups = false;
     in->bucket = 0;
     for (size_t i = 0; i < JFRF_COUNT(in->parts); i++) {
-        in->parts[i].groups.count = 0;
+        in->parts[i].groups.count = in->parts[i].durations.count = 0;
         in->parts[i].sums = (struct jfrf_intake_sums){.first_ns = INT64_MAX, .last_ns = INT64_MIN};
     }
 }
@@ -170,6 +170,10 @@ void jfrf_take_in_all(struct jfrf_intake *in, const struct jfrf_sample_source *s
                 continue;
             if (keeps_ticks)
                 jfrf_timed_add(context, &part->timed, timed_sample_of(s), JFRF_FINEST_TICK_NS);
+            if (r.duration && s->amount.count)
+                (void)JFRF_PUSH(
+                    context, part->durations,
+                    (struct jfrf_event_duration){s->duration_ns, s->stack, s->thread, s->fields});
             group_sample(open, in, &part->groups, s);
         }
     }
@@ -285,6 +289,7 @@ void jfrf_intake_release(struct jfrf_context *context, struct jfrf_intake *in)
     for (size_t i = 0; i < JFRF_COUNT(in->parts); i++) {
         JFRF_RELEASE(context, in->parts[i].groups);
         jfrf_timed_release(context, &in->parts[i].timed);
+        JFRF_RELEASE(context, in->parts[i].durations);
     }
     JFRF_RELEASE(context, in->recent_groups);
     jfrf_thinning_release(context, &in->thinning);

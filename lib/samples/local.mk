@@ -8,6 +8,7 @@ libinternal_la_SOURCES += \
 	lib/samples/corrections.h \
 	lib/samples/counter.c \
 	lib/samples/counter.h \
+	lib/samples/durations.h \
 	lib/samples/first_weights.c \
 	lib/samples/first_weights.h \
 	lib/samples/groups.h \

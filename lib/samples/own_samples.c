@@ -97,7 +97,7 @@ static void add_group(struct jfrf_own_samples *own, jfrf_group_list *groups,
     values.names[JFRF_STATE_FIELD] = jfrf_add_foreign_name(symbols, sample->state);
     values.names[JFRF_CLASS_FIELD] =
         jfrf_add_class_name(symbols, valid(own, sample->class_name), own->request->raw_names);
-    group.key.fields = jfrf_add_fields(symbols, values);
+    group.key.fields = jfrf_judge_fields(own->request, symbols, jfrf_add_fields(symbols, values));
     (void)JFRF_PUSH(context, *groups, group);
     own->waiting += sample->frame_count + 8;
     if (own->waiting >= BATCH)

@@ -1,5 +1,6 @@
 #include "samples/sample_counts.h"
 
+#include "samples/durations.h"
 #include "samples/outlines.h"
 
 #define KEY(symbol, number)                                                                        \
@@ -25,6 +26,8 @@ const struct jfrf_count_layout jfrf_count_layouts[JFRF_COUNT_TABLES] = {
     [JFRF_INTERPRETED_LEAVES] = {.columns = KEY(METHOD, BUCKET)},
     [JFRF_FAR_BYTECODES] = {.columns = KEY(METHOD, PLAIN)},
     [JFRF_DEPTHS] = {.columns = KEY(PLAIN, PLAIN)},
+    [JFRF_FIELD_VALUES] = {KEY(PLAIN, PLAIN), .has_frame_type = true},
+    [JFRF_FIELD_DURATIONS] = {.columns = KEY(PLAIN, PLAIN)},
     [JFRF_ROWS_BY_NAME] = {KEY(NAME, PLAIN), .has_frame_type = true},
     [JFRF_POOLS] = {KEY(NAME, PLAIN), .has_frame_type = true},
     [JFRF_WORK] = {KEY(NAME, PLAIN), .has_frame_type = true},
@@ -47,6 +50,21 @@ JFRF_INLINE jfrf_amount weighed(const struct addition *a, jfrf_amount amount)
                                        : jfrf_multiply_weight(amount.weight, a->weighing.period)};
 }
 
+JFRF_INLINE uint32_t translate_symbol(struct jfrf_translation *t, const struct jfrf_count_key *key)
+{
+    switch (key->table) {
+    case JFRF_OUTLINES:
+    case JFRF_SITES:
+        return jfrf_translate_outline(t, key->symbol);
+    case JFRF_FIELD_VALUES:
+    case JFRF_FIELD_DURATIONS:
+        return jfrf_translate_pair(t, key->symbol);
+    default:
+        return (uint32_t)jfrf_translate_column(t, jfrf_count_layouts[key->table].columns.symbol,
+                                               (uint32_t)key->symbol);
+    }
+}
+
 static void add_counts(const struct addition *a, const struct jfrf_count *counts, size_t size)
 {
     struct jfrf_translation *t = a->translation;
@@ -62,10 +80,12 @@ static void add_counts(const struct addition *a, const struct jfrf_count *counts
                              : key->number;
         if (key->table == JFRF_TIMELINE)
             (void)JFRF_FIND_OR_ADD(context, a->to->buckets, &number);
-        const uint32_t symbol =
-            key->table == JFRF_OUTLINES || key->table == JFRF_SITES
-                ? jfrf_translate_outline(t, key->symbol)
-                : (uint32_t)jfrf_translate_column(t, layout->columns.symbol, (uint32_t)key->symbol);
+        const uint32_t symbol = translate_symbol(t, key);
+        if (key->table == JFRF_FIELD_DURATIONS) {
+            jfrf_add_durations(context, &a->to->counts,
+                               jfrf_count_key(key->table, symbol, number, 0), counts[i].amount);
+            continue;
+        }
         jfrf_pending_add(&pending, key->table, symbol, number,
                          layout->has_frame_type ? jfrf_translate_type(t, key->type) : key->type,
                          weighed(a, counts[i].amount));

@@ -27,9 +27,11 @@ enum jfrf_count_table {
     JFRF_APP_LINES,          /* method, line, leaf's type */
     JFRF_OUTLINES,           /* outline, -, leaf's type */
     JFRF_SITES,              /* likewise: what the outlines turn out to be, when an input ends */
+    JFRF_FIELD_VALUES,       /* pair, -, leaf's type */
+    JFRF_FIELD_DURATIONS,    /* pair, range: see samples/durations.h */
 
     /* These follow from JFRF_THREADS, when an input or the profile is finished. */
-    JFRF_ROWS_BY_NAME, /* thread, pool or input, -, type */
+    JFRF_ROWS_BY_NAME, /* thread, pool, input or value, -, type */
     JFRF_POOLS,        /* pool, -, type */
     JFRF_WORK,         /* name of an enum jfrf_work, -, type */
     JFRF_COUNT_TABLES

@@ -9,6 +9,8 @@ static void need_keys(struct jfrf_sample_reader *r, const struct jfrf_sampler_ty
 {
     const struct jfrf_type *event = r->rows.type;
     r->stack = need(r, "stackTrace");
+    r->duration = need(r, r->open->request->by_field ? "duration" : NULL);
+    jfrf_field_reader_start(&r->named, r->open, event);
 
     r->paths[JFRF_STATE_FIELD] = jfrf_path_compile(event, "state");
     r->paths[JFRF_CLASS_FIELD] = jfrf_path_compile(event, sampler->class_path);
@@ -60,6 +62,14 @@ static void convert_lengths(struct jfrf_sample_reader *r)
     for (size_t i = 0; i < r->rows.count; i++) {
         int64_t length = jfrf_value_ns(&r->open->chunk, jfrf_row_value(&r->rows, i, r->length));
         r->samples[i].length_ns = JFRF_MAX(length, 0);
+    }
+}
+
+static void convert_durations(struct jfrf_sample_reader *r)
+{
+    for (size_t i = 0; i < r->rows.count; i++) {
+        int64_t ns = jfrf_value_ns(&r->open->chunk, jfrf_row_value(&r->rows, i, r->duration));
+        r->samples[i].duration_ns = JFRF_MAX(ns, 0);
     }
 }
 
@@ -132,7 +142,7 @@ static void convert_fields(struct jfrf_sample_reader *r)
 {
     static const enum jfrf_role roles[JFRF_SAMPLE_FIELDS] = {
         [JFRF_STATE_FIELD] = JFRF_AS_NAME, [JFRF_CLASS_FIELD] = JFRF_AS_CLASS};
-    struct jfrf_field_values values[JFRF_ROWS_AT_ONCE];
+    struct jfrf_field_values values[JFRF_ROWS_AT_ONCE] = {0};
     const size_t count = r->rows.count;
     for (size_t field = 0; field < JFRF_SAMPLE_FIELDS; field++) {
         uint32_t names[JFRF_ROWS_AT_ONCE];
@@ -142,6 +152,9 @@ static void convert_fields(struct jfrf_sample_reader *r)
         for (size_t i = 0; i < count; i++)
             values[i].names[field] = has_path ? names[i] : r->fixed.names[field];
     }
+    for (size_t i = 0; r->named.is_needed && i < count; i++)
+        jfrf_read_named_fields(&r->named, r->samples[i].offset, r->samples[i].thread,
+                               r->samples[i].time_ns, &values[i]);
     for (size_t i = 0; i < count; i++)
         r->samples[i].fields = i && memcmp(&values[i], &values[i - 1], sizeof *values) == 0
                                    ? r->samples[i - 1].fields
@@ -163,6 +176,8 @@ size_t jfrf_read_samples(struct jfrf_sample_reader *r)
         convert_times(r);
         if (r->length)
             convert_lengths(r);
+        if (r->duration)
+            convert_durations(r);
         if (r->keys != JFRF_NO_KEYS)
             convert_threads(r);
         if (r->keys == JFRF_ALL_KEYS) {

@@ -3,12 +3,13 @@
 #define JFRF_SAMPLES_SAMPLE_READER_H
 
 #include "events/event_rows.h"
-#include "events/field_path.h"
+#include "events/field_reader.h"
 #include "samples/groups.h"
 #include "samples/sampler_types.h"
 
 struct jfrf_read_sample {
     int64_t time_ns, length_ns;     /* its length is 0 unless it is spread over time */
+    int64_t duration_ns;            /* as recorded, if the reader has `duration` */
     uint32_t offset;                /* of its event */
     uint32_t stack, thread, fields; /* the stack is a position in its pool, or JFRF_NONE */
     jfrf_amount amount;             /* of at least one sample */
@@ -28,6 +29,8 @@ struct jfrf_sample_reader {
     struct jfrf_open_chunk *open;
     struct jfrf_event_rows rows;
     const struct jfrf_field *time, *length, *stack, *count, *weight, *factor, *thread;
+    const struct jfrf_field *duration; /* only for rows by a field */
+    struct jfrf_field_reader named;
     struct jfrf_field_path paths[JFRF_SAMPLE_FIELDS];
     struct jfrf_field_values fixed; /* where there is no path */
     enum jfrf_sample_keys keys;
@@ -46,6 +49,7 @@ size_t jfrf_read_samples(struct jfrf_sample_reader *reader);
 static inline void jfrf_sample_reader_release(struct jfrf_sample_reader *reader)
 {
     jfrf_event_rows_release(&reader->rows);
+    jfrf_field_reader_release(&reader->named);
 }
 
 #endif

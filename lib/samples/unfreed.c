@@ -16,7 +16,7 @@ struct jfrf_block {
     int64_t time_ns;
     uint64_t weight;
     uint32_t offset; /* of the event in its chunk */
-    uint32_t stack, thread;
+    uint32_t stack, thread, fields;
     bool is_allocated, is_in_window;
 };
 
@@ -132,6 +132,7 @@ static void describe_allocated(struct jfrf_blocks *blocks, const struct jfrf_sam
             block->weight = s->amount.weight;
             block->stack = intern_stack(&stacks, s->stack);
             block->thread = s->thread;
+            block->fields = s->fields;
             block->is_in_window = jfrf_window_holds(source->open->window, s->time_ns);
         }
     }
@@ -169,6 +170,7 @@ static void put_allocated(struct jfrf_blocks *to, struct jfrf_block block,
 {
     block.stack = jfrf_translate_stack(t, block.stack);
     block.thread = jfrf_translate_thread(t, block.thread);
+    block.fields = jfrf_translate_fields(t, block.fields);
     const size_t known = to->table.count;
     const uint32_t id = JFRF_FIND_OR_ADD(t->to->context, to->table, &block.key);
     if (id == JFRF_NONE)
@@ -254,7 +256,7 @@ uint64_t jfrf_count_unfreed(const struct jfrf_blocks *blocks,
         /* Totals are found by subtraction, so the sum must not saturate. */
         const struct jfrf_group group = {
             {jfrf_floor_divide(block->time_ns, request->interval_ns), block->stack,
-             .thread = block->thread},
+             .thread = block->thread, .fields = block->fields},
             {1, JFRF_MIN(block->weight, JFRF_MOST_WEIGHT - all.weight)}};
         jfrf_amount_add(&all, group.amount);
         if (block->is_in_window)

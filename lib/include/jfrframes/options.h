@@ -33,7 +33,8 @@ typedef enum jfrf_grouping {
     JFRF_BY_PACKAGE,
     JFRF_BY_THREAD,
     JFRF_BY_POOL, /**< Threads whose names differ only in numbers. */
-    JFRF_BY_INPUT
+    JFRF_BY_INPUT,
+    JFRF_BY_FIELD /**< The values of the option `by_field`, with "[none]" and "[other]". */
 } jfrf_grouping;
 
 /** How much a profile keeps. Each level has all of the one before, and costs more. */
@@ -41,7 +42,7 @@ typedef enum jfrf_detail {
     JFRF_DETAIL_FACTS = -1, /**< No samples: only what was recorded. */
     JFRF_DETAIL_TABLES,     /**< Enough for the report. */
     JFRF_DETAIL_STACKS,     /**< Whole stacks, as for a flame graph. */
-    JFRF_DETAIL_THREADS,    /**< Stacks by thread. */
+    JFRF_DETAIL_THREADS,    /**< Stacks by thread and fields. */
     JFRF_DETAIL_ALL,        /**< Stacks by input, thread, state, class and time, as for saving. */
     JFRF_DETAIL_TICKS       /**< Also by fractions of a second, as for the HTML report. */
 } jfrf_detail;
@@ -156,6 +157,18 @@ typedef struct jfrf_options {
     /** Likewise for saved profiles, which may replace an input. One that is among the inputs is
      * read last, and adds only the recordings that the others lack. It must be read whole. */
     const char *const *saved_outputs;
+
+    /* A field is an event's own, or that of the innermost span that is open on its thread. */
+    const char *by_field; /**< Its name, for JFRF_BY_FIELD. */
+    /** Filters such as "endpoint=^/cart". A sample must match one pattern of each name. */
+    const char *const *where;
+    const char *slower_than; /**< A filter: inside a span that lasted at least this, as "100ms". */
+    const char *const *span; /**< Event types that are spans too. */
+    const char *const *fields; /**< Names of fields that stacks keep, beside `by_field`. */
+    /** Keep the context of each sample too: the contextual fields of its spans, and its span ids.
+     *  JFRF_DETAIL_THREADS and JFRF_DETAIL_ALL always do. */
+    bool context_fields;
+    size_t : 0;
 } jfrf_options;
 
 /** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.

@@ -53,6 +53,7 @@ typedef struct jfrf_summary {
     const char *filters;    /**< As options of the command: "--thread main --from 30s". */
     int64_t bucket_ms;      /**< The width of the timeline's buckets. */
     bool is_partial;        /**< Some input was damaged or unreadable; the warnings say which. */
+    const char *by_field;   /**< Its name under JFRF_BY_FIELD, or "". */
 } jfrf_summary;
 
 /** What was counted of one kind of profile. */
@@ -104,6 +105,9 @@ typedef struct jfrf_row {
     size_t type_count;
     const char *callee; /**< The library's method that an own line called: "Pool.take", or "". */
     const char *caller; /**< The line that made most calls of an own line: "Shop.get:7", or "". */
+    /** Of a field's row whose events all have durations, and otherwise 0. A percentile is at most
+     *  2% too high. */
+    uint64_t p50_ns, p99_ns, max_ns;
 } jfrf_row;
 
 typedef struct jfrf_bucket {

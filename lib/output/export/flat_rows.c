@@ -78,7 +78,7 @@ static void write_row(struct line line, const jfrf_profile *profile, const jfrf_
     const uint64_t whole = jfrf_measure_whole(&profile->main->measure, JFRF_TABLE_ROWS).weight;
     const char *texts[] = {jfrf_profile_kind_name(summary->profile),
                            jfrf_unit_name(summary->unit),
-                           jfrf_grouping_name(summary->by),
+                           profile->request.by_name,
                            row->class_name,
                            row->name,
                            row->descriptor};

@@ -208,7 +208,7 @@ static void write_shares(struct metrics *m)
 static void write_rows(struct metrics *m, bool is_total)
 {
     struct jfrf_writer *w = m->writer;
-    const char *by = jfrf_grouping_name(m->profile->summary.by);
+    const char *by = m->profile->request.by_name;
     const jfrf_row *row;
     for (size_t i = 0; (row = jfrf_top_row(w, m->profile, JFRF_TABLE_ROWS, i)); i++) {
         jfrf_put_row_name(jfrf_buffer_reset(&w->scratch), row);

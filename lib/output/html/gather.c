@@ -1,5 +1,6 @@
 #include "output/html/gather.h"
 
+#include "frames/named_fields.h"
 #include "request/classify.h"
 #include "request/own_code.h"
 
@@ -127,6 +128,8 @@ static void add_row(struct gathering *g, jfrf_page_rows *rows, struct jfrf_timed
     row.labels[JFRF_POOL_LABEL] = thread->pool;
     row.labels[JFRF_WORK_LABEL] = thread->work[stack->work];
     row.labels[JFRF_OWN_LINE_LABEL] = stack->own_line;
+    row.labels[JFRF_ENDPOINT_LABEL] =
+        name_of(g, jfrf_value_of_field(&g->profile->symbols, key.fields, JFRF_ENDPOINT))->label;
     for (enum jfrf_sample_field field = 0; field < JFRF_SAMPLE_FIELDS; field++)
         row.labels[JFRF_FIELD_LABELS + field] =
             name_of(g, jfrf_field_at(&g->profile->symbols, key.fields, field))->label;

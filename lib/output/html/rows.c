@@ -5,6 +5,7 @@ static const char *const label_names[JFRF_ROW_LABELS] = {
     [JFRF_POOL_LABEL] = "pool",
     [JFRF_WORK_LABEL] = "work",
     [JFRF_OWN_LINE_LABEL] = "own-line",
+    [JFRF_ENDPOINT_LABEL] = "endpoint",
     [JFRF_FIELD_LABELS + JFRF_STATE_FIELD] = "state",
     [JFRF_FIELD_LABELS + JFRF_CLASS_FIELD] = "class",
 };

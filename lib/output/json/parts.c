@@ -74,7 +74,7 @@ cJSON *jfrf_json_summary(struct jfrf_writer *w, const jfrf_profile *profile)
     else
         jfrf_json_add(w, object, "samples_running", cJSON_CreateNull());
     jfrf_json_flag(w, object, "sees_jvm_threads", s->sees_jvm_threads);
-    jfrf_json_text(w, object, "by", jfrf_grouping_name(s->by));
+    jfrf_json_text(w, object, "by", profile->request.by_name);
     jfrf_json_integer(w, object, "bucket_ms", s->bucket_ms);
 
     jfrf_json_add(w, object, "samplers", jfrf_json_samplers(w, profile));
