@@ -27,7 +27,7 @@ struct jfrf_batch {
         *estimated;                         /* whose stacks to edit; NULL keeps them as recorded */
     jfrf_amount filtered_out, idle;         /* before the groups were made */
     const struct jfrf_timed_samples *timed; /* the same samples with their own times, or NULL */
-    const jfrf_duration_list *durations; /* likewise, with how long each took */
+    const jfrf_duration_list *durations;    /* likewise, with how long each took */
     bool may_be_wall_clock;
     bool is_thinned;
 };

@@ -11,7 +11,7 @@
 struct jfrf_intake_part {
     jfrf_group_list groups;
     struct jfrf_timed_samples timed; /* if the request keeps ticks; from jfrf_take_in_all() */
-    jfrf_duration_list durations; /* for rows by a field */
+    jfrf_duration_list durations;    /* for rows by a field */
     struct jfrf_intake_sums {
         jfrf_amount all, in_window;
         int64_t first_ns, last_ns; /* in the window */

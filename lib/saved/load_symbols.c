@@ -29,7 +29,7 @@ static uint32_t as_class(struct jfrf_loader *l, uint32_t name)
 
 uint32_t jfrf_load_fields(struct jfrf_loader *l)
 {
-    struct jfrf_field_values values;
+    struct jfrf_field_values values = {0};
     values.names[JFRF_STATE_FIELD] = jfrf_decode_id(&l->in, &l->in.names);
     values.names[JFRF_CLASS_FIELD] = as_class(l, jfrf_decode_id(&l->in, &l->in.names));
     return jfrf_add_fields(&l->profile->symbols, values);
