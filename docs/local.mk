@@ -9,6 +9,7 @@ dist_doc_DATA = \
 	docs/command-line.md \
 	docs/dashboards.md \
 	docs/events.md \
+	docs/fields.md \
 	docs/findings.md \
 	docs/fleets.md \
 	docs/frame-types.md \

@@ -94,10 +94,10 @@ class InterfacesTest(unittest.TestCase):
     def test_all_offer_the_choices_that_the_command_takes(self):
         for option in ("--format", "--profile", "--by", "--abi"):
             choices = choices_of(option)
-            quoted = set(re.findall(r"`([a-z0-9]+)`", documented_options()[option][2]))
+            quoted = set(re.findall(r"`([a-z0-9]+(?::NAME)?)`", documented_options()[option][2]))
             self.assertEqual(quoted, choices)
             described = re.search(f"{option}\\W.*\n(.*)", MAN_PAGE.split(".SH OPTIONS")[1])[1]
-            self.assertLessEqual(choices, set(re.findall(r"\w+", described)))
+            self.assertLessEqual(choices, set(re.findall(r"[\w:]+", described)))
             self.assertEqual(complete(option, ""), choices)
         for limit in choices_of("--limit"):
             self.assertIn(limit, MAN_PAGE)
