@@ -168,7 +168,12 @@ typedef struct jfrf_options {
     /** Keep the context of each sample too: the contextual fields of its spans, and its span ids.
      *  JFRF_DETAIL_THREADS and JFRF_DETAIL_ALL always do. */
     bool context_fields;
-    size_t : 0;
+
+    /** Hosts, paths, inputs' names and fields' values become placeholders such as "host-1", in all
+     *  that the profile gives. Filters match the real ones. Not with `on_sample` or `on_chunk`. */
+    bool redact;
+    /** A redacted profile whose placeholders keep their meaning in this one, as a diff needs. */
+    const struct jfrf_profile *redact_like;
 } jfrf_options;
 
 /** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.
