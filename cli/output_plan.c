@@ -81,6 +81,8 @@ static void ask_for_enough_detail(struct arguments *a)
             options->detail = format->detail;
         if (format->others != JFRF_OTHERS_NONE)
             options->others = format->others;
+        options->context_fields |=
+            d->output.format == JFRF_FORMAT_PPROF || d->output.format == JFRF_FORMAT_SAVED;
     }
 }
 
@@ -114,7 +116,7 @@ static void protect_inputs(struct arguments *a, const struct destination *d)
 void plan_outputs(struct arguments *a, bool has_format, bool has_by)
 {
     list_destinations(a, has_format);
-    refuse_unused_options(a, has_by);
+    refuse_unused_options(a, has_by && a->options.by != JFRF_BY_FIELD);
     ask_for_enough_detail(a);
     for (const struct destination *d = a->destinations; d; d = d->next)
         if (d->path)
