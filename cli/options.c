@@ -33,20 +33,29 @@ static void set_text_once(const struct option_row *option, void *member, const c
     set_text(option, member, text);
 }
 
-/* Adds to a list that ends in NULL. */
-static void append(const struct option_row *option, void *member, const char *text)
+void *resized(void *memory, size_t size)
 {
-    (void)option;
-    const char *const **list = member;
+    void *result = realloc(memory, size);
+    if (!result)
+        exit_with(EXIT_UNREADABLE, "%s", strerror(errno));
+    return result;
+}
+
+void add_to_list(const char *const **list, const char *text)
+{
     size_t count = 0;
     while (*list && (*list)[count])
         count++;
-    const char **longer = realloc((void *)*list, (count + 2) * sizeof *longer);
-    if (!longer)
-        exit_with(EXIT_UNREADABLE, "%s", strerror(errno));
+    const char **longer = resized((void *)*list, (count + 2) * sizeof *longer);
     longer[count] = text;
     longer[count + 1] = NULL;
     *list = longer;
+}
+
+static void append(const struct option_row *option, void *member, const char *text)
+{
+    (void)option;
+    add_to_list(member, text);
 }
 
 bool is_repeatable(const struct option_row *option)
@@ -61,6 +70,13 @@ static void set_count(const struct option_row *option, void *member, const char 
     if (*text < '0' || *text > '9' || *end || count > INT_MAX)
         exit_with(EXIT_USAGE, "--%s takes a whole number, such as 5, not '%s'", option->name, text);
     *(unsigned *)member = (unsigned)count;
+}
+
+static void set_pid(const struct option_row *option, void *member, const char *text)
+{
+    set_count(option, member, text);
+    if (!*(unsigned *)member)
+        exit_with(EXIT_USAGE, "--%s takes the id of a process, not '%s'", option->name, text);
 }
 
 /* On the command line, 0 is all. */
@@ -112,6 +128,18 @@ static void set_choice(const struct option_row *option, void *member, const char
               list_choices(option->choice).text);
 }
 
+/* `field:NAME` also sets a neighbour of the member. */
+static void set_grouping(const struct option_row *option, void *member, const char *text)
+{
+    jfrf_options *options = (void *)((char *)member - offsetof(jfrf_options, by));
+    const bool is_field = strncasecmp(text, "field:", strlen("field:")) == 0;
+    options->by_field = is_field ? text + strlen("field:") : NULL;
+    if (is_field)
+        options->by = JFRF_BY_FIELD;
+    else
+        set_choice(option, member, text);
+}
+
 static void set_json(const struct option_row *option, void *member, const char *text)
 {
     (void)option;
@@ -128,7 +156,7 @@ static const char *profile_name(int kind)
 
 static const char *grouping_name(int by)
 {
-    return jfrf_grouping_name((jfrf_grouping)by);
+    return by == JFRF_BY_FIELD ? "field:NAME" : jfrf_grouping_name((jfrf_grouping)by);
 }
 
 static const char *abi_name(int abi)
@@ -142,7 +170,7 @@ static const char *condition_word(size_t index)
 }
 
 enum {
-    REPORTS = REPORT | FOLLOW,
+    REPORTS = REPORT | PID | FOLLOW,
     COUNTERS = REPORTS | DIFF | METHOD, /* those that count samples */
     ANY = COUNTERS | INFO | EVENTS
 };
@@ -155,8 +183,10 @@ const struct option_row option_rows[] = {
     {"event", "TYPE", COUNTERS | EVENTS, set_text_once, AT(options.event),
      .help = "exactly this event type, such as jdk.ThreadSleep; events takes a list with globs: "
              "'jdk.GC*,ThreadPark'"},
-    {"by", "ROWS", REPORTS | DIFF, set_choice, AT(options.by), "what the main table lists",
+    {"by", "ROWS", REPORTS | DIFF, set_grouping, AT(options.by), "what the main table lists",
      .choice = grouping_name},
+    {"span", "TYPE", COUNTERS | EVENTS, append, AT(options.span),
+     .help = "an event type whose fields hold for its thread while it lasts, such as a request"},
     {"app", "PREFIX", REPORTS, append, AT(options.app),
      .help = "classes that are your code; by default, all but runtimes"},
     {"interval", "DURATION", COUNTERS, set_text, AT(options.interval),
@@ -178,6 +208,10 @@ const struct option_row option_rows[] = {
      .help = "stacks in which no Class.method matches"},
     {"type", "TYPE", COUNTERS, append, AT(options.type),
      .help = "samples whose leaf has this frame type, such as INTERPRETED"},
+    {"where", "NAME=PATTERN", COUNTERS | EVENTS, append, AT(options.where),
+     .help = "a field of the event or of a span around it matches, as in endpoint=^/cart"},
+    {"slower-than", "DURATION", COUNTERS | EVENTS, set_text, AT(options.slower_than),
+     .help = "inside a span that lasted at least this long, such as 100ms"},
     {"from", "TIME", COUNTERS | EVENTS, set_text, AT(options.from),
      .help = "2026-01-31T14:03:00Z, 14:03, 30s from the start, or -1m from the end"},
     {"to", "TIME", COUNTERS | EVENTS, set_text, AT(options.to), .help = "likewise"},
@@ -185,8 +219,8 @@ const struct option_row option_rows[] = {
     {"format", "NAME", ANY, set_choice, AT(output.format), "what to write", format_name, "Output",
      .letter = 'f'},
     {"json", NULL, ANY, set_json, AT(output.format), .help = "the same as --format json"},
-    {"output", "FILE", ANY, set_text, AT(output_path),
-     "replace FILE, in the format of its extension", .letter = 'o'},
+    {"output", "FILE", ANY, append, AT(output_paths),
+     "replace FILE, in the format of its extension; repeat it for several", .letter = 'o'},
     {"top", "N", COUNTERS | INFO, set_size, AT(output.top), .help = "rows in each table; 0 is all"},
     {"label", "KEY=VALUE", COUNTERS | INFO, append, AT(output.label),
      .help = "tag the output, as with host=web1"},
@@ -201,8 +235,13 @@ const struct option_row option_rows[] = {
     {"abi", "NAME", METHOD, set_choice, AT(abi),
      "the calling convention of native methods, if not the recorded machine's", .choice = abi_name},
 
-    {"follow", "FOLDER", REPORTS, set_text, AT(followed),
-     "read a running JVM's repository until the JVM ends", .heading = "Other"},
+    {"pid", "PID", REPORTS, set_pid, AT(pid), "record a running JVM, and report on that",
+     .heading = "Other"},
+    {"duration", "DURATION", PID, set_milliseconds, AT(duration_ms),
+     .help = "how long --pid records (30s); Ctrl-C ends it early"},
+    {"keep", "FILE", PID, set_text, AT(kept_path), .help = "keep the recording of --pid"},
+    {"follow", "FOLDER", REPORTS & ~PID, set_text, AT(followed),
+     .help = "read a running JVM's repository until the JVM ends"},
     {"refresh", "DURATION", FOLLOW, set_milliseconds, AT(refresh_ms),
      .help = "how often --follow writes its output again (2s)"},
     {"fail-on", "CONDITION", COUNTERS, append, AT(conditions),

@@ -9,6 +9,7 @@ manual_pages = \
 	docs/command-line.md \
 	docs/dashboards.md \
 	docs/events.md \
+	docs/fields.md \
 	docs/findings.md \
 	docs/fleets.md \
 	docs/frame-types.md \
