@@ -1,5 +1,6 @@
 unit_tests = \
 	tests/unit/aggregates.c \
+	tests/unit/attach.c \
 	tests/unit/bad_input.c \
 	tests/unit/class_files.c \
 	tests/unit/class_memory.c \
@@ -42,6 +43,7 @@ unit_tests = \
 	tests/unit/page.c \
 	tests/unit/profiles.c \
 	tests/unit/quantities.c \
+	tests/unit/redact.c \
 	tests/unit/salvage.c \
 	tests/unit/samples.c \
 	tests/unit/saved.c \
