@@ -35,6 +35,8 @@ static const char *json_or_ndjson(int format)
 const struct command commands[] = {
     {REPORT, NULL, "the report", "[OPTION]... RECORDING...", NULL, 1, SIZE_MAX, format_name,
      JFRF_FORMAT_TEXT, run_report},
+    {PID, NULL, "--pid", "[OPTION]... --pid PID", NULL, 0, 0, format_name, JFRF_FORMAT_TEXT,
+     run_pid},
     {FOLLOW, NULL, "--follow", "[OPTION]... --follow FOLDER", NULL, 0, 0, format_name,
      JFRF_FORMAT_TEXT, run_follow},
     {WATCH, NULL, "--watch", "[OPTION]... --watch FOLDER", NULL, 0, 0, with_watch, JFRF_FORMAT_TEXT,
@@ -60,14 +62,14 @@ const struct command *find_command(const char *word, const struct arguments *a)
     for (size_t i = 0; i < command_count; i++)
         if (commands[i].word && strcmp(commands[i].word, word) == 0)
             return &commands[i];
-    return &commands[a->watched ? 2 : a->followed ? 1 : 0];
+    return &commands[a->pid ? 1 : a->watched ? 3 : a->followed ? 2 : 0];
 }
 
 struct choices list_commands(unsigned bits)
 {
     struct choices list = {""};
     if (bits & REPORT) /* these are then only ways to it */
-        bits &= ~(unsigned)(FOLLOW | WATCH);
+        bits &= ~(unsigned)(PID | FOLLOW | WATCH);
     for (size_t i = 0; i < command_count; i++) {
         size_t used = strlen(list.text);
         if (bits & commands[i].bit)

@@ -11,7 +11,8 @@ enum command_bit {
     INFO = 8,
     EVENTS = 16,
     FOLLOW = 32,
-    WATCH = 64
+    WATCH = 64,
+    PID = 128
 };
 
 struct command {
@@ -38,6 +39,7 @@ struct choices list_commands(unsigned bits);
 const char *format_name(int format);
 
 enum exit_status run_report(struct arguments *arguments);
+enum exit_status run_pid(struct arguments *arguments);
 enum exit_status run_diff(struct arguments *arguments);
 enum exit_status run_method(struct arguments *arguments);
 enum exit_status run_info(struct arguments *arguments);

@@ -1,4 +1,4 @@
-/* A file of -o, which is replaced only once the new one is whole. */
+/* A file of -o or --keep, which is replaced only once the new one is whole. */
 #ifndef CLI_OUTPUT_FILE_H
 #define CLI_OUTPUT_FILE_H
 

@@ -12,7 +12,9 @@ from harness import PROGRAM, SOURCE, run
 MANUAL = (SOURCE / "docs/command-line.md").read_text()
 MAN_PAGE = (SOURCE / "docs/jfrframes.1").read_text().replace("\\-", "-")
 WORDS = ("diff", "method", "info", "events")
-REPORTS = {"report": [], "follow": ["--follow", "/dev/null"], "watch": ["--watch", "/dev/null"]}
+NO_PROCESS = "99999999"  # above any system's limit
+REPORTS = {"report": [], "pid": ["--pid", NO_PROCESS]}
+REPORTS |= {name: [f"--{name}", "/dev/null"] for name in ("follow", "watch")}
 COMMANDS = REPORTS | {word: [word] for word in WORDS}
 GROUPS = {
     "report": set(REPORTS),
@@ -46,8 +48,8 @@ def complete(*words):
 
 def commands_in(text):
     """Those of a cell such as "counting, events, not watch"."""
-    taken, _, refused = text.partition(", not ")
-    return set().union(*(GROUPS.get(word, {word}) for word in taken.split(", "))) - {refused}
+    taken, *refused = text.split(", not ")
+    return set().union(*(GROUPS.get(word, {word}) for word in taken.split(", "))) - {*refused}
 
 
 def documented_options():
@@ -82,7 +84,7 @@ class InterfacesTest(unittest.TestCase):
 
     def test_a_command_takes_the_options_that_the_manual_says_and_refuses_the_rest_by_name(self):
         values = {"--profile": "cpu", "--by": "line", "--format": "json", "--abi": "sysv"}
-        values |= {"--output": "-"}
+        values |= {"--pid": NO_PROCESS, "--keep": "/dev/null", "--output": "-"}
         for option, (value, users, _) in documented_options().items():
             for name, words in COMMANDS.items():
                 said = complaint(*words, option, *([values.get(option, "1")] if value else []))
@@ -98,10 +100,10 @@ class InterfacesTest(unittest.TestCase):
     def test_all_offer_the_choices_that_the_command_takes(self):
         for option in ("--format", "--profile", "--by", "--abi"):
             choices = choices_of(option)
-            quoted = set(re.findall(r"`([a-z0-9]+)`", documented_options()[option][2]))
+            quoted = set(re.findall(r"`([a-z0-9]+(?::NAME)?)`", documented_options()[option][2]))
             self.assertEqual(quoted, choices)
             described = re.search(f"{option}\\W.*\n(.*)", MAN_PAGE.split(".SH OPTIONS")[1])[1]
-            self.assertLessEqual(choices, set(re.findall(r"\w+", described)))
+            self.assertLessEqual(choices, set(re.findall(r"[\w:]+", described)))
             self.assertEqual(complete(option, ""), choices)
         for limit in choices_of("--limit"):
             self.assertIn(limit, MAN_PAGE)

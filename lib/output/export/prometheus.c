@@ -195,6 +195,28 @@ static void write_waits(struct metrics *m, const jfrf_findings *findings)
     }
 }
 
+static void write_endpoints(struct metrics *m, const jfrf_findings *findings)
+{
+    static const char *const metrics[][2] = {
+        {"requests", "Requests of the endpoints with the most time."},
+        {"request_seconds", "The time that those requests took, added up."},
+        {"request_p50_seconds", "The time that half of them do not pass."},
+        {"request_p99_seconds", "The time that 99% of them do not pass."},
+        {"longest_request_seconds", "The time of the longest."},
+        {"request_running_seconds", "An estimate of the time that they ran."},
+        {"request_waiting_seconds", "The time of their recorded waits."}};
+    for (size_t metric = 0; metric < JFRF_COUNT(metrics); metric++) {
+        begin_metric(m, metrics[metric][0], metrics[metric][1]);
+        const jfrf_endpoint *e;
+        for (size_t i = 0; i < m->writer->options.top && (e = jfrf_findings_endpoint(findings, i));
+             i++) {
+            const uint64_t values[] = {e->count,      e->total_ns,   e->p50_ns,    e->p99_ns,
+                                       e->longest_ns, e->running_ns, e->waiting_ns};
+            add_series(m, TAGS("name", e->name), (double)values[metric] / (metric ? 1e9 : 1));
+        }
+    }
+}
+
 static const struct {
     const char *gauge, *counter;
     double divisor;
@@ -257,7 +279,7 @@ static bool is_written_as_zero(const struct metrics *m, jfrf_amount row)
 static void write_rows(struct metrics *m, bool is_total)
 {
     struct jfrf_writer *w = m->writer;
-    const char *by = jfrf_grouping_name(m->profile->summary.by);
+    const char *by = m->profile->request.by_name;
     const jfrf_row *row;
     for (size_t i = 0;
          i < w->options.top && (row = jfrf_measure_row(&m->measure->measure, JFRF_TABLE_ROWS, i));
@@ -283,6 +305,7 @@ static void write_jvm(struct metrics *m)
         write_vitals(m, jfrf_findings_vitals(findings));
         write_pools(m, findings);
         write_waits(m, findings);
+        write_endpoints(m, findings);
     }
     write_findings(m);
 }
