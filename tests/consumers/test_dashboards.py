@@ -1,18 +1,10 @@
 """DuckDB, promtool and a Prometheus server read what is written for dashboards."""
 
-import functools
 import json
 import re
-import socket
-import subprocess
-import tempfile
-import threading
-import time
-import urllib.parse
-import urllib.request
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
-from harness import PROGRAM, SAMPLES, TOOLS, ConsumerTest, report, run, tool
+from harness import PROGRAM, SAMPLES, SOURCE, ConsumerTest, report, run, tool
+from prometheus import Prometheus, promtool
 
 ORDERS = SAMPLES / "orders.jfr"
 HEALTHY = SAMPLES / "healthy-ap.jfr.zst"
@@ -44,17 +36,6 @@ def duckdb(query):
 
 def columns(path):
     return duckdb(f"select column_name, column_type from (describe from '{path}')")
-
-
-@functools.cache
-def prometheus_program(name):
-    """Debian's package is only unpacked, since installing it would start a service."""
-    program = TOOLS / "prometheus/usr/bin" / name
-    if not program.exists():
-        with tempfile.TemporaryDirectory() as folder:
-            script = 'cd "$1" && apt-get download prometheus && dpkg -x ./*.deb "$2"'
-            run("sh", "-c", script, "sh", folder, TOOLS / "prometheus")
-    return program
 
 
 class DashboardTest(ConsumerTest):
@@ -110,7 +91,7 @@ class DuckDbTest(DashboardTest):
 class PrometheusTest(DashboardTest):
     def assert_valid(self, *arguments):
         text = self.written("prom", "--top", 0, *arguments).read_bytes()
-        run(prometheus_program("promtool"), "check", "metrics", stdin=text)
+        promtool("check", "metrics", stdin=text)
         series = [line.rpartition(b" ")[0] for line in text.splitlines() if line[:1] != b"#"]
         self.assertGreater(len(series), 5)
         self.assertEqual(len(series), len(set(series)), "promtool lets duplicates pass")
@@ -125,95 +106,57 @@ class PrometheusTest(DashboardTest):
             with self.subTest(name):
                 self.assert_valid(self.renamed(name))
 
-    def serve(self, text):
-        class Exporter(BaseHTTPRequestHandler):
-            def do_GET(self):
-                self.send_response(200)
-                self.send_header("Content-Type", "text/plain; version=0.0.4")
-                self.end_headers()
-                self.wfile.write(text)
+    def test_the_alerts_fire_and_end_as_they_should(self):
+        promtool("test", "rules", SOURCE / "tests/consumers/alerts.yml")
 
-            def log_message(self, *_):
-                pass
-
-        server = HTTPServer(("127.0.0.1", 0), Exporter)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        self.addCleanup(server.server_close)
-        self.addCleanup(server.shutdown)
-        return f"127.0.0.1:{server.server_port}"
-
-    def start_prometheus(self, targets):
-        """Returns once it has scraped every target."""
-        job = {"job_name": "jvm", "scrape_interval": "1s", "static_configs": [{"targets": targets}]}
-        config = self.save("prometheus.yml", json.dumps({"scrape_configs": [job]}).encode())
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.address = f"127.0.0.1:{free.getsockname()[1]}"
-        server = subprocess.Popen(
-            [
-                prometheus_program("prometheus"),
-                f"--config.file={config}",
-                f"--storage.tsdb.path={self.scratch / 'data'}",
-                f"--web.listen-address={self.address}",
-                "--log.level=error",
-            ]
-        )
-        self.addCleanup(server.wait)
-        self.addCleanup(server.terminate)
-        for _ in range(600):
-            self.assertIsNone(server.poll())
-            try:
-                if len(self.query("up == 1")) == len(targets):
-                    return
-            except OSError:
-                pass
-            time.sleep(0.2)
-        self.fail("Prometheus did not scrape every target")
-
-    def ask(self, path, parameters):
-        url = f"http://{self.address}/api/v1/{path}?{urllib.parse.urlencode(parameters)}"
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(url, timeout=60) as answer:
-            return json.load(answer)["data"]
-
-    def query(self, expression):
-        result = self.ask("query", {"query": expression})["result"]
-        return [(series["metric"], float(series["value"][1])) for series in result]
-
-    def test_the_dashboard_s_queries_find_the_figures_of_the_report(self):
-        recordings = [HUGE, HEALTHY, self.renamed(b'a\r\n"\\\x1b\t')]
-        targets = [self.serve(self.written("prom", path).read_bytes()) for path in recordings]
-        self.start_prometheus(targets)
+    def test_the_dashboard_keeps_the_services_of_one_host_apart(self):
+        services = {"huge": HUGE, "healthy": HEALTHY, LABEL: self.renamed(b'a\r\n"\\\x1b\t')}
+        for number, (app, path) in enumerate(services.items()):
+            run(PROGRAM, "--label", f"app={app}", "-o", self.scratch / f"{number}.prom", path)
+        twin = "--profile", "alloc", "--label", "app=huge", "-o", self.scratch / "twin.prom"
+        run(PROGRAM, *twin, HUGE)
+        server = Prometheus(self, self.scratch)
+        server.wait_for_values({(): 4}, "count(jfrframes_info)")
         dashboard = json.loads((SAMPLES / "grafana-dashboard.json").read_text())
 
-        def filled(expression, instance):
-            return expression.replace("$profile", "cpu").replace("$instance", instance)
+        def filled(expression, app=".*"):
+            chosen = expression.replace("$profile", "cpu").replace("$app", app)
+            return re.sub(r"\$(instance|jvm_id)", ".*", chosen)
 
-        for variable, wanted in [("profile", ["cpu"]), ("instance", sorted(targets))]:
-            [query] = [v["query"] for v in dashboard["templating"]["list"] if v["name"] == variable]
-            match, label = re.fullmatch(r"label_values\((.*), (\w+)\)", query).groups()
-            values = self.ask(f"label/{label}/values", {"match[]": filled(match, ".*")})
-            self.assertEqual(values, wanted)
+        offered = {}
+        for variable in dashboard["templating"]["list"][1:]:
+            match, label = re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]).groups()
+            offered[variable["name"]] = server.ask(
+                f"label/{label}/values", {"match[]": filled(match)}
+            )
+        self.assertEqual(
+            offered,
+            {
+                "app": sorted(services),
+                "instance": [server.instance],
+                "jvm_id": [],
+                "profile": ["alloc", "cpu"],
+            },
+        )
 
         panels = {panel["title"]: panel["targets"] for panel in dashboard["panels"]}
         for title, queries in panels.items():
             for query in queries:
                 with self.subTest(title):
-                    self.assertTrue(self.query(filled(query["expr"], ".*")))
+                    self.assertTrue(server.ask("query", {"query": filled(query["expr"])})["result"])
 
-        def shown(title, label, instance):
-            result = self.query(filled(panels[title][0]["expr"], instance))
-            return {labels.get(label): value for labels, value in result}
+        def shown(title, *labels, app=".*"):
+            return server.values(filled(panels[title][0]["expr"], app), *labels)
 
-        huge = report(HUGE)
-        self.assertIn("huge-method", shown("Findings", "code", targets[0]))
-        self.assertEqual(shown("Warnings", "", targets[1]), {None: 0})
-        leaves = shown("Leaf frames by type", "frame_type", targets[0])
-        for share in huge["frame_types"]:
-            self.assertAlmostEqual(leaves.get(share["id"], 0), share["self_share"])
-        hottest = shown("Hottest rows", "name", targets[0])
-        self.assertAlmostEqual(hottest["Huge.huge"], huge["methods"][0]["self_share"])
-        self.assertIn(
-            'com.example.shop.Inventory.a\\u000d\\u000a"\\\\u001b\\u0009',
-            shown("Hottest rows", "name", targets[2]),
-        )
-        self.assertEqual({labels["app"] for labels, _ in self.query("jfrframes_info")}, {LABEL})
+        self.assertIn(("huge", "huge-method"), shown("Findings", "app", "code"))
+        self.assertEqual(shown("Warnings", app="healthy"), {(): 0})
+        cores, leaves = shown("Cores in use", "app"), shown("Leaf frames by type", "app", "frame_type")
+        for app, path in services.items():
+            figures = report(path)
+            used = figures["recording"]["cores_user"] + figures["recording"]["cores_system"]
+            self.assertAlmostEqual(cores[app], used)
+            for share in figures["frame_types"]:
+                self.assertAlmostEqual(leaves.get((app, share["id"]), 0), share["self_share"])
+        hottest = shown("Hottest rows", "app", "name")
+        self.assertAlmostEqual(hottest["huge", "Huge.huge"], report(HUGE)["methods"][0]["self_share"])
+        self.assertIn((LABEL, 'com.example.shop.Inventory.a\\u000d\\u000a"\\\\u001b\\u0009'), hottest)

@@ -1,9 +1,11 @@
-"""`--follow` against real JVMs. Each step waits for the last one's effect, never for a time."""
+"""`--follow` and `--watch` on real JVMs. Each step waits for the last one's effect, not a time."""
 
 import json
 import os
 import pty
+import re
 import select
+import shlex
 import signal
 import subprocess
 import tempfile
@@ -11,7 +13,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from harness import PROGRAM, ConsumerTest, jdk_figures, report, run, tool
+from harness import PROGRAM, SAMPLES, ConsumerTest, jdk_figures, report, run, tool
+from prometheus import Prometheus, promtool
 
 PUPPET = """
 import java.io.*;
@@ -26,6 +29,8 @@ public class Main {
         for (String order; (order = orders.readLine()) != null; System.out.println("done")) {
             if (order.equals("rotate"))
                 try (Recording other = new Recording()) { other.start(); }
+            else if (order.equals("stop"))
+                FlightRecorder.getFlightRecorder().getRecordings().get(0).stop();
             else
                 for (int i = Integer.parseInt(order); i > 0; i--) new Tick().commit();
         }
@@ -35,7 +40,7 @@ public class Main {
 PATIENCE = 180
 
 
-class Follow(ConsumerTest):
+class LiveTest(ConsumerTest):
     @classmethod
     def setUpClass(cls):
         cls.classes = Path(cls.enterClassContext(tempfile.TemporaryDirectory(prefix="jfrframes-")))
@@ -67,13 +72,15 @@ class Follow(ConsumerTest):
             bufsize=0,
         )
 
-    def start_follower(self, *options, **streams):
-        command = PROGRAM, "--follow", self.repository, "--refresh", 0.1, "--event", "test.Tick"
-        self.follower = self.start(*command, *options, **streams)
-
     def order(self, order):
         self.jvm.stdin.write(f"{order}\n".encode())
         self.assertIn(b"done\n", iter(self.jvm.stdout.readline, b""))
+
+
+class Follow(LiveTest):
+    def start_follower(self, *options, **streams):
+        command = PROGRAM, "--follow", self.repository, "--refresh", 0.1, "--event", "test.Tick"
+        self.follower = self.start(*command, *options, **streams)
 
     def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE
@@ -180,3 +187,74 @@ class Follow(ConsumerTest):
         drawings = shown.split(b"\033[2J")[1:]
         self.assertEqual([b"4,321" in drawing for drawing in drawings], [False, True])
         self.assertIsNone(self.jvm.poll())
+
+    def test_after_a_crash_it_follows_a_live_jvm_and_says_that_there_are_two(self):
+        for ticks in (20, 300, 4000):
+            self.start_jvm("disk=true")
+            self.order(ticks)
+        self.jvm.kill()
+        self.jvm.wait()
+        self.start_follower("-o", self.output, stderr=subprocess.PIPE)
+        self.assertIn(b"2 JVMs are running there", self.follower.stderr.readline())
+        self.wait_until(lambda: self.ticks() == 300)
+        older = min(self.repository.iterdir())
+        self.assertEqual(report("--event", "test.Tick", older)["warnings"], [])
+
+
+class Watch(LiveTest):
+    def start_watcher(self):
+        """With the command of the systemd unit, in the test's own folders."""
+        unit = (SAMPLES / "jfrframes-watch@.service").read_text().replace("\\\n", "")
+        command = re.search("^ExecStart=jfrframes (.*)", unit, re.M)[1]
+        command = command.replace("/var/lib/jfr/%i", str(self.repository))
+        command = command.replace("/var/lib/prometheus/node-exporter", str(self.outputs))
+        self.assertNotIn("/var/lib", command)
+        arguments = shlex.split(command.replace("%i", "shop"))
+        return self.start(PROGRAM, *arguments, "--refresh", 0.5, stderr=subprocess.PIPE)
+
+    def add_jvm(self, jdk, ticks):
+        """Gives its `jvm_id`."""
+        self.start_jvm(f"filename={self.scratch / jdk}.jfr", jdk)
+        for order in (ticks - 1, "rotate", 1):
+            self.order(order)
+        [folder] = self.repository.glob(f"*_{self.jvm.pid}")
+        return folder.name
+
+    def test_prometheus_sees_each_jvm_through_a_crash_and_a_restart(self):
+        watcher, server = self.start_watcher(), Prometheus(self, self.outputs)
+        ticks = 'jfrframes_events_total{app="shop", name="test.Tick"}'
+        alerts = 'ALERTS{code="c1-only"}'
+        first, victim = self.add_jvm("jdk21", 1000), self.jvm
+        second, survivor = self.add_jvm("jdk17", 70), self.jvm
+        server.wait_for_values({first: 1000, second: 70}, ticks, "jvm_id")
+        server.wait_for_values({first: 1, second: 1}, alerts, "jvm_id")
+        promtool("check", "metrics", stdin=(self.outputs / "jfrframes-shop.prom").read_bytes())
+
+        victim.kill()
+        third = self.add_jvm("jdk25", 5)
+        server.wait_for_values({second: 70, third: 5}, ticks, "jvm_id")
+        server.wait_for_values({second: 1, third: 1}, "jfrframes_up", "jvm_id")
+        server.wait_for_values({second: 1, third: 1}, alerts, "jvm_id")
+        self.assertEqual(server.values(f'{{jvm_id="{first}"}}'), {})
+
+        for jvm_id, self.jvm, jdk in [(third, self.jvm, "jdk25"), (second, survivor, "jdk17")]:
+            self.order(3)
+            self.order("stop")
+            dump = jdk_figures(self.scratch / f"{jdk}.jfr")
+            events = f'jfrframes_events_total{{jvm_id="{jvm_id}"}} > 0'
+            server.wait_for_values(dump["events"], events, "name")
+            samples = f'sum(jfrframes_samples_total{{jvm_id="{jvm_id}", profile="cpu"}})'
+            self.assertEqual(
+                server.values(f"{samples} or vector(0)"),
+                {(): dump["events"].get("jdk.ExecutionSample", 0)},
+            )
+        server.wait_for_values({second: 0, third: 0}, "jfrframes_up", "jvm_id")
+        server.wait_for_values({}, alerts, "jvm_id")
+        for counter in ("events", "samples", "leaf_samples", "recorded_seconds"):
+            resets = f"sum(resets(jfrframes_{counter}_total[1h]))"
+            self.assertEqual(server.values(resets), {(): 0})
+        self.assertEqual(server.values("max_over_time(node_textfile_scrape_error[1h])"), {(): 0})
+
+        watcher.terminate()
+        self.assertEqual(watcher.wait(PATIENCE), 0)
+        self.assertNotIn(b"warning", watcher.stderr.read())
