@@ -112,7 +112,7 @@ static void drop_the_lightest(struct jfrf_context *context, jfrf_counts *counts,
         /* Samples of an unknown period are judged as if it were the usual one. */
         const uint64_t ns = count->amount.weight
                                 ? count->amount.weight
-                                : jfrf_multiply_weight(count->amount.count, JFRF_USUAL_PERIOD);
+                                : jfrf_multiply_weight(count->amount.count, 10 * JFRF_MILLISECOND);
         if (key.table < JFRF_RUNNING_AT || (key.symbol && ns >= band.weight / LEAST_PART))
             take(context, &kept, key, count->amount);
     }

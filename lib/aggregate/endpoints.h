@@ -10,9 +10,6 @@ enum { JFRF_MOST_ENDPOINTS = 200 };
 
 enum { JFRF_BANDS = 13, JFRF_HEIGHTS = 8 };
 
-/* Of a profiler's CPU samples. */
-#define JFRF_USUAL_PERIOD (10 * JFRF_MILLISECOND)
-
 /* The shortest duration of each band. They are round, since advice names them. */
 extern const int64_t jfrf_band_starts_ms[JFRF_BANDS];
 
@@ -27,11 +24,17 @@ enum jfrf_endpoint_table {
 
     JFRF_DURATIONS,      /* by narrow ranges of them, in `number` */
     JFRF_INNER_REQUESTS, /* that ran inside these */
-    JFRF_TIME_RUNNING,   /* samples; they weigh 0 if their chunk does not tell its period */
-    JFRF_TIME_WAITING,
+    JFRF_TIME_WAITING,   /* by events */
+
+    /* Samples of the CPU, and of the wall clock. A profiler's weigh 0 until the input ends. */
+    JFRF_TIME_RUNNING,
+    JFRF_TIME_AWAKE,
+    JFRF_TIME_ASLEEP,
 
     /* By a place in the code, which `number` names. Time counts for each place in its stack. */
     JFRF_RUNNING_AT,
+    JFRF_AWAKE_AT,
+    JFRF_ASLEEP_AT,
     JFRF_NATIVE_AT,
     JFRF_LOCK_AT,
     JFRF_PARK_AT, /* that would be idle outside a request */
@@ -41,6 +44,11 @@ enum jfrf_endpoint_table {
     JFRF_PAUSED_AT, /* by the collector, and so at no place */
     JFRF_ENDPOINT_TABLES
 };
+
+static inline bool jfrf_is_sampled_place(enum jfrf_endpoint_table table)
+{
+    return table >= JFRF_RUNNING_AT && table <= JFRF_NATIVE_AT;
+}
 
 /* The `type` of a key. A place's height is the number of the user's frames that it calls. */
 static inline uint32_t jfrf_band_and_height(unsigned band, unsigned height)

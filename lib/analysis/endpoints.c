@@ -1,7 +1,5 @@
 #include "analysis/endpoints.h"
 
-#include "samples/sampler_types.h"
-
 jfrf_amount jfrf_endpoint_sum(const struct jfrf_endpoint_counts *endpoint,
                               enum jfrf_endpoint_table table, unsigned first, unsigned end)
 {
@@ -36,14 +34,21 @@ static uint64_t percentile(const struct jfrf_endpoint_counts *endpoint, uint64_t
     return 0;
 }
 
+static uint64_t time_in(const struct jfrf_endpoint_counts *endpoint, enum jfrf_endpoint_table table)
+{
+    return jfrf_endpoint_sum(endpoint, table, 0, JFRF_BANDS).weight;
+}
+
 static jfrf_endpoint figures_of(const struct jfrf_endpoint_counts *e,
                                 const struct jfrf_symbols *symbols)
 {
     const uint32_t name = (uint32_t)e->items->key.symbol;
     const jfrf_amount all = jfrf_endpoint_sum(e, JFRF_DURATIONS, 0, JFRF_BANDS);
-    const uint64_t running_ns = jfrf_endpoint_sum(e, JFRF_TIME_RUNNING, 0, JFRF_BANDS).weight,
-                   recorded_ns = jfrf_endpoint_sum(e, JFRF_TIME_WAITING, 0, JFRF_BANDS).weight,
-                   waiting_ns = JFRF_MIN(recorded_ns, all.weight);
+    const uint64_t cpu_ns = time_in(e, JFRF_TIME_RUNNING),
+                   running_ns = cpu_ns ? cpu_ns : time_in(e, JFRF_TIME_AWAKE),
+                   recorded_ns = time_in(e, JFRF_TIME_WAITING), asleep_ns = time_in(e, JFRF_TIME_ASLEEP),
+                   seen_ns = JFRF_MAX(recorded_ns, asleep_ns),
+                   waiting_ns = JFRF_MIN(seen_ns, all.weight);
     return (jfrf_endpoint){name ? jfrf_name_at(symbols, name) : "[other]",
                            all.count,
                            percentile(e, all.count, 50),
@@ -72,28 +77,12 @@ static int most_time_first(const void *left, const void *right)
                                       : strcmp(a->name, b->name);
 }
 
-/* 0 if the profiler's samples are of a counter, and not of time. */
-static uint64_t profiler_period_ns(const jfrf_stats *stats)
-{
-    const struct jfrf_sampler_type *type =
-        jfrf_sampler_by_settings(jfrf_sampler_named("jdk.ExecutionSample", JFRF_PROFILE_CPU,
-                                                    jfrf_unit_name(JFRF_UNIT_NANOSECONDS), true),
-                                 JFRF_DEFAULT_STATE, stats);
-    return type->unit == JFRF_UNIT_NANOSECONDS ? (uint64_t)jfrf_sampler_period(type, stats) : 0;
-}
-
 struct jfrf_endpoints jfrf_endpoints_of(struct jfrf_context *context, const jfrf_stats *stats,
                                         const struct jfrf_symbols *symbols)
 {
     struct jfrf_endpoints found = {0};
-    const uint64_t period_ns = profiler_period_ns(stats);
-    JFRF_EACH(count, *jfrf_stat_counts(stats, "requests.by_endpoint")) {
-        jfrf_amount amount = count->amount;
-        if (!amount.weight &&
-            (count->key.table == JFRF_TIME_RUNNING || count->key.table == JFRF_RUNNING_AT))
-            amount.weight = jfrf_multiply_weight(amount.count, period_ns);
-        (void)JFRF_PUSH(context, found.counts, (struct jfrf_count){count->key, amount});
-    }
+    JFRF_EACH(count, *jfrf_stat_counts(stats, "requests.by_endpoint"))
+        (void)JFRF_PUSH(context, found.counts, *count);
     JFRF_SORT(found.counts, by_key);
     for (size_t first = 0, end = 0; first < found.counts.count; first = end) {
         const struct jfrf_count *counts = found.counts.items;

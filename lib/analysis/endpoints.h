@@ -7,7 +7,7 @@
 
 #include <jfrframes/analysis.h>
 
-/* The counts of one endpoint, in the order of their tables and numbers. Samples have weights. */
+/* The counts of one endpoint, in the order of their tables and numbers. */
 struct jfrf_endpoint_counts {
     const struct jfrf_count *items;
     size_t count;

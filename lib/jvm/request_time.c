@@ -3,6 +3,7 @@
 #include "aggregate/endpoints.h"
 #include "jvm/thread_times.h"
 #include "jvm/wait_groups.h"
+#include "request/classify.h"
 
 /* A band's stacks are thinned past this many samples, since naming their places is the cost. */
 enum { UNTHINNED_SAMPLES = 256 };
@@ -65,49 +66,71 @@ static uint64_t next_step(struct counting *s, const struct jfrf_request_span *re
     return seen % step ? 0 : step;
 }
 
-/* A profiler's wall clock also samples threads that sleep. */
-static bool is_asleep(struct jfrf_open_chunk *open, struct jfrf_value sample)
+static void count_sample(struct counting *s, const struct jfrf_request_span *request,
+                         enum jfrf_endpoint_table table, uint32_t stack, jfrf_amount amount)
 {
-    return open->is_profiler && jfrf_equal(jfrf_text_of(open, sample, "state"), "STATE_SLEEPING");
+    static const enum jfrf_endpoint_table totals[] = {[JFRF_RUNNING_AT] = JFRF_TIME_RUNNING,
+                                                      [JFRF_AWAKE_AT] = JFRF_TIME_AWAKE,
+                                                      [JFRF_ASLEEP_AT] = JFRF_TIME_ASLEEP};
+    if (table != JFRF_NATIVE_AT)
+        add_total(s, request, totals[table], amount);
+    /* A batch is too heavy to leave to chance. */
+    const uint64_t step = amount.count == 1 ? next_step(s, request, table) : 1;
+    if (step)
+        add_stack(s, request, table, stack,
+                  (jfrf_amount){amount.count * step, jfrf_multiply_weight(amount.weight, step)});
 }
 
-static void count_samples(struct counting *s, const char *event, enum jfrf_endpoint_table table,
+/* A profiler's samples have a state if they may be of the wall clock. */
+static enum jfrf_endpoint_table table_by_state(struct jfrf_open_chunk *open, struct jfrf_value sample,
+                                               enum jfrf_endpoint_table otherwise)
+{
+    const char *state = jfrf_text_of(open, sample, "state");
+    if (jfrf_state_is_waiting(state))
+        return JFRF_ASLEEP_AT;
+    return jfrf_equal(state, "STATE_DEFAULT") ? otherwise : JFRF_AWAKE_AT;
+}
+
+static void count_samples(struct counting *s, const char *event, enum jfrf_endpoint_table usual,
                           int64_t period_ns)
 {
     struct jfrf_open_chunk *open = s->c->open;
     JFRF_EACH_SETTING(each, open, event) {
         struct jfrf_open_spans around;
-        jfrf_spans_at(
-            s->spans,
-            jfrf_symbol_of(open, each.event, jfrf_thread_field(each.type), JFRF_AS_THREAD),
-            jfrf_ns_of(open, each.event, "startTime"), &around);
-        if (!around.count || is_asleep(open, each.event))
+        jfrf_spans_at(s->spans,
+                      jfrf_symbol_of(open, each.event, jfrf_thread_field(each.type), JFRF_AS_THREAD),
+                      jfrf_ns_of(open, each.event, "startTime"), &around);
+        if (!around.count)
             continue;
-        const int64_t own_ns = jfrf_ns_of(open, each.event, "samplingPeriod");
-        const uint64_t ns = (uint64_t)(own_ns > 0 ? own_ns : JFRF_MAX(period_ns, 0));
+        const int64_t own_ns = jfrf_ns_of(open, each.event, "samplingPeriod"),
+                      batch = jfrf_integer_of(open, each.event, "samples");
+        const jfrf_amount amount = {batch > 1 ? (uint32_t)batch : 1,
+                                    (uint64_t)(own_ns > 0 ? own_ns : JFRF_MAX(period_ns, 0))};
+        const enum jfrf_endpoint_table table =
+            open->is_profiler ? table_by_state(open, each.event, usual) : usual;
+        const uint32_t stack = jfrf_stack_handle_of(open, each.event);
         for (size_t i = 0; i < around.count; i++) {
             const struct jfrf_request_span *request = request_of(s, around.items[i]);
-            if (request && table == JFRF_RUNNING_AT)
-                add_total(s, request, JFRF_TIME_RUNNING, (jfrf_amount){1, ns});
-            const uint64_t step = request ? next_step(s, request, table) : 0;
-            if (step)
-                add_stack(s, request, table, jfrf_stack_handle_of(open, each.event),
-                          (jfrf_amount){step, jfrf_multiply_weight(ns, step)});
+            if (request)
+                count_sample(s, request, table, stack, amount);
         }
     }
 }
 
-/* Only a profiler's first chunk has its period, so the reader supplies that. */
 static void count_all_samples(struct counting *s)
 {
     const jfrf_stats *stats = s->c->stats;
     const int64_t usual_ns = 20 * JFRF_MILLISECOND;
+    if (s->c->open->is_profiler) {
+        count_samples(s, "jdk.ExecutionSample", JFRF_RUNNING_AT, 0);
+        count_samples(s, "profiler.WallClockSample", JFRF_AWAKE_AT, 0);
+        return;
+    }
     if (jfrf_count_events(s->c->open, "jdk.CPUTimeSample"))
         count_samples(s, "jdk.CPUTimeSample", JFRF_RUNNING_AT, 0);
     else
-        count_samples(
-            s, "jdk.ExecutionSample", JFRF_RUNNING_AT,
-            s->c->open->is_profiler ? 0 : jfrf_stat_or(stats, "settings.cpu_period_ns", usual_ns));
+        count_samples(s, "jdk.ExecutionSample", JFRF_RUNNING_AT,
+                      jfrf_stat_or(stats, "settings.cpu_period_ns", usual_ns));
     count_samples(s, "jdk.NativeMethodSample", JFRF_NATIVE_AT,
                   jfrf_stat_or(stats, "settings.native_period_ns", usual_ns));
 }
@@ -211,8 +234,8 @@ static void add_callers(struct counting *s, const struct stack_time *time, const
 static const char *activity_of_sample(const struct counting *s, enum jfrf_endpoint_table table)
 {
     const char *event;
-    if (table == JFRF_RUNNING_AT)
-        return "running";
+    if (table != JFRF_NATIVE_AT)
+        return table == JFRF_ASLEEP_AT ? "waiting" : "running";
     const enum jfrf_wait_kind kind = jfrf_kind_of_native_call(s->c->sites, &event);
     return kind ? jfrf_wait_kinds[kind].activity : "in native code";
 }
@@ -229,8 +252,7 @@ static enum jfrf_wait_kind kind_of(const struct jfrf_wait_stack *stack)
 static void add_places(struct counting *s, const struct stack_time *time, const jfrf_ids *targets)
 {
     struct jfrf_open_chunk *open = s->c->open;
-    const bool is_sample = time->key.table == JFRF_RUNNING_AT || time->key.table == JFRF_NATIVE_AT;
-    const struct jfrf_wait_stack *wait = is_sample ? NULL : &s->waits.stacks.items[time->key.stack];
+    const struct jfrf_wait_stack *wait = jfrf_is_sampled_place(time->key.table) ? NULL : &s->waits.stacks.items[time->key.stack];
     jfrf_read_stack(s->c->sites, wait ? wait->key.handle : time->key.stack);
     const struct jfrf_site site = jfrf_find_site(s->c->sites);
     const uint32_t line = jfrf_line_and_caller(s->c->sites, site);

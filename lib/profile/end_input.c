@@ -1,5 +1,6 @@
 /* An input has ended: its best samplers join the profile's measures, and a summary of it stays. */
 #include "profile/profile.h"
+#include "profile/request_weights.h"
 #include "profile/sample_sites.h"
 
 struct ending {
@@ -163,6 +164,7 @@ static void keep_for_saving(const struct ending *e)
 void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,
                             struct jfrf_input_counts *counts)
 {
+    jfrf_weigh_request_samples(&counts->stats);
     struct jfrf_input_summary summary = {
         .recording.name = jfrf_name_at(&p->symbols, jfrf_add_foreign_name(&p->symbols, name)),
         .stats = jfrf_stats_summarize(&counts->stats, &p->symbols),

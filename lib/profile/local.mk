@@ -29,6 +29,8 @@ libinternal_la_SOURCES += \
 	lib/profile/profile.h \
 	lib/profile/redact.c \
 	lib/profile/redact.h \
+	lib/profile/request_weights.c \
+	lib/profile/request_weights.h \
 	lib/profile/sample_sites.c \
 	lib/profile/sample_sites.h \
 	lib/profile/source_lines.c \

@@ -12,7 +12,6 @@ enum use {
     THREAD,
     QUOTES_THREADS,
     ACTIVITY, /* see jfrf_put_activity() */
-    ENDPOINT,
     LIBRARY,
     FILE_PATH,
     PEER,
@@ -27,7 +26,6 @@ static const struct {
     {"deadlocks.description", QUOTES_THREADS},
     {"process.jvm_name", CODE}, /* 11.0.16.1 is no address */
     {"recording.profiler_name", CODE},
-    {"requests.by_endpoint", ENDPOINT},
     {"safepoints.callers", THREAD},
     {"shutdown.thread", THREAD},
     {"stuck.holder", QUOTES_THREADS},
@@ -120,8 +118,10 @@ static void note_uses(struct redaction *r)
             if (count->key.table == JFRF_THREADS || count->key.table == JFRF_POOLS)
                 note(r, count->key.symbol, THREAD);
     note_stats(r, &p->stats);
-    JFRF_EACH(input, p->inputs)
+    JFRF_EACH(input, p->inputs) {
         note_stats(r, &input->stats);
+        note_stats(r, &input->whole_stats);
+    }
 }
 
 /* A peer keeps its port. Light targets were counted together, and keep the * that says so. */
@@ -205,9 +205,6 @@ static void redact_name(struct redaction *r, uint32_t id)
         break;
     case LIBRARY:
         jfrf_redact_library(&r->text, real);
-        break;
-    case ENDPOINT:
-        jfrf_put_placeholder(&r->text, JFRF_PRIVATE_ENDPOINT, real);
         break;
     case ACTIVITY:
         redact_activity(&r->text, real.bytes);
@@ -315,6 +312,25 @@ static const char *redact_filters(struct redaction *r, const char *filters)
     return keep_text(r).bytes;
 }
 
+/* The keys change, and not the names, for an endpoint may also be the name of a method. */
+static void redact_endpoints(struct jfrf_profile *p, jfrf_stats *stats)
+{
+    JFRF_EACH(kept, *stats) {
+        if (kept->aggregate.type != &jfrf_by_endpoint)
+            continue;
+        jfrf_counts redacted = {0};
+        JFRF_EACH(count, kept->aggregate.counts) {
+            struct jfrf_count_key key = count->key;
+            const char *shown = jfrf_placeholder(&p->placeholders, JFRF_PRIVATE_ENDPOINT,
+                                                 jfrf_interned_at(&p->symbols.names, (uint32_t)key.symbol));
+            key.symbol = jfrf_add_name(&p->symbols, jfrf_span_of(shown));
+            jfrf_counts_add(&p->context, &redacted, key, count->amount);
+        }
+        JFRF_TABLE_RELEASE(&p->context, kept->aggregate.counts);
+        kept->aggregate.counts = redacted;
+    }
+}
+
 void jfrf_redact_profile(struct jfrf_profile *p)
 {
     if (!p->request.redacts)
@@ -322,6 +338,11 @@ void jfrf_redact_profile(struct jfrf_profile *p)
     struct redaction r = {p, .text = {&p->placeholders, .out.context = &p->context}};
     p->summary.filters = redact_filters(&r, p->summary.filters);
     p->request.filters = redact_filters(&r, p->request.filters);
+    redact_endpoints(p, &p->stats);
+    JFRF_EACH(input, p->inputs) {
+        redact_endpoints(p, &input->stats);
+        redact_endpoints(p, &input->whole_stats);
+    }
     if (JFRF_EXTEND(&p->context, r.names, jfrf_interned_count(&p->symbols.names))) {
         note_uses(&r);
         redact_names(&r);

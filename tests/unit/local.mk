@@ -44,6 +44,7 @@ unit_tests = \
 	tests/unit/profiles.c \
 	tests/unit/quantities.c \
 	tests/unit/redact.c \
+	tests/unit/requests.c \
 	tests/unit/salvage.c \
 	tests/unit/samples.c \
 	tests/unit/saved.c \

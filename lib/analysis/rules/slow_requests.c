@@ -28,20 +28,21 @@ static const double unrecorded_wait_ns = 20e6;
 static const uint64_t warm_up_ns = 2 * JFRF_SECOND;
 
 /* Where several explain the time, the lowest rank is the cause: a pause lengthens any wait, and
- * native samples also fall in the waits that were recorded. */
+ * native and wall-clock samples also fall in what the others tell more exactly. */
 static const struct {
     unsigned rank;
-    bool is_sampled;
     const char *option;
 } tables[JFRF_ENDPOINT_TABLES] = {
-    [JFRF_PAUSED_AT] = {0, false, ""},
-    [JFRF_RUNNING_AT] = {1, true, ""},
-    [JFRF_LOCK_AT] = {1, false, " --profile lock"},
-    [JFRF_PARK_AT] = {1, false, " --event jdk.ThreadPark"},
-    [JFRF_OBJECT_WAIT_AT] = {1, false, " --event jdk.JavaMonitorWait"},
-    [JFRF_SLEEP_AT] = {1, false, " --event jdk.ThreadSleep"},
-    [JFRF_IO_AT] = {1, false, " --profile io"},
-    [JFRF_NATIVE_AT] = {2, true, " --profile native"},
+    [JFRF_PAUSED_AT] = {0, ""},
+    [JFRF_RUNNING_AT] = {1, ""},
+    [JFRF_LOCK_AT] = {1, " --profile lock"},
+    [JFRF_PARK_AT] = {1, " --event jdk.ThreadPark"},
+    [JFRF_OBJECT_WAIT_AT] = {1, " --event jdk.JavaMonitorWait"},
+    [JFRF_SLEEP_AT] = {1, " --event jdk.ThreadSleep"},
+    [JFRF_IO_AT] = {1, " --profile io"},
+    [JFRF_AWAKE_AT] = {2, " --profile wall"},
+    [JFRF_ASLEEP_AT] = {2, " --profile wall"},
+    [JFRF_NATIVE_AT] = {2, " --profile native"},
 };
 
 struct split {
@@ -87,7 +88,7 @@ static bool has_slow_ones(const struct split *s)
 static bool sets_apart(const struct split *s, const struct place *place)
 {
     const bool may_be_unrecorded =
-        !tables[place->table].is_sampled && place->table != JFRF_PAUSED_AT;
+        !jfrf_is_sampled_place(place->table) && place->table != JFRF_PAUSED_AT;
     const double unseen_ns = mean_ns(s->typical) - place->typical_ns,
                  typical_ns = place->typical_ns +
                               (may_be_unrecorded ? JFRF_MIN(unrecorded_wait_ns, unseen_ns) : 0);
@@ -107,14 +108,13 @@ static bool is_out_of_the_ordinary(const struct split *s)
 
 static bool explains(const struct split *s, const struct place *place, bool may_be_same)
 {
-    if (extra_ns_at(place) < least_explained * extra_ns(s) ||
-        place->slow_count < (tables[place->table].is_sampled ? FEWEST_SAMPLES : FEWEST_SLOW))
+    if (place->slow_count < (jfrf_is_sampled_place(place->table) ? FEWEST_SAMPLES : FEWEST_SLOW))
         return false;
     if (sets_apart(s, place))
         return true;
     /* A wait that no typical request was seen in may still be one that they all have. */
     return may_be_same && is_out_of_the_ordinary(s) &&
-           (!place->typical_ns || mean_ns(s->slow) >= least_factor_if_same * mean_ns(s->typical));
+           (place->typical_ns == 0 || mean_ns(s->slow) >= least_factor_if_same * mean_ns(s->typical));
 }
 
 /* Adds up the counts of the next place, and moves past them. */
@@ -152,13 +152,13 @@ static bool is_better(const struct place *a, const struct place *b, bool by_heig
 static struct place find_place(const struct jfrf_rule_input *c, const struct split *s,
                                bool may_be_same, const struct place *heaviest)
 {
+    const double least_ns =
+        heaviest ? least_part_of_best * extra_ns_at(heaviest) : least_explained * extra_ns(s);
     struct place best = {0};
     for (size_t next = 0; next < s->endpoint->count;) {
         const struct place place = next_place(c, s, &next);
-        if (place.words && explains(s, &place, may_be_same) &&
-            (!heaviest || (place.table == heaviest->table &&
-                           extra_ns_at(&place) >= least_part_of_best * extra_ns_at(heaviest))) &&
-            is_better(&place, &best, heaviest))
+        if (place.words && (!heaviest || place.table == heaviest->table) &&
+            extra_ns_at(&place) >= least_ns && explains(s, &place, may_be_same) && is_better(&place, &best, heaviest))
             best = place;
     }
     return best;
@@ -218,14 +218,14 @@ static struct jfrf_words time_words(double ns)
 static void raise_note(struct jfrf_rule_input *c, const struct split *s, const struct place *cause)
 {
     const jfrf_endpoint *e = &s->endpoint->figures;
-    const bool is_sampled = tables[cause->table].is_sampled;
+    const bool is_sampled = jfrf_is_sampled_place(cause->table);
     const char *about = is_sampled ? "about " : "",
                *others = cause->typical_ns > 0 ? jfrf_phrase(c, "the others spend %s%s", about,
                                                              time_words(cause->typical_ns).text)
                          : is_sampled          ? "no sample finds the others there"
                          : cause->table == JFRF_PAUSED_AT
                              ? "the others meet no pause"
-                             : "no such wait was recorded in the others";
+                             : "the others have no recorded wait there";
     const double threshold_ns = (double)jfrf_band_starts_ms[s->band] * 1e6;
     jfrf_raise(
         c, (struct jfrf_rule_finding){

@@ -103,8 +103,8 @@ typedef struct jfrf_endpoint {
     uint64_t count;
     uint64_t p50_ns, p99_ns; /**< Within about 3%. */
     uint64_t longest_ns, total_ns;
-    uint64_t running_ns; /**< An estimate, by the CPU samples. */
-    uint64_t waiting_ns; /**< A lower bound, since short waits go unrecorded. */
+    uint64_t running_ns; /**< An estimate, by samples. */
+    uint64_t waiting_ns; /**< The recorded waits, or a wall clock's estimate if that is more. */
 } jfrf_endpoint;
 
 /** Those with the most time first. Filters apply as they do to the two lists above. */

@@ -164,7 +164,7 @@ static void write_endpoints(struct metrics *m, const jfrf_findings *findings)
         {"request_p99_seconds", "The time that 99% of them do not pass."},
         {"longest_request_seconds", "The time of the longest."},
         {"request_running_seconds", "An estimate of the time that they ran."},
-        {"request_waiting_seconds", "The time of their recorded waits."}};
+        {"request_waiting_seconds", "An estimate of the time that they waited."}};
     for (size_t metric = 0; metric < JFRF_COUNT(metrics); metric++) {
         begin_metric(m, metrics[metric][0], metrics[metric][1]);
         const jfrf_endpoint *e;

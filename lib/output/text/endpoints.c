@@ -1,16 +1,25 @@
 /* The requests of each endpoint. */
 #include "output/text/report.h"
 
+/* Samples and events miss some of the time, so a part is not exact, and none seen is not 0. */
+static void say_part(struct jfrf_writer *w, uint64_t ns)
+{
+    const struct jfrf_words time = jfrf_summed_duration(ns);
+    if (ns)
+        jfrf_say(w, JFRF_PLAIN_STYLE, "%*s%s", 9 - (int)strlen(time.text), "~", time.text);
+    else
+        jfrf_say(w, JFRF_DIM, "%9s", "-");
+}
+
 static void say_figures(struct jfrf_writer *w, const jfrf_endpoint *e, bool is_narrow)
 {
     jfrf_say(w, JFRF_PLAIN_STYLE, " %9s %8s %8s", jfrf_grouped(e->count).text,
              jfrf_summed_duration(e->p50_ns).text, jfrf_summed_duration(e->p99_ns).text);
     if (is_narrow)
         return;
-    const struct jfrf_words running = jfrf_summed_duration(e->running_ns);
     jfrf_say(w, JFRF_DIM, " %8s", jfrf_summed_duration(e->total_ns).text);
-    jfrf_say(w, JFRF_PLAIN_STYLE, "%*s%s %8s", 9 - (int)strlen(running.text),
-             e->running_ns ? "~" : "", running.text, jfrf_summed_duration(e->waiting_ns).text);
+    say_part(w, e->running_ns);
+    say_part(w, e->waiting_ns);
 }
 
 void jfrf_report_endpoints(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows)
@@ -32,6 +41,10 @@ void jfrf_report_endpoints(struct jfrf_writer *w, const jfrf_findings *findings,
         jfrf_say_name(w, endpoint->name, name_end);
         jfrf_pad_to(w, name_end);
         say_figures(w, endpoint, is_narrow);
+        jfrf_end_line(w);
+    }
+    if (jfrf_findings_endpoint(findings, rows)) {
+        jfrf_say(w, JFRF_DIM, "  For more endpoints, see --top 0.");
         jfrf_end_line(w);
     }
 }

@@ -283,6 +283,13 @@ static bool is_default(const struct report *r)
            !r->w->has_own_top;
 }
 
+/* They yield no room, since a note may be about any of them. */
+static size_t endpoint_rows(const struct report *r)
+{
+    const size_t top = r->w->options.top;
+    return r->w->has_own_top ? top : JFRF_MIN(top, (size_t)SIDE_ROWS + 2);
+}
+
 static void write_sections(struct report *r)
 {
     struct jfrf_writer *w = r->w;
@@ -298,7 +305,7 @@ static void write_sections(struct report *r)
     jfrf_report_heading(w, profile);
     jfrf_report_findings(w, profile, findings,
                          omits_samples ? JFRF_CAUSES_ON_TOP : JFRF_ALL_ON_TOP);
-    jfrf_report_endpoints(w, findings, side_rows(r, SIDE_ROWS + 2));
+    jfrf_report_endpoints(w, findings, endpoint_rows(r));
     if (r->has_threads) {
         jfrf_report_pools(w, findings, side_rows(r, SIDE_ROWS));
         jfrf_report_waits(w, findings, side_rows(r, SIDE_ROWS + 1));
