@@ -46,7 +46,8 @@ static jfrf_endpoint figures_of(const struct jfrf_endpoint_counts *e,
     const jfrf_amount all = jfrf_endpoint_sum(e, JFRF_DURATIONS, 0, JFRF_BANDS);
     const uint64_t cpu_ns = time_in(e, JFRF_TIME_RUNNING),
                    running_ns = cpu_ns ? cpu_ns : time_in(e, JFRF_TIME_AWAKE),
-                   recorded_ns = time_in(e, JFRF_TIME_WAITING), asleep_ns = time_in(e, JFRF_TIME_ASLEEP),
+                   recorded_ns = time_in(e, JFRF_TIME_WAITING),
+                   asleep_ns = time_in(e, JFRF_TIME_ASLEEP),
                    seen_ns = JFRF_MAX(recorded_ns, asleep_ns),
                    waiting_ns = JFRF_MIN(seen_ns, all.weight);
     return (jfrf_endpoint){name ? jfrf_name_at(symbols, name) : "[other]",

@@ -82,7 +82,8 @@ static void count_sample(struct counting *s, const struct jfrf_request_span *req
 }
 
 /* A profiler's samples have a state if they may be of the wall clock. */
-static enum jfrf_endpoint_table table_by_state(struct jfrf_open_chunk *open, struct jfrf_value sample,
+static enum jfrf_endpoint_table table_by_state(struct jfrf_open_chunk *open,
+                                               struct jfrf_value sample,
                                                enum jfrf_endpoint_table otherwise)
 {
     const char *state = jfrf_text_of(open, sample, "state");
@@ -97,9 +98,10 @@ static void count_samples(struct counting *s, const char *event, enum jfrf_endpo
     struct jfrf_open_chunk *open = s->c->open;
     JFRF_EACH_SETTING(each, open, event) {
         struct jfrf_open_spans around;
-        jfrf_spans_at(s->spans,
-                      jfrf_symbol_of(open, each.event, jfrf_thread_field(each.type), JFRF_AS_THREAD),
-                      jfrf_ns_of(open, each.event, "startTime"), &around);
+        jfrf_spans_at(
+            s->spans,
+            jfrf_symbol_of(open, each.event, jfrf_thread_field(each.type), JFRF_AS_THREAD),
+            jfrf_ns_of(open, each.event, "startTime"), &around);
         if (!around.count)
             continue;
         const int64_t own_ns = jfrf_ns_of(open, each.event, "samplingPeriod"),
@@ -252,7 +254,8 @@ static enum jfrf_wait_kind kind_of(const struct jfrf_wait_stack *stack)
 static void add_places(struct counting *s, const struct stack_time *time, const jfrf_ids *targets)
 {
     struct jfrf_open_chunk *open = s->c->open;
-    const struct jfrf_wait_stack *wait = jfrf_is_sampled_place(time->key.table) ? NULL : &s->waits.stacks.items[time->key.stack];
+    const struct jfrf_wait_stack *wait =
+        jfrf_is_sampled_place(time->key.table) ? NULL : &s->waits.stacks.items[time->key.stack];
     jfrf_read_stack(s->c->sites, wait ? wait->key.handle : time->key.stack);
     const struct jfrf_site site = jfrf_find_site(s->c->sites);
     const uint32_t line = jfrf_line_and_caller(s->c->sites, site);

@@ -321,8 +321,9 @@ static void redact_endpoints(struct jfrf_profile *p, jfrf_stats *stats)
         jfrf_counts redacted = {0};
         JFRF_EACH(count, kept->aggregate.counts) {
             struct jfrf_count_key key = count->key;
-            const char *shown = jfrf_placeholder(&p->placeholders, JFRF_PRIVATE_ENDPOINT,
-                                                 jfrf_interned_at(&p->symbols.names, (uint32_t)key.symbol));
+            const char *shown =
+                jfrf_placeholder(&p->placeholders, JFRF_PRIVATE_ENDPOINT,
+                                 jfrf_interned_at(&p->symbols.names, (uint32_t)key.symbol));
             key.symbol = jfrf_add_name(&p->symbols, jfrf_span_of(shown));
             jfrf_counts_add(&p->context, &redacted, key, count->amount);
         }

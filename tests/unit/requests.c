@@ -43,9 +43,10 @@ static void add_request(struct chunk *c, const char *route, int64_t at_ms, int64
 
 static void add_read(struct chunk *c, const char *const *frames, int64_t at_ms, int64_t ms)
 {
-    add_sample(c, (struct sample){frames, .event = "jdk.SocketRead", .at_ms = at_ms,
-                                  .with = FIELDS({"duration", v_span(c, ms)},
-                                                 {"host", v_text("acmedb")}, {"port", v_int(5432)})});
+    add_sample(c,
+               (struct sample){frames, .event = "jdk.SocketRead", .at_ms = at_ms,
+                               .with = FIELDS({"duration", v_span(c, ms)},
+                                              {"host", v_text("acmedb")}, {"port", v_int(5432)})});
 }
 
 static int64_t figure(const cJSON *report, const char *endpoint, const char *key)
@@ -67,7 +68,8 @@ static const char *saved_from(const char *path)
     return saved;
 }
 
-/* The note has all the words, for the recording and its saved profile. Without any, there is none. */
+/* The note has all the words, for the recording and its saved profile. Without any, there is none.
+ */
 static void expect_note(const char *const *words, const char *path)
 {
     for (const char *const *file = ARGS(path, saved_from(path)); *file; file++) {

@@ -114,7 +114,8 @@ static bool explains(const struct split *s, const struct place *place, bool may_
         return true;
     /* A wait that no typical request was seen in may still be one that they all have. */
     return may_be_same && is_out_of_the_ordinary(s) &&
-           (place->typical_ns == 0 || mean_ns(s->slow) >= least_factor_if_same * mean_ns(s->typical));
+           (place->typical_ns == 0 ||
+            mean_ns(s->slow) >= least_factor_if_same * mean_ns(s->typical));
 }
 
 /* Adds up the counts of the next place, and moves past them. */
@@ -158,7 +159,8 @@ static struct place find_place(const struct jfrf_rule_input *c, const struct spl
     for (size_t next = 0; next < s->endpoint->count;) {
         const struct place place = next_place(c, s, &next);
         if (place.words && (!heaviest || place.table == heaviest->table) &&
-            extra_ns_at(&place) >= least_ns && explains(s, &place, may_be_same) && is_better(&place, &best, heaviest))
+            extra_ns_at(&place) >= least_ns && explains(s, &place, may_be_same) &&
+            is_better(&place, &best, heaviest))
             best = place;
     }
     return best;
