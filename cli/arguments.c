@@ -166,6 +166,23 @@ static void protect_inputs(struct arguments *a)
                       a->output_path);
 }
 
+static void keep_at_least(struct arguments *a, jfrf_detail detail)
+{
+    if (a->options.detail < detail)
+        a->options.detail = detail;
+}
+
+/* A command or a condition may need more than the output does. */
+static void settle_detail(struct arguments *a)
+{
+    if (a->command->bit & (DIFF | METHOD)) {
+        keep_at_least(a, JFRF_DETAIL_STACKS);
+        a->options.omit_lines = false;
+    }
+    for (const char *const *condition = a->conditions; condition && *condition; condition++)
+        keep_at_least(a, jfrf_condition_detail(*condition));
+}
+
 /* What is mistyped is refused before any time is spent on reading. */
 static void check_spelling(const struct arguments *a)
 {
@@ -200,6 +217,7 @@ struct arguments parse_arguments(int argc, char **argv)
         exit_with(EXIT_USAGE, "%susage: jfrframes %s; see 'jfrframes --help'",
                   a.operand_count ? "" : "name a recording; ", a.command->usage);
     settle_format(&a, given);
+    settle_detail(&a);
     protect_inputs(&a);
     check_spelling(&a);
     return a;

@@ -38,7 +38,7 @@ static bool any_condition_fails(const struct arguments *a, const jfrf_profile *p
         jfrf_verdict verdict = {.size = sizeof verdict};
         if (jfrf_condition_judge(*condition, findings, before, &verdict, &error))
             exit_with_error(&error);
-        if (verdict.fails)
+        if (*verdict.reason)
             say("--fail-on %s", verdict.reason);
         fails |= verdict.fails;
     }

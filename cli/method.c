@@ -5,8 +5,6 @@
 
 enum exit_status run_method(struct arguments *a)
 {
-    a->options.detail = JFRF_DETAIL_STACKS;
-    a->options.omit_lines = false;
     open_destination(a);
     jfrf_profile *profile = read_recordings(a, a->operands + 1, a->operand_count - 1);
     jfrf_inspection *inspection;

@@ -204,8 +204,9 @@ const struct option_row option_rows[] = {
     {"refresh", "DURATION", FOLLOW, set_milliseconds, AT(refresh_ms),
      .help = "how often --follow writes its output again (2s)"},
     {"fail-on", "CONDITION", COUNTERS, append, AT(conditions),
-     .help = "exit with 4 if it holds or can't be judged: 'INTERPRETED>20', a finding's code, "
-             "warning, or with diff 'INTERPRETED>+5'",
+     .help = "exit with 4 if it holds or can't be judged: 'INTERPRETED>20', 'self:REGEX>30', "
+             "'total:REGEX>30', 'pauses>5', a finding's code, warning, or with diff a rise: "
+             "'self:.>+10', 'cores>+25%', 'alloc>+50%', 'waiting>+50%'",
      .word = condition_word},
     {"jobs", "N", ANY, set_count, AT(options.jobs),
      "threads; by default one for each core, up to 8", .letter = 'j'},

@@ -4,6 +4,7 @@
 #define JFRF_AGGREGATE_AGGREGATE_H
 
 #include "aggregate/encoding.h"
+#include "aggregate/time_axis.h"
 
 /* Each type takes the members that it needs. */
 struct jfrf_observation {
@@ -52,6 +53,8 @@ extern const struct jfrf_aggregate_type jfrf_most_by_name;
 
 /* As the sums by key, but by time, in buckets of a second or more. */
 extern const struct jfrf_aggregate_type jfrf_series;
+
+struct jfrf_time_axis jfrf_series_axis(const struct jfrf_aggregate *series);
 
 /* The largest sum of the values within any `window_ms`, as a rate a second. A window is at least a
  * bucket. */

@@ -1,9 +1,8 @@
 #include "aggregate/aggregate.h"
-#include "aggregate/time_axis.h"
 
 enum { INTERVAL_MS = 1000, MOST_BUCKETS = 128, MOST_DOUBLINGS = 40 };
 
-static struct jfrf_time_axis axis_of(const struct jfrf_aggregate *series)
+struct jfrf_time_axis jfrf_series_axis(const struct jfrf_aggregate *series)
 {
     return (struct jfrf_time_axis){INTERVAL_MS, series->series_doublings};
 }
@@ -13,7 +12,8 @@ static void add_all(struct jfrf_context *context, struct jfrf_aggregate *to,
                     const struct jfrf_aggregate *from)
 {
     JFRF_EACH(count, from->counts) {
-        int64_t bucket = jfrf_rebucket(count->key.number, axis_of(from), axis_of(to));
+        int64_t bucket =
+            jfrf_rebucket(count->key.number, jfrf_series_axis(from), jfrf_series_axis(to));
         jfrf_counts_add(context, &to->counts, jfrf_count_key(0, 0, bucket, 0), count->amount);
     }
 }
@@ -77,7 +77,7 @@ const struct jfrf_aggregate_type jfrf_series = {add, merge, encode, decode,
 
 static struct jfrf_peak heaviest_stretch(const struct jfrf_aggregate *series, int64_t buckets)
 {
-    const struct jfrf_time_axis axis = axis_of(series);
+    const struct jfrf_time_axis axis = jfrf_series_axis(series);
     struct jfrf_peak peak = {.length_ms = buckets * jfrf_bucket_width_ms(axis)};
     double most = -1;
     JFRF_EACH(first, series->counts) {
@@ -98,7 +98,7 @@ static struct jfrf_peak heaviest_stretch(const struct jfrf_aggregate *series, in
 
 double jfrf_series_peak_rate(const struct jfrf_aggregate *series, int64_t window_ms)
 {
-    const int64_t buckets = window_ms / jfrf_bucket_width_ms(axis_of(series));
+    const int64_t buckets = window_ms / jfrf_bucket_width_ms(jfrf_series_axis(series));
     return heaviest_stretch(series, JFRF_MAX(buckets, 1)).per_second;
 }
 
@@ -108,7 +108,7 @@ struct jfrf_peak jfrf_series_worst_stretch(const struct jfrf_aggregate *series, 
     const struct jfrf_peak unknown = {.per_second = -1};
     if (!series)
         return unknown;
-    const int64_t width_ms = jfrf_bucket_width_ms(axis_of(series)),
+    const int64_t width_ms = jfrf_bucket_width_ms(jfrf_series_axis(series)),
                   buckets = (STRETCH_MS + width_ms - 1) / width_ms;
     return covered_ms < 2 * buckets * width_ms ? unknown : heaviest_stretch(series, buckets);
 }

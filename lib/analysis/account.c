@@ -4,10 +4,9 @@
 #include "analysis/live_heap.h"
 #include "analysis/wait_sites.h"
 
-static double pause_share(const struct jfrf_profile *profile)
+double jfrf_pause_share(const jfrf_recording *recording, const jfrf_stats *stats)
 {
-    const jfrf_stats *stats = &profile->stats;
-    const double of_collector = profile->recording.gc_pause_share,
+    const double of_collector = recording->gc_pause_share,
                  span_ns = (double)jfrf_stat_or(stats, "recording.jvm_span_ns", 0),
                  other_ns = (double)jfrf_stat_or(stats, "safepoints.operation_ns", 0) +
                             (double)jfrf_stat_or(stats, "safepoints.reaching_ns", 0);
@@ -21,15 +20,16 @@ static jfrf_vitals find_vitals(const struct jfrf_profile *profile)
 {
     static const char *const trends[] = {
         [JFRF_TREND_UNKNOWN] = "unknown", [JFRF_STEADY] = "steady", [JFRF_GROWING] = "growing"};
+    const double pause_share = jfrf_pause_share(&profile->recording, &profile->stats);
     if (profile->inputs.count != 1)
-        return (jfrf_vitals){-1, false, -1, trends[JFRF_TREND_UNKNOWN], -1, pause_share(profile)};
+        return (jfrf_vitals){-1, false, -1, trends[JFRF_TREND_UNKNOWN], -1, pause_share};
     const struct jfrf_live_heap heap = jfrf_live_heap_of(profile->inputs.items);
     return (jfrf_vitals){heap.bytes,
                          heap.is_upper_bound,
                          heap.most_bytes,
                          trends[heap.trend],
                          jfrf_stat_or(&profile->stats, "threads.active", -1),
-                         pause_share(profile)};
+                         pause_share};
 }
 
 struct accounting {

@@ -13,6 +13,9 @@ struct jfrf_account {
     JFRF_ARRAY(jfrf_wait) waits;
 };
 
+/* The share of the time in pauses of any kind; negative if none was recorded. */
+double jfrf_pause_share(const jfrf_recording *recording, const jfrf_stats *stats);
+
 /* Fills in a zeroed account, whose texts are the profile's or the arena's. */
 void jfrf_account_for_time(struct jfrf_account *account, const struct jfrf_profile *profile,
                            struct jfrf_context *context, struct jfrf_arena *arena);

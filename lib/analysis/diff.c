@@ -1,17 +1,11 @@
 #include "analysis/diff.h"
 
-/* Between runs of one program, the compiler's choices alone move shares by a few points. */
-static const double least_that_matters = 0.05;
+#include "analysis/diff_shifts.h"
 
 /* A tier is claimed of a method with this many samples on both sides, this share on either, and
  * this much of its own samples moving. */
 enum { TIER_SAMPLES = 20 };
 static const double tier_share = 0.02, tier_shift = 0.5;
-
-static double distance(double a, double b)
-{
-    return a > b ? a - b : b - a;
-}
 
 /* Where a few samples hold most of the weight, the rest add little: this is Kish's effective sample
  * size, with each method's samples taken as even. */
@@ -27,13 +21,6 @@ static double evidence_of(const jfrf_profile *profile)
     return squares > 0 ? sum * sum / squares : 0;
 }
 
-/* Pooling alone would trust a small side as far as the large one. */
-static double variance_of(double p, double n, double q, double m)
-{
-    double pooled = (p * n + q * m) / (n + m);
-    return JFRF_MAX(pooled * (1 - pooled) * (1 / n + 1 / m), p * (1 - p) / n + q * (1 - q) / m);
-}
-
 static jfrf_change change_of(const struct jfrf_diff *d, jfrf_table table, jfrf_amount before,
                              jfrf_amount after)
 {
@@ -47,13 +34,13 @@ static jfrf_change change_of(const struct jfrf_diff *d, jfrf_table table, jfrf_a
         jfrf_rate_direction(d->before, d->after, before, after) == JFRF_ORDER(q, p);
     bool is_noise = n < JFRF_HANDFUL || m < JFRF_HANDFUL
                         ? !has_moved_itself
-                        : jfrf_is_noise(q - p, variance_of(p, n, q, m));
+                        : jfrf_is_noise(q - p, jfrf_variance_of_move(p, n, q, m));
     return (jfrf_change){before,
                          after,
                          p,
                          q,
                          is_noise,
-                         .matters = !is_noise && distance(p, q) >= least_that_matters &&
+                         .matters = !is_noise && jfrf_distance(p, q) >= JFRF_LEAST_MOVE &&
                                     (has_moved_itself || !d->has_main_moved)};
 }
 
@@ -118,11 +105,11 @@ static pairs pair_rows(struct jfrf_diff *d, jfrf_table table)
 static int furthest_first(const void *a, const void *b)
 {
     const jfrf_row_change *x = a, *y = b;
-    int order = JFRF_ORDER(distance(y->self.share_before, y->self.share_after),
-                           distance(x->self.share_before, x->self.share_after));
+    int order = JFRF_ORDER(jfrf_distance(y->self.share_before, y->self.share_after),
+                           jfrf_distance(x->self.share_before, x->self.share_after));
     order = order ? order
-                  : JFRF_ORDER(distance(y->total.share_before, y->total.share_after),
-                               distance(x->total.share_before, x->total.share_after));
+                  : JFRF_ORDER(jfrf_distance(y->total.share_before, y->total.share_after),
+                               jfrf_distance(x->total.share_before, x->total.share_after));
     return order ? order : jfrf_row_order(x->row, y->row);
 }
 
@@ -137,7 +124,8 @@ static void compare_rows(struct jfrf_diff *d)
             &d->context, d->rows,
             (jfrf_row_change){pair->after ? after : before,
                               change_of(d, JFRF_TABLE_ROWS, before->self, after->self),
-                              change_of(d, JFRF_TABLE_ROWS, before->total, after->total)});
+                              change_of(d, JFRF_TABLE_ROWS, before->total, after->total),
+                              .site = ""});
     }
     JFRF_RELEASE(&d->context, all);
     if (!jfrf_stopped(&d->context))
@@ -190,6 +178,74 @@ static void compare_tiers(struct jfrf_diff *d)
     JFRF_SORT(d->tier_changes, hottest_first);
 }
 
+/* Judges a change again without its shifts. Returns the user's line if it still matters, or "". */
+static const char *discount(const struct jfrf_diff *d, struct jfrf_shifts *shifts,
+                            struct jfrf_shift_subject subject, jfrf_change *change)
+{
+    const double p = change->share_before, q = change->share_after;
+    const struct jfrf_true_move real = jfrf_discount_shifts(
+        shifts, subject,
+        (struct jfrf_move){q - p,
+                           jfrf_variance_of_move(p, d->evidence_before, q, d->evidence_after)});
+    change->is_noise = jfrf_is_noise(real.move.size, real.move.variance);
+    change->matters = !change->is_noise && jfrf_distance(real.move.size, 0) >= JFRF_LEAST_MOVE;
+    return change->matters ? real.site : "";
+}
+
+/* What the compiler inlines of a library differs from run to run. */
+static bool is_shift_of_tier(const struct jfrf_diff *d, struct jfrf_shifts *shifts,
+                             const jfrf_tier_change *tier)
+{
+    const struct jfrf_shift_subject method = {tier->after, .by = JFRF_BY_METHOD};
+    if (tier->from == JFRF_INTERPRETED || tier->to == JFRF_INTERPRETED ||
+        jfrf_discount_shifts(shifts, method, (struct jfrf_move){0}).is_own)
+        return false;
+    jfrf_change change = change_of(d, JFRF_TABLE_METHODS, tier->before->self, tier->after->self);
+    discount(d, shifts, method, &change);
+    return !change.matters;
+}
+
+static void discount_all(struct jfrf_diff *d, struct jfrf_shifts *shifts)
+{
+    const jfrf_grouping by = d->after->request.by;
+    JFRF_EACH(change, d->rows) {
+        if (!change->self.matters || jfrf_grouping_of(by)->rows == JFRF_NAMED_ROWS)
+            continue;
+        const char *site =
+            discount(d, shifts, (struct jfrf_shift_subject){change->row, .by = by}, &change->self);
+        change->site = jfrf_arena_copy(&d->context, &d->arena, site, strlen(site));
+    }
+    JFRF_EACH(change, d->frame_types)
+        if (change->self.matters &&
+            (change->type->kind == JFRF_JIT_COMPILED || change->type->kind == JFRF_INLINED))
+            discount(d, shifts, (struct jfrf_shift_subject){.type = change->type}, &change->self);
+    size_t kept = 0;
+    JFRF_EACH(tier, d->tier_changes)
+        if (!is_shift_of_tier(d, shifts, tier))
+            d->tier_changes.items[kept++] = *tier;
+    d->tier_changes.count = kept;
+}
+
+static bool has_lines_in_stacks(const jfrf_profile *profile)
+{
+    return jfrf_request_has_detail(&profile->request, JFRF_DETAIL_STACKS) &&
+           !profile->request.omits_lines;
+}
+
+static void discount_shifts(struct jfrf_diff *d)
+{
+    if (!has_lines_in_stacks(d->before) || !has_lines_in_stacks(d->after) ||
+        JFRF_MIN(d->evidence_before, d->evidence_after) < JFRF_HANDFUL)
+        return;
+    struct jfrf_stack_pair pair = {.context = &d->context};
+    struct jfrf_shifts shifts = {.pair = &pair};
+    jfrf_stack_pair_add(&pair, JFRF_BEFORE, d->before, NULL);
+    jfrf_stack_pair_add(&pair, JFRF_AFTER, d->after, NULL);
+    discount_all(d, &shifts);
+    jfrf_shifts_release(&shifts);
+    jfrf_stack_pair_release(&pair);
+}
+
 /* Adds the warnings of `ours` that `theirs` could have raised, and did not. */
 static void add_unmatched(struct jfrf_diff *d, const jfrf_findings *ours,
                           const jfrf_findings *theirs, bool needs_proof, jfrf_finding_list *list)
@@ -222,6 +278,7 @@ static void compare(struct jfrf_diff *d)
     compare_frame_types(d);
     compare_rows(d);
     compare_tiers(d);
+    discount_shifts(d);
     d->has_few_samples = JFRF_MIN(d->before->recording.samples.count,
                                   d->after->recording.samples.count) < JFRF_HANDFUL &&
                          !jfrf_shares_matter(d);
@@ -339,5 +396,6 @@ void jfrf_diff_free(jfrf_diff *d)
     JFRF_RELEASE(&d->context, d->tier_changes);
     JFRF_RELEASE(&d->context, d->new_findings);
     JFRF_RELEASE(&d->context, d->gone_findings);
+    jfrf_arena_release(&d->context, &d->arena);
     jfrf_owner_free(d);
 }

@@ -1,12 +1,10 @@
 #ifndef JFRF_ANALYSIS_DIFF_H
 #define JFRF_ANALYSIS_DIFF_H
 
+#include "analysis/diff_shares.h"
 #include "analysis/diff_sides.h"
 #include "analysis/totals.h"
 #include "analysis/wait_changes.h"
-
-/* Fewer samples than this have no shares to speak of. */
-enum { JFRF_HANDFUL = 20 };
 
 typedef JFRF_ARRAY(jfrf_finding) jfrf_finding_list;
 
@@ -25,6 +23,7 @@ struct jfrf_diff {
     JFRF_ARRAY(jfrf_row_change) rows;
     JFRF_ARRAY(jfrf_tier_change) tier_changes;
     jfrf_finding_list new_findings, gone_findings;
+    struct jfrf_arena arena; /* of the rows' sites */
 };
 
 /* Whether any share or tier changed in a way that matters. */

@@ -3,11 +3,20 @@ libinternal_la_SOURCES += \
 	lib/analysis/account.h \
 	lib/analysis/diff.c \
 	lib/analysis/diff.h \
+	lib/analysis/diff_shares.h \
+	lib/analysis/diff_shifts.c \
+	lib/analysis/diff_shifts.h \
 	lib/analysis/diff_sides.c \
 	lib/analysis/diff_sides.h \
+	lib/analysis/diff_stacks.c \
+	lib/analysis/diff_stacks.h \
 	lib/analysis/findings.c \
 	lib/analysis/findings.h \
 	lib/analysis/gate.c \
+	lib/analysis/gate.h \
+	lib/analysis/gate_condition.c \
+	lib/analysis/gate_methods.c \
+	lib/analysis/gate_totals.c \
 	lib/analysis/gc_cost.c \
 	lib/analysis/gc_cost.h \
 	lib/analysis/growth.c \

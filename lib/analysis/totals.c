@@ -139,14 +139,18 @@ static bool has_all_of(const struct jfrf_profile *profile, jfrf_profile_kind kin
     return has_all;
 }
 
-/* Which events are on, and their thresholds, differ between writers and between releases. So a kind
- * that was not asked for is compared only where those are the same. */
-static bool are_recorded_alike(const struct jfrf_profile *a, const struct jfrf_profile *b,
-                               jfrf_profile_kind kind)
+bool jfrf_record_alike(const jfrf_recording *a, const jfrf_recording *b)
 {
-    return jfrf_equal(a->recording.writer, b->recording.writer) &&
-           jfrf_java_release(a->recording.jvm) == jfrf_java_release(b->recording.jvm) &&
-           has_all_of(a, kind) && has_all_of(b, kind);
+    return jfrf_equal(a->writer, b->writer) &&
+           jfrf_java_release(a->jvm) == jfrf_java_release(b->jvm);
+}
+
+/* Of a kind that was not asked for. */
+static bool is_comparable(const struct jfrf_profile *a, const struct jfrf_profile *b,
+                          jfrf_profile_kind kind)
+{
+    return jfrf_record_alike(&a->recording, &b->recording) && has_all_of(a, kind) &&
+           has_all_of(b, kind);
 }
 
 bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile *before,
@@ -163,9 +167,8 @@ bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile
             is_main ? &before->main->measure : jfrf_profile_measure_of(before, kind);
         const jfrf_measure *b =
             is_main ? &after->main->measure : jfrf_profile_measure_of(after, kind);
-        if (!is_main &&
-            (kind == JFRF_PROFILE_ALLOC || (!a && !b) || (a && b && a->unit != b->unit) ||
-             !are_recorded_alike(before, after, kind)))
+        if (!is_main && (kind == JFRF_PROFILE_ALLOC || (!a && !b) ||
+                         (a && b && a->unit != b->unit) || !is_comparable(before, after, kind)))
             continue;
         jfrf_total_change change = compare_measures(before, after, summed_kinds[i].name, a, b);
         has_main_moved |= is_main && change.matters;

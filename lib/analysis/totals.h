@@ -22,6 +22,9 @@ enum { JFRF_HEAP_VITAL, JFRF_PAUSE_VITAL, JFRF_THREADS_VITAL, JFRF_VITALS };
 void jfrf_compare_vitals(const jfrf_vitals *before, const jfrf_vitals *after,
                          jfrf_vital_change changes[JFRF_VITALS]);
 
+/* Which events are on, and their thresholds, differ between writers and between releases. */
+bool jfrf_record_alike(const jfrf_recording *a, const jfrf_recording *b);
+
 /* Whether both are known, and differ by `least` and by more than runs of one program do. */
 bool jfrf_has_moved(double before, double after, double least);
 

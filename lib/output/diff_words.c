@@ -4,7 +4,7 @@
 
 enum { MOST_OF_A_KIND = 3 }; /* of the headlines about rows, and of those about waits */
 
-const char jfrf_noise_legend[] = "sampling alone could have moved the share so far.";
+const char jfrf_noise_legend[] = "sampling or a shift under unchanged code can explain it.";
 const char jfrf_incomparable_legend[] = "the two writers record different frame types.";
 
 struct telling {
@@ -194,12 +194,13 @@ static void tell_totals(struct telling *t)
 }
 
 static void tell_share(struct telling *t, const char *kind, const char *name, const char *noun,
-                       const jfrf_change *change)
+                       const jfrf_change *change, const char *site)
 {
     const char *label = change->share_after > change->share_before ? "Grew" : "Shrank";
     tell(t, (struct jfrf_headline){kind, JFRF_NEUTRAL, label, .name = name},
-         "%s%s, from %s to %s of the samples.", name, noun, jfrf_percent(change->share_before).text,
-         jfrf_percent(change->share_after).text);
+         "%s%s, from %s to %s of the samples%s%s.", name, noun,
+         jfrf_percent(change->share_before).text, jfrf_percent(change->share_after).text,
+         *site ? ", chiefly under " : "", site);
 }
 
 /* Frame types say the least, so they speak only where no method does. */
@@ -208,10 +209,10 @@ static void tell_shares(struct telling *t)
     size_t told = 0;
     JFRF_EACH(change, t->d->rows)
         if (change->self.matters && told++ < MOST_OF_A_KIND)
-            tell_share(t, "row", name_of(t, change->row), "", &change->self);
+            tell_share(t, "row", name_of(t, change->row), "", &change->self, change->site);
     JFRF_EACH(change, t->d->frame_types)
         if (change->self.matters && !told && !t->d->tier_changes.count)
-            tell_share(t, "frame-type", change->type->name, " code", &change->self);
+            tell_share(t, "frame-type", change->type->name, " code", &change->self, "");
 }
 
 static void tell_what_is_missing(struct telling *t)

@@ -35,19 +35,26 @@ static void describe(struct builder *b, const char *option, const char *value)
               quote);
 }
 
+jfrf_status jfrf_compile_pattern(regex_t *pattern, const char *option, const char *text,
+                                 jfrf_error *error)
+{
+    char why[128] = "It starts with a repetition"; /* a shell's glob, which glibc may accept */
+    int failure = *text == '*' ? -1 : regcomp(pattern, text, REG_EXTENDED | REG_NOSUB);
+    if (!failure)
+        return JFRF_OK;
+    if (failure > 0)
+        regerror(failure, pattern, why, sizeof why);
+    return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
+                     "--%s '%s' is not a regular expression: %s. A valid one is 'Worker.*[0-9]+'",
+                     option, text, why);
+}
+
 static void add_patterns(struct builder *b, const char *option, const char *const *list,
                          jfrf_patterns *patterns)
 {
     for (; list && *list && JFRF_RESERVE(b->context, *patterns, patterns->count + 1); list++) {
-        regex_t *pattern = &patterns->items[patterns->count];
-        char why[128] = "It starts with a repetition"; /* a shell's glob, which glibc may accept */
-        int failure = **list == '*' ? -1 : regcomp(pattern, *list, REG_EXTENDED | REG_NOSUB);
-        if (failure > 0)
-            regerror(failure, pattern, why, sizeof why);
-        if (failure)
-            reject(b, "--%s '%s' is not a regular expression: %s. A valid one is 'Worker.*[0-9]+'",
-                   option, *list, why);
-        else
+        if (!jfrf_compile_pattern(&patterns->items[patterns->count], option, *list,
+                                  b->error.status ? NULL : &b->error))
             patterns->count++;
         describe(b, option, *list);
     }

@@ -40,6 +40,10 @@ jfrf_status jfrf_request_init(struct jfrf_request *request, struct jfrf_context 
                               const jfrf_options *options, jfrf_error *error);
 void jfrf_request_release(struct jfrf_context *context, struct jfrf_request *request);
 
+/* Compiles the value of an option. After a success, call regfree(). */
+jfrf_status jfrf_compile_pattern(regex_t *pattern, const char *option, const char *text,
+                                 jfrf_error *error);
+
 /* What to keep of a measure, while it may or may not turn out to be the main one. */
 struct jfrf_keep jfrf_request_keep(const struct jfrf_request *request, jfrf_profile_kind kind,
                                    bool may_be_main);

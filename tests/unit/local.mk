@@ -22,6 +22,7 @@ unit_tests = \
 	tests/unit/follower.c \
 	tests/unit/frame_types.c \
 	tests/unit/gaps.c \
+	tests/unit/gates.c \
 	tests/unit/growth.c \
 	tests/unit/heap.c \
 	tests/unit/hostile.c \
@@ -48,6 +49,7 @@ unit_tests = \
 	tests/unit/scenarios.c \
 	tests/unit/secrets.c \
 	tests/unit/shared_stacks.c \
+	tests/unit/shifts.c \
 	tests/unit/short_events.c \
 	tests/unit/slot_maps.c \
 	tests/unit/sort.c \

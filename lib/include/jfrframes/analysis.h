@@ -103,7 +103,7 @@ typedef struct jfrf_diff jfrf_diff;
 typedef struct jfrf_change {
     jfrf_amount before, after;
     double share_before, share_after;
-    bool is_noise; /**< Sampling alone could have moved it so far. */
+    bool is_noise; /**< Sampling, or a shift under unchanged code, can explain the move. */
     /** It is no noise, and at least five points. Where the profile's total moved, its own amount
      *  in a second also went the way of its share. */
     bool matters;
@@ -143,6 +143,7 @@ typedef struct jfrf_type_change {
 typedef struct jfrf_row_change {
     const jfrf_row *row; /**< For its names: the new profile's, if it has one. */
     jfrf_change self, total;
+    const char *site; /**< If `self` matters, the user's line that moved most with it; or "". */
 } jfrf_row_change;
 
 /** A method whose own samples moved from one kind of frame to another. */
@@ -154,7 +155,8 @@ typedef struct jfrf_tier_change {
 } jfrf_tier_change;
 
 /** Profiles that measure different things are JFRF_INVALID_ARGUMENT, unless a JVM had no samples of
- * the other's kind and none was asked for: then that side is empty. The caller frees `*diff`. */
+ * the other's kind and none was asked for: then that side is empty. Shifts are told from changes
+ * only if both have JFRF_DETAIL_STACKS, with lines. The caller frees `*diff`. */
 JFRF_API jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
                                    jfrf_diff **diff, jfrf_error *error);
 
@@ -188,13 +190,17 @@ JFRF_API void jfrf_diff_free(jfrf_diff *diff); /**< Accepts NULL. */
 typedef struct jfrf_verdict {
     size_t size;
     bool fails; /**< The condition holds for some input, or there is nothing to judge it by. */
-    char reason[503]; /**< Why, in one line that is safe to print. */
+    /** Why, in one line that is safe to print. If it passes: a rise that was noise, or "". */
+    char reason[503];
 } jfrf_verdict;
 
-/** Checks only the spelling of a condition: "INTERPRETED>20", "huge-method", "warning" or, if
- *  `has_before`, a rise in points such as "INTERPRETED>+5". */
+/** Checks only the spelling of a condition: "INTERPRETED>20", "self:Json>30", "huge-method",
+ *  "warning" or, if `has_before`, a rise such as "INTERPRETED>+5" or "cores>+25%". */
 JFRF_API jfrf_status jfrf_condition_check(const char *condition, bool has_before,
                                           jfrf_error *error);
+
+/** The least detail with which profiles must be read for a condition. */
+JFRF_API jfrf_detail jfrf_condition_detail(const char *condition);
 
 /** Judges a condition on each input of `findings`' profile. `before` is NULL, or what a rise is
  * from.

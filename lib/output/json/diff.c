@@ -176,6 +176,7 @@ void jfrf_write_diff_json(struct jfrf_writer *w, const jfrf_diff *d)
         jfrf_json_integer(w, object, "line", change->row->line);
         add_change(w, object, "self", &change->self);
         add_change(w, object, "total", &change->total);
+        jfrf_json_text(w, object, "site", change->site);
         jfrf_json_item(w, NULL, object);
     }
     jfrf_json_close(w, ']');
