@@ -93,16 +93,14 @@ static void place_stack(struct placing *p, enum jfrf_side side, struct jfrf_site
     (void)JFRF_PUSH(p->context, s->stacks, placed);
 }
 
-/* A load test is often in another package than the code that it drives, so none is preferred. The
- * rule would allocate in the profile's context, so its room is made beforehand. */
+/* A load test is often in another package than the code that it drives, so none is preferred. */
 static void place_side(struct placing *p, enum jfrf_side side)
 {
     const struct jfrf_run_stacks *run = &p->shifts->pair->sides[side];
-    struct jfrf_site_rule rule = {&run->profile->symbols, &run->profile->request,
+    struct jfrf_site_rule rule = {p->context, &run->profile->symbols, &run->profile->request,
                                   .main_package = ""};
-    if (JFRF_EXTEND(p->context, rule.origins, rule.symbols->methods.count))
-        JFRF_EACH(count, run->stacks)
-            place_stack(p, side, &rule, count);
+    JFRF_EACH(count, run->stacks)
+        place_stack(p, side, &rule, count);
     JFRF_RELEASE(p->context, rule.origins);
 }
 
