@@ -226,6 +226,24 @@ static void discount_all(struct jfrf_diff *d, struct jfrf_shifts *shifts)
     d->tier_changes.count = kept;
 }
 
+/* More work in a library is often spread over so many of its methods that no row shows it. */
+static void find_grown_caller(struct jfrf_diff *d, struct jfrf_shifts *shifts)
+{
+    JFRF_EACH(change, d->rows)
+        if (change->self.matters && change->self.share_after > change->self.share_before)
+            return;
+    const struct jfrf_grown_caller grown = jfrf_most_grown_caller(shifts);
+    if (grown.move.size < JFRF_LEAST_MOVE)
+        return;
+    const jfrf_row names = jfrf_paired_row(shifts->pair, grown.method);
+    const jfrf_row *row;
+    for (size_t i = 0; (row = jfrf_profile_row(d->after, JFRF_TABLE_METHODS, i)); i++)
+        if (jfrf_row_order(row, &names) == 0)
+            d->grown_caller = (struct jfrf_caller_change){
+                row, change_of(d, JFRF_TABLE_METHODS, grown.amounts[JFRF_BEFORE],
+                               grown.amounts[JFRF_AFTER])};
+}
+
 static bool has_lines_in_stacks(const jfrf_profile *profile)
 {
     return jfrf_request_has_detail(&profile->request, JFRF_DETAIL_STACKS) &&
@@ -242,6 +260,7 @@ static void discount_shifts(struct jfrf_diff *d)
     jfrf_stack_pair_add(&pair, JFRF_BEFORE, d->before, NULL);
     jfrf_stack_pair_add(&pair, JFRF_AFTER, d->after, NULL);
     discount_all(d, &shifts);
+    find_grown_caller(d, &shifts);
     jfrf_shifts_release(&shifts);
     jfrf_stack_pair_release(&pair);
 }
@@ -272,8 +291,7 @@ static void compare(struct jfrf_diff *d)
     d->evidence_before = evidence_of(d->before);
     d->evidence_after = evidence_of(d->after);
     d->has_main_moved = jfrf_compare_totals(&d->context, d->before, d->after, &d->totals);
-    jfrf_compare_vitals(jfrf_findings_vitals(d->findings_before),
-                        jfrf_findings_vitals(d->findings_after), d->vitals);
+    jfrf_compare_vitals(d->findings_before, d->findings_after, d->vitals);
     jfrf_compare_waits(&d->context, d->findings_before, d->findings_after, &d->waits);
     compare_frame_types(d);
     compare_rows(d);
@@ -323,7 +341,7 @@ jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
 
 bool jfrf_shares_matter(const struct jfrf_diff *d)
 {
-    bool matters = d->tier_changes.count;
+    bool matters = d->tier_changes.count || d->grown_caller.change.matters;
     JFRF_EACH(change, d->frame_types)
         matters |= change->self.matters;
     JFRF_EACH(change, d->rows)

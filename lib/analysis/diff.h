@@ -22,6 +22,11 @@ struct jfrf_diff {
     JFRF_ARRAY(jfrf_type_change) frame_types;
     JFRF_ARRAY(jfrf_row_change) rows;
     JFRF_ARRAY(jfrf_tier_change) tier_changes;
+    /* A method of the user's, with the library code that it calls. */
+    struct jfrf_caller_change {
+        const jfrf_row *method;
+        jfrf_change change;
+    } grown_caller;
     jfrf_finding_list new_findings, gone_findings;
     struct jfrf_arena arena; /* of the rows' sites */
 };

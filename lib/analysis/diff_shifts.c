@@ -16,6 +16,7 @@ struct jfrf_own_place {
     jfrf_amount amounts[JFRF_SIDES];
     jfrf_amount traders[JFRF_SIDES]; /* of a method: its partners that moved the other way */
     double subject_move;             /* the part of the current subject's that is here */
+    bool is_own;                     /* and not the best that a stack without the user's code has */
 };
 
 struct jfrf_placed_stack {
@@ -89,6 +90,7 @@ static void place_stack(struct placing *p, enum jfrf_side side, struct jfrf_site
         if (placed.places[view] == JFRF_NONE)
             return;
         jfrf_amount_add(&s->places.items[placed.places[view]].amounts[side], count->amount);
+        s->places.items[placed.places[view]].is_own = site.is_own;
     }
     (void)JFRF_PUSH(p->context, s->stacks, placed);
 }
@@ -259,18 +261,16 @@ static bool is_in_row(const struct jfrf_symbols *symbols, const struct jfrf_fram
            jfrf_equal(jfrf_name_at(symbols, method->descriptor), row->descriptor);
 }
 
-/* The innermost frame by which a stack belongs to the subject, or SIZE_MAX. A method of the user's
- * own that changes its type does not shift. */
+/* The innermost frame by which a stack belongs to the subject, or SIZE_MAX. */
 static size_t find_subject(const struct jfrf_shifts *s, const struct jfrf_placed_stack *stack,
                            struct jfrf_shift_subject subject)
 {
     const struct jfrf_symbols *symbols = &s->pair->sides[stack->side].profile->symbols;
     for (size_t i = 0; i < (subject.is_total ? stack->frames.depth : 1); i++) {
         const struct jfrf_frame_key *frame = jfrf_frame_at(symbols, stack->frames.frames[i]);
-        if (subject.row
-                ? is_in_row(symbols, frame, subject.row, subject.by)
-                : stack->site && jfrf_equal(subject.type->id,
-                                            jfrf_type_table_at(&symbols->types, frame->type)->id))
+        if (subject.row ? is_in_row(symbols, frame, subject.row, subject.by)
+                        : jfrf_equal(subject.type->id,
+                                     jfrf_type_table_at(&symbols->types, frame->type)->id))
             return i;
     }
     return SIZE_MAX;
@@ -303,7 +303,9 @@ static bool place_subject(struct jfrf_shifts *s, struct jfrf_shift_subject subje
     JFRF_EACH(stack, s->stacks) {
         const size_t frame = find_subject(s, stack, subject);
         is_own |= frame == stack->site;
-        for (enum view view = BY_LINE; view < VIEWS && frame != SIZE_MAX; view++)
+        /* A method of the user's own that changes its type does not shift, but it may trade. */
+        const enum view first = subject.type && !stack->site ? BY_METHOD : BY_LINE;
+        for (enum view view = first; view < VIEWS && frame != SIZE_MAX; view++)
             s->places.items[stack->places[view]].subject_move += stack->move;
     }
     return is_own;
@@ -337,6 +339,23 @@ struct jfrf_true_move jfrf_discount_shifts(struct jfrf_shifts *s, struct jfrf_sh
     }
     result.site = name_line(s, line, subject);
     return result;
+}
+
+struct jfrf_grown_caller jfrf_most_grown_caller(struct jfrf_shifts *s)
+{
+    if (!s->stacks.count)
+        place_stacks(s);
+    struct jfrf_grown_caller most = {0};
+    JFRF_EACH(place, s->places) {
+        if (place->key.view != BY_METHOD || !place->is_own)
+            continue;
+        struct jfrf_move move = jfrf_paired_move(s->pair, place->amounts);
+        place->subject_move = move.size;
+        move.size -= traded_at(s->pair, place);
+        if (move.size > most.move.size && !jfrf_is_noise(move.size, move.variance))
+            most = (struct jfrf_grown_caller){place->key.method, place->amounts, move};
+    }
+    return most;
 }
 
 void jfrf_shifts_release(struct jfrf_shifts *s)

@@ -35,6 +35,15 @@ struct jfrf_true_move jfrf_discount_shifts(struct jfrf_shifts *shifts,
                                            struct jfrf_shift_subject subject,
                                            struct jfrf_move move);
 
+/* A method of the user's, with the samples of the library code that it calls. */
+struct jfrf_grown_caller {
+    uint32_t method;
+    const jfrf_amount *amounts; /* by side */
+    struct jfrf_move move;      /* without the shifts; 0 if none grew by more than noise */
+};
+
+struct jfrf_grown_caller jfrf_most_grown_caller(struct jfrf_shifts *shifts);
+
 void jfrf_shifts_release(struct jfrf_shifts *shifts);
 
 #endif

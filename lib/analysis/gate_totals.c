@@ -1,5 +1,6 @@
 /* The conditions on what a whole JVM does in a second. A rise is held against how much the total
  * varies over the time of each run. */
+#include "analysis/crowding.h"
 #include "analysis/gate.h"
 #include "analysis/totals.h"
 #include "jvm/settings.h"
@@ -169,12 +170,13 @@ static void add_stretches(struct spread *spread, const struct timeline *t, const
 struct side {
     double figure; /* the mean by time; negative if no input has one */
     struct spread spread;
+    bool is_crowded;
 };
 
 static struct side measure_side(struct jfrf_judging *j, const struct jfrf_profile *profile,
                                 const struct jfrf_input_summary *inputs, size_t count)
 {
-    struct side side = {0};
+    struct side side = {.is_crowded = jfrf_ran_crowded(inputs, count)};
     double ms = 0;
     for (const struct jfrf_input_summary *input = inputs; input < inputs + count; input++) {
         const double figure = figure_of(j->condition->total, profile, input);
@@ -212,6 +214,11 @@ static enum jfrf_answer judge_rise(struct jfrf_judging *j, struct side before, s
                 totals[total].unit);
     if (after.figure - before.figure < totals[total].trifle)
         return jfrf_answer(j, JFRF_WITHIN_NOISE, "%s, but that is a trifle", j->why.message);
+    if ((before.is_crowded || after.is_crowded) &&
+        after.figure < JFRF_CROWDED_FACTOR * before.figure)
+        return jfrf_answer(j, JFRF_WITHIN_NOISE,
+                           "%s, but other processes kept the machine full, which can explain that",
+                           j->why.message);
     if (JFRF_MIN(before.spread.count, after.spread.count) < FEWEST_STRETCHES)
         return jfrf_answer(j, JFRF_UNJUDGED, "%s, but a timeline is too short to tell noise",
                            j->why.message);

@@ -1,6 +1,8 @@
 libinternal_la_SOURCES += \
 	lib/analysis/account.c \
 	lib/analysis/account.h \
+	lib/analysis/crowding.c \
+	lib/analysis/crowding.h \
 	lib/analysis/diff.c \
 	lib/analysis/diff.h \
 	lib/analysis/diff_shares.h \

@@ -1,5 +1,7 @@
 #include "analysis/totals.h"
 
+#include "analysis/crowding.h"
+#include "analysis/findings.h"
 #include "base/quantity.h"
 #include "profile/class_lookup.h"
 
@@ -56,9 +58,19 @@ static jfrf_vital_change judge_vital(struct total vital, double before, double a
                                jfrf_has_moved(before, after, vital.least)};
 }
 
-void jfrf_compare_vitals(const jfrf_vitals *a, const jfrf_vitals *b,
+/* Whether other processes can explain a move in what was done in a second. */
+static bool is_by_crowding(const struct jfrf_profile *a, const struct jfrf_profile *b,
+                           double before, double after)
+{
+    return JFRF_MAX(before, after) < JFRF_CROWDED_FACTOR * JFRF_MIN(before, after) &&
+           (jfrf_ran_crowded(a->inputs.items, a->inputs.count) ||
+            jfrf_ran_crowded(b->inputs.items, b->inputs.count));
+}
+
+void jfrf_compare_vitals(const jfrf_findings *before, const jfrf_findings *after,
                          jfrf_vital_change changes[JFRF_VITALS])
 {
+    const jfrf_vitals *a = jfrf_findings_vitals(before), *b = jfrf_findings_vitals(after);
     changes[JFRF_HEAP_VITAL] = judge_vital((struct total){"live_heap_bytes", "Live heap", 32 * MIB},
                                            (double)a->live_heap_bytes, (double)b->live_heap_bytes);
     /* What the larger side has more may be old garbage. */
@@ -66,6 +78,8 @@ void jfrf_compare_vitals(const jfrf_vitals *a, const jfrf_vitals *b,
         !(a->live_heap_bytes > b->live_heap_bytes ? a : b)->is_live_heap_upper_bound;
     changes[JFRF_PAUSE_VITAL] = judge_vital((struct total){"pause_share", "All pauses", 0.02},
                                             a->pause_share, b->pause_share);
+    changes[JFRF_PAUSE_VITAL].matters &=
+        !is_by_crowding(before->profile, after->profile, a->pause_share, b->pause_share);
     changes[JFRF_THREADS_VITAL] = judge_vital((struct total){"threads", "Threads", 50},
                                               (double)a->threads, (double)b->threads);
 }
@@ -177,5 +191,7 @@ bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile
         else
             (void)JFRF_PUSH(context, *totals, change);
     }
+    JFRF_EACH(total, *totals)
+        total->matters &= !is_by_crowding(before, after, total->before, total->after);
     return has_main_moved;
 }

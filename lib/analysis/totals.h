@@ -19,7 +19,7 @@ bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile
 
 enum { JFRF_HEAP_VITAL, JFRF_PAUSE_VITAL, JFRF_THREADS_VITAL, JFRF_VITALS };
 
-void jfrf_compare_vitals(const jfrf_vitals *before, const jfrf_vitals *after,
+void jfrf_compare_vitals(const jfrf_findings *before, const jfrf_findings *after,
                          jfrf_vital_change changes[JFRF_VITALS]);
 
 /* Which events are on, and their thresholds, differ between writers and between releases. */

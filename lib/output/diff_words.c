@@ -210,6 +210,12 @@ static void tell_shares(struct telling *t)
     JFRF_EACH(change, t->d->rows)
         if (change->self.matters && told++ < MOST_OF_A_KIND)
             tell_share(t, "row", name_of(t, change->row), "", &change->self, change->site);
+    const struct jfrf_caller_change *caller = &t->d->grown_caller;
+    if (caller->change.matters) {
+        tell_share(t, "row", name_of(t, caller->method), " with the library code that it calls",
+                   &caller->change, "");
+        told++;
+    }
     JFRF_EACH(change, t->d->frame_types)
         if (change->self.matters && !told && !t->d->tier_changes.count)
             tell_share(t, "frame-type", change->type->name, " code", &change->self, "");

@@ -104,6 +104,14 @@ static void add_centicores(struct chunk *c, int64_t ms, int units)
               FIELDS({"startTime", v_time(c, ms)}, {"jvmUser", v_real(units / 400.0)}));
 }
 
+static void add_centicores_on_a_full_machine(struct chunk *c, int64_t ms, int units)
+{
+    add_event(c, "jdk.CPUInformation", FIELDS({"hwThreads", v_int(4)}));
+    add_event(c, "jdk.CPULoad",
+              FIELDS({"startTime", v_time(c, ms)}, {"jvmUser", v_real(units / 400.0)},
+                     {"machineTotal", v_real(1)}));
+}
+
 static void add_mebibytes(struct chunk *c, int64_t ms, int units)
 {
     add_sample(c,
@@ -182,6 +190,18 @@ Test(gates, a_trifle_passes_however_large_a_part_it_is)
 {
     expect_exit(0, "but that is a trifle", "diff", "--fail-on", "waiting>+50%",
                 steady_run("a.jfr", add_lock_ms, 1), steady_run("b.jfr", add_lock_ms, 15));
+}
+
+Test(gates, a_total_must_double_if_other_processes_kept_the_machine_full)
+{
+    const char *crowded = steady_run("crowded.jfr", add_centicores_on_a_full_machine, 40),
+               *more = steady_run("more.jfr", add_centicores, 75);
+    expect_exit(0, "kept the machine full", "diff", "--fail-on", "cores>+25%", crowded, more);
+    expect_exit(0, "No share, tier or warning", "diff", crowded, more);
+    expect_exit(4, "Rose: CPU time", "diff", "--fail-on", "cores>+25%", crowded,
+                steady_run("twice.jfr", add_centicores, 85));
+    expect_exit(4, "Rose: CPU time", "diff", "--fail-on", "cores>+25%",
+                steady_run("alone.jfr", add_centicores, 40), more);
 }
 
 Test(gates, waiting_can_rise_from_none)

@@ -120,3 +120,12 @@ Test(shifts, a_rise_of_a_kind_of_frame_is_taken_as_it_is)
                 run_of("a.jfr", {40, {FIND, PARSE(7), MAIN}}),
                 run_of("b.jfr", {40, {FIND "[Inlined]", PARSE(7), MAIN}}));
 }
+
+Test(shifts, a_rise_that_is_spread_over_a_library_is_told_of_its_caller)
+{
+    const char *a = run_of("a.jfr", {8, {FIND, PARSE(7), MAIN}}),
+               *b = run_of("b.jfr", {12, {FIND, PARSE(7), MAIN}}, {4, {START, PARSE(7), MAIN}},
+                           {4, {COMPILE, PARSE(8), MAIN}});
+    expect_exit(0, "Grew: a.App.parse with the library code that it calls, from 8.0% to 20%",
+                "diff", a, b);
+}

@@ -1,8 +1,5 @@
-#include "aggregate/time_axis.h"
+#include "analysis/crowding.h"
 #include "analysis/rule.h"
-
-/* A JVM that fills the machine by itself is busy, and its profile says with what. */
-static const double least_machine_share = 0.9, least_others_share = 0.5;
 
 /* The JVM's sampler counts a thread in Java code whether or not it has a processor. The load
  * includes threads that it never sees, so the true ratio is higher. */
@@ -29,8 +26,7 @@ static double mean_of(const struct jfrf_rule_input *c, const char *stat, double 
     const struct jfrf_aggregate *series = jfrf_stat(c->stats, stat);
     if (!series)
         return -1;
-    const double width_ms =
-        (double)jfrf_bucket_width_ms((struct jfrf_time_axis){1000, series->series_doublings});
+    const double width_ms = (double)jfrf_bucket_width_ms(jfrf_series_axis(series));
     jfrf_amount sum = {0};
     JFRF_EACH(bucket, series->counts) {
         const double start_ms = (double)bucket->key.number * width_ms;
@@ -65,16 +61,10 @@ static struct stretch measure(const struct jfrf_rule_input *c, double from_ms, d
     return s;
 }
 
-static bool is_crowded(struct stretch s)
-{
-    return s.jvm_share >= 0 && s.machine_share >= least_machine_share &&
-           s.machine_share - s.jvm_share >= least_others_share;
-}
-
 /* The cores that it went without, or 0 if it was not starved. */
 static double missing_cores(struct stretch s)
 {
-    return is_crowded(s) && s.wanted_cores >= least_wanted_cores &&
+    return jfrf_is_crowded(s.machine_share, s.jvm_share) && s.wanted_cores >= least_wanted_cores &&
                    s.wanted_cores >= least_ratio * s.used_cores
                ? s.wanted_cores - s.used_cores
                : 0;
@@ -154,7 +144,7 @@ static bool apply(struct jfrf_rule_input *c)
 
     const int64_t gc_real = jfrf_stat_or(c->stats, "cpu.gc_real_ns", 0),
                   gc_cpu = jfrf_stat_or(c->stats, "cpu.gc_used_ns", 0);
-    if (!is_crowded(whole) || (double)gc_real < least_gc_ns ||
+    if (!jfrf_is_crowded(whole.machine_share, whole.jvm_share) || (double)gc_real < least_gc_ns ||
         (double)gc_real < least_gc_ratio * (double)gc_cpu)
         return true;
     return raise_starved(c, whole, (double)(gc_real - gc_cpu) / 1e9 / seconds, "",

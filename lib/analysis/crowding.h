@@ -1,0 +1,16 @@
+/* Whether other processes kept the machine full, so that they decided how much a JVM got done. */
+#ifndef JFRF_ANALYSIS_CROWDING_H
+#define JFRF_ANALYSIS_CROWDING_H
+
+#include "profile/profile.h"
+
+/* Both are shares of all processors, or negative if unknown. */
+bool jfrf_is_crowded(double machine_share, double jvm_share);
+
+/* Of any of the inputs, as a whole. */
+bool jfrf_ran_crowded(const struct jfrf_input_summary *inputs, size_t count);
+
+/* On a crowded machine, the totals of one program can differ by up to this factor. */
+enum { JFRF_CROWDED_FACTOR = 2 };
+
+#endif
