@@ -12,10 +12,12 @@ from harness import PROGRAM, SOURCE, run
 MANUAL = (SOURCE / "docs/command-line.md").read_text()
 MAN_PAGE = (SOURCE / "docs/jfrframes.1").read_text().replace("\\-", "-")
 WORDS = ("diff", "method", "info", "events")
-COMMANDS = {"report": [], "follow": ["--follow", "/dev/null"]} | {word: [word] for word in WORDS}
+NO_PROCESS = "99999999"  # above any system's limit
+REPORTS = {"report": [], "pid": ["--pid", NO_PROCESS], "follow": ["--follow", "/dev/null"]}
+COMMANDS = REPORTS | {word: [word] for word in WORDS}
 GROUPS = {
-    "report": {"report", "follow"},
-    "counting": {"report", "follow", "diff", "method"},
+    "report": set(REPORTS),
+    "counting": {*REPORTS, "diff", "method"},
     "all": set(COMMANDS),
 }
 
@@ -43,13 +45,16 @@ def complete(*words):
     return set(run("bash", "-c", script, "bash", PROGRAM, *words).decode().split())
 
 
+def commands_in(text):
+    """Those of a cell such as "counting, events, not watch"."""
+    taken, *refused = text.split(", not ")
+    return set().union(*(GROUPS.get(word, {word}) for word in taken.split(", "))) - {*refused}
+
+
 def documented_options():
     """Each option of the manual, with its placeholder, its commands and its meaning."""
     rows = re.findall(r"^\| (?:`-\w`, )?`(--[a-z-]+) ?(\S*)` \| (.*?) \| (.*) \|$", MANUAL, re.M)
-    return {
-        option: (value, set().union(*(GROUPS.get(w, {w}) for w in users.split(", "))), meaning)
-        for option, value, users, meaning in rows
-    }
+    return {option: (value, commands_in(users), meaning) for option, value, users, meaning in rows}
 
 
 class InterfacesTest(unittest.TestCase):
@@ -78,7 +83,7 @@ class InterfacesTest(unittest.TestCase):
 
     def test_a_command_takes_the_options_that_the_manual_says_and_refuses_the_rest_by_name(self):
         values = {"--profile": "cpu", "--by": "line", "--format": "json", "--abi": "sysv"}
-        values |= {"--output": "-"}
+        values |= {"--pid": NO_PROCESS, "--keep": "/dev/null", "--output": "-"}
         for option, (value, users, _) in documented_options().items():
             for name, words in COMMANDS.items():
                 said = complaint(*words, option, *([values.get(option, "1")] if value else []))
@@ -94,10 +99,10 @@ class InterfacesTest(unittest.TestCase):
     def test_all_offer_the_choices_that_the_command_takes(self):
         for option in ("--format", "--profile", "--by", "--abi"):
             choices = choices_of(option)
-            quoted = set(re.findall(r"`([a-z0-9]+)`", documented_options()[option][2]))
+            quoted = set(re.findall(r"`([a-z0-9]+(?::NAME)?)`", documented_options()[option][2]))
             self.assertEqual(quoted, choices)
             described = re.search(f"{option}\\W.*\n(.*)", MAN_PAGE.split(".SH OPTIONS")[1])[1]
-            self.assertLessEqual(choices, set(re.findall(r"\w+", described)))
+            self.assertLessEqual(choices, set(re.findall(r"[\w:]+", described)))
             self.assertEqual(complete(option, ""), choices)
         for limit in choices_of("--limit"):
             self.assertIn(limit, MAN_PAGE)
