@@ -11,6 +11,7 @@ struct jfrf_account {
     jfrf_vitals vitals;
     JFRF_ARRAY(jfrf_pool_time) pools;
     JFRF_ARRAY(jfrf_wait) waits;
+    JFRF_ARRAY(jfrf_endpoint) endpoints;
 };
 
 /* The share of the time in pauses of any kind; negative if none was recorded. */

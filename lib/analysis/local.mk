@@ -12,6 +12,8 @@ libinternal_la_SOURCES += \
 	lib/analysis/diff_sides.h \
 	lib/analysis/diff_stacks.c \
 	lib/analysis/diff_stacks.h \
+	lib/analysis/endpoints.c \
+	lib/analysis/endpoints.h \
 	lib/analysis/findings.c \
 	lib/analysis/findings.h \
 	lib/analysis/gate.c \
