@@ -328,7 +328,7 @@ struct jfrf_true_move jfrf_discount_shifts(struct jfrf_shifts *s, struct jfrf_sh
         shifts[place->key.view].size += shift.size;
         shifts[place->key.view].variance += shift.variance;
         const double along = (place->subject_move - shift.size) * move.size;
-        if (place->key.view == BY_LINE && along > most) {
+        if (place->key.view == BY_LINE && place->is_own && along > most) {
             line = place;
             most = along;
         }
