@@ -150,7 +150,10 @@ class PrometheusTest(DashboardTest):
 
         self.assertIn(("huge", "huge-method"), shown("Findings", "app", "code"))
         self.assertEqual(shown("Warnings", app="healthy"), {(): 0})
-        cores, leaves = shown("Cores in use", "app"), shown("Leaf frames by type", "app", "frame_type")
+        cores, leaves = (
+            shown("Cores in use", "app"),
+            shown("Leaf frames by type", "app", "frame_type"),
+        )
         for app, path in services.items():
             figures = report(path)
             used = figures["recording"]["cores_user"] + figures["recording"]["cores_system"]
@@ -158,5 +161,9 @@ class PrometheusTest(DashboardTest):
             for share in figures["frame_types"]:
                 self.assertAlmostEqual(leaves.get((app, share["id"]), 0), share["self_share"])
         hottest = shown("Hottest rows", "app", "name")
-        self.assertAlmostEqual(hottest["huge", "Huge.huge"], report(HUGE)["methods"][0]["self_share"])
-        self.assertIn((LABEL, 'com.example.shop.Inventory.a\\u000d\\u000a"\\\\u001b\\u0009'), hottest)
+        self.assertAlmostEqual(
+            hottest["huge", "Huge.huge"], report(HUGE)["methods"][0]["self_share"]
+        )
+        self.assertIn(
+            (LABEL, 'com.example.shop.Inventory.a\\u000d\\u000a"\\\\u001b\\u0009'), hottest
+        )
