@@ -23,19 +23,9 @@ static void find_folder(struct jfrf_follower *f)
     jfrf_listing_release(&f->context, &live);
 }
 
-jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
-                              jfrf_follower **follower, jfrf_error *error)
+jfrf_status jfrf_follower_start(const char *folder, const jfrf_options *options,
+                                jfrf_follower **follower, jfrf_error *error)
 {
-    if (follower)
-        *follower = NULL;
-    if (!folder || !follower)
-        return JFRF_MISUSE(error, "`folder` or `follower` is null");
-    struct stat status;
-    int failure = stat(folder, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
-    if (!failure && access(folder, R_OK | X_OK) != 0)
-        failure = errno;
-    if (failure)
-        return jfrf_fail(error, JFRF_IO_ERROR, "%s: %s", folder, strerror(failure));
     jfrf_reader *total;
     jfrf_status result = jfrf_reader_new(options, &total, error);
     if (result)
@@ -62,6 +52,22 @@ jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
     else
         *follower = f;
     return result;
+}
+
+jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
+                              jfrf_follower **follower, jfrf_error *error)
+{
+    if (follower)
+        *follower = NULL;
+    if (!folder || !follower)
+        return JFRF_MISUSE(error, "`folder` or `follower` is null");
+    struct stat status;
+    int failure = stat(folder, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+    if (!failure && access(folder, R_OK | X_OK) != 0)
+        failure = errno;
+    if (failure)
+        return jfrf_fail(error, JFRF_IO_ERROR, "%s: %s", folder, strerror(failure));
+    return jfrf_follower_start(folder, options, follower, error);
 }
 
 void jfrf_follower_free(jfrf_follower *f)

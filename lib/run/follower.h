@@ -30,6 +30,10 @@ struct jfrf_follower {
     struct jfrf_counters counters;
 };
 
+/* As jfrf_follower_new(), but a folder that can't be read is only a problem of its snapshots. */
+jfrf_status jfrf_follower_start(const char *folder, const jfrf_options *options,
+                                jfrf_follower **follower, jfrf_error *error);
+
 /* Whether it is silent for so long that, with no process to tell, it is taken for dead. */
 static inline bool jfrf_follower_is_lost(const struct jfrf_follower *f)
 {

@@ -63,9 +63,9 @@ static jfrf_status follow(struct jfrf_watcher *w, const char *folder, jfrf_error
         if (jfrf_equal(jfrf_buffer_text(&(*follower)->base), folder))
             return JFRF_OK;
     jfrf_follower *follower;
-    jfrf_status status = jfrf_follower_new(folder, &w->options, &follower, error);
+    jfrf_status status = jfrf_follower_start(folder, &w->options, &follower, error);
     if (status)
-        return status == JFRF_IO_ERROR ? JFRF_OK : status; /* it is gone already, or is a file */
+        return status;
     follower->is_watched = true;
     if (!follower->folder.count || !JFRF_PUSH(&w->context, w->followers, follower))
         jfrf_follower_free(follower);

@@ -60,8 +60,8 @@ class Prometheus:
     def serve(self, name: str, *options: str) -> str:
         with socket.create_server(("127.0.0.1", 0)) as free:
             address = f"127.0.0.1:{free.getsockname()[1]}"
-        command = program(name), f"--web.listen-address={address}", "--log.level=error", *options
-        server = self.test.enterContext(subprocess.Popen(command))
+        command = [str(program(name)), f"--web.listen-address={address}", "--log.level=error"]
+        server = self.test.enterContext(subprocess.Popen([*command, *options]))
         self.test.addCleanup(server.kill)
         self.servers.append(server)
         return address

@@ -237,7 +237,8 @@ class Watch(LiveTest):
         server.wait_for_values({second: 1, third: 1}, alerts, "jvm_id")
         self.assertEqual(server.values(f'{{jvm_id="{first}"}}'), {})
 
-        for jvm_id, self.jvm, jdk in [(third, self.jvm, "jdk25"), (second, survivor, "jdk17")]:
+        for jvm_id, jvm, jdk in [(third, self.jvm, "jdk25"), (second, survivor, "jdk17")]:
+            self.jvm = jvm
             self.order(3)
             self.order("stop")
             dump = jdk_figures(self.scratch / f"{jdk}.jfr")

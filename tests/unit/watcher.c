@@ -192,6 +192,16 @@ Test(watcher, one_jvms_damage_leaves_the_others_figures)
     expect_value("partial", SECOND, 1);
 }
 
+/* Root may read any folder, so a file stands for one that is another user's. */
+Test(watcher, a_folder_that_it_cannot_read_is_shown_as_such)
+{
+    watch((jfrf_options){0});
+    scratch_file("2026_01_31_14_03_01_2147483647", text_bytes("x"));
+    refresh();
+    expect_value("up", FIRST, 0);
+    expect_value("partial", FIRST, 1);
+}
+
 Test(watcher, json_is_an_array_of_reports_and_the_callers_label_wins)
 {
     watch((jfrf_options){0});
