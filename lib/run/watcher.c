@@ -138,7 +138,7 @@ static void name_jvm(struct jfrf_watched_jvm *jvm, const struct jfrf_buffer *fol
     for (name = end - 1; name > folder->items && name[-1] != '/';)
         name--;
     for (size_t i = 0; name + i < end && i < sizeof jvm->id - 1; i++)
-        jvm->id[i] = name[i] >= ' ' && name[i] <= '~' ? name[i] : '_';
+        jvm->id[i] = (char)(name[i] >= ' ' && name[i] <= '~' ? name[i] : '_');
 }
 
 /* One JVM's unreadable chunks must not take the others' figures with them. */
