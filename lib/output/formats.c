@@ -41,6 +41,10 @@ static const struct {
                           25,
                           jfrf_write_html,
                           jfrf_write_diff_html},
+    [JFRF_FORMAT_MARKDOWN] = {{"markdown", ".md", .has_diff = true, .has_labels = true},
+                              10,
+                              jfrf_write_report,
+                              jfrf_write_diff_report},
 };
 
 size_t jfrf_usual_top(jfrf_format format)

@@ -53,6 +53,8 @@ libinternal_la_SOURCES += \
 	lib/output/text/endpoints.c \
 	lib/output/text/findings.c \
 	lib/output/text/heading.c \
+	lib/output/text/markdown.c \
+	lib/output/text/markdown.h \
 	lib/output/text/method.c \
 	lib/output/text/method.h \
 	lib/output/text/method_listing.c \
@@ -61,6 +63,8 @@ libinternal_la_SOURCES += \
 	lib/output/text/overloads.h \
 	lib/output/text/report.c \
 	lib/output/text/report.h \
+	lib/output/text/table.c \
+	lib/output/text/table.h \
 	lib/output/text/terminal.c \
 	lib/output/text/terminal.h \
 	lib/output/text/timeline.c \

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-enum { GATHERED = 64 << 10, USUAL_WIDTH = 100, NARROWEST = 40, WIDEST = 160 };
+enum { GATHERED = 64 << 10, USUAL_WIDTH = 100, NARROWEST = 40, WIDEST = 160, UNBOUNDED = 1 << 20 };
 
 bool jfrf_write_to_stream(void *stream, const void *bytes, size_t size)
 {
@@ -28,7 +28,7 @@ jfrf_status jfrf_writer_begin(struct jfrf_writer *w, const struct jfrf_context *
     if (!options->top)
         options->top = jfrf_usual_top(options->format);
     options->width = options->width ? JFRF_MAX(options->width, (unsigned)NARROWEST) : USUAL_WIDTH;
-    options->width = JFRF_MIN(options->width, (unsigned)WIDEST);
+    options->width = options->format == JFRF_FORMAT_MARKDOWN ? UNBOUNDED : JFRF_MIN(options->width, (unsigned)WIDEST);
     jfrf_context_fork(&w->context, parent);
     return JFRF_OK;
 }

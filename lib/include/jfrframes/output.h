@@ -14,7 +14,8 @@ typedef enum jfrf_format {
     JFRF_FORMAT_NDJSON,
     JFRF_FORMAT_COLLAPSED,
     JFRF_FORMAT_SAVED,
-    JFRF_FORMAT_HTML
+    JFRF_FORMAT_HTML,
+    JFRF_FORMAT_MARKDOWN
 } jfrf_format;
 
 typedef struct jfrf_format_info {

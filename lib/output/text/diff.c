@@ -2,7 +2,7 @@
 #include "output/diff_words.h"
 #include "output/text/report.h"
 
-enum { FIGURES = 32, WAIT_ROWS = 4 };
+enum { WAIT_ROWS = 4 };
 
 static struct jfrf_words points(const jfrf_change *change)
 {
@@ -47,50 +47,34 @@ static void say_headline(struct jfrf_writer *w, const jfrf_diff *d,
     jfrf_paragraph(w, JFRF_PLAIN_STYLE, *headline->label ? 2 : 0, "%s", headline->text);
 }
 
-static size_t name_end(const struct jfrf_writer *w)
+/* The tables are equally wide, so that their figures line up. */
+static const struct jfrf_head figure_heads[] = {{"before", .width = 9}, {"after", .width = 9}, {"", 14, .is_words = true}, {0}};
+static const struct jfrf_head share_heads[] = {{"before", .width = 9}, {"after", .width = 9}, {"points", .width = 8}, {"", 6, .is_words = true}, {0}};
+
+static struct jfrf_text_table begin_table(struct jfrf_writer *w, const char *title, const struct jfrf_head *heads)
 {
-    return JFRF_MIN(w->options.width - FIGURES, 60U);
+    struct jfrf_text_table table = {w, heads, .widest_name = 60};
+    jfrf_begin_table(&table, title);
+    return table;
 }
 
-static void say_column_heads(struct jfrf_writer *w, const char *title, const char *last)
-{
-    jfrf_heading(w, title);
-    jfrf_pad_to(w, name_end(w));
-    jfrf_say(w, JFRF_DIM, "%9s%9s%8s", "before", "after", last);
-    jfrf_end_line(w);
-}
-
-static void say_change(struct jfrf_overloads *overloads, const jfrf_row *row,
-                       const jfrf_change *change, bool is_comparable)
-{
-    struct jfrf_writer *w = overloads->w;
-    jfrf_pad_to(w, 2);
-    jfrf_say_distinct_row(overloads, row, name_end(w) - 2);
-    jfrf_pad_to(w, name_end(w));
-    jfrf_say(w, JFRF_PLAIN_STYLE, "%9s%9s", jfrf_percent(change->share_before).text,
-             jfrf_percent(change->share_after).text);
-    jfrf_say(w, change->matters ? JFRF_BOLD : JFRF_DIM, "%8s %s",
-             is_comparable ? points(change).text : "n/a",
-             is_comparable && change->is_noise ? "noise" : "");
-    jfrf_end_line(w);
-}
-
-/* Of a figure, in which only a leading sign may take more than a byte. */
-static size_t columns_in(const char *figure)
-{
-    return strlen(figure) - (jfrf_starts_with(figure, "≤") ? strlen("≤") - 1 : 0);
-}
-
-static void say_figures(struct jfrf_writer *w, struct jfrf_words before, struct jfrf_words after,
+static void say_figures(struct jfrf_text_table *table, struct jfrf_words before, struct jfrf_words after,
                         bool matters)
 {
-    const char *const figures[] = {before.text, after.text};
-    for (size_t i = 0; i < JFRF_COUNT(figures); i++) {
-        const size_t end = name_end(w) + 9 * (i + 1), width = columns_in(figures[i]);
-        jfrf_say(w, JFRF_PLAIN_STYLE, " ");
-        jfrf_pad_to(w, end - JFRF_MIN(width, end));
-        jfrf_say(w, matters ? JFRF_BOLD : JFRF_PLAIN_STYLE, "%s", figures[i]);
-    }
+    jfrf_figure(table, matters ? JFRF_BOLD : JFRF_PLAIN_STYLE, before.text);
+    jfrf_figure(table, matters ? JFRF_BOLD : JFRF_PLAIN_STYLE, after.text);
+}
+
+static void say_change(struct jfrf_text_table *table, struct jfrf_overloads *overloads, const jfrf_row *row,
+                       const jfrf_change *change, bool is_comparable)
+{
+    jfrf_begin_row(table);
+    jfrf_say_distinct_row(overloads, row, table->name_end - 2);
+    say_figures(table, jfrf_percent(change->share_before), jfrf_percent(change->share_after), false);
+    jfrf_figure(table, change->matters ? JFRF_BOLD : JFRF_DIM, is_comparable ? points(change).text : "n/a");
+    if (is_comparable && change->is_noise && jfrf_begin_words(table))
+        jfrf_say(table->w, JFRF_DIM, " noise");
+    jfrf_end_line(table->w);
 }
 
 /* Time in a second reads best as cores, or as a share. */
@@ -107,14 +91,15 @@ static void say_load(struct jfrf_writer *w, const jfrf_diff *d)
                                                         [JFRF_ALLOCATION_TOTAL] =
                                                             "Allocated a second",
                                                         [JFRF_PAUSE_TOTAL] = "GC pauses"};
-    say_column_heads(w, "Load", "");
+    struct jfrf_text_table table = begin_table(w, "Load", figure_heads);
     for (size_t i = 0; i < d->totals.count; i++) {
         const jfrf_total_change *total = &d->totals.items[i];
+        jfrf_begin_row(&table);
         if (i < JFRF_LOAD_TOTALS)
-            jfrf_say(w, JFRF_PLAIN_STYLE, "  %s", names[i]);
+            jfrf_say(w, JFRF_PLAIN_STYLE, "%s", names[i]);
         else
-            jfrf_say(w, JFRF_PLAIN_STYLE, "  %s a second", total->name);
-        say_figures(w, load_words(i, total->before, total->unit),
+            jfrf_say(w, JFRF_PLAIN_STYLE, "%s a second", total->name);
+        say_figures(&table, load_words(i, total->before, total->unit),
                     load_words(i, total->after, total->unit), total->matters);
         jfrf_end_line(w);
     }
@@ -122,8 +107,9 @@ static void say_load(struct jfrf_writer *w, const jfrf_diff *d)
         const jfrf_vital_change *vital = &d->vitals[i];
         if (vital->before < 0 && vital->after < 0)
             continue;
-        jfrf_say(w, JFRF_PLAIN_STYLE, "  %s", vital->name);
-        say_figures(w, jfrf_vital_words(d, i, false), jfrf_vital_words(d, i, true), vital->matters);
+        jfrf_begin_row(&table);
+        jfrf_say(w, JFRF_PLAIN_STYLE, "%s", vital->name);
+        say_figures(&table, jfrf_vital_words(d, i, false), jfrf_vital_words(d, i, true), vital->matters);
         jfrf_end_line(w);
     }
 }
@@ -136,31 +122,29 @@ static void say_waits(struct jfrf_writer *w, const jfrf_diff *d)
         is_wanted |= change->matters;
     if (!is_wanted)
         return;
-    struct jfrf_buffer site = {.context = &w->context};
-    say_column_heads(w, "Waiting a second", "");
+    struct jfrf_text_table table = begin_table(w, "Waiting a second", figure_heads);
     for (size_t i = 0; i < d->waits.count && i < (w->has_own_top ? w->options.top : WAIT_ROWS);
          i++) {
         const jfrf_wait_change *change = &d->waits.items[i];
-        jfrf_put_printable(jfrf_buffer_reset(&site), jfrf_changed_wait(change)->site);
-        jfrf_pad_to(w, 2);
-        jfrf_say_ends(w, jfrf_buffer_text(&site), name_end(w) - 2);
-        say_figures(w, jfrf_wait_words(change, false), jfrf_wait_words(change, true),
+        jfrf_begin_row(&table);
+        jfrf_say_name(w, jfrf_changed_wait(change)->site, table.name_end);
+        say_figures(&table, jfrf_wait_words(change, false), jfrf_wait_words(change, true),
                     change->matters);
+        if (jfrf_begin_words(&table))
         jfrf_say(w, JFRF_DIM, "  %s", jfrf_changed_wait(change)->kind);
         jfrf_end_line(w);
     }
-    jfrf_buffer_release(&site);
 }
 
 static void say_shares(struct jfrf_overloads *overloads, const jfrf_diff *d)
 {
     struct jfrf_writer *w = overloads->w;
     bool has_incomparable = false;
-    say_column_heads(w, "Leaf types", "points");
+    struct jfrf_text_table table = begin_table(w, "Leaf types", share_heads);
     JFRF_EACH(change, d->frame_types) {
         if (!change->self.before.count && !change->self.after.count)
             continue;
-        say_change(overloads, &(jfrf_row){"", change->type->name, .descriptor = ""}, &change->self,
+        say_change(&table, overloads, &(jfrf_row){"", change->type->name, .descriptor = ""}, &change->self,
                    change->is_comparable);
         has_incomparable |= !change->is_comparable;
     }
@@ -169,10 +153,10 @@ static void say_shares(struct jfrf_overloads *overloads, const jfrf_diff *d)
         jfrf_paragraph(w, JFRF_DIM, 2, "n/a: %s", jfrf_incomparable_legend);
     }
 
-    say_column_heads(w, "Self", "points");
+    table = begin_table(w, "Self", share_heads);
     for (size_t i = 0; i < d->rows.count && i < w->options.top; i++)
         if (d->rows.items[i].self.before.count || d->rows.items[i].self.after.count)
-            say_change(overloads, d->rows.items[i].row, &d->rows.items[i].self, true);
+            say_change(&table, overloads, d->rows.items[i].row, &d->rows.items[i].self, true);
 }
 
 /* Unless they were asked for, tables of noise don't stand beside an answer that lies elsewhere. */

@@ -2,45 +2,32 @@
 #include "output/text/report.h"
 
 /* Samples and events miss some of the time, so a part is not exact, and none seen is not 0. */
-static void say_part(struct jfrf_writer *w, uint64_t ns)
+static void say_part(struct jfrf_text_table *table, uint64_t ns)
 {
-    const struct jfrf_words time = jfrf_summed_duration(ns);
     if (ns)
-        jfrf_say(w, JFRF_PLAIN_STYLE, "%*s%s", 9 - (int)strlen(time.text), "~", time.text);
+        jfrf_estimate(table, jfrf_summed_duration(ns).text);
     else
-        jfrf_say(w, JFRF_DIM, "%9s", "-");
-}
-
-static void say_figures(struct jfrf_writer *w, const jfrf_endpoint *e, bool is_narrow)
-{
-    jfrf_say(w, JFRF_PLAIN_STYLE, " %9s %8s %8s", jfrf_grouped(e->count).text,
-             jfrf_summed_duration(e->p50_ns).text, jfrf_summed_duration(e->p99_ns).text);
-    if (is_narrow)
-        return;
-    jfrf_say(w, JFRF_DIM, " %8s", jfrf_summed_duration(e->total_ns).text);
-    say_part(w, e->running_ns);
-    say_part(w, e->waiting_ns);
+        jfrf_figure(table, JFRF_DIM, "–");
 }
 
 void jfrf_report_endpoints(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows)
 {
-    enum { FIGURES = 55, FIRST_FIGURES = 28, NARROWEST_NAME = 16, WIDEST_NAME = 48 };
-    const bool is_narrow = w->options.width < FIGURES + NARROWEST_NAME;
-    const size_t room = w->options.width - (is_narrow ? FIRST_FIGURES : FIGURES),
-                 name_end = JFRF_MIN(room, (size_t)WIDEST_NAME);
+    static const struct jfrf_head heads[] = {{"count", .width = 10}, {"p50", .width = 9}, {"p99", .width = 9},
+        {"total", 9, .rank = 2}, {"running", 9, .rank = 1}, {"waiting", 9, .rank = 1}, {0}};
     if (!jfrf_findings_endpoint(findings, 0))
         return;
-    jfrf_heading(w, "Requests");
-    jfrf_pad_to(w, name_end);
-    jfrf_say(w, JFRF_DIM, "     count      p50      p99%s",
-             is_narrow ? "" : "    total  running  waiting");
-    jfrf_end_line(w);
-    const jfrf_endpoint *endpoint;
-    for (size_t i = 0; i < rows && (endpoint = jfrf_findings_endpoint(findings, i)); i++) {
-        jfrf_pad_to(w, 2);
-        jfrf_say_name(w, endpoint->name, name_end);
-        jfrf_pad_to(w, name_end);
-        say_figures(w, endpoint, is_narrow);
+    struct jfrf_text_table table = {w, heads, .narrowest_name = 16, .widest_name = 48};
+    jfrf_begin_table(&table, "Requests");
+    const jfrf_endpoint *e;
+    for (size_t i = 0; i < rows && (e = jfrf_findings_endpoint(findings, i)); i++) {
+        jfrf_begin_row(&table);
+        jfrf_say_name(w, e->name, table.name_end);
+        jfrf_figure(&table, JFRF_PLAIN_STYLE, jfrf_grouped(e->count).text);
+        jfrf_figure(&table, JFRF_PLAIN_STYLE, jfrf_summed_duration(e->p50_ns).text);
+        jfrf_figure(&table, JFRF_PLAIN_STYLE, jfrf_summed_duration(e->p99_ns).text);
+        jfrf_figure(&table, JFRF_DIM, jfrf_summed_duration(e->total_ns).text);
+        say_part(&table, e->running_ns);
+        say_part(&table, e->waiting_ns);
         jfrf_end_line(w);
     }
     if (jfrf_findings_endpoint(findings, rows)) {

@@ -3,7 +3,7 @@
 #define JFRF_OUTPUT_TEXT_REPORT_H
 
 #include "output/report_words.h"
-#include "output/text/terminal.h"
+#include "output/text/table.h"
 
 void jfrf_report_labels(struct jfrf_writer *w);
 

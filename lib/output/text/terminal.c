@@ -2,6 +2,7 @@
 
 #include "base/last_byte.h"
 #include "base/unicode.h"
+#include "output/text/markdown.h"
 
 static const char *const escapes[] = {
     [JFRF_JIT_COMPILED] = "32", [JFRF_INTERPRETED] = "33", [JFRF_INLINED] = "36",
@@ -14,6 +15,11 @@ static const char *const shades[JFRF_FRAME_KINDS] = {"█", "░", "▓", "▒",
 
 static void put_styled(struct jfrf_writer *w, unsigned style, const char *text, size_t size)
 {
+    if (jfrf_is_markdown(w)) {
+        const char *mark = style == JFRF_BOLD || style == JFRF_ALARM || style == JFRF_GOOD ? JFRF_BOLD_MARK : "";
+        jfrf_putf(&w->out, "%s%.*s%s", mark, (int)size, size ? text : "", mark);
+        return;
+    }
     bool is_styled = w->options.color && escapes[style] && size;
     if (is_styled)
         jfrf_putf(&w->out, "\033[%sm", escapes[style]);
@@ -79,11 +85,22 @@ static size_t columns_of(const char *text, size_t size)
     return columns;
 }
 
-size_t jfrf_column(const struct jfrf_writer *w)
+size_t jfrf_columns_of(const char *text)
+{
+    return columns_of(text, strlen(text));
+}
+
+static size_t line_start(const struct jfrf_writer *w)
 {
     size_t start = w->out.count;
     while (start && w->out.items[start - 1] != '\n')
         start--;
+    return start;
+}
+
+size_t jfrf_column(const struct jfrf_writer *w)
+{
+    const size_t start = line_start(w);
     return start < w->out.count ? columns_of(w->out.items + start, w->out.count - start) : 0;
 }
 
@@ -112,15 +129,30 @@ void jfrf_say_ends(struct jfrf_writer *w, const char *text, size_t room)
 
 void jfrf_pad_to(struct jfrf_writer *w, size_t column)
 {
-    for (size_t at = jfrf_column(w); at < column; at++)
+    const size_t start = jfrf_column(w), end = jfrf_is_markdown(w) ? JFRF_MIN(column, start + 1) : column;
+    for (size_t at = start; at < end; at++)
         jfrf_put_char(&w->out, ' ');
+}
+
+static void end_markdown_line(struct jfrf_writer *w)
+{
+    const size_t start = line_start(w);
+    struct jfrf_buffer line = {.context = &w->context};
+    if (start < w->out.count)
+        jfrf_put(&line, w->out.items + start, w->out.count - start);
+    w->out.count = start;
+    jfrf_put_markdown_line(&w->out, jfrf_buffer_text(&line));
+    jfrf_buffer_release(&line);
 }
 
 void jfrf_end_line(struct jfrf_writer *w)
 {
     while (w->out.count && w->out.items[w->out.count - 1] == ' ')
         w->out.count--;
-    jfrf_put_char(&w->out, '\n');
+    if (jfrf_is_markdown(w))
+        end_markdown_line(w);
+    else
+        jfrf_put_char(&w->out, '\n');
     jfrf_writer_pump(w);
 }
 
@@ -135,7 +167,8 @@ void jfrf_say_name(struct jfrf_writer *w, const char *name, size_t end)
 void jfrf_heading(struct jfrf_writer *w, const char *title)
 {
     jfrf_end_line(w);
-    jfrf_say(w, JFRF_BOLD, "%s", title);
+    jfrf_say(w, jfrf_is_markdown(w) ? JFRF_PLAIN_STYLE : JFRF_BOLD, "%s", title);
+    jfrf_put_text(&w->out, jfrf_is_markdown(w) ? JFRF_TITLE_MARK : "");
 }
 
 /* The last space within `size` bytes, or NULL. A number stays with its unit if it can. */
@@ -238,6 +271,8 @@ void jfrf_say_row(struct jfrf_writer *w, const jfrf_row *row, size_t room)
 void jfrf_bar(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, uint64_t whole,
               size_t width)
 {
+    if (jfrf_is_markdown(w))
+        return;
     size_t drawn = 0, largest = 0;
     double reached = 0;
     for (size_t i = 0; i < count; i++) {
@@ -295,7 +330,7 @@ struct jfrf_columns jfrf_table_columns(const struct jfrf_writer *w, size_t figur
 {
     enum { CRAMPED = 60, USUAL = 80, ROOMY = 110 };
     size_t width = w->options.width, bar = width < CRAMPED ? 0 : JFRF_BAR;
-    size_t mix = width >= ROOMY ? 24 : width >= USUAL ? 15 : 0;
+    size_t mix = jfrf_is_markdown(w) ? width / 2 : width >= ROOMY ? 24 : width >= USUAL ? 15 : 0;
     return (struct jfrf_columns){width - (mix ? mix + 1 : 0) - (bar ? bar + 1 : 0) - figures, bar,
                                  mix};
 }

@@ -26,6 +26,8 @@ void jfrf_say_ends(struct jfrf_writer *w, const char *text, size_t room);
 /* The same for a name from a recording, which ends at the column `end`. */
 void jfrf_say_name(struct jfrf_writer *w, const char *name, size_t end);
 
+size_t jfrf_columns_of(const char *text);
+
 /* The columns that the current line takes up. */
 size_t jfrf_column(const struct jfrf_writer *w);
 

@@ -1,4 +1,5 @@
 /* Leaf types over time, as a line of small bars for each kind that matters. */
+#include "output/text/markdown.h"
 #include "output/text/report.h"
 
 enum { LABEL = 15, MOST_COLUMNS = 64, FEWEST_BUCKETS = 3 };
@@ -34,7 +35,7 @@ void jfrf_report_timeline(struct jfrf_writer *w, const jfrf_profile *profile)
     static const char *const heights[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const double least_share = 0.05;
     const jfrf_recording *r = &profile->recording;
-    if (profile->main->tables.timeline.count < FEWEST_BUCKETS || profile->summary.bucket_ms <= 0)
+    if (profile->main->tables.timeline.count < FEWEST_BUCKETS || profile->summary.bucket_ms <= 0 || jfrf_is_markdown(w))
         return;
     size_t room = JFRF_MIN(w->options.width - LABEL, (size_t)MOST_COLUMNS);
     struct chart chart;

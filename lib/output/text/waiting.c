@@ -35,93 +35,73 @@ static bool is_trifle(const struct jfrf_writer *w, uint64_t ns, uint64_t first_n
     return !w->has_own_top && jfrf_share(ns, first_ns) < least_part;
 }
 
-static void say_part(struct jfrf_writer *w, uint64_t ns, const jfrf_pool_time *pool, int width)
+static void say_part(struct jfrf_text_table *table, uint64_t ns, const jfrf_pool_time *pool)
 {
     const double share = jfrf_share(ns, pool->whole_ns);
-    jfrf_say(w, share < 0.005 ? JFRF_DIM : JFRF_PLAIN_STYLE, "%*s%%", width - 1,
-             jfrf_fixed(100 * share, 0).text);
-}
-
-static void say_parts(struct jfrf_writer *w, const jfrf_pool_time *pool, bool is_narrow)
-{
-    jfrf_say(w, JFRF_DIM, " %5s", jfrf_fixed(pool->threads, pool->threads < 0.95).text);
-    say_part(w, pool->running_ns, pool, 9);
-    say_part(w, pool->lock_ns, pool, 6);
-    say_part(w, pool->io_ns, pool, 6);
-    if (is_narrow)
-        return;
-    say_part(w, pool->pinned_ns, pool, 8);
-    say_part(w, pool->idle_ns, pool, 6);
-    if (pool->is_virtual)
-        jfrf_say(w, JFRF_DIM, "%8s", "virtual");
-    else
-        say_part(w, pool->unseen_ns, pool, 8);
+    struct jfrf_words words = jfrf_fixed(100 * share, 0);
+    memcpy(words.text + strlen(words.text), "%", sizeof "%");
+    jfrf_figure(table, share < 0.005 ? JFRF_DIM : JFRF_PLAIN_STYLE, words.text);
 }
 
 void jfrf_report_pools(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows)
 {
-    enum { FIGURES = 49, FIRST_FIGURES = 27, NARROWEST_NAME = 16, WIDEST_NAME = 48 };
+    static const struct jfrf_head heads[] = {{"count", .width = 6}, {"running", .width = 9}, {"lock", .width = 6}, {"I/O", .width = 6},
+        {"pinned", 8, .rank = 1}, {"idle", 6, .rank = 1}, {"unseen", 8, .rank = 1}, {0}};
     const jfrf_pool_time *first = jfrf_findings_pool(findings, 0), *pool;
-    const bool is_narrow = w->options.width < FIGURES + NARROWEST_NAME;
-    const size_t room = w->options.width - (is_narrow ? FIRST_FIGURES : FIGURES),
-                 name_end = JFRF_MIN(room, (size_t)WIDEST_NAME);
     if (!first)
         return;
-    jfrf_heading(w, "Threads");
-    jfrf_pad_to(w, name_end);
-    jfrf_say(w, JFRF_DIM, " count  running  lock   I/O%s",
-             is_narrow ? "" : "  pinned  idle  unseen");
-    jfrf_end_line(w);
+    struct jfrf_text_table table = {w, heads, .narrowest_name = 16, .widest_name = 48};
+    jfrf_begin_table(&table, "Threads");
     for (size_t i = 0; i < rows && (pool = jfrf_findings_pool(findings, i)); i++) {
         if (is_trifle(w, waited_ns(pool) + pool->running_ns, waited_ns(first) + first->running_ns))
             break;
-        jfrf_pad_to(w, 2);
-        jfrf_say_name(w, pool->name, name_end);
-        jfrf_pad_to(w, name_end);
-        say_parts(w, pool, is_narrow);
+        jfrf_begin_row(&table);
+        jfrf_say_name(w, pool->name, table.name_end);
+        jfrf_figure(&table, JFRF_DIM, jfrf_fixed(pool->threads, pool->threads < 0.95).text);
+        say_part(&table, pool->running_ns, pool);
+        say_part(&table, pool->lock_ns, pool);
+        say_part(&table, pool->io_ns, pool);
+        say_part(&table, pool->pinned_ns, pool);
+        say_part(&table, pool->idle_ns, pool);
+        if (pool->is_virtual)
+            jfrf_figure(&table, JFRF_DIM, "virtual");
+        else
+            say_part(&table, pool->unseen_ns, pool);
         jfrf_end_line(w);
     }
 }
 
-/* Time without a count of waits is an estimate. */
-static void say_time(struct jfrf_writer *w, jfrf_amount amount)
+static void say_wait(struct jfrf_text_table *table, const jfrf_wait *wait)
 {
-    const struct jfrf_words time = jfrf_summed_duration(amount.weight);
-    if (amount.count)
-        jfrf_say(w, JFRF_PLAIN_STYLE, " %8s", time.text);
+    struct jfrf_writer *w = table->w;
+    jfrf_begin_row(table);
+    jfrf_say_name(w, wait->site, table->name_end);
+    if (*wait->caller &&
+        jfrf_column(w) + strlen(JFRF_CALLED_FROM) + strlen(wait->caller) <= table->name_end)
+        jfrf_say(w, JFRF_DIM, JFRF_CALLED_FROM "%s", wait->caller);
+    const struct jfrf_words time = jfrf_summed_duration(wait->amount.weight);
+    if (wait->amount.count)
+        jfrf_figure(table, JFRF_PLAIN_STYLE, time.text);
     else
-        jfrf_say(w, JFRF_PLAIN_STYLE, "%*s%s", 9 - (int)strlen(time.text), "~", time.text);
+        jfrf_estimate(table, time.text);
+    jfrf_figure(table, JFRF_DIM, wait->amount.count ? jfrf_grouped(wait->amount.count).text : "");
+    jfrf_figure(table, JFRF_DIM, wait->longest_ns ? jfrf_summed_duration(wait->longest_ns).text : "");
+    if (jfrf_begin_words(table)) {
+        jfrf_say(w, JFRF_PLAIN_STYLE, "  ");
+        jfrf_say_name(w, *wait->on ? wait->on : wait->kind, w->options.width);
+    }
+    jfrf_end_line(w);
 }
 
 void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows)
 {
-    enum { FIGURES = 28, TIME = 9, TARGET = 20, NARROWEST_NAME = 22, WIDEST_NAME = 60 };
+    static const struct jfrf_head heads[] = {{"time", .width = 9}, {"waits", 8, .rank = 1}, {"longest", 9, .rank = 1}, {"  on", 22, .rank = 1, .is_words = true}, {0}};
     const jfrf_wait *first = jfrf_findings_wait(findings, 0), *wait;
-    const bool is_narrow = w->options.width < FIGURES + TARGET + NARROWEST_NAME;
-    const size_t room = w->options.width - (is_narrow ? TIME : FIGURES + TARGET),
-                 name_end = JFRF_MIN(room, (size_t)WIDEST_NAME);
     if (!first)
         return;
-    jfrf_heading(w, "Waiting inside tasks");
-    jfrf_pad_to(w, name_end);
-    jfrf_say(w, JFRF_DIM, "     time%s", is_narrow ? "" : "   waits  longest  on");
-    jfrf_end_line(w);
-    for (size_t i = 0; i < rows && (wait = jfrf_findings_wait(findings, i)); i++) {
-        if (is_trifle(w, wait->amount.weight, first->amount.weight))
-            break;
-        jfrf_pad_to(w, 2);
-        jfrf_say_name(w, wait->site, name_end);
-        if (*wait->caller &&
-            jfrf_column(w) + strlen(JFRF_CALLED_FROM) + strlen(wait->caller) <= name_end)
-            jfrf_say(w, JFRF_DIM, JFRF_CALLED_FROM "%s", wait->caller);
-        jfrf_pad_to(w, name_end);
-        say_time(w, wait->amount);
-        if (!is_narrow) {
-            jfrf_say(w, JFRF_DIM, " %7s %8s  ",
-                     wait->amount.count ? jfrf_grouped(wait->amount.count).text : "",
-                     wait->longest_ns ? jfrf_summed_duration(wait->longest_ns).text : "");
-            jfrf_say_name(w, *wait->on ? wait->on : wait->kind, w->options.width);
-        }
-        jfrf_end_line(w);
-    }
+    struct jfrf_text_table table = {w, heads, .narrowest_name = 22, .widest_name = 60};
+    jfrf_begin_table(&table, "Waiting inside tasks");
+    for (size_t i = 0; i < rows && (wait = jfrf_findings_wait(findings, i)) &&
+                       !is_trifle(w, wait->amount.weight, first->amount.weight); i++)
+        say_wait(&table, wait);
 }
