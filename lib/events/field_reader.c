@@ -1,6 +1,5 @@
 #include "events/field_reader.h"
 
-#include "events/field_text.h"
 #include "frames/named_fields.h"
 #include "request/filters.h"
 
@@ -29,8 +28,7 @@ struct jfrf_wanted_field {
     struct remembered recent[REMEMBERED];
 };
 
-/* A name may have dots itself, as Datadog's do. Otherwise it is a path, which must lead to text. */
-static struct jfrf_field_path path_to(struct jfrf_chunk *chunk, const struct jfrf_type *type,
+struct jfrf_field_path jfrf_path_to_text(struct jfrf_chunk *chunk, const struct jfrf_type *type,
                                       const char *name)
 {
     const struct jfrf_field_path none = {0};
@@ -73,28 +71,27 @@ static void want(struct jfrf_field_reader *r, const char *name, bool is_kept)
     field->is_kept = is_kept;
     field->is_endpoint = jfrf_equal(name, JFRF_ENDPOINT);
     field->slot = jfrf_sample_field_named(name);
-    field->own = path_to(chunk, r->event, name);
+    field->own = jfrf_path_to_text(chunk, r->event, name);
     field->absent.passes = jfrf_value_passes(open->request, name, "");
 }
 
-/* Profilers add the context to a sample's fields: its ids, and then any attributes. */
-static void want_own_context(struct jfrf_field_reader *r)
+const struct jfrf_field *jfrf_first_context_id(const struct jfrf_type *event)
 {
-    bool is_past_ids = false;
-    for (uint32_t i = 0; i < r->event->field_count; i++) {
-        const struct jfrf_field *field = &r->event->fields[i];
-        is_past_ids |= jfrf_equal(field->name, "spanId") || jfrf_equal(field->name, "contextId");
-        if ((is_past_ids || field->is_contextual) && jfrf_field_has_text(field))
-            want(r, field->name, true);
-    }
+    const struct jfrf_field *f = event->fields, *end = f + event->field_count;
+    while (f < end && !jfrf_equal(f->name, "spanId") && !jfrf_equal(f->name, "contextId"))
+        f++;
+    return f;
 }
 
 static void want_context(struct jfrf_field_reader *r)
 {
     struct jfrf_chunk *chunk = &r->open->chunk;
+    const struct jfrf_field *ids = jfrf_first_context_id(r->event);
     if (r->root_id)
-        want(r, "operation", true);
-    want_own_context(r);
+        want(r, JFRF_OPERATION, true);
+    for (uint32_t i = 0; i < r->event->field_count; i++)
+        if (jfrf_is_own_context(ids, &r->event->fields[i]))
+            want(r, r->event->fields[i].name, true);
     JFRF_EACH(type, r->spans->types) {
         if (!jfrf_chunk_spend(chunk, chunk->bytes, type->event->field_count))
             break;
@@ -189,7 +186,7 @@ static struct reading read_span(struct jfrf_field_reader *r, struct jfrf_wanted_
     const struct jfrf_span_type *type = jfrf_type_of_span(r->spans, span);
     const struct jfrf_field_path path = field->is_endpoint
                                             ? (struct jfrf_field_path){{type->endpoint}, 1}
-                                            : path_to(chunk, type->event, field->name);
+                                            : jfrf_path_to_text(chunk, type->event, field->name);
     const struct jfrf_value value = value_at(chunk, jfrf_span_event(r->open, span), &path);
     return *slot = read_text(r, field, jfrf_value_as_text(r->open, value));
 }
@@ -202,7 +199,7 @@ static struct reading read_root(struct jfrf_field_reader *r, struct jfrf_wanted_
     struct reading *slot;
     if (recall(field, ROOT, (uint64_t)id, &slot))
         return *slot;
-    const struct jfrf_field_path path = path_to(chunk, r->spans->root_type, field->name);
+    const struct jfrf_field_path path = jfrf_path_to_text(chunk, r->spans->root_type, field->name);
     const struct jfrf_value value = value_at(chunk, jfrf_root_event(r->open, id), &path);
     return *slot = read_text(r, field, jfrf_value_as_text(r->open, value));
 }
@@ -220,12 +217,13 @@ static struct reading read_field(struct jfrf_field_reader *r, struct jfrf_wanted
     return !reading.is_there && r->root_id ? read_root(r, field, event) : reading;
 }
 
-static bool is_slow_enough(const struct jfrf_request *request, const struct jfrf_open_spans *around)
+/* -1 if there is none. */
+static int64_t longest_span_ns(const struct jfrf_open_spans *around)
 {
+    int64_t longest = -1;
     for (size_t i = 0; i < around->count; i++)
-        if (jfrf_span_duration(around->items[i]) >= request->slower_than_ns)
-            return true;
-    return !request->has_slower_than;
+        longest = JFRF_MAX(longest, jfrf_span_duration(around->items[i]));
+    return longest;
 }
 
 void jfrf_read_named_fields(struct jfrf_field_reader *r, uint32_t offset, uint32_t thread,
@@ -237,7 +235,8 @@ void jfrf_read_named_fields(struct jfrf_field_reader *r, uint32_t offset, uint32
     jfrf_spans_at(r->spans, thread, time_ns, &around);
     uint32_t pairs[JFRF_MOST_NAMED_FIELDS];
     size_t count = 0;
-    bool passes = is_slow_enough(open->request, &around);
+    const int64_t longest_ns = longest_span_ns(&around);
+    bool passes = !open->request->has_slower_than || longest_ns >= open->request->slower_than_ns;
     for (size_t i = 0; passes && i < r->wanted.count; i++) {
         struct jfrf_wanted_field *field = &r->wanted.items[i];
         const uint32_t fixed = field->slot < JFRF_SAMPLE_FIELDS ? values->names[field->slot] : 0;
@@ -252,5 +251,7 @@ void jfrf_read_named_fields(struct jfrf_field_reader *r, uint32_t offset, uint32
             pairs[count++] = reading.pair;
     }
     values->passes = passes;
+    if (longest_ns >= 0 && open->request->keeps_context && jfrf_request_keeps_inputs(open->request))
+        values->longest_span = jfrf_span_length(longest_ns);
     values->named = passes ? jfrf_add_pairs(open->symbols, (struct jfrf_pairs){pairs, count}) : 0;
 }

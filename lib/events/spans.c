@@ -1,5 +1,6 @@
 #include "events/spans.h"
 
+#include "base/quantity.h"
 #include "events/chunk_events.h"
 #include "events/field_text.h"
 
@@ -111,7 +112,7 @@ static void link_spans(struct jfrf_spans *spans)
 static void index_roots(struct jfrf_open_chunk *open, struct jfrf_spans *spans)
 {
     struct jfrf_chunk *chunk = &open->chunk;
-    const struct jfrf_type *type = jfrf_type_named(&chunk->types, "datadog.Endpoint");
+    const struct jfrf_type *type = jfrf_type_named(&chunk->types, JFRF_ROOT_EVENT);
     JFRF_EACH(offset, jfrf_contents_of(chunk, type)->events) {
         int64_t id =
             jfrf_integer_of(open, jfrf_event_value(chunk, type, *offset), JFRF_ROOT_ID_FIELD);
@@ -148,6 +149,19 @@ void jfrf_spans_release(struct jfrf_context *context, struct jfrf_spans *spans)
     JFRF_RELEASE(context, spans->types);
     JFRF_RELEASE(context, spans->all);
     JFRF_TABLE_RELEASE(context, spans->roots);
+}
+
+jfrf_amount jfrf_span_time_within(const struct jfrf_spans *spans, struct jfrf_window window)
+{
+    jfrf_amount sum = {0};
+    JFRF_EACH(span, spans->all) {
+        const int64_t from_ns = JFRF_MAX(span->start_ns, window.from_ns),
+                      to_ns = JFRF_MIN(span->end_ns, window.to_ns);
+        if (span->outer == JFRF_NONE && from_ns < to_ns)
+            sum = (jfrf_amount){sum.count + 1,
+                                jfrf_add_weights(sum.weight, (uint64_t)(to_ns - from_ns))};
+    }
+    return sum;
 }
 
 void jfrf_spans_at(const struct jfrf_spans *spans, uint32_t thread, int64_t time_ns,

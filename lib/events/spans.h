@@ -5,6 +5,9 @@
 #define JFRF_EVENTS_SPANS_H
 
 #include "format/value.h"
+#include "request/window.h"
+
+#include <jfrframes/profile.h>
 
 struct jfrf_open_chunk;
 
@@ -42,6 +45,7 @@ struct jfrf_spans {
     roots;
 };
 
+#define JFRF_ROOT_EVENT "datadog.Endpoint"
 #define JFRF_ROOT_ID_FIELD "localRootSpanId"
 
 const struct jfrf_spans *jfrf_spans_of(struct jfrf_open_chunk *open);
@@ -53,6 +57,9 @@ bool jfrf_is_span_type(const struct jfrf_open_chunk *open, const struct jfrf_typ
 
 /* Whether a span's field describes what happens inside it. Any other is found only by name. */
 bool jfrf_is_context_field(const struct jfrf_span_type *type, const struct jfrf_field *field);
+
+/* How many of the outermost spans reach into a window, and their time in it. */
+jfrf_amount jfrf_span_time_within(const struct jfrf_spans *spans, struct jfrf_window window);
 
 struct jfrf_open_spans {
     const struct jfrf_thread_span *items[JFRF_DEEPEST_SPAN]; /* innermost first */

@@ -25,7 +25,8 @@ uint32_t jfrf_add_pair(struct jfrf_symbols *s, uint32_t name, struct jfrf_span v
         return 0;
     value = shortened(value);
     struct jfrf_field_name *known = &s->field_names.items[field];
-    if (known->values < s->context->limits[JFRF_LIMIT_FIELD_VALUES]) {
+    if (known->values < s->context->limits[JFRF_LIMIT_FIELD_VALUES] &&
+        !jfrf_equal(value.bytes, JFRF_OTHER_VALUES)) {
         const size_t before = s->pairs.count;
         const uint32_t id = jfrf_add_exact_pair(s, name, value);
         known->values += (uint32_t)(s->pairs.count - before);
@@ -34,7 +35,10 @@ uint32_t jfrf_add_pair(struct jfrf_symbols *s, uint32_t name, struct jfrf_span v
     const struct jfrf_pair pair = {
         name, jfrf_interned_find(s->context, &s->names, value.bytes, value.size)};
     const uint32_t id = JFRF_FIND(s->context, s->pairs, &pair);
-    return id == JFRF_NONE ? jfrf_add_exact_pair(s, name, jfrf_span_of(JFRF_OTHER_VALUES)) : id;
+    if (id != JFRF_NONE)
+        return id;
+    known->has_others = true;
+    return jfrf_add_exact_pair(s, name, jfrf_span_of(JFRF_OTHER_VALUES));
 }
 
 enum jfrf_sample_field jfrf_sample_field_named(const char *name)

@@ -49,6 +49,15 @@ static inline const char *jfrf_pair_value(const struct jfrf_symbols *symbols, ui
     return jfrf_name_at(symbols, jfrf_pair_at(symbols, pair).value);
 }
 
+/* A duration rounded down to two digits, as a number from 1 that grows with it. */
+static inline uint16_t jfrf_span_length(int64_t ns)
+{
+    unsigned zeros = 0;
+    for (; ns >= 100; ns /= 10)
+        zeros++;
+    return (uint16_t)(1 + 100 * zeros + (unsigned)ns);
+}
+
 /* The field called `state` or `class`, which every sample has room for; else JFRF_SAMPLE_FIELDS. */
 enum jfrf_sample_field jfrf_sample_field_named(const char *name);
 

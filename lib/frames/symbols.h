@@ -34,8 +34,9 @@ enum jfrf_sample_field { JFRF_STATE_FIELD, JFRF_CLASS_FIELD, JFRF_SAMPLE_FIELDS 
 
 struct jfrf_field_values {
     uint32_t names[JFRF_SAMPLE_FIELDS];
-    uint32_t named;  /* its other fields: see frames/named_fields.h */
-    uint32_t passes; /* the filters on fields and spans, if the request has any */
+    uint32_t named;        /* its other fields: see frames/named_fields.h */
+    uint16_t passes;       /* the filters on fields and spans, if the request has any */
+    uint16_t longest_span; /* around it, for saving: see jfrf_span_length(); or 0 */
 };
 
 struct jfrf_pair {
@@ -44,6 +45,7 @@ struct jfrf_pair {
 
 struct jfrf_field_name {
     uint32_t key, values; /* a name, and how many pairs have it */
+    bool has_others;      /* more values than were kept */
 };
 
 struct jfrf_symbols {

@@ -70,6 +70,15 @@ static inline const char *jfrf_stat_text(const jfrf_stats *stats, const char *na
     return jfrf_name_at(symbols, (uint32_t)jfrf_stat_or(stats, name, 0));
 }
 
+/* Whether the events of a type, by its name, give their fields to others, as spans do. */
+static inline bool jfrf_lends_fields(const struct jfrf_context *context, const jfrf_stats *stats,
+                                     uint32_t type)
+{
+    const jfrf_counts *spans = jfrf_stat_counts(stats, "fields.spans");
+    return jfrf_counts_get(context, spans, jfrf_count_key(0, type, false, 0)).count ||
+           jfrf_counts_get(context, spans, jfrf_count_key(0, type, true, 0)).count;
+}
+
 /* Then readings over time, such as of the heap, have no trend. */
 static inline bool jfrf_is_of_several_jvms(const jfrf_stats *stats)
 {

@@ -1,8 +1,53 @@
-/* What a recording holds: its chunks, and each event type's count and bytes. */
+/* What a recording holds: its chunks, and each event type's count, bytes and fields. */
 #include "output/json/parts.h"
 #include "output/text/report.h"
 
 #include <stdio.h>
+
+struct field {
+    const char *event, *name;
+    bool is_of_span;
+    size_t position;
+};
+
+typedef JFRF_ARRAY(struct field) field_list;
+
+static int spans_first(const void *a, const void *b)
+{
+    const struct field *x = a, *y = b;
+    int order = JFRF_ORDER(y->is_of_span, x->is_of_span);
+    order = order || x->event == y->event ? order : strcmp(x->event, y->event);
+    return order ? order : JFRF_ORDER(x->position, y->position);
+}
+
+static field_list list_fields(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    field_list fields = {0};
+    JFRF_EACH(field, *jfrf_stat_counts(&profile->stats, "fields.names"))
+        (void)JFRF_PUSH(
+            &w->context, fields,
+            (struct field){jfrf_name_at(&profile->symbols, field->key.symbol),
+                           jfrf_name_at(&profile->symbols, (uint32_t)field->key.number),
+                           jfrf_lends_fields(&profile->context, &profile->stats, field->key.symbol),
+                           fields.count});
+    JFRF_SORT(fields, spans_first);
+    return fields;
+}
+
+static void write_fields(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    field_list fields = list_fields(w, profile);
+    jfrf_json_open(w, "fields", '[');
+    JFRF_EACH(field, fields) {
+        cJSON *object = cJSON_CreateObject();
+        jfrf_json_text(w, object, "event", field->event);
+        jfrf_json_text(w, object, "name", field->name);
+        jfrf_json_flag(w, object, "span", field->is_of_span);
+        jfrf_json_item(w, NULL, object);
+    }
+    jfrf_json_close(w, ']');
+    JFRF_RELEASE(&w->context, fields);
+}
 
 static void write_json(struct jfrf_writer *w, const jfrf_profile *profile)
 {
@@ -27,6 +72,7 @@ static void write_json(struct jfrf_writer *w, const jfrf_profile *profile)
         jfrf_json_item(w, NULL, object);
     }
     jfrf_json_close(w, ']');
+    write_fields(w, profile);
     jfrf_json_warnings(w, &profile->warnings.texts, NULL);
     jfrf_json_end(w);
 }
@@ -81,6 +127,51 @@ static void say_events(struct jfrf_writer *w, const jfrf_profile *profile)
     JFRF_RELEASE(&w->context, events);
 }
 
+static bool is_sampler(const jfrf_profile *profile, const char *event)
+{
+    JFRF_EACH(sampler, profile->samplers)
+        if (jfrf_equal(sampler->event, event))
+            return true;
+    return false;
+}
+
+static bool is_jdk_event(const char *event)
+{
+    return jfrf_starts_with(event, "jdk.");
+}
+
+static void say_fields(struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    field_list fields = list_fields(w, profile);
+    struct jfrf_buffer names = {.context = &w->context};
+    bool has_more = false;
+    if (fields.count) {
+        jfrf_heading(w, "Fields");
+        jfrf_say(w, JFRF_DIM, "  for --by field:NAME and --where");
+        jfrf_end_line(w);
+    }
+    JFRF_EACH(field, fields) {
+        jfrf_putf(&names, "%s%s", names.count ? ", " : "", field->name);
+        if (field + 1 < fields.items + fields.count && field[1].event == field->event)
+            continue;
+        if (w->options.top == JFRF_ALL_ROWS || field->is_of_span || !is_jdk_event(field->event) ||
+            is_sampler(profile, field->event)) {
+            jfrf_pad_to(w, 2);
+            jfrf_paragraph(w, JFRF_PLAIN_STYLE, 6, "%s%s: %s", field->event,
+                           field->is_of_span ? " (span)" : "", jfrf_buffer_text(&names));
+        } else {
+            has_more = true;
+        }
+        jfrf_buffer_reset(&names);
+    }
+    if (has_more) {
+        jfrf_pad_to(w, 2);
+        jfrf_paragraph(w, JFRF_DIM, 2, "--top 0 lists those of the JDK's other events");
+    }
+    jfrf_buffer_release(&names);
+    JFRF_RELEASE(&w->context, fields);
+}
+
 static void write_text(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     jfrf_report_recording(w, profile);
@@ -96,6 +187,7 @@ static void write_text(struct jfrf_writer *w, const jfrf_profile *profile)
     jfrf_buffer_release(&text);
     say_chunks(w, profile);
     say_events(w, profile);
+    say_fields(w, profile);
     jfrf_report_alternatives(w, profile);
 }
 

@@ -20,7 +20,7 @@ static bool is_own_key(const char *key)
 /* Lower case alone, since SQL ignores a column's case and promtool refuses camelCase. */
 static bool split(const char *text, struct jfrf_label *label)
 {
-    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_");
+    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_.");
     if (*text < 'a' || text[length] != '=' || length > JFRF_LONGEST_KEY)
         return false;
     *label = (struct jfrf_label){.value = text + length + 1};
@@ -41,12 +41,20 @@ static bool is_plain_text(const char *text)
     return true;
 }
 
+struct jfrf_label jfrf_without_dots(struct jfrf_label label)
+{
+    for (char *dot; (dot = strchr(label.key, '.'));)
+        *dot = '_';
+    return label;
+}
+
 static const char *fault_of(const char *const *labels, size_t index)
 {
-    struct jfrf_label label;
+    struct jfrf_label label, earlier;
     if (!split(labels[index], &label))
-        return "write KEY=VALUE, with a key of up to 63 of a-z, 0-9 and _ that begins with a "
+        return "write KEY=VALUE, with a key of up to 63 of a-z, 0-9, _ and . that begins with a "
                "letter";
+    label = jfrf_without_dots(label);
     if (is_own_key(label.key))
         return "the outputs use this key themselves; choose another";
     if (!*label.value)
@@ -54,7 +62,7 @@ static const char *fault_of(const char *const *labels, size_t index)
     if (!is_plain_text(label.value))
         return "the value must be UTF-8, without control characters";
     for (size_t i = 0; i < index; i++)
-        if (strncmp(labels[i], labels[index], strlen(label.key) + 1) == 0)
+        if (split(labels[i], &earlier) && jfrf_equal(jfrf_without_dots(earlier).key, label.key))
             return "the key is given twice";
     return NULL;
 }

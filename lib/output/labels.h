@@ -14,4 +14,7 @@ struct jfrf_label {
 /* Splits the writer's label at `index`, or returns false just past the last. */
 bool jfrf_label_at(const struct jfrf_writer *writer, size_t index, struct jfrf_label *label);
 
+/* With _ for each dot in its key, as Prometheus needs. */
+struct jfrf_label jfrf_without_dots(struct jfrf_label label);
+
 #endif

@@ -50,6 +50,8 @@ libinternal_la_SOURCES += \
 	lib/output/report_words.c \
 	lib/output/report_words.h \
 	lib/output/text/diff.c \
+	lib/output/text/durations.c \
+	lib/output/text/durations.h \
 	lib/output/text/findings.c \
 	lib/output/text/heading.c \
 	lib/output/text/method.c \

@@ -31,6 +31,15 @@ static void add_allocated_bytes(const struct jfrf_open_chunk *open,
                            (int64_t)sampler->in_window.weight);
 }
 
+static jfrf_amount early_spans(struct jfrf_open_chunk *open)
+{
+    struct jfrf_window before = open->window;
+    before.to_ns = JFRF_MIN(before.to_ns, open->chunk.header.start_ns);
+    return jfrf_request_reads_fields(open->request)
+               ? jfrf_span_time_within(jfrf_spans_of(open), before)
+               : (jfrf_amount){0};
+}
+
 static void empty_result(struct jfrf_context *context, struct jfrf_chunk_result *result)
 {
     jfrf_stats_release(context, &result->stats);
@@ -48,6 +57,7 @@ void jfrf_chunk_job_run(struct jfrf_chunk_job *job, const uint8_t *bytes, size_t
         jfrf_collect_chunk(open, &result->stats);
         jfrf_count_chunk_samples(&job->counter, open, &result->stats, &result->samplers);
         jfrf_add_whole_coverage(open, result);
+        result->early_spans = early_spans(open);
         if (open->request->others.digest)
             add_allocated_bytes(open, result);
     }

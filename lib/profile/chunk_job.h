@@ -13,6 +13,7 @@ struct jfrf_chunk_result {
     bool is_readable, is_profiler;
     struct jfrf_header header;
     int64_t zone_ms;
+    jfrf_amount early_spans; /* those that began before the chunk, and by how much */
     jfrf_error problem; /* the first; JFRF_OK for none */
     uint64_t problem_offset, lost_bytes;
 };

@@ -140,8 +140,11 @@ static struct jfrf_saved_samples take_groups(struct jfrf_context *context,
                                        {groups->items, groups->count, groups->capacity},
                                        {all.count - kept.count, all.weight - kept.weight},
                                        jfrf_total_of(context, samples, JFRF_IDLE_WAITS),
-                                       sampler->info.is_by_event};
+                                       .is_as_recorded = sampler->info.is_by_event};
     groups->items = NULL;
+    JFRF_EACH(count, samples->counts)
+        if (count->key.table == JFRF_FIELD_DURATIONS)
+            (void)JFRF_PUSH(context, saved.durations, *count);
     return saved;
 }
 

@@ -2,7 +2,7 @@
 #include "base/quantity.h"
 #include "events/chunk_events.h"
 #include "profile/class_lookup.h"
-#include "profile/profile.h"
+#include "profile/field_warnings.h"
 
 enum { NAMES_SHOWN = 12 };
 
@@ -159,6 +159,7 @@ static void warn_of_overlaps(struct jfrf_profile *p)
 
 void jfrf_add_final_warnings(struct jfrf_profile *p)
 {
+    jfrf_add_field_warnings(p);
     if (!jfrf_request_wants_samples(&p->request)) {
         check_event_list(p);
         if (p->events_tried && !p->events_given)

@@ -156,6 +156,7 @@ jfrf_status jfrf_profile_finish(struct jfrf_profile *p, jfrf_error *error)
     }
     if (!jfrf_stopped(&p->context))
         jfrf_use_classpath(p);
+    jfrf_redact_fields(p);
     if (!jfrf_stopped(&p->context))
         finish_measures(p);
     if (jfrf_stopped(&p->context))

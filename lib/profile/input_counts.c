@@ -10,11 +10,24 @@ static void add_stretch(struct jfrf_context *context, struct jfrf_input_counts *
         jfrf_stats_add(context, &input->stats, "recording.repeated_ns", repeated);
 }
 
+/* A span is written when it ends, too late for the samples of an earlier chunk. */
+static void add_cut_spans(struct jfrf_context *context, jfrf_stats *earlier,
+                          const struct jfrf_chunk_result *chunk)
+{
+    if (!chunk->early_spans.count ||
+        !jfrf_stat(earlier,
+                   chunk->is_profiler ? "recording.profiler_span_ns" : "recording.jvm_span_ns"))
+        return;
+    jfrf_stats_add(context, earlier, "fields.cut_spans", (int64_t)chunk->early_spans.count);
+    jfrf_stats_add(context, earlier, "fields.cut_span_ns", (int64_t)chunk->early_spans.weight);
+}
+
 void jfrf_input_counts_add_chunk(struct jfrf_input_counts *input, struct jfrf_symbols *symbols,
                                  const struct jfrf_chunk_result *chunk)
 {
     struct jfrf_translation translation;
     if (jfrf_translation_init(&translation, symbols, &chunk->symbols)) {
+        add_cut_spans(symbols->context, &input->stats, chunk);
         jfrf_stats_merge(&input->stats, &chunk->stats, &translation);
         add_stretch(symbols->context, input, chunk);
         JFRF_EACH(sampler, chunk->samplers)

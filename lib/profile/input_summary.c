@@ -181,7 +181,7 @@ void jfrf_input_summary_release(struct jfrf_context *context, struct jfrf_input_
     jfrf_stats_release(context, &input->stats);
     jfrf_stats_release(context, &input->whole_stats);
     JFRF_EACH(sampler, input->samplers)
-        JFRF_RELEASE(context, sampler->saved.groups);
+        jfrf_saved_samples_release(context, &sampler->saved);
     JFRF_RELEASE(context, input->samplers);
     JFRF_RELEASE(context, input->measures);
     JFRF_RELEASE(context, input->top_sites);

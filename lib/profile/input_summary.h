@@ -12,7 +12,15 @@ struct jfrf_saved_samples {
     jfrf_group_list groups;
     jfrf_amount filtered_out, idle;
     bool is_as_recorded; /* under the option `event`, so its stacks have had no edits */
+    jfrf_count_list durations; /* its JFRF_FIELD_DURATIONS */
 };
+
+static inline void jfrf_saved_samples_release(struct jfrf_context *context,
+                                              struct jfrf_saved_samples *samples)
+{
+    JFRF_RELEASE(context, samples->groups);
+    JFRF_RELEASE(context, samples->durations);
+}
 
 struct jfrf_sampler_summary {
     struct jfrf_sampler_info info;

@@ -11,6 +11,8 @@ libinternal_la_SOURCES += \
 	lib/profile/end_input.c \
 	lib/profile/field_rows.c \
 	lib/profile/field_rows.h \
+	lib/profile/field_warnings.c \
+	lib/profile/field_warnings.h \
 	lib/profile/final_warnings.c \
 	lib/profile/finish.c \
 	lib/profile/input_counts.c \
@@ -29,6 +31,7 @@ libinternal_la_SOURCES += \
 	lib/profile/profile.h \
 	lib/profile/redact.c \
 	lib/profile/redact.h \
+	lib/profile/redact_fields.c \
 	lib/profile/sample_sites.c \
 	lib/profile/sample_sites.h \
 	lib/profile/source_lines.c \

@@ -107,6 +107,10 @@ static void note_uses(struct redaction *r)
 {
     const struct jfrf_profile *p = r->profile;
     note_methods(r);
+    JFRF_EACH(pair, p->symbols.pairs) { /* the values are placeholders by now */
+        note(r, pair->key.name, CODE);
+        note(r, pair->key.value, CODE);
+    }
     JFRF_EACH(thread, p->symbols.threads)
         note(r, thread->key.name, THREAD);
     JFRF_EACH(measure, p->measures)
@@ -282,7 +286,7 @@ static void replace_names(const struct redaction *r)
 static bool is_public_filter(const char *option, struct jfrf_span value)
 {
     static const char *const options[] = {"--state ",   "--type ",    "--from ", "--to ",
-                                          "--include ", "--exclude ", NULL};
+                                          "--include ", "--exclude ", "--slower-than ", NULL};
     return jfrf_starts_with_any(option, options) && !memchr(value.bytes, '/', value.size);
 }
 

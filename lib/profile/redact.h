@@ -5,6 +5,9 @@
 
 #include "profile/profile.h"
 
+/* A step of finishing, before the tables are built. No field's value can be added afterwards. */
+void jfrf_redact_fields(struct jfrf_profile *profile);
+
 /* A step of finishing, once the tables and the summary are built. No name can be looked up by its
  * text afterwards. */
 void jfrf_redact_profile(struct jfrf_profile *profile);

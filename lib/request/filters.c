@@ -103,7 +103,8 @@ uint32_t jfrf_judge_fields(const struct jfrf_request *request, struct jfrf_symbo
     if (!jfrf_request_selects_by_fields(request))
         return fields;
     struct jfrf_field_values values = symbols->fields.items[fields].key;
-    values.passes = !request->has_slower_than;
+    values.passes = !request->has_slower_than ||
+                    values.longest_span >= jfrf_span_length(request->slower_than_ns);
     JFRF_EACH(condition, request->where)
         values.passes &= jfrf_value_passes(
             request, condition->field,

@@ -23,7 +23,7 @@ bool jfrf_filters_is_waiting(struct jfrf_filters *filters, uint32_t fields);
 /* Whether a field's value passes `--where`. A field that is absent has the value "". */
 bool jfrf_value_passes(const struct jfrf_request *request, const char *field, const char *value);
 
-/* For samples that come with all their fields and no spans: the same fields, with `passes` set. */
+/* For samples that come with their fields, as saved ones do: the same fields, with `passes` set. */
 uint32_t jfrf_judge_fields(const struct jfrf_request *request, struct jfrf_symbols *symbols,
                            uint32_t fields);
 

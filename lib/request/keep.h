@@ -12,7 +12,7 @@ enum jfrf_dimension {
     JFRF_THREAD_NAME = 1 << 3,
     JFRF_THREAD_ID = 1 << 4,
     JFRF_TIME = 1 << 5,
-    JFRF_NAMED_FIELDS = 1 << 6, /* those that the request keeps */
+    JFRF_NAMED_FIELDS = 1 << 6, /* those that the request keeps, with the state and the class */
 };
 
 enum {

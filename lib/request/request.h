@@ -13,6 +13,14 @@
 typedef JFRF_ARRAY(regex_t) jfrf_patterns;
 typedef JFRF_ARRAY(const char *) jfrf_texts;
 
+static inline bool jfrf_is_among(const jfrf_texts *texts, const char *text)
+{
+    JFRF_EACH(each, *texts)
+        if (jfrf_equal(*each, text))
+            return true;
+    return false;
+}
+
 struct jfrf_field_condition {
     const char *field;
     regex_t pattern;

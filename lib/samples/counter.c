@@ -345,7 +345,7 @@ void jfrf_count_batch(struct jfrf_counter *c, const struct jfrf_batch *batch,
     add_up_by_leaf(c, batch, counted);
     if (c->request->keeps_ticks && c->listed.count)
         list_timed(c, batch, counted);
-    if (batch->durations && batch->keep.methods)
+    if (batch->durations && (batch->keep.methods || batch->keep.dimensions))
         count_durations(c, batch);
     count_leaves(c, batch);
     zero_stacks(c, batch);

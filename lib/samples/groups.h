@@ -32,9 +32,10 @@ JFRF_INLINE struct jfrf_group_key jfrf_group_reduce(struct jfrf_symbols *symbols
         return key;
     const struct jfrf_field_values all = symbols->fields.items[key.fields].key;
     struct jfrf_field_values kept = {.named = dimensions & JFRF_NAMED_FIELDS ? all.named : 0};
-    if (dimensions & JFRF_CLASS_FIELDS && all.names[JFRF_CLASS_FIELD])
+    if (dimensions & JFRF_NAMED_FIELDS ||
+        (dimensions & JFRF_CLASS_FIELDS && all.names[JFRF_CLASS_FIELD]))
         memcpy(kept.names, all.names, sizeof kept.names);
-    if (!kept.named && !kept.names[JFRF_CLASS_FIELD])
+    if (!kept.named && !kept.names[JFRF_CLASS_FIELD] && !kept.names[JFRF_STATE_FIELD])
         key.fields = 0;
     else if (memcmp(&kept, &all, sizeof all) != 0)
         key.fields = jfrf_add_fields(symbols, kept);

@@ -27,7 +27,7 @@ const struct jfrf_count_layout jfrf_count_layouts[JFRF_COUNT_TABLES] = {
     [JFRF_FAR_BYTECODES] = {.columns = KEY(METHOD, PLAIN)},
     [JFRF_DEPTHS] = {.columns = KEY(PLAIN, PLAIN)},
     [JFRF_FIELD_VALUES] = {KEY(PLAIN, PLAIN), .has_frame_type = true},
-    [JFRF_FIELD_DURATIONS] = {.columns = KEY(PLAIN, PLAIN)},
+    [JFRF_FIELD_DURATIONS] = {KEY(PLAIN, PLAIN), .is_in_digest = true},
     [JFRF_ROWS_BY_NAME] = {KEY(NAME, PLAIN), .has_frame_type = true},
     [JFRF_POOLS] = {KEY(NAME, PLAIN), .has_frame_type = true},
     [JFRF_WORK] = {KEY(NAME, PLAIN), .has_frame_type = true},

@@ -69,6 +69,8 @@ void jfrf_load_samples(struct jfrf_loader *l, struct jfrf_saved_samples *samples
         stack += jfrf_decode_below(in, l->stacks.count - stack);
         struct jfrf_group group = {.key.stack = (uint32_t)stack};
         load_key(l, &group.key);
+        group.key.fields =
+            jfrf_judge_fields(&l->profile->request, &l->profile->symbols, group.key.fields);
         group.key.bucket = (int64_t)(first_bucket + jfrf_cursor_varint(&in->cursor));
         group.amount = jfrf_decode_amount(in);
         if (group.key.bucket > last_bucket || group.key.bucket < -last_bucket - 1)
@@ -157,6 +159,8 @@ static void count_sampler(struct jfrf_loader *l, struct jfrf_sampler_counts *sam
         return;
     jfrf_count_batch_into(&l->counter, &batch, &sampler->samples);
     sampler->info.is_adjusted |= l->counter.editor.has_edited;
+    JFRF_EACH(range, samples->durations)
+        jfrf_add_durations(l->in.context, &sampler->samples.counts, range->key, range->amount);
 }
 
 void jfrf_loader_end_input(struct jfrf_loader *l, const char *name)
@@ -166,10 +170,12 @@ void jfrf_loader_end_input(struct jfrf_loader *l, const char *name)
         jfrf_loader_spend(l, measure->parts.count);
     if (jfrf_loader_goes_on(l))
         jfrf_check_request(l);
+    if (jfrf_loader_goes_on(l))
+        jfrf_check_fields(l);
     for (size_t i = 0; i < l->samples.count; i++) {
         if (jfrf_loader_goes_on(l))
             count_sampler(l, &l->input.samplers.items[i], &l->samples.items[i]);
-        JFRF_RELEASE(l->in.context, l->samples.items[i].groups);
+        jfrf_saved_samples_release(l->in.context, &l->samples.items[i]);
     }
     l->samples.count = 0;
     l->has_input = true;

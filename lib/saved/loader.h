@@ -89,4 +89,7 @@ void jfrf_loader_end_input(struct jfrf_loader *l, const char *name);
  * only the samplers counted that can. */
 void jfrf_check_request(struct jfrf_loader *l);
 
+/* check_fields.c: fails if the input can't answer what is asked of fields and spans. */
+void jfrf_check_fields(struct jfrf_loader *l);
+
 #endif

@@ -1,4 +1,5 @@
 libinternal_la_SOURCES += \
+	lib/saved/check_fields.c \
 	lib/saved/check_request.c \
 	lib/saved/load.c \
 	lib/saved/load_samples.c \

@@ -1,5 +1,6 @@
 /* Writes the newest version. */
 #include "format/header.h"
+#include "frames/named_fields.h"
 #include "saved/saved.h"
 
 #include <zlib.h>
@@ -70,6 +71,16 @@ static void put_groups(struct saver *s, struct jfrf_buffer *out, const jfrf_grou
     JFRF_RELEASE(out->context, sorted);
 }
 
+static void put_durations(struct saver *s, struct jfrf_buffer *out, const jfrf_count_list *ranges)
+{
+    put_name(s, out, s->profile->request.by_field);
+    jfrf_put_varint(out, ranges->count);
+    JFRF_EACH(range, *ranges) {
+        put_name(s, out, jfrf_pair_value(&s->profile->symbols, range->key.symbol));
+        jfrf_encode_amount(out, range->amount);
+    }
+}
+
 static void put_sampler(struct saver *s, struct jfrf_buffer *out,
                         const struct jfrf_sampler_summary *sampler)
 {
@@ -94,6 +105,8 @@ static void put_sampler(struct saver *s, struct jfrf_buffer *out,
     put_groups(s, out, &sampler->saved.groups);
     if (info->is_adjusted)
         jfrf_encode_amount(out, sampler->saved.idle);
+    if (sampler->saved.durations.count)
+        put_durations(s, out, &sampler->saved.durations);
 }
 
 static void put_input(struct saver *s, struct jfrf_buffer *out,
@@ -191,6 +204,27 @@ static void put_fields(struct jfrf_buffer *out, const struct jfrf_symbols *symbo
     }
 }
 
+static void put_pairs(struct jfrf_buffer *out, const struct jfrf_symbols *symbols)
+{
+    jfrf_put_varint(out, symbols->pairs.count);
+    JFRF_EACH(pair, symbols->pairs) {
+        jfrf_put_varint(out, pair->key.name);
+        jfrf_put_varint(out, pair->key.value);
+    }
+}
+
+static void put_named_fields(struct jfrf_buffer *out, const struct jfrf_symbols *symbols)
+{
+    put_pairs(out, symbols);
+    for (uint32_t id = 0; id < symbols->fields.count; id++) {
+        const struct jfrf_pairs pairs = jfrf_pairs_at(symbols, id);
+        jfrf_put_varint(out, symbols->fields.items[id].key.longest_span);
+        jfrf_put_varint(out, pairs.count);
+        for (size_t i = 0; i < pairs.count; i++)
+            jfrf_put_varint(out, pairs.ids[i]);
+    }
+}
+
 static void put_body(struct saver *s, struct jfrf_buffer *out)
 {
     static const struct {
@@ -198,7 +232,7 @@ static void put_body(struct saver *s, struct jfrf_buffer *out)
         void (*put)(struct jfrf_buffer *out, const struct jfrf_symbols *symbols);
     } symbol_sections[] = {{"names", put_names},   {"types", put_types},   {"methods", put_methods},
                            {"frames", put_frames}, {"stacks", put_stacks}, {"threads", put_threads},
-                           {"fields", put_fields}};
+                           {"fields", put_fields}, {"named_fields", put_named_fields}};
     struct jfrf_buffer content = {.context = out->context}, inputs = content;
     JFRF_EACH(input, s->profile->inputs) {
         put_input(s, &content, input);

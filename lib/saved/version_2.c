@@ -1,4 +1,5 @@
 /* Version 2 is made of named sections. What this release does not know of them is passed over. */
+#include "frames/named_fields.h"
 #include "saved/loader.h"
 
 /* Loads sections up to the cursor's end. `load` gets a name that is valid until a string is read.
@@ -24,6 +25,34 @@ static void load_key(struct jfrf_loader *l, struct jfrf_group_key *key)
     key->fields = jfrf_decode_id(&l->in, &l->fields);
 }
 
+static uint32_t load_pair(struct jfrf_loader *l, uint32_t name)
+{
+    struct jfrf_symbols *symbols = &l->profile->symbols;
+    const struct jfrf_span value =
+        jfrf_interned_at(&symbols->names, jfrf_decode_id(&l->in, &l->in.names));
+    jfrf_loader_spend(l, value.size);
+    return jfrf_add_pair(symbols, name, value);
+}
+
+/* They are those of whole rows, so they answer only the same `by`, with no filter. */
+static void load_durations(struct jfrf_loader *l, jfrf_count_list *ranges)
+{
+    const struct jfrf_request *request = &l->profile->request;
+    const uint32_t field = jfrf_decode_id(&l->in, &l->in.names);
+    if (!request->by_field || jfrf_request_selects(request) ||
+        !jfrf_equal(request->by_field, jfrf_name_at(&l->profile->symbols, field)))
+        return;
+    JFRF_EACH_SAVED(l) {
+        const uint32_t pair = load_pair(l, field);
+        jfrf_amount range = jfrf_decode_amount(&l->in);
+        range.weight = JFRF_MIN(range.weight, JFRF_MOST_WEIGHT);
+        const int64_t highest = jfrf_duration_range((int64_t)range.weight);
+        (void)JFRF_PUSH(
+            l->in.context, *ranges,
+            (struct jfrf_count){jfrf_count_key(JFRF_FIELD_DURATIONS, pair, highest, 0), range});
+    }
+}
+
 static void load_sampler(struct jfrf_loader *l)
 {
     struct jfrf_saved_samples *samples = jfrf_load_sampler(l);
@@ -34,6 +63,8 @@ static void load_sampler(struct jfrf_loader *l)
     jfrf_load_samples(l, samples, jfrf_load_interval_ms(l), load_key);
     if (info->is_adjusted)
         samples->idle = jfrf_decode_amount(&l->in);
+    if (l->in.cursor.pos < l->in.cursor.end)
+        load_durations(l, &samples->durations);
 }
 
 /* Merging checks and bounds what was decoded. */
@@ -88,6 +119,36 @@ static void load_fields(struct jfrf_loader *l)
         (void)JFRF_PUSH(l->in.context, l->fields, jfrf_load_fields(l));
 }
 
+static uint32_t load_pair_list(struct jfrf_loader *l, const jfrf_ids *pairs)
+{
+    struct jfrf_symbols *symbols = &l->profile->symbols;
+    uint32_t ids[JFRF_MOST_NAMED_FIELDS];
+    const size_t count = (size_t)jfrf_decode_below(&l->in, JFRF_MOST_NAMED_FIELDS + 1);
+    for (size_t i = 0; i < count && jfrf_loader_goes_on(l); i++) {
+        ids[i] = jfrf_decode_id(&l->in, pairs);
+        jfrf_loader_spend(l, strlen(jfrf_pair_name(symbols, ids[i])));
+        if (!ids[i] ||
+            (i && strcmp(jfrf_pair_name(symbols, ids[i - 1]), jfrf_pair_name(symbols, ids[i])) >= 0))
+            jfrf_loader_fail(l);
+    }
+    return jfrf_loader_goes_on(l) ? jfrf_add_pairs(symbols, (struct jfrf_pairs){ids, count}) : 0;
+}
+
+static void load_named_fields(struct jfrf_loader *l)
+{
+    struct jfrf_symbols *symbols = &l->profile->symbols;
+    jfrf_ids pairs = {0};
+    JFRF_EACH_SAVED(l)
+        (void)JFRF_PUSH(l->in.context, pairs, load_pair(l, jfrf_decode_id(&l->in, &l->in.names)));
+    for (size_t i = 0; i < l->fields.count && jfrf_loader_goes_on(l); i++) {
+        struct jfrf_field_values values = symbols->fields.items[l->fields.items[i]].key;
+        values.longest_span = (uint16_t)jfrf_decode_below(&l->in, UINT16_MAX);
+        values.named = load_pair_list(l, &pairs);
+        l->fields.items[i] = jfrf_add_fields(symbols, values);
+    }
+    JFRF_RELEASE(l->in.context, pairs);
+}
+
 static void load_section(struct jfrf_loader *l, const char *name)
 {
     static const struct {
@@ -96,7 +157,7 @@ static void load_section(struct jfrf_loader *l, const char *name)
     } sections[] = {
         {"settings", load_settings},    {"names", jfrf_load_names},   {"types", jfrf_load_types},
         {"methods", jfrf_load_methods}, {"frames", jfrf_load_frames}, {"stacks", jfrf_load_stacks},
-        {"threads", load_threads},      {"fields", load_fields},      {"input", load_input},
+        {"threads", load_threads},      {"fields", load_fields},      {"input", load_input}, {"named_fields", load_named_fields},
     };
     size_t i = 0;
     while (i < JFRF_COUNT(sections) && !jfrf_equal(name, sections[i].name))

@@ -6,6 +6,7 @@ collector_sources = \
 	lib/jvm/collectors/profiler.c \
 	lib/jvm/collectors/cpu.c \
 	lib/jvm/collectors/exceptions.c \
+	lib/jvm/collectors/fields.c \
 	lib/jvm/collectors/throttle.c \
 	lib/jvm/collectors/gaps.c \
 	lib/jvm/collectors/gc.c \

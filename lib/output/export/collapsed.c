@@ -1,6 +1,7 @@
 /* Collapsed stacks, by the conventions of async-profiler's jfrconv: a method that ran in several
  * tiers under one caller is one frame, and its suffix names the tier that prevails there. */
 #include "base/sort.h"
+#include "frames/named_fields.h"
 #include "output/export/stack_sort.h"
 #include "output/writer.h"
 
@@ -43,6 +44,8 @@ struct collapser {
     struct jfrf_buffer text;
     uint64_t label_bytes; /* of all that were put together, new or not */
     bool lacks_tlabs;
+    const char *by_field;          /* or NULL */
+    struct jfrf_arena rooted_frames; /* of the stacks that have its value as their root */
 };
 
 /* The label for the name in the writer's scratch: still the text's id, and not yet its number. */
@@ -95,6 +98,20 @@ static void add_frames(struct collapser *c)
     jfrf_free(&c->w->context, plain_labels);
 }
 
+static void add_root(struct collapser *c, struct jfrf_sorted_stack *stack, uint32_t fields)
+{
+    struct jfrf_context *context = &c->w->context;
+    const uint32_t value = jfrf_value_of_field(c->symbols, fields, c->by_field);
+    uint32_t *frames =
+        jfrf_arena_take(context, &c->rooted_frames, ((size_t)stack->depth + 1) * sizeof *frames);
+    jfrf_putf(jfrf_buffer_reset(&c->w->scratch), "%s=%s", c->by_field,
+              value ? jfrf_name_at(c->symbols, value) : JFRF_NO_VALUE);
+    if (!frames || !JFRF_PUSH(context, c->steps, add_label(c, OTHER) << TIER_BITS))
+        return;
+    stack->frames = memcpy(frames, stack->frames, stack->depth * sizeof *frames);
+    frames[stack->depth++] = (uint32_t)c->steps.count - 1;
+}
+
 static void add_stack(struct collapser *c, const struct jfrf_group *group)
 {
     struct jfrf_stack frames = jfrf_stack_at(c->symbols, group->key.stack);
@@ -110,6 +127,8 @@ static void add_stack(struct collapser *c, const struct jfrf_group *group)
                       jfrf_field_text(c->symbols, group->key.fields, JFRF_CLASS_FIELD));
         stack.last = add_label(c, is_outside ? KERNEL : JAVA);
     }
+    if (stack.depth && c->by_field)
+        add_root(c, &stack, group->key.fields);
     if (stack.depth && stack.value)
         (void)JFRF_PUSH(&c->w->context, c->stacks, stack);
 }
@@ -299,7 +318,7 @@ void jfrf_write_collapsed(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     struct jfrf_context *context = &w->context;
     struct collapser c = {w, &profile->symbols, .text.context = context,
-                          .lacks_tlabs = lacks_tlabs(profile)};
+                          .lacks_tlabs = lacks_tlabs(profile), .by_field = profile->request.by_field};
     add_frames(&c);
     add_stacks(&c, &profile->main->samples.groups);
     sort_labels(&c);
@@ -318,4 +337,5 @@ void jfrf_write_collapsed(struct jfrf_writer *w, const jfrf_profile *profile)
     JFRF_RELEASE(context, c.nodes);
     JFRF_RELEASE(context, c.lines);
     jfrf_buffer_release(&c.text);
+    jfrf_arena_release(context, &c.rooted_frames);
 }

@@ -37,6 +37,7 @@ struct numbering {
 struct pprof {
     struct jfrf_writer *writer;
     const struct jfrf_symbols *symbols;
+    const char *by_field;
     z_stream gzip;
     struct jfrf_buffer plain;           /* fields of the profile that await gzip */
     struct jfrf_buffer message, packed; /* one such field in the making, and a list within it */
@@ -124,6 +125,23 @@ static uint32_t location_id(struct pprof *p, uint32_t location, uint32_t frame)
     return *id;
 }
 
+static bool is_label_key(const struct pprof *p, const char *key)
+{
+    struct jfrf_label label;
+    for (size_t i = 0; jfrf_label_at(p->writer, i, &label); i++)
+        if (jfrf_equal(label.key, key))
+            return true;
+    return jfrf_equal(key, "frame_type") || jfrf_equal(key, "thread");
+}
+
+static void put_field(struct pprof *p, const char *name, const char *value)
+{
+    struct jfrf_buffer *key = jfrf_buffer_reset(&p->writer->scratch);
+    jfrf_put_text(key, is_label_key(p, name) ? "field:" : "");
+    jfrf_put_text(key, name);
+    put_pair(p, &p->message, SAMPLE_LABEL, jfrf_buffer_text(key), value);
+}
+
 static void write_sample(struct pprof *p, const struct jfrf_pprof_sample *sample)
 {
     struct jfrf_buffer *packed = jfrf_buffer_reset(&p->packed);
@@ -140,6 +158,11 @@ static void write_sample(struct pprof *p, const struct jfrf_pprof_sample *sample
     put_pair(p, message, SAMPLE_LABEL, "frame_type", sample->leaf_type);
     if (*sample->thread)
         put_pair(p, message, SAMPLE_LABEL, "thread", sample->thread);
+    for (size_t i = 0; i < sample->fields.count; i++)
+        put_field(p, jfrf_pair_name(p->symbols, sample->fields.ids[i]),
+                  jfrf_pair_value(p->symbols, sample->fields.ids[i]));
+    if (*sample->by_value)
+        put_field(p, p->by_field, sample->by_value);
     jfrf_put(message, p->labels.items, p->labels.count);
     jfrf_proto_bytes(&p->plain, SAMPLE, jfrf_buffer_span(message));
 }
@@ -235,6 +258,7 @@ void jfrf_write_pprof(struct jfrf_writer *w, const jfrf_profile *profile)
     const struct jfrf_buffer empty = {.context = &w->context};
     struct pprof p = {w,
                       &profile->symbols,
+                      profile->summary.by_field,
                       jfrf_zlib_stream(&w->context),
                       .plain = empty,
                       .message = empty,

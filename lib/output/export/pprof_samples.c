@@ -30,6 +30,17 @@ static void number_locations(struct jfrf_context *context, const struct jfrf_sym
     JFRF_RELEASE(context, frames);
 }
 
+static int by_fields(const struct jfrf_pprof_sample *x, const struct jfrf_pprof_sample *y)
+{
+    int order = JFRF_ORDER(x->fields.count, y->fields.count);
+    for (size_t i = 0; !order && i < x->fields.count; i++) {
+        const uint32_t p = x->fields.ids[i], q = y->fields.ids[i];
+        order = strcmp(jfrf_pair_name(x->symbols, p), jfrf_pair_name(x->symbols, q));
+        order = order ? order : strcmp(jfrf_pair_value(x->symbols, p), jfrf_pair_value(x->symbols, q));
+    }
+    return order ? order : strcmp(x->by_value, y->by_value);
+}
+
 /* From the root, so that neighbours have most in common and pack well. */
 static int by_stack_and_labels(const void *a, const void *b)
 {
@@ -41,7 +52,8 @@ static int by_stack_and_labels(const void *a, const void *b)
     }
     int order = JFRF_ORDER(x->stack.depth, y->stack.depth);
     order = order ? order : strcmp(x->leaf_type, y->leaf_type);
-    return order ? order : strcmp(x->thread, y->thread);
+    order = order ? order : strcmp(x->thread, y->thread);
+    return order ? order : by_fields(x, y);
 }
 
 /* Such as those that differ in a bytecode index, or in the type of a caller. */
@@ -63,6 +75,7 @@ struct jfrf_pprof_samples jfrf_pprof_samples_of(struct jfrf_context *context,
 {
     const struct jfrf_symbols *symbols = &profile->symbols;
     struct jfrf_pprof_samples all = {0};
+    const enum jfrf_sample_field by = jfrf_sample_field_named(profile->summary.by_field);
     number_locations(context, symbols, &all.locations);
     JFRF_EACH(group, profile->main->samples.groups) {
         struct jfrf_stack stack = jfrf_stack_at(symbols, group->key.stack);
@@ -73,7 +86,7 @@ struct jfrf_pprof_samples jfrf_pprof_samples_of(struct jfrf_context *context,
                         (struct jfrf_pprof_sample){
                             all.locations.items, stack,
                             jfrf_name_at(symbols, jfrf_thread_name(symbols, group->key.thread)),
-                            jfrf_type_table_at(&symbols->types, type)->id, group->amount});
+                            jfrf_type_table_at(&symbols->types, type)->id, symbols, jfrf_pairs_at(symbols, group->key.fields), by < JFRF_SAMPLE_FIELDS ? jfrf_field_text(symbols, group->key.fields, by) : "", group->amount});
     }
     JFRF_SORT(all.samples, by_stack_and_labels);
     join_equal_neighbours(&all);

@@ -2,12 +2,16 @@
 #ifndef JFRF_OUTPUT_EXPORT_PPROF_SAMPLES_H
 #define JFRF_OUTPUT_EXPORT_PPROF_SAMPLES_H
 
+#include "frames/named_fields.h"
 #include "profile/profile.h"
 
 struct jfrf_pprof_sample {
     const uint32_t *locations; /* by frame, the same for every sample */
     struct jfrf_stack stack;
     const char *thread, *leaf_type;
+    const struct jfrf_symbols *symbols;
+    struct jfrf_pairs fields;
+    const char *by_value; /* of the state or the class, if `by` names that; else "" */
     jfrf_amount amount;
 };
 

@@ -55,7 +55,7 @@ static void add_series(struct metrics *m, const char *const *tags, double value)
               jfrf_profile_kind_name(m->profile->summary.profile));
     struct jfrf_label label;
     for (size_t i = 0; jfrf_label_at(m->writer, i, &label); i++)
-        put_label(out, label.key, label.value);
+        put_label(out, jfrf_without_dots(label).key, label.value);
     for (; tags && *tags; tags += 2)
         put_label(out, tags[0], tags[1]);
     jfrf_putf(out, "} %s\n", jfrf_trimmed(value).text);
@@ -220,6 +220,21 @@ static void write_rows(struct metrics *m, bool is_total)
     }
 }
 
+static void write_row_durations(struct metrics *m)
+{
+    static const char *const statistics[] = {"p50", "p99", "max"};
+    const jfrf_row *row;
+    begin_metric(m, "row_duration_seconds", "How long the events with one value of a field took.");
+    for (size_t i = 0; (row = jfrf_top_row(m->writer, m->profile, JFRF_TABLE_ROWS, i)); i++) {
+        const uint64_t ns[] = {row->p50_ns, row->p99_ns, row->max_ns};
+        for (size_t k = 0; row->max_ns && k < JFRF_COUNT(ns); k++)
+            add_series(m,
+                       TAGS("grouped_by", m->profile->request.by_name, "name", row->name, "kind",
+                            statistics[k]),
+                       (double)ns[k] / 1e9);
+    }
+}
+
 void jfrf_write_prometheus(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     struct metrics m = {.writer = w, .profile = profile};
@@ -238,4 +253,5 @@ void jfrf_write_prometheus(struct jfrf_writer *w, const jfrf_profile *profile)
     write_rows(&m, false);
     begin_metric(&m, "total_ratio", "Share of the samples that have that row in their stack.");
     write_rows(&m, true);
+    write_row_durations(&m);
 }

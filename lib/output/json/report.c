@@ -55,6 +55,11 @@ static cJSON *row_object(struct jfrf_writer *w, const jfrf_row *row, unsigned sh
     jfrf_json_amount(w, object, &jfrf_self_keys, row->self, whole);
     if (shape & WITH_TOTAL)
         jfrf_json_amount(w, object, &jfrf_total_keys, row->total, whole);
+    if (row->max_ns) {
+        jfrf_json_count(w, object, "p50_ns", row->p50_ns);
+        jfrf_json_count(w, object, "p99_ns", row->p99_ns);
+        jfrf_json_count(w, object, "max_ns", row->max_ns);
+    }
     jfrf_json_by_type(w, object, &jfrf_self_keys, row->self_by_type, row->type_count);
     return object;
 }

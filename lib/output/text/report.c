@@ -3,6 +3,7 @@
 
 #include "analysis/rule.h"
 #include "frames/class_names.h"
+#include "output/text/durations.h"
 #include "output/text/overloads.h"
 #include "request/libraries.h"
 #include "request/own_code.h"
@@ -108,6 +109,15 @@ static bool is_left_out(const struct report *r, jfrf_table table, const jfrf_row
            jfrf_is_library_class(row->class_name) && !jfrf_is_library_class(hottest->class_name);
 }
 
+static bool has_durations(struct table t)
+{
+    const jfrf_row *row;
+    for (size_t i = 0; i < t.rows && (row = jfrf_measure_row(t.measure, t.table, i)); i++)
+        if (row->max_ns)
+            return true;
+    return false;
+}
+
 static void write_table(const struct report *r, struct table t)
 {
     struct jfrf_writer *w = r->w;
@@ -117,12 +127,15 @@ static void write_table(const struct report *r, struct table t)
     const jfrf_amount whole = t.table == JFRF_TABLE_RUNNING_METHODS
                                   ? r->summary->running
                                   : jfrf_measure_whole(t.measure, t.table);
+    const bool is_timed = has_durations(t);
     struct jfrf_columns columns = jfrf_table_columns(w, FIGURES);
-    size_t name_end = columns.name_end;
+    size_t name_end = is_timed ? jfrf_timed_name_end(w) : columns.name_end;
     /* Unless more rows were asked for, the smaller tables spend no line on a trifle. */
     double least_share = t.table != JFRF_TABLE_ROWS && w->options.top <= USUAL_TOP ? 0.01 : 0;
     jfrf_heading(w, t.title);
     jfrf_pad_to(w, name_end);
+    if (is_timed)
+        jfrf_say_duration_titles(w);
     jfrf_say(w, JFRF_DIM, "%10s%6s%7s", amount_title(t.measure), "self",
              t.has_totals ? "total" : "");
     jfrf_end_line(w);
@@ -140,10 +153,12 @@ static void write_table(const struct report *r, struct table t)
         jfrf_pad_to(w, 2);
         say_row(&overloads, row, name_end);
         jfrf_pad_to(w, name_end);
+        if (is_timed)
+            jfrf_say_durations(w, row);
         jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(t.measure, row->self).text);
         jfrf_say(w, JFRF_PLAIN_STYLE, "%6s%7s ", jfrf_percent(share).text,
                  t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text : "");
-        if (shows_types(t.measure))
+        if (shows_types(t.measure) && !is_timed)
             jfrf_end_row(w, columns, row->self_by_type, row->type_count,
                          full_bar(t.measure, row, hottest));
         else
@@ -245,7 +260,7 @@ static void write_tables(const struct report *r)
                              JFRF_BESIDE_TYPES);
     if (!shows_types(r->measure) && s->by == JFRF_BY_METHOD && !r->w->has_own_top)
         return; /* every wait ends in one of a few methods of the JDK */
-    write_table(r, (struct table){r->measure, JFRF_TABLE_ROWS, grouping->title,
+    write_table(r, (struct table){r->measure, JFRF_TABLE_ROWS, *s->by_field ? s->by_field : grouping->title,
                                   r->w->options.top - r->cut, grouping->rows != JFRF_NAMED_ROWS});
 }
 
