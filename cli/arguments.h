@@ -17,6 +17,7 @@ struct arguments {
     struct destination *destinations; /* at least one */
     const char *const *conditions;    /* of --fail-on; ends in NULL */
     const char *followed;             /* the folder of --follow */
+    const char *watched;              /* the folder of --watch */
     const char *listed;               /* the option of --list */
     int64_t refresh_ms;
     unsigned pid; /* 0 without --pid */

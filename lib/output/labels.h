@@ -17,4 +17,8 @@ bool jfrf_label_at(const struct jfrf_writer *writer, size_t index, struct jfrf_l
 /* With _ for each dot in its key, as Prometheus needs. */
 struct jfrf_label jfrf_without_dots(struct jfrf_label label);
 
+/* Appends one of our own keys. Where the caller has a label of that name, the caller's wins, and
+ * ours gets `exported_` in front, as in Prometheus. */
+void jfrf_put_free_key(struct jfrf_buffer *out, const struct jfrf_writer *writer, const char *key);
+
 #endif

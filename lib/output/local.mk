@@ -52,6 +52,7 @@ libinternal_la_SOURCES += \
 	lib/output/text/diff.c \
 	lib/output/text/durations.c \
 	lib/output/text/durations.h \
+	lib/output/text/endpoints.c \
 	lib/output/text/findings.c \
 	lib/output/text/heading.c \
 	lib/output/text/method.c \
@@ -66,5 +67,7 @@ libinternal_la_SOURCES += \
 	lib/output/text/terminal.h \
 	lib/output/text/timeline.c \
 	lib/output/text/waiting.c \
+	lib/output/watched_jvms.c \
+	lib/output/watched_jvms.h \
 	lib/output/writer.c \
 	lib/output/writer.h

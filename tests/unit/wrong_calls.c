@@ -10,7 +10,7 @@
 static const jfrf_sample sample = {.size = sizeof sample};
 static jfrf_profile *profile;
 
-Test(wrong_calls, a_null_reader_or_follower)
+Test(wrong_calls, a_null_reader_follower_or_watcher)
 {
     refused(jfrf_read_path(NULL, NULL, &profile, NULL));
     refused(jfrf_read_path(SAMPLE_PATH("orders.jfr"), NULL, NULL, NULL));
@@ -33,7 +33,16 @@ Test(wrong_calls, a_null_reader_or_follower)
     refused(jfrf_follower_new(".", NULL, NULL, NULL));
     refused(jfrf_follower_poll(NULL, NULL));
     refused(jfrf_follower_snapshot(NULL, &profile, NULL));
+    cr_expect_null(jfrf_follower_folder(NULL, NULL));
     jfrf_follower_free(NULL);
+
+    jfrf_watcher *watcher;
+    refused(jfrf_watcher_new(NULL, NULL, &watcher, NULL));
+    refused(jfrf_watcher_new(".", NULL, NULL, NULL));
+    refused(jfrf_watcher_poll(NULL, NULL));
+    refused(jfrf_watcher_write(NULL, NULL, NULL));
+    cr_expect_null(jfrf_watcher_jvm(NULL, 0));
+    jfrf_watcher_free(NULL);
 }
 
 Test(wrong_calls, a_null_profile_or_what_comes_of_one)

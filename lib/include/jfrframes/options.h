@@ -174,6 +174,10 @@ typedef struct jfrf_options {
     bool redact;
     /** A redacted profile whose placeholders keep their meaning in this one, as a diff needs. */
     const struct jfrf_profile *redact_like;
+
+    /** "5m": only the last five minutes count, in place of `from` and `to`. For a follower they end
+     *  at its JVM's last flush, and it frees what is older. */
+    const char *window;
 } jfrf_options;
 
 /** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.

@@ -125,20 +125,12 @@ static uint32_t location_id(struct pprof *p, uint32_t location, uint32_t frame)
     return *id;
 }
 
-static bool is_label_key(const struct pprof *p, const char *key)
-{
-    struct jfrf_label label;
-    for (size_t i = 0; jfrf_label_at(p->writer, i, &label); i++)
-        if (jfrf_equal(label.key, key))
-            return true;
-    return jfrf_equal(key, "frame_type") || jfrf_equal(key, "thread");
-}
-
 static void put_field(struct pprof *p, const char *name, const char *value)
 {
     struct jfrf_buffer *key = jfrf_buffer_reset(&p->writer->scratch);
-    jfrf_put_text(key, is_label_key(p, name) ? "field:" : "");
-    jfrf_put_text(key, name);
+    if (jfrf_equal(name, "frame_type") || jfrf_equal(name, "thread"))
+        jfrf_put_text(key, "exported_");
+    jfrf_put_free_key(key, p->writer, name);
     put_pair(p, &p->message, SAMPLE_LABEL, jfrf_buffer_text(key), value);
 }
 
