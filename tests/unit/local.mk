@@ -23,6 +23,7 @@ unit_tests = \
 	tests/unit/follower.c \
 	tests/unit/frame_types.c \
 	tests/unit/gaps.c \
+	tests/unit/gates.c \
 	tests/unit/growth.c \
 	tests/unit/heap.c \
 	tests/unit/hostile.c \
@@ -44,12 +45,14 @@ unit_tests = \
 	tests/unit/profiles.c \
 	tests/unit/quantities.c \
 	tests/unit/redact.c \
+	tests/unit/requests.c \
 	tests/unit/salvage.c \
 	tests/unit/samples.c \
 	tests/unit/saved.c \
 	tests/unit/scenarios.c \
 	tests/unit/secrets.c \
 	tests/unit/shared_stacks.c \
+	tests/unit/shifts.c \
 	tests/unit/short_events.c \
 	tests/unit/slot_maps.c \
 	tests/unit/sort.c \
