@@ -7,7 +7,7 @@ declare -A debian_packages=(
     [test]="libcriterion-dev locales"
     [consumers]="chromium firefox-esr python3 lz4 zip zstd python3-jsonschema
                  g++ git groff-base golang-go golang-github-google-pprof-dev protobuf-compiler
-                 libdevel-nytprof-perl libasm-java jq
+                 libdevel-nytprof-perl libasm-java jq cmark-gfm
                  gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="abigail-tools binutils clang-format clang-tidy git mypy shellcheck"
     [bench]="hyperfine python3 time zstd"

@@ -29,7 +29,7 @@ struct jfrf_wanted_field {
 };
 
 struct jfrf_field_path jfrf_path_to_text(struct jfrf_chunk *chunk, const struct jfrf_type *type,
-                                      const char *name)
+                                         const char *name)
 {
     const struct jfrf_field_path none = {0};
     if (!type || !jfrf_chunk_spend(chunk, chunk->bytes, type->field_count))

@@ -50,8 +50,6 @@ libinternal_la_SOURCES += \
 	lib/output/report_words.c \
 	lib/output/report_words.h \
 	lib/output/text/diff.c \
-	lib/output/text/durations.c \
-	lib/output/text/durations.h \
 	lib/output/text/endpoints.c \
 	lib/output/text/findings.c \
 	lib/output/text/heading.c \

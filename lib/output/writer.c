@@ -28,7 +28,9 @@ jfrf_status jfrf_writer_begin(struct jfrf_writer *w, const struct jfrf_context *
     if (!options->top)
         options->top = jfrf_usual_top(options->format);
     options->width = options->width ? JFRF_MAX(options->width, (unsigned)NARROWEST) : USUAL_WIDTH;
-    options->width = options->format == JFRF_FORMAT_MARKDOWN ? UNBOUNDED : JFRF_MIN(options->width, (unsigned)WIDEST);
+    options->width = options->format == JFRF_FORMAT_MARKDOWN
+                         ? UNBOUNDED
+                         : JFRF_MIN(options->width, (unsigned)WIDEST);
     jfrf_context_fork(&w->context, parent);
     return JFRF_OK;
 }

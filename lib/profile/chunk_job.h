@@ -14,7 +14,7 @@ struct jfrf_chunk_result {
     struct jfrf_header header;
     int64_t zone_ms;
     jfrf_amount early_spans; /* those that began before the chunk, and by how much */
-    jfrf_error problem; /* the first; JFRF_OK for none */
+    jfrf_error problem;      /* the first; JFRF_OK for none */
     uint64_t problem_offset, lost_bytes;
 };
 

@@ -11,7 +11,7 @@ struct jfrf_saved_samples {
     struct jfrf_time_axis axis;
     jfrf_group_list groups;
     jfrf_amount filtered_out, idle;
-    bool is_as_recorded; /* under the option `event`, so its stacks have had no edits */
+    bool is_as_recorded;       /* under the option `event`, so its stacks have had no edits */
     jfrf_count_list durations; /* its JFRF_FIELD_DURATIONS */
 };
 

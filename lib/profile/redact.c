@@ -291,7 +291,7 @@ static void replace_names(const struct redaction *r)
 /* A pattern can spell a host in any way, so all of it goes, unless it can only name code. */
 static bool is_public_filter(const char *option, struct jfrf_span value)
 {
-    static const char *const options[] = {"--state ",   "--type ",    "--from ", "--to ",
+    static const char *const options[] = {"--state ",   "--type ",    "--from ",        "--to ",
                                           "--include ", "--exclude ", "--slower-than ", NULL};
     return jfrf_starts_with_any(option, options) && !memchr(value.bytes, '/', value.size);
 }

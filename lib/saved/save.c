@@ -230,9 +230,10 @@ static void put_body(struct saver *s, struct jfrf_buffer *out)
     static const struct {
         const char *name;
         void (*put)(struct jfrf_buffer *out, const struct jfrf_symbols *symbols);
-    } symbol_sections[] = {{"names", put_names},   {"types", put_types},   {"methods", put_methods},
-                           {"frames", put_frames}, {"stacks", put_stacks}, {"threads", put_threads},
-                           {"fields", put_fields}, {"named_fields", put_named_fields}};
+    } symbol_sections[] = {{"names", put_names},     {"types", put_types},
+                           {"methods", put_methods}, {"frames", put_frames},
+                           {"stacks", put_stacks},   {"threads", put_threads},
+                           {"fields", put_fields},   {"named_fields", put_named_fields}};
     struct jfrf_buffer content = {.context = out->context}, inputs = content;
     JFRF_EACH(input, s->profile->inputs) {
         put_input(s, &content, input);

@@ -127,8 +127,8 @@ static uint32_t load_pair_list(struct jfrf_loader *l, const jfrf_ids *pairs)
     for (size_t i = 0; i < count && jfrf_loader_goes_on(l); i++) {
         ids[i] = jfrf_decode_id(&l->in, pairs);
         jfrf_loader_spend(l, strlen(jfrf_pair_name(symbols, ids[i])));
-        if (!ids[i] ||
-            (i && strcmp(jfrf_pair_name(symbols, ids[i - 1]), jfrf_pair_name(symbols, ids[i])) >= 0))
+        if (!ids[i] || (i && strcmp(jfrf_pair_name(symbols, ids[i - 1]),
+                                    jfrf_pair_name(symbols, ids[i])) >= 0))
             jfrf_loader_fail(l);
     }
     return jfrf_loader_goes_on(l) ? jfrf_add_pairs(symbols, (struct jfrf_pairs){ids, count}) : 0;
@@ -155,9 +155,11 @@ static void load_section(struct jfrf_loader *l, const char *name)
         const char *name;
         void (*load)(struct jfrf_loader *l);
     } sections[] = {
-        {"settings", load_settings},    {"names", jfrf_load_names},   {"types", jfrf_load_types},
-        {"methods", jfrf_load_methods}, {"frames", jfrf_load_frames}, {"stacks", jfrf_load_stacks},
-        {"threads", load_threads},      {"fields", load_fields},      {"input", load_input}, {"named_fields", load_named_fields},
+        {"settings", load_settings},  {"names", jfrf_load_names},
+        {"types", jfrf_load_types},   {"methods", jfrf_load_methods},
+        {"frames", jfrf_load_frames}, {"stacks", jfrf_load_stacks},
+        {"threads", load_threads},    {"fields", load_fields},
+        {"input", load_input},        {"named_fields", load_named_fields},
     };
     size_t i = 0;
     while (i < JFRF_COUNT(sections) && !jfrf_equal(name, sections[i].name))

@@ -21,10 +21,10 @@ static void list_field(const struct jfrf_collecting *c, uint32_t type, const cha
 {
     struct jfrf_open_chunk *open = c->open;
     if (jfrf_chunk_spend(&open->chunk, open->chunk.bytes, strlen(name)))
-        jfrf_observe(
-            c, "fields.names",
-            (struct jfrf_observation){!is_kept && !jfrf_is_among(&open->request->fields, name),
-                                      type, .number = jfrf_add_name(open->symbols, jfrf_span_of(name))});
+        jfrf_observe(c, "fields.names",
+                     (struct jfrf_observation){
+                         !is_kept && !jfrf_is_among(&open->request->fields, name), type,
+                         .number = jfrf_add_name(open->symbols, jfrf_span_of(name))});
 }
 
 static void list_path(const struct jfrf_collecting *c, const struct jfrf_type *event, uint32_t type,
@@ -64,7 +64,8 @@ static void list_type(const struct jfrf_collecting *c, const struct jfrf_type *e
                                           : jfrf_is_own_context(ids, f);
         if (jfrf_field_has_text(f))
             list_field(c, type, f->name,
-                       request->keeps_context && (is_context || jfrf_equal(f->name, JFRF_ENDPOINT)));
+                       request->keeps_context &&
+                           (is_context || jfrf_equal(f->name, JFRF_ENDPOINT)));
     }
     JFRF_EACH(name, request->fields)
         list_path(c, event, type, *name);

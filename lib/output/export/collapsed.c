@@ -44,7 +44,7 @@ struct collapser {
     struct jfrf_buffer text;
     uint64_t label_bytes; /* of all that were put together, new or not */
     bool lacks_tlabs;
-    const char *by_field;          /* or NULL */
+    const char *by_field;            /* or NULL */
     struct jfrf_arena rooted_frames; /* of the stacks that have its value as their root */
 };
 
@@ -318,7 +318,8 @@ void jfrf_write_collapsed(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     struct jfrf_context *context = &w->context;
     struct collapser c = {w, &profile->symbols, .text.context = context,
-                          .lacks_tlabs = lacks_tlabs(profile), .by_field = profile->request.by_field};
+                          .lacks_tlabs = lacks_tlabs(profile),
+                          .by_field = profile->request.by_field};
     add_frames(&c);
     add_stacks(&c, &profile->main->samples.groups);
     sort_labels(&c);

@@ -36,7 +36,8 @@ static int by_fields(const struct jfrf_pprof_sample *x, const struct jfrf_pprof_
     for (size_t i = 0; !order && i < x->fields.count; i++) {
         const uint32_t p = x->fields.ids[i], q = y->fields.ids[i];
         order = strcmp(jfrf_pair_name(x->symbols, p), jfrf_pair_name(x->symbols, q));
-        order = order ? order : strcmp(jfrf_pair_value(x->symbols, p), jfrf_pair_value(x->symbols, q));
+        order =
+            order ? order : strcmp(jfrf_pair_value(x->symbols, p), jfrf_pair_value(x->symbols, q));
     }
     return order ? order : strcmp(x->by_value, y->by_value);
 }
@@ -82,11 +83,15 @@ struct jfrf_pprof_samples jfrf_pprof_samples_of(struct jfrf_context *context,
         if (!stack.depth || jfrf_stopped(context))
             continue;
         uint32_t type = jfrf_frame_at(symbols, stack.frames[0])->type;
-        (void)JFRF_PUSH(context, all.samples,
-                        (struct jfrf_pprof_sample){
-                            all.locations.items, stack,
-                            jfrf_name_at(symbols, jfrf_thread_name(symbols, group->key.thread)),
-                            jfrf_type_table_at(&symbols->types, type)->id, symbols, jfrf_pairs_at(symbols, group->key.fields), by < JFRF_SAMPLE_FIELDS ? jfrf_field_text(symbols, group->key.fields, by) : "", group->amount});
+        (void)JFRF_PUSH(
+            context, all.samples,
+            (struct jfrf_pprof_sample){
+                all.locations.items, stack,
+                jfrf_name_at(symbols, jfrf_thread_name(symbols, group->key.thread)),
+                jfrf_type_table_at(&symbols->types, type)->id, symbols,
+                jfrf_pairs_at(symbols, group->key.fields),
+                by < JFRF_SAMPLE_FIELDS ? jfrf_field_text(symbols, group->key.fields, by) : "",
+                group->amount});
     }
     JFRF_SORT(all.samples, by_stack_and_labels);
     join_equal_neighbours(&all);

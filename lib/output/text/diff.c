@@ -48,30 +48,38 @@ static void say_headline(struct jfrf_writer *w, const jfrf_diff *d,
 }
 
 /* The tables are equally wide, so that their figures line up. */
-static const struct jfrf_head figure_heads[] = {{"before", .width = 9}, {"after", .width = 9}, {"", 14, .is_words = true}, {0}};
-static const struct jfrf_head share_heads[] = {{"before", .width = 9}, {"after", .width = 9}, {"points", .width = 8}, {"", 6, .is_words = true}, {0}};
+static const struct jfrf_head figure_heads[] = {
+    {"before", .width = 9}, {"after", .width = 9}, {"", 14, .is_words = true}, {0}};
+static const struct jfrf_head share_heads[] = {{"before", .width = 9},
+                                               {"after", .width = 9},
+                                               {"points", .width = 8},
+                                               {"", 6, .is_words = true},
+                                               {0}};
 
-static struct jfrf_text_table begin_table(struct jfrf_writer *w, const char *title, const struct jfrf_head *heads)
+static struct jfrf_text_table begin_table(struct jfrf_writer *w, const char *title,
+                                          const struct jfrf_head *heads)
 {
     struct jfrf_text_table table = {w, heads, .widest_name = 60};
     jfrf_begin_table(&table, title);
     return table;
 }
 
-static void say_figures(struct jfrf_text_table *table, struct jfrf_words before, struct jfrf_words after,
-                        bool matters)
+static void say_figures(struct jfrf_text_table *table, struct jfrf_words before,
+                        struct jfrf_words after, bool matters)
 {
-    jfrf_figure(table, matters ? JFRF_BOLD : JFRF_PLAIN_STYLE, before.text);
-    jfrf_figure(table, matters ? JFRF_BOLD : JFRF_PLAIN_STYLE, after.text);
+    jfrf_say_figure(table, matters ? JFRF_BOLD : JFRF_PLAIN_STYLE, before.text);
+    jfrf_say_figure(table, matters ? JFRF_BOLD : JFRF_PLAIN_STYLE, after.text);
 }
 
-static void say_change(struct jfrf_text_table *table, struct jfrf_overloads *overloads, const jfrf_row *row,
-                       const jfrf_change *change, bool is_comparable)
+static void say_change(struct jfrf_text_table *table, struct jfrf_overloads *overloads,
+                       const jfrf_row *row, const jfrf_change *change, bool is_comparable)
 {
     jfrf_begin_row(table);
     jfrf_say_distinct_row(overloads, row, table->name_end - 2);
-    say_figures(table, jfrf_percent(change->share_before), jfrf_percent(change->share_after), false);
-    jfrf_figure(table, change->matters ? JFRF_BOLD : JFRF_DIM, is_comparable ? points(change).text : "n/a");
+    say_figures(table, jfrf_percent(change->share_before), jfrf_percent(change->share_after),
+                false);
+    jfrf_say_figure(table, change->matters ? JFRF_BOLD : JFRF_DIM,
+                is_comparable ? points(change).text : "n/a");
     if (is_comparable && change->is_noise && jfrf_begin_words(table))
         jfrf_say(table->w, JFRF_DIM, " noise");
     jfrf_end_line(table->w);
@@ -109,7 +117,8 @@ static void say_load(struct jfrf_writer *w, const jfrf_diff *d)
             continue;
         jfrf_begin_row(&table);
         jfrf_say(w, JFRF_PLAIN_STYLE, "%s", vital->name);
-        say_figures(&table, jfrf_vital_words(d, i, false), jfrf_vital_words(d, i, true), vital->matters);
+        say_figures(&table, jfrf_vital_words(d, i, false), jfrf_vital_words(d, i, true),
+                    vital->matters);
         jfrf_end_line(w);
     }
 }
@@ -131,7 +140,7 @@ static void say_waits(struct jfrf_writer *w, const jfrf_diff *d)
         say_figures(&table, jfrf_wait_words(change, false), jfrf_wait_words(change, true),
                     change->matters);
         if (jfrf_begin_words(&table))
-        jfrf_say(w, JFRF_DIM, "  %s", jfrf_changed_wait(change)->kind);
+            jfrf_say(w, JFRF_DIM, "  %s", jfrf_changed_wait(change)->kind);
         jfrf_end_line(w);
     }
 }
@@ -144,8 +153,8 @@ static void say_shares(struct jfrf_overloads *overloads, const jfrf_diff *d)
     JFRF_EACH(change, d->frame_types) {
         if (!change->self.before.count && !change->self.after.count)
             continue;
-        say_change(&table, overloads, &(jfrf_row){"", change->type->name, .descriptor = ""}, &change->self,
-                   change->is_comparable);
+        say_change(&table, overloads, &(jfrf_row){"", change->type->name, .descriptor = ""},
+                   &change->self, change->is_comparable);
         has_incomparable |= !change->is_comparable;
     }
     if (has_incomparable) {

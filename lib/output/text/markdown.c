@@ -68,7 +68,8 @@ static const char *put_words(struct jfrf_buffer *out, const char *text, bool is_
             is_bold ^= *text++ != ' ';
             continue;
         }
-        jfrf_putf(out, "%s%s%s", was_bold > is_bold ? "**" : "", gap, is_bold > was_bold ? "**" : "");
+        jfrf_putf(out, "%s%s%s", was_bold > is_bold ? "**" : "", gap,
+                  is_bold > was_bold ? "**" : "");
         put_word(out, text, text + size, is_in_cell);
         text += size;
         gap = " ";

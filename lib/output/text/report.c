@@ -3,7 +3,7 @@
 
 #include "analysis/rule.h"
 #include "frames/class_names.h"
-#include "output/text/durations.h"
+#include "output/text/markdown.h"
 #include "output/text/overloads.h"
 #include "request/libraries.h"
 #include "request/own_code.h"
@@ -118,6 +118,15 @@ static bool has_durations(struct table t)
     return false;
 }
 
+static void say_durations(struct jfrf_text_table *table, const jfrf_row *row)
+{
+    const uint64_t durations[] = {row->p50_ns, row->p99_ns, row->max_ns};
+    jfrf_say_figure(table, JFRF_PLAIN_STYLE, jfrf_grouped(row->self.count).text);
+    for (size_t i = 0; i < JFRF_COUNT(durations); i++)
+        jfrf_say_figure(table, JFRF_PLAIN_STYLE,
+                    row->max_ns ? jfrf_summed_duration(durations[i]).text : "");
+}
+
 static void write_table(const struct report *r, struct table t)
 {
     struct jfrf_writer *w = r->w;
@@ -128,17 +137,28 @@ static void write_table(const struct report *r, struct table t)
                                   ? r->summary->running
                                   : jfrf_measure_whole(t.measure, t.table);
     const bool is_timed = has_durations(t);
-    struct jfrf_columns columns = jfrf_table_columns(w, FIGURES);
-    size_t name_end = is_timed ? jfrf_timed_name_end(w) : columns.name_end;
+    const struct jfrf_columns columns = jfrf_table_columns(w, FIGURES);
+    const struct jfrf_head amount = {amount_title(t.measure), .width = 10},
+                           self = {"self", .width = 6};
+    const struct jfrf_head timed_heads[] = {{"count", 10, .rank = 3},
+                                            {"p50", 10, .rank = 2},
+                                            {"p99", 10, .rank = 1},
+                                            {"max", 10, .rank = 4},
+                                            amount,
+                                            self,
+                                            {0}};
+    const struct jfrf_head usual_heads[] = {
+        amount,
+        self,
+        {t.has_totals ? "total" : "", .width = 7},
+        {jfrf_is_markdown(w) && shows_types(t.measure) ? "leaf types" : "",
+         w->options.width - columns.name_end - FIGURES, .is_words = true},
+        {0}};
+    struct jfrf_text_table table = {w, is_timed ? timed_heads : usual_heads, .narrowest_name = 14,
+                                    .widest_name = SIZE_MAX};
+    jfrf_begin_table(&table, t.title);
     /* Unless more rows were asked for, the smaller tables spend no line on a trifle. */
     double least_share = t.table != JFRF_TABLE_ROWS && w->options.top <= USUAL_TOP ? 0.01 : 0;
-    jfrf_heading(w, t.title);
-    jfrf_pad_to(w, name_end);
-    if (is_timed)
-        jfrf_say_duration_titles(w);
-    jfrf_say(w, JFRF_DIM, "%10s%6s%7s", amount_title(t.measure), "self",
-             t.has_totals ? "total" : "");
-    jfrf_end_line(w);
     size_t end = 0;
     for (size_t shown = 0; shown < t.rows && (row = jfrf_measure_row(t.measure, t.table, end));
          end++)
@@ -150,19 +170,23 @@ static void write_table(const struct report *r, struct table t)
         double share = share_of(t.measure, row->self, whole);
         if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) || (i && share < least_share))
             break;
-        jfrf_pad_to(w, 2);
-        say_row(&overloads, row, name_end);
-        jfrf_pad_to(w, name_end);
+        jfrf_begin_row(&table);
+        say_row(&overloads, row, table.name_end);
         if (is_timed)
-            jfrf_say_durations(w, row);
-        jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(t.measure, row->self).text);
-        jfrf_say(w, JFRF_PLAIN_STYLE, "%6s%7s ", jfrf_percent(share).text,
-                 t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text : "");
-        if (shows_types(t.measure) && !is_timed)
+            say_durations(&table, row);
+        jfrf_say_figure(&table, JFRF_DIM, jfrf_amount_words(t.measure, row->self).text);
+        jfrf_say_figure(&table, JFRF_PLAIN_STYLE, jfrf_percent(share).text);
+        if (!is_timed)
+            jfrf_say_figure(&table, JFRF_PLAIN_STYLE,
+                        t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text
+                                     : "");
+        if (!is_timed && shows_types(t.measure) && jfrf_begin_words(&table)) {
+            jfrf_say(w, JFRF_PLAIN_STYLE, " ");
             jfrf_end_row(w, columns, row->self_by_type, row->type_count,
                          full_bar(t.measure, row, hottest));
-        else
+        } else {
             jfrf_end_line(w);
+        }
     }
     jfrf_overloads_release(&overloads);
 }
@@ -182,23 +206,24 @@ static void write_frame_types(const struct report *r)
     uint64_t frames = 0;
     JFRF_EACH(share, r->profile->main->tables.frame_types)
         frames += share->frames.weight;
-    jfrf_heading(w, "Frame types");
-    jfrf_pad_to(w, NAME_END);
-    jfrf_say(w, JFRF_DIM, "%10s%6s %*s%7s", amount_title(r->measure), "leaf", (int)bar, "",
-             "frames");
-    jfrf_end_line(w);
+    const struct jfrf_head heads[] = {{amount_title(r->measure), .width = 10},
+                                      {"leaf", .width = 6},
+                                      {"frames", .width = bar + 8},
+                                      {0}};
+    struct jfrf_text_table table = {w, heads, .widest_name = NAME_END};
+    jfrf_begin_table(&table, "Frame types");
     JFRF_EACH(share, r->profile->main->tables.frame_types) {
         if (!share->frames.count)
             continue;
-        jfrf_pad_to(w, 2);
-        jfrf_say_row(w, &(jfrf_row){"", share->type->name, .descriptor = ""}, NAME_END - 2);
-        jfrf_pad_to(w, NAME_END);
-        jfrf_say(w, JFRF_DIM, " %9s", jfrf_amount_words(r->measure, share->self).text);
-        jfrf_say(
-            w, JFRF_BOLD, "%6s ",
+        jfrf_begin_row(&table);
+        jfrf_say_row(w, &(jfrf_row){"", share->type->name, .descriptor = ""}, table.name_end - 2);
+        jfrf_say_figure(&table, JFRF_DIM, jfrf_amount_words(r->measure, share->self).text);
+        jfrf_say_figure(
+            &table, JFRF_BOLD,
             jfrf_percent(share_of(r->measure, share->self, r->profile->recording.samples)).text);
+        jfrf_say(w, JFRF_PLAIN_STYLE, " ");
         jfrf_bar(w, &(jfrf_type_amount){share->type, share->self}, 1, r->whole, bar);
-        jfrf_say(w, JFRF_DIM, "%7s", jfrf_percent(jfrf_share(share->frames.weight, frames)).text);
+        jfrf_say_figure(&table, JFRF_DIM, jfrf_percent(jfrf_share(share->frames.weight, frames)).text);
         jfrf_end_line(w);
     }
 }
@@ -260,7 +285,8 @@ static void write_tables(const struct report *r)
                              JFRF_BESIDE_TYPES);
     if (!shows_types(r->measure) && s->by == JFRF_BY_METHOD && !r->w->has_own_top)
         return; /* every wait ends in one of a few methods of the JDK */
-    write_table(r, (struct table){r->measure, JFRF_TABLE_ROWS, *s->by_field ? s->by_field : grouping->title,
+    write_table(r, (struct table){r->measure, JFRF_TABLE_ROWS,
+                                  *s->by_field ? s->by_field : grouping->title,
                                   r->w->options.top - r->cut, grouping->rows != JFRF_NAMED_ROWS});
 }
 
@@ -353,8 +379,8 @@ void jfrf_write_report(struct jfrf_writer *w, const jfrf_profile *profile)
     struct report r = {w, profile, &profile->summary, &profile->main->measure,
                        .whole = profile->recording.samples.weight};
     write_sections(&r);
-    while (!w->has_own_top && !w->has_emitted && count_lines(&w->out) > SCREEN &&
-           r.cut < MOST_CUT) {
+    while (!jfrf_is_markdown(w) && !w->has_own_top && !w->has_emitted &&
+           count_lines(&w->out) > SCREEN && r.cut < MOST_CUT) {
         jfrf_buffer_reset(&w->out);
         r.cut++;
         write_sections(&r);

@@ -44,7 +44,7 @@ void jfrf_begin_table(struct jfrf_text_table *t, const char *title)
     begin_cells(t);
     for (const struct jfrf_head *head = t->heads; head->name; head++) {
         if (!head->is_words)
-            jfrf_figure(t, JFRF_DIM, head->name);
+            jfrf_say_figure(t, JFRF_DIM, head->name);
         else if (jfrf_begin_words(t))
             jfrf_say(t->w, JFRF_DIM, "%s", head->name);
     }
@@ -57,7 +57,7 @@ void jfrf_begin_row(struct jfrf_text_table *t)
     begin_cells(t);
 }
 
-void jfrf_figure(struct jfrf_text_table *t, unsigned style, const char *text)
+void jfrf_say_figure(struct jfrf_text_table *t, unsigned style, const char *text)
 {
     if (!step_to_cell(t))
         return;
@@ -66,12 +66,12 @@ void jfrf_figure(struct jfrf_text_table *t, unsigned style, const char *text)
     jfrf_say(t->w, style, "%s", text);
 }
 
-void jfrf_estimate(struct jfrf_text_table *t, const char *text)
+void jfrf_say_estimate(struct jfrf_text_table *t, const char *text)
 {
     struct jfrf_buffer marked = {.context = &t->w->context};
     /* In Markdown, two tildes would strike out what is between them. */
     jfrf_putf(&marked, "%s%s", jfrf_is_markdown(t->w) ? "≈" : "~", text);
-    jfrf_figure(t, JFRF_PLAIN_STYLE, jfrf_buffer_text(&marked));
+    jfrf_say_figure(t, JFRF_PLAIN_STYLE, jfrf_buffer_text(&marked));
     jfrf_buffer_release(&marked);
 }
 

@@ -17,9 +17,9 @@ struct jfrf_text_table {
     size_t narrowest_name, widest_name;
 
     size_t name_end;
-    unsigned highest_rank; /* that is shown */
+    unsigned highest_rank;        /* that is shown */
     const struct jfrf_head *next; /* in the row */
-    size_t end; /* of the row's last cell */
+    size_t end;                   /* of the row's last cell */
 };
 
 /* Takes the first four members, sets the others, and writes the title and the heads. */
@@ -28,10 +28,10 @@ void jfrf_begin_table(struct jfrf_text_table *table, const char *title);
 /* The caller goes on with a name, up to `name_end`, then the cells, and ends the line. */
 void jfrf_begin_row(struct jfrf_text_table *table);
 
-void jfrf_figure(struct jfrf_text_table *table, unsigned style, const char *text);
+void jfrf_say_figure(struct jfrf_text_table *table, unsigned style, const char *text);
 
 /* The same, after a "~". */
-void jfrf_estimate(struct jfrf_text_table *table, const char *text);
+void jfrf_say_estimate(struct jfrf_text_table *table, const char *text);
 
 /* Moves to the column of words, and tells whether the table has room for it. */
 bool jfrf_begin_words(struct jfrf_text_table *table);

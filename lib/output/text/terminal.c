@@ -16,7 +16,8 @@ static const char *const shades[JFRF_FRAME_KINDS] = {"█", "░", "▓", "▒",
 static void put_styled(struct jfrf_writer *w, unsigned style, const char *text, size_t size)
 {
     if (jfrf_is_markdown(w)) {
-        const char *mark = style == JFRF_BOLD || style == JFRF_ALARM || style == JFRF_GOOD ? JFRF_BOLD_MARK : "";
+        const char *mark =
+            style == JFRF_BOLD || style == JFRF_ALARM || style == JFRF_GOOD ? JFRF_BOLD_MARK : "";
         jfrf_putf(&w->out, "%s%.*s%s", mark, (int)size, size ? text : "", mark);
         return;
     }
@@ -129,7 +130,8 @@ void jfrf_say_ends(struct jfrf_writer *w, const char *text, size_t room)
 
 void jfrf_pad_to(struct jfrf_writer *w, size_t column)
 {
-    const size_t start = jfrf_column(w), end = jfrf_is_markdown(w) ? JFRF_MIN(column, start + 1) : column;
+    const size_t start = jfrf_column(w),
+                 end = jfrf_is_markdown(w) ? JFRF_MIN(column, start + 1) : column;
     for (size_t at = start; at < end; at++)
         jfrf_put_char(&w->out, ' ');
 }

@@ -35,7 +35,8 @@ void jfrf_report_timeline(struct jfrf_writer *w, const jfrf_profile *profile)
     static const char *const heights[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const double least_share = 0.05;
     const jfrf_recording *r = &profile->recording;
-    if (profile->main->tables.timeline.count < FEWEST_BUCKETS || profile->summary.bucket_ms <= 0 || jfrf_is_markdown(w))
+    if (profile->main->tables.timeline.count < FEWEST_BUCKETS || profile->summary.bucket_ms <= 0 ||
+        jfrf_is_markdown(w))
         return;
     size_t room = JFRF_MIN(w->options.width - LABEL, (size_t)MOST_COLUMNS);
     struct chart chart;
