@@ -242,6 +242,7 @@ static void raise_note(struct jfrf_rule_input *c, const struct split *s, const s
                    time_words(mean_ns(s->typical)).text, about, time_words(cause->slow_ns).text,
                    cause->words, others),
                .advice = advise(c, s, cause),
+               .cause = cause->table == JFRF_PAUSED_AT ? "gc-pauses" : NULL,
                .figures = JFRF_FIGURES(
                    {"requests", (double)e->count}, {"slow_requests", (double)s->slow.count},
                    {"threshold_ns", threshold_ns}, {"slow_mean_ns", mean_ns(s->slow)},
