@@ -20,6 +20,8 @@ static void prefer_huge_pages(char *block, size_t size)
 #ifdef MADV_HUGEPAGE
     size_t slack = (uintptr_t)block % PAGE;
     madvise(block - slack, size + slack, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
 #endif
 }
 

@@ -25,9 +25,11 @@ void jfrf_dictionary_rank(struct jfrf_dictionary *d)
     for (uint32_t id = 0; id < count; id++)
         (void)JFRF_PUSH(context, entries, (struct entry){jfrf_interned_at(&d->texts, id), id});
     JFRF_SORT(entries, by_text);
-    if (JFRF_EXTEND(context, d->ranks, count))
-        for (uint32_t rank = 0; rank < entries.count; rank++)
+    if (JFRF_EXTEND(context, d->ranks, count) && JFRF_EXTEND(context, d->ids, count))
+        for (uint32_t rank = 0; rank < entries.count; rank++) {
+            d->ids.items[rank] = entries.items[rank].id;
             d->ranks.items[entries.items[rank].id] = rank;
+        }
     JFRF_RELEASE(context, entries);
 }
 
@@ -54,6 +56,7 @@ void jfrf_dictionary_release(struct jfrf_dictionary *d)
 {
     jfrf_interned_release(d->column.context, &d->texts);
     JFRF_RELEASE(d->column.context, d->ranks);
+    JFRF_RELEASE(d->column.context, d->ids);
     JFRF_RELEASE(d->column.context, d->numbers);
     jfrf_buffer_release(&d->column);
 }

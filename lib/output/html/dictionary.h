@@ -9,6 +9,7 @@
 struct jfrf_dictionary {
     struct jfrf_interned texts;
     jfrf_ids ranks;   /* by id, once it is ranked */
+    jfrf_ids ids;     /* by rank */
     jfrf_ids numbers; /* by id, plus one; 0 until it is used */
     uint32_t used;
     struct jfrf_buffer column;

@@ -15,23 +15,29 @@ static int64_t tick_of(struct jfrf_page_axis axis, int64_t ns)
     return axis.tick_ns ? jfrf_floor_divide(ns, axis.tick_ns) : 0;
 }
 
-static int by_key(const struct jfrf_page_row *x, const struct jfrf_page_row *y,
-                  const uint32_t *ranks)
+static int by_key(const struct jfrf_page_row *x, const struct jfrf_page_row *y)
 {
     int order = JFRF_ORDER(x->stack, y->stack);
     order = order ? order : JFRF_ORDER(x->start_ns, y->start_ns);
     order = order ? order : JFRF_ORDER(x->length_ns, y->length_ns);
     for (size_t i = 0; !order && i < JFRF_ROW_LABELS; i++)
-        order = JFRF_ORDER(ranks[x->labels[i]], ranks[y->labels[i]]);
+        order = JFRF_ORDER(x->labels[i], y->labels[i]);
     return order;
 }
 
-static int by_key_and_amount(const void *a, const void *b, void *ranks)
+static int by_key_and_amount(const void *a, const void *b)
 {
     const struct jfrf_page_row *x = a, *y = b;
-    int order = by_key(x, y, ranks);
+    int order = by_key(x, y);
     order = order ? order : JFRF_ORDER(x->period, y->period);
     return order ? order : jfrf_amount_order(x->amount, y->amount);
+}
+
+static void relabel(const jfrf_page_rows *rows, const jfrf_ids *new_labels)
+{
+    JFRF_EACH(row, *rows)
+        for (size_t i = 0; i < JFRF_ROW_LABELS; i++)
+            row->labels[i] = new_labels->items[row->labels[i]];
 }
 
 void jfrf_rows_sort(jfrf_page_rows *rows, const uint32_t *places,
@@ -41,10 +47,12 @@ void jfrf_rows_sort(jfrf_page_rows *rows, const uint32_t *places,
         return;
     JFRF_EACH(row, *rows)
         row->stack = places[row->stack];
-    qsort_r(rows->items, rows->count, sizeof *rows->items, by_key_and_amount, labels->ranks.items);
+    relabel(rows, &labels->ranks);
+    JFRF_SORT(*rows, by_key_and_amount);
+    relabel(rows, &labels->ids);
     struct jfrf_page_row *last = rows->items;
     for (const struct jfrf_page_row *row = last + 1; row < rows->items + rows->count; row++) {
-        if (row->length_ns || by_key(last, row, labels->ranks.items))
+        if (row->length_ns || by_key(last, row))
             *++last = *row;
         else
             jfrf_amount_add(&last->amount, row->amount);
