@@ -21,6 +21,9 @@ import jdk.jfr.*;
 public class Main {
     static final BufferedReader ORDERS = new BufferedReader(new InputStreamReader(System.in));
 
+    @Name("test.Mark")
+    static class Mark extends Event {}
+
     static void lock(Object first, Object second, Phaser both) {
         new Thread(() -> {
             synchronized (first) { both.arriveAndAwaitAdvance(); synchronized (second) {} }
@@ -39,7 +42,9 @@ public class Main {
         all.arriveAndAwaitAdvance();
         System.out.println("ready");
         for (String order; (order = ORDERS.readLine()) != null; System.out.println("ready"))
-            if (order.equals("list"))
+            if (order.equals("mark"))
+                new Mark().commit();
+            else if (order.equals("list"))
                 for (Recording each : FlightRecorder.getFlightRecorder().getRecordings())
                     System.out.println(each.getName() + " " + each.getState());
         System.exit(0);
@@ -74,7 +79,7 @@ class Attach(ConsumerTest):
             text=True,
         )
         self.addCleanup(self.end_jvm, self.jvm)
-        self.pid = self.jvm.pid
+        self.pid, self.tmp = self.jvm.pid, Path("/tmp")
         self.read_lines()
 
     def end_jvm(self, jvm):
@@ -118,7 +123,7 @@ class Attach(ConsumerTest):
         self.terminal = terminal
         self.await_words("Recording: ")
         self.name = next(line for line in self.order("list") if "jfrframes" in line).split()[0]
-        self.file = Path("/tmp", f".{self.name}")
+        self.file = self.tmp / f".{self.name}"
         self.assertTrue(self.file.exists())
 
     def await_words(self, words):
@@ -151,27 +156,30 @@ class Attach(ConsumerTest):
                 self.assert_reports("--keep", kept)
                 self.assertEqual((self.said, self.order("list")), ("", []))
                 self.end_jvm(self.jvm)
-                summary = run(tool("jdk25", "jfr"), "summary", kept).decode()
-                counts = dict(re.findall(r"jdk\.(\w+) +(\d+)", summary))
-                wanted = {
-                    "ThreadDump": "2",
-                    "InitialEnvironmentVariable": "0",
-                    "SystemProcess": "0",
-                }
-                self.assertEqual({event: counts[event] for event in wanted}, wanted)
+                counts = count_events(kept)
+                self.assertEqual(counts["jdk.ThreadDump"], 2)
+                self.assertEqual(counts["jdk.InitialEnvironmentVariable"], 0)
+                self.assertEqual(counts["jdk.SystemProcess"], 0)
                 self.assertNotIn(SECRET.encode(), kept.read_bytes())
 
     def test_ends_early_and_leaves_only_the_other_recording(self):
-        self.start_jvm("-XX:StartFlightRecording=name=theirs", jdk="jdk17")
+        theirs = self.scratch / "theirs.jfr"
+        start = f"-XX:StartFlightRecording=name=theirs,settings=profile,filename={theirs}"
+        self.start_jvm(start, jdk="jdk17")
+        self.order("mark")
         self.assert_reports("--duration", "2.5", "--keep", self.scratch / "kept.jfr")
         self.assertIn("holds the environment", self.said)
         for number, status in ((signal.SIGINT, 0), (signal.SIGKILL, -signal.SIGKILL)):
             self.start_recording()
+            self.order("mark")
             os.killpg(self.ours.pid, number)
             output, _ = self.ours.communicate(timeout=PATIENCE)
             self.assertEqual((self.ours.returncode, bool(output)), (status, status == 0))
             self.wait_until(lambda: not self.file.exists())
             self.assertEqual(self.order("list"), ["theirs RUNNING"])
+        self.order("mark")
+        self.end_jvm(self.jvm)
+        self.assertEqual(count_events(theirs)["test.Mark"], 4)
 
     def test_the_jvm_ends_the_recording_if_all_our_processes_are_killed(self):
         self.start_jvm(jdk="jdk11")
@@ -189,6 +197,13 @@ class Attach(ConsumerTest):
         self.await_words("exited while it was recorded")
         self.assert_deadlock(self.ours.communicate(timeout=PATIENCE)[0])
         self.assertFalse(self.file.exists())
+
+    def test_names_a_jvm_that_is_killed(self):
+        self.start_in_namespaces("64m")  # so that the files it leaves go with it
+        self.start_recording()
+        os.kill(self.pid, signal.SIGKILL)
+        self.await_words("was killed or crashed")
+        self.assertEqual(self.ours.wait(PATIENCE), 1)
 
     def test_a_process_that_is_no_jvm_survives(self):
         other = self.start("cat", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -269,3 +284,8 @@ def child_of(pid):
             if f"\nPPid:\t{pid}\n" in status.read_text():
                 return int(status.parent.name)
     raise AssertionError(f"{pid} has no child")
+
+
+def count_events(recording):
+    summary = run(tool("jdk25", "jfr"), *(f"-J{o}" for o in QUICK_JVM), "summary", recording)
+    return {name: int(n) for name, n in re.findall(r"^ (\S+) +(\d+) ", summary.decode(), re.M)}
