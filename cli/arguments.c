@@ -113,8 +113,7 @@ static void check_spelling(const struct arguments *a)
 
 struct arguments parse_arguments(int argc, char **argv)
 {
-    static struct arguments a = {
-        .options.size = sizeof a.options, .output.size = sizeof a.output, .refresh_ms = 2000};
+    static struct arguments a = {.options.size = sizeof a.options, .output.size = sizeof a.output};
     option_set given = read_options(&a, argc, argv);
     a.command = find_command(optind < argc ? argv[optind] : "", &a);
     optind += a.command->word != NULL;

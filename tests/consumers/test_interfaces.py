@@ -13,7 +13,8 @@ MANUAL = (SOURCE / "docs/command-line.md").read_text()
 MAN_PAGE = (SOURCE / "docs/jfrframes.1").read_text().replace("\\-", "-")
 WORDS = ("diff", "method", "info", "events")
 NO_PROCESS = "99999999"  # above any system's limit
-REPORTS = {"report": [], "pid": ["--pid", NO_PROCESS], "follow": ["--follow", "/dev/null"]}
+REPORTS = {"report": [], "pid": ["--pid", NO_PROCESS]}
+REPORTS |= {name: [f"--{name}", "/dev/null"] for name in ("follow", "watch")}
 COMMANDS = REPORTS | {word: [word] for word in WORDS}
 GROUPS = {
     "report": set(REPORTS),

@@ -2,17 +2,13 @@
 #include "support/files.h"
 #include "support/inputs.h"
 #include "support/outputs.h"
+#include "support/repository.h"
 
 #include <criterion/criterion.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-enum state { FINISHED, OPEN, FINAL };
-
-static char folder[64];
 static jfrf_follower *follower;
 
 static void stop(void)
@@ -26,42 +22,6 @@ static void follow(jfrf_options options)
 {
     options.size = sizeof options;
     cr_assert_eq(jfrf_follower_new(scratch_path("."), &options, &follower, NULL), JFRF_OK);
-}
-
-static void start_jvm(int second, long pid)
-{
-    snprintf(folder, sizeof folder, "2026_01_31_14_03_%02d_%ld", second, pid);
-    cr_assert_eq(mkdir(scratch_path(folder), 0700), 0);
-}
-
-static const char *chunk_path(int number, const char *extension)
-{
-    char name[128];
-    snprintf(name, sizeof name, "%s/2026_01_31_14_04_%02d.%s", folder, number, extension);
-    return scratch_path(name);
-}
-
-/* In place, for the follower holds the file open. An open chunk has unflushed bytes after it. */
-static void flush_to(const char *path, int number, unsigned samples, enum state state)
-{
-    struct layout layout = {.state = state == OPEN,
-                            .start_ms = DEFAULT_START_MS + INT64_C(10000) * number};
-    struct bytes chunk =
-        JOIN(recording_with(layout, samples), text_bytes(state == OPEN ? "xx" : ""));
-    chunk.data[67] |= state == FINAL ? 2 : 0;
-    FILE *file = fopen(path, "wb");
-    cr_assert(file && fwrite(chunk.data, chunk.size, 1, file) && fclose(file) == 0);
-}
-
-static void flush(int number, unsigned samples, enum state state)
-{
-    flush_to(chunk_path(number, "jfr"), number, samples, state);
-}
-
-static void leave_untouched(const char *path, time_t seconds)
-{
-    const struct timespec then = {.tv_sec = time(NULL) - seconds}, times[] = {then, then};
-    cr_assert_eq(utimensat(AT_FDCWD, path, times, 0), 0);
 }
 
 /* -1 while there is nothing. */
@@ -119,14 +79,14 @@ Test(follower, counts_each_event_once_across_rotation_and_deletion)
 
 Test(follower, takes_the_newest_jvm_and_ends_when_its_folder_goes)
 {
-    start_jvm(0, getpid());
+    start_jvm(0, pose_as_jvm());
     flush(1, 500, FINISHED);
     start_jvm(1, getpid());
     flush(1, 1, OPEN);
     follow((jfrf_options){0});
     cr_expect_eq(samples_after(JFRF_OK), 1);
     flush(1, 4, FINISHED);
-    cr_assert(!unlink(chunk_path(1, "jfr")) && !rmdir(scratch_path(folder)));
+    cr_assert(!unlink(chunk_path(1, "jfr")) && !rmdir(jvm_folder()));
     cr_expect_eq(samples_after(JFRF_END), 4);
 }
 
@@ -135,10 +95,84 @@ Test(follower, takes_silence_for_death_where_it_cannot_see_the_process)
     start_jvm(0, INT32_MAX);
     flush(1, 7, OPEN);
     follow((jfrf_options){0});
+    leave_untouched(chunk_path(1, "jfr"), -1); /* the next flush */
     cr_expect_eq(samples_after(JFRF_OK), 7);
     leave_untouched(chunk_path(1, "jfr"), 60);
-    leave_untouched(scratch_path(folder), 60);
+    leave_untouched(jvm_folder(), 60);
     cr_expect_eq(samples_after(JFRF_END), 7);
+}
+
+Test(follower, passes_over_a_dead_jvm_and_waits_for_the_next)
+{
+    start_jvm(0, INT32_MAX);
+    flush(1, 500, OPEN);
+    follow((jfrf_options){0});
+    cr_expect_eq(samples_after(JFRF_OK), -1);
+    cr_expect_null(jfrf_follower_folder(follower, NULL));
+    start_jvm(1, INT32_MAX);
+    flush(1, 3, OPEN);
+    cr_expect_eq(samples_after(JFRF_OK), 3);
+}
+
+Test(follower, takes_a_live_jvm_before_a_newer_dead_one)
+{
+    start_jvm(0, pose_as_jvm());
+    flush(1, 3, OPEN);
+    start_jvm(1, INT32_MAX);
+    flush(1, 500, OPEN);
+    follow((jfrf_options){0});
+    cr_expect_eq(samples_after(JFRF_OK), 3);
+}
+
+Test(follower, an_open_chunk_is_a_warning_only_once_its_jvm_is_dead)
+{
+    start_jvm(0, pose_as_jvm());
+    flush(1, 3, OPEN);
+    expect_path(jvm_folder(), .samples = 3);
+    start_jvm(1, INT32_MAX);
+    flush(1, 4, OPEN);
+    expect_path(jvm_folder(), .samples = 4, .says = "still open");
+}
+
+/* A chunk of ten seconds, or what is flushed of it, with a sample in the middle of each. */
+static void flush_seconds(int number, int seconds)
+{
+    struct chunk *c = begin_flush(number, 10000, seconds * 1000);
+    for (int second = 0; second < seconds; second++)
+        add_sample(c, (struct sample){FRAMES("a/B.run()V"), .at_ms = second * 1000 + 500});
+    end_flush(c, number, seconds < 10 ? OPEN : FINISHED);
+}
+
+Test(follower, a_window_moves_on_with_each_flush_and_cuts_into_chunks)
+{
+    static const struct {
+        const char *text;
+        int seconds;
+    } windows[] = {{"3s", 3}, {"10s", 10}, {"25s", 25}, {"10m", 600}};
+    for (int w = 0; w < 4; w++) {
+        jfrf_follower_free(follower);
+        follow((jfrf_options){.window = windows[w].text});
+        start_jvm(w, INT32_MAX);
+        for (int now = 1; now <= 60; now++) {
+            const int chunk = (now - 1) / 10;
+            flush_seconds(chunk, now - chunk * 10);
+            cr_expect_eq(samples_after(JFRF_OK),
+                         now < windows[w].seconds ? now : windows[w].seconds, "%s at %d s",
+                         windows[w].text, now);
+            if (now % 10 == 0)
+                unlink(chunk_path(chunk, "jfr"));
+        }
+        cr_assert(!rmdir(jvm_folder()));
+    }
+}
+
+Test(follower, a_window_is_also_the_end_of_a_recording)
+{
+    start_jvm(0, INT32_MAX);
+    flush_seconds(0, 10);
+    flush_seconds(1, 10);
+    expect_path(jvm_folder(), .samples = 14, .option = "--window=14s");
+    expect_path(jvm_folder(), .status = 2, .says = "not a duration", .option = "--window=soon");
 }
 
 static void begin_part(int part, int chunk)
@@ -158,14 +192,14 @@ Test(follower, waits_for_a_jvm_that_never_flushes_and_renames_its_chunks)
     follow((jfrf_options){0});
     start_jvm(0, getpid());
     cr_expect_eq(samples_after(JFRF_OK), -1);
-    cr_assert(!rmdir(scratch_path(folder)));
+    cr_assert(!rmdir(jvm_folder()));
     cr_expect_eq(samples_after(JFRF_OK), -1);
 
-    start_jvm(1, getpid());
+    start_jvm(1, pose_as_jvm());
     begin_part(1, 1);
     for (const char *const *extension = ARGS("part", "jfr"); *extension; extension++)
         leave_untouched(chunk_path(1, *extension), 3600);
-    leave_untouched(scratch_path(folder), 3600);
+    leave_untouched(jvm_folder(), 3600);
     cr_expect_eq(samples_after(JFRF_OK), -1);
     flush_to(chunk_path(1, "part"), 1, 5, FINISHED);
     cr_expect_eq(samples_after(JFRF_OK), -1, "its header may be half written");
@@ -199,14 +233,14 @@ Test(follower, the_command_writes_a_last_report_when_the_jvm_ends)
     flush(1, 4, FINAL);
     const char *path = scratch_path("report.json");
     struct outcome outcome =
-        run_command("--follow", scratch_path(folder), "--refresh", "0.5s", "--json", "-o", path);
+        run_command("--follow", jvm_folder(), "--refresh", "0.5s", "--json", "-o", path);
     cr_assert_eq(outcome.status, 0, "%s", outcome.err);
     outcome_free(&outcome);
     cJSON *report = cJSON_Parse((const char *)kept(read_file(path)).data);
     cr_expect_eq(json_int(report, "profile.samples"), 7);
     cJSON_Delete(report);
 
-    outcome = run_command("--follow", scratch_path(folder), "--refresh", "9ms");
+    outcome = run_command("--follow", jvm_folder(), "--refresh", "9ms");
     cr_expect(outcome.status == 2 && strstr(outcome.err, "from 10ms up"), "%s", outcome.err);
     outcome_free(&outcome);
 }
