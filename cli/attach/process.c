@@ -128,6 +128,24 @@ bool has_thread(const struct process *process, const char *name)
     return is_found;
 }
 
+bool has_open_file(const struct process *process, const char *extension)
+{
+    DIR *files = fdopendir(openat(process->folder, "fd", O_RDONLY | O_DIRECTORY));
+    if (!files)
+        return false;
+    bool is_found = false;
+    for (const struct dirent *file; !is_found && (file = readdir(files));) {
+        char path[PATH_MAX];
+        ssize_t size = readlinkat(dirfd(files), file->d_name, path, sizeof path - 1);
+        path[size > 0 ? size : 0] = '\0';
+        const char *dot = strrchr(path, '.');
+        is_found =
+            dot && strncmp(dot, extension, strlen(extension)) == 0; /* " (deleted)" may follow */
+    }
+    closedir(files);
+    return is_found;
+}
+
 /* The system would follow an absolute link from our root and not from that of the process. So a
  * /tmp that is a link is followed here, a step at a time, and never upwards. */
 int open_tmp_of(const struct process *process)

@@ -29,6 +29,7 @@ bool open_process(pid_t pid, struct process *process, struct refusal *refusal);
 bool read_status(const struct process *process, struct process_status *status);
 
 bool has_thread(const struct process *process, const char *name);
+bool has_open_file(const struct process *process, const char *extension);
 
 /* Opens the folder that is /tmp to the process. -1, with `errno` set, on failure. */
 int open_tmp_of(const struct process *process);

@@ -119,7 +119,12 @@ bool attach_jvm(pid_t pid, struct jvm *jvm, struct refusal *refusal)
          (readiness = examine(jvm, &needs_signal, refusal)) == NOT_YET && ms < STARTING_MS;
          ms += STEP_MS)
         poll(NULL, 0, STEP_MS);
-    return readiness == READY && become_owner_of(&jvm->process, refusal) &&
+    if (readiness != READY)
+        return false;
+    /* The JVM's own user may not be allowed to see this. JDK 11 names its open chunk ".part". */
+    jvm->records_to_disk =
+        has_open_file(&jvm->process, ".jfr") || has_open_file(&jvm->process, ".part");
+    return become_owner_of(&jvm->process, refusal) &&
            (!needs_signal || ask_for_socket(jvm, refusal));
 }
 

@@ -7,6 +7,7 @@
 struct jvm {
     struct process process;
     pid_t inner_pid;
+    bool records_to_disk; /* as it was attached */
 };
 
 /* Has the JVM open its socket, if it has not. From then on the calling process runs as the JVM's

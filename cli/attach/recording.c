@@ -132,6 +132,10 @@ bool start_recording(const struct jvm *jvm, int64_t duration_ms, struct recordin
         !ask_jvm(jvm, "JFR.check verbose=true", &printed, refusal))
         return false;
     *recording = (struct recording){FILE_TEMPLATE, .others = parse_recordings(printed)};
+    if (recording->others.are_running && !jvm->records_to_disk)
+        return refuse(refusal, "has a recording in memory (disk=false), whose events a second "
+                               "recording would take from it. Read that one, through `jcmd PID "
+                               "JFR.dump`, or start it with disk=true");
     recording->fd = mkstemp(recording->file);
     if (recording->fd < 0)
         return refuse(refusal, "can't be recorded: its /tmp: %s", strerror(errno));

@@ -69,6 +69,7 @@ struct other_recordings parse_recordings(struct text text)
         line = take_line(&text);
         if (starts_with(line, "Recording "))
             is_running = text_has(line, "(running)");
+        others.are_running |= is_running;
         if (!is_running || !text_has(line, "enabled=true"))
             continue;
         others.dump_threads_at_intervals |= text_has(event, "(jdk.ThreadDump)") &&

@@ -22,6 +22,7 @@ bool parse_reply(struct text bytes, struct reply *reply);
 
 /* A JVM joins the settings of all running recordings, and gives each one all events. */
 struct other_recordings {
+    bool are_running;
     bool dump_threads_at_intervals;
     bool have_private_events; /* the environment or the process list */
 };

@@ -181,6 +181,14 @@ class Attach(ConsumerTest):
         self.end_jvm(self.jvm)
         self.assertEqual(count_events(theirs)["test.Mark"], 4)
 
+    def test_a_recording_in_memory_keeps_its_events(self):
+        theirs = self.scratch / "theirs.jfr"
+        self.start_jvm(f"-XX:StartFlightRecording=disk=false,filename={theirs}", jdk="jdk11")
+        self.order("mark")
+        self.assert_refused("recording in memory")
+        self.end_jvm(self.jvm)
+        self.assertEqual(count_events(theirs)["test.Mark"], 1)
+
     def test_the_jvm_ends_the_recording_if_all_our_processes_are_killed(self):
         self.start_jvm(jdk="jdk11")
         self.start_recording("2s")

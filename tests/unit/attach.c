@@ -365,6 +365,7 @@ Test(attach, allows_for_the_settings_of_other_recordings)
         {LISTING("stopped", "true", "60 s"), "everyChunk", false},
     };
     become_jvm(WHOLE);
+    int chunk = open(scratch_file("chunk.jfr", (struct bytes){0}), O_WRONLY);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         jvm.to_check = cases[i].listing;
         struct outcome outcome = record("--keep", scratch_path("kept.jfr"));
@@ -373,6 +374,10 @@ Test(attach, allows_for_the_settings_of_other_recordings)
         expect_setting("ThreadDump", "period", cases[i].dump_period);
         outcome_free(&outcome);
     }
+    close(chunk);
+    jvm.to_check = cases[0].listing;
+    expect_refusal(record("--json"), 1, "recording in memory");
+    cr_expect_eq(jvm.starts, 3);
 }
 
 Test(attach, mistakes_are_refused_before_the_jvm_is_touched)
