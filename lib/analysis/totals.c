@@ -1,5 +1,7 @@
 #include "analysis/totals.h"
 
+#include "analysis/crowding.h"
+#include "analysis/findings.h"
 #include "base/quantity.h"
 #include "profile/class_lookup.h"
 
@@ -56,9 +58,19 @@ static jfrf_vital_change judge_vital(struct total vital, double before, double a
                                jfrf_has_moved(before, after, vital.least)};
 }
 
-void jfrf_compare_vitals(const jfrf_vitals *a, const jfrf_vitals *b,
+/* Whether other processes can explain a move in what was done in a second. */
+static bool is_by_crowding(const struct jfrf_profile *a, const struct jfrf_profile *b,
+                           double before, double after)
+{
+    return JFRF_MAX(before, after) < JFRF_CROWDED_FACTOR * JFRF_MIN(before, after) &&
+           (jfrf_ran_crowded(a->inputs.items, a->inputs.count) ||
+            jfrf_ran_crowded(b->inputs.items, b->inputs.count));
+}
+
+void jfrf_compare_vitals(const jfrf_findings *before, const jfrf_findings *after,
                          jfrf_vital_change changes[JFRF_VITALS])
 {
+    const jfrf_vitals *a = jfrf_findings_vitals(before), *b = jfrf_findings_vitals(after);
     changes[JFRF_HEAP_VITAL] = judge_vital((struct total){"live_heap_bytes", "Live heap", 32 * MIB},
                                            (double)a->live_heap_bytes, (double)b->live_heap_bytes);
     /* What the larger side has more may be old garbage. */
@@ -66,6 +78,8 @@ void jfrf_compare_vitals(const jfrf_vitals *a, const jfrf_vitals *b,
         !(a->live_heap_bytes > b->live_heap_bytes ? a : b)->is_live_heap_upper_bound;
     changes[JFRF_PAUSE_VITAL] = judge_vital((struct total){"pause_share", "All pauses", 0.02},
                                             a->pause_share, b->pause_share);
+    changes[JFRF_PAUSE_VITAL].matters &=
+        !is_by_crowding(before->profile, after->profile, a->pause_share, b->pause_share);
     changes[JFRF_THREADS_VITAL] = judge_vital((struct total){"threads", "Threads", 50},
                                               (double)a->threads, (double)b->threads);
 }
@@ -139,14 +153,18 @@ static bool has_all_of(const struct jfrf_profile *profile, jfrf_profile_kind kin
     return has_all;
 }
 
-/* Which events are on, and their thresholds, differ between writers and between releases. So a kind
- * that was not asked for is compared only where those are the same. */
-static bool are_recorded_alike(const struct jfrf_profile *a, const struct jfrf_profile *b,
-                               jfrf_profile_kind kind)
+bool jfrf_record_alike(const jfrf_recording *a, const jfrf_recording *b)
 {
-    return jfrf_equal(a->recording.writer, b->recording.writer) &&
-           jfrf_java_release(a->recording.jvm) == jfrf_java_release(b->recording.jvm) &&
-           has_all_of(a, kind) && has_all_of(b, kind);
+    return jfrf_equal(a->writer, b->writer) &&
+           jfrf_java_release(a->jvm) == jfrf_java_release(b->jvm);
+}
+
+/* Of a kind that was not asked for. */
+static bool is_comparable(const struct jfrf_profile *a, const struct jfrf_profile *b,
+                          jfrf_profile_kind kind)
+{
+    return jfrf_record_alike(&a->recording, &b->recording) && has_all_of(a, kind) &&
+           has_all_of(b, kind);
 }
 
 bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile *before,
@@ -163,9 +181,8 @@ bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile
             is_main ? &before->main->measure : jfrf_profile_measure_of(before, kind);
         const jfrf_measure *b =
             is_main ? &after->main->measure : jfrf_profile_measure_of(after, kind);
-        if (!is_main &&
-            (kind == JFRF_PROFILE_ALLOC || (!a && !b) || (a && b && a->unit != b->unit) ||
-             !are_recorded_alike(before, after, kind)))
+        if (!is_main && (kind == JFRF_PROFILE_ALLOC || (!a && !b) ||
+                         (a && b && a->unit != b->unit) || !is_comparable(before, after, kind)))
             continue;
         jfrf_total_change change = compare_measures(before, after, summed_kinds[i].name, a, b);
         has_main_moved |= is_main && change.matters;
@@ -174,5 +191,7 @@ bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile
         else
             (void)JFRF_PUSH(context, *totals, change);
     }
+    JFRF_EACH(total, *totals)
+        total->matters &= !is_by_crowding(before, after, total->before, total->after);
     return has_main_moved;
 }

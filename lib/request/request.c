@@ -35,16 +35,24 @@ static void describe(struct builder *b, const char *option, const char *value)
               quote);
 }
 
-static bool compile(struct builder *b, const char *option, const char *text, regex_t *pattern)
+jfrf_status jfrf_compile_pattern(regex_t *pattern, const char *option, const char *text,
+                                 jfrf_error *error)
 {
     char why[128] = "It starts with a repetition"; /* a shell's glob, which glibc may accept */
     int failure = *text == '*' ? -1 : regcomp(pattern, text, REG_EXTENDED | REG_NOSUB);
+    if (!failure)
+        return JFRF_OK;
     if (failure > 0)
         regerror(failure, pattern, why, sizeof why);
-    if (failure)
-        reject(b, "--%s '%s' is not a regular expression: %s. A valid one is 'Worker.*[0-9]+'",
-               option, text, why);
-    return !failure;
+    return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
+                     "--%s '%s' is not a regular expression: %s. A valid one is 'Worker.*[0-9]+'",
+                     option, text, why);
+}
+
+/* The first error is kept. */
+static bool compile(struct builder *b, const char *option, const char *text, regex_t *pattern)
+{
+    return !jfrf_compile_pattern(pattern, option, text, b->error.status ? NULL : &b->error);
 }
 
 static void add_patterns(struct builder *b, const char *option, const char *const *list,
