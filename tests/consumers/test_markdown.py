@@ -64,7 +64,9 @@ class MarkdownTest(ConsumerTest):
         chance = random.Random(1)
         names = {"".join(chance.choices(PIECES, k=4)).strip() + f" n{n}" for n in range(300)}
         lines = "".join(f"9\t0\t{name}\tA.b\n" for name in names)
-        path = self.save("1. *a*.jfr", run(BUILD / "tests/page/write-recording", stdin=lines.encode()))
+        path = self.save(
+            "1. *a*.jfr", run(BUILD / "tests/page/write-recording", stdin=lines.encode())
+        )
         page = render("--by", "thread", "--top", 0, "--label", "k=[a](b) <i>", path)
 
         self.assertLessEqual({element.tag for element in page.iter()}, OUR_TAGS)

@@ -79,7 +79,7 @@ static void say_change(struct jfrf_text_table *table, struct jfrf_overloads *ove
     say_figures(table, jfrf_percent(change->share_before), jfrf_percent(change->share_after),
                 false);
     jfrf_say_figure(table, change->matters ? JFRF_BOLD : JFRF_DIM,
-                is_comparable ? points(change).text : "n/a");
+                    is_comparable ? points(change).text : "n/a");
     if (is_comparable && change->is_noise && jfrf_begin_words(table))
         jfrf_say(table->w, JFRF_DIM, " noise");
     jfrf_end_line(table->w);

@@ -124,7 +124,7 @@ static void say_durations(struct jfrf_text_table *table, const jfrf_row *row)
     jfrf_say_figure(table, JFRF_PLAIN_STYLE, jfrf_grouped(row->self.count).text);
     for (size_t i = 0; i < JFRF_COUNT(durations); i++)
         jfrf_say_figure(table, JFRF_PLAIN_STYLE,
-                    row->max_ns ? jfrf_summed_duration(durations[i]).text : "");
+                        row->max_ns ? jfrf_summed_duration(durations[i]).text : "");
 }
 
 static void write_table(const struct report *r, struct table t)
@@ -178,8 +178,8 @@ static void write_table(const struct report *r, struct table t)
         jfrf_say_figure(&table, JFRF_PLAIN_STYLE, jfrf_percent(share).text);
         if (!is_timed)
             jfrf_say_figure(&table, JFRF_PLAIN_STYLE,
-                        t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text
-                                     : "");
+                            t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text
+                                         : "");
         if (!is_timed && shows_types(t.measure) && jfrf_begin_words(&table)) {
             jfrf_say(w, JFRF_PLAIN_STYLE, " ");
             jfrf_end_row(w, columns, row->self_by_type, row->type_count,
@@ -223,7 +223,8 @@ static void write_frame_types(const struct report *r)
             jfrf_percent(share_of(r->measure, share->self, r->profile->recording.samples)).text);
         jfrf_say(w, JFRF_PLAIN_STYLE, " ");
         jfrf_bar(w, &(jfrf_type_amount){share->type, share->self}, 1, r->whole, bar);
-        jfrf_say_figure(&table, JFRF_DIM, jfrf_percent(jfrf_share(share->frames.weight, frames)).text);
+        jfrf_say_figure(&table, JFRF_DIM,
+                        jfrf_percent(jfrf_share(share->frames.weight, frames)).text);
         jfrf_end_line(w);
     }
 }

@@ -86,9 +86,10 @@ static void say_wait(struct jfrf_text_table *table, const jfrf_wait *wait)
         jfrf_say_figure(table, JFRF_PLAIN_STYLE, time.text);
     else
         jfrf_say_estimate(table, time.text);
-    jfrf_say_figure(table, JFRF_DIM, wait->amount.count ? jfrf_grouped(wait->amount.count).text : "");
     jfrf_say_figure(table, JFRF_DIM,
-                wait->longest_ns ? jfrf_summed_duration(wait->longest_ns).text : "");
+                    wait->amount.count ? jfrf_grouped(wait->amount.count).text : "");
+    jfrf_say_figure(table, JFRF_DIM,
+                    wait->longest_ns ? jfrf_summed_duration(wait->longest_ns).text : "");
     if (jfrf_begin_words(table)) {
         jfrf_say(w, JFRF_PLAIN_STYLE, "  ");
         jfrf_say_name(w, *wait->on ? wait->on : wait->kind, w->options.width);
