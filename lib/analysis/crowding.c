@@ -23,3 +23,11 @@ bool jfrf_ran_crowded(const struct jfrf_input_summary *inputs, size_t count)
             return true;
     return false;
 }
+
+bool jfrf_is_by_crowding(const struct jfrf_profile *a, const struct jfrf_profile *b, double before,
+                         double after)
+{
+    return JFRF_MAX(before, after) < JFRF_CROWDED_FACTOR * JFRF_MIN(before, after) &&
+           (jfrf_ran_crowded(a->inputs.items, a->inputs.count) ||
+            jfrf_ran_crowded(b->inputs.items, b->inputs.count));
+}

@@ -13,4 +13,8 @@ bool jfrf_ran_crowded(const struct jfrf_input_summary *inputs, size_t count);
 /* On a crowded machine, the totals of one program can differ by up to this factor. */
 enum { JFRF_CROWDED_FACTOR = 2 };
 
+/* Whether that explains a move in what was done in a second. */
+bool jfrf_is_by_crowding(const struct jfrf_profile *a, const struct jfrf_profile *b, double before,
+                         double after);
+
 #endif

@@ -1,5 +1,6 @@
 #include "analysis/diff_shifts.h"
 
+#include "analysis/crowding.h"
 #include "analysis/diff_shares.h"
 #include "analysis/totals.h"
 #include "request/own_code.h"
@@ -194,11 +195,15 @@ static double change_in_rate(const struct jfrf_stack_pair *pair,
             return 0;
         rates[side] = (double)amounts[side].weight / (double)ms;
     }
+    const struct jfrf_run_stacks *a = &pair->sides[JFRF_BEFORE], *b = &pair->sides[JFRF_AFTER];
+    if (!jfrf_has_moved(rates[JFRF_BEFORE], rates[JFRF_AFTER], 0) ||
+        jfrf_is_by_crowding(a->profile, b->profile, rates[JFRF_BEFORE], rates[JFRF_AFTER]) ||
+        !jfrf_direction_in(b->profile->main->measure.unit, a->recording, b->recording,
+                           amounts[JFRF_BEFORE], amounts[JFRF_AFTER]))
+        return 0;
     const double rise = rates[JFRF_AFTER] - rates[JFRF_BEFORE];
     const enum jfrf_side more = rise > 0 ? JFRF_AFTER : JFRF_BEFORE;
-    return jfrf_has_moved(rates[JFRF_BEFORE], rates[JFRF_AFTER], 0)
-               ? rise / rates[more] * shares[more]
-               : 0;
+    return rise / rates[more] * shares[more];
 }
 
 /* How far a method's share can move by the change in some code that calls it, or 0 if that code is
@@ -304,7 +309,7 @@ static bool place_subject(struct jfrf_shifts *s, struct jfrf_shift_subject subje
         const size_t frame = find_subject(s, stack, subject);
         is_own |= frame == stack->site;
         /* A method of the user's own that changes its type does not shift, but it may trade. */
-        const enum view first = subject.type && !stack->site ? BY_METHOD : BY_LINE;
+        const enum view first = !subject.row && !stack->site ? BY_METHOD : BY_LINE;
         for (enum view view = first; view < VIEWS && frame != SIZE_MAX; view++)
             s->places.items[stack->places[view]].subject_move += stack->move;
     }

@@ -58,15 +58,6 @@ static jfrf_vital_change judge_vital(struct total vital, double before, double a
                                jfrf_has_moved(before, after, vital.least)};
 }
 
-/* Whether other processes can explain a move in what was done in a second. */
-static bool is_by_crowding(const struct jfrf_profile *a, const struct jfrf_profile *b,
-                           double before, double after)
-{
-    return JFRF_MAX(before, after) < JFRF_CROWDED_FACTOR * JFRF_MIN(before, after) &&
-           (jfrf_ran_crowded(a->inputs.items, a->inputs.count) ||
-            jfrf_ran_crowded(b->inputs.items, b->inputs.count));
-}
-
 void jfrf_compare_vitals(const jfrf_findings *before, const jfrf_findings *after,
                          jfrf_vital_change changes[JFRF_VITALS])
 {
@@ -79,7 +70,7 @@ void jfrf_compare_vitals(const jfrf_findings *before, const jfrf_findings *after
     changes[JFRF_PAUSE_VITAL] = judge_vital((struct total){"pause_share", "All pauses", 0.02},
                                             a->pause_share, b->pause_share);
     changes[JFRF_PAUSE_VITAL].matters &=
-        !is_by_crowding(before->profile, after->profile, a->pause_share, b->pause_share);
+        !jfrf_is_by_crowding(before->profile, after->profile, a->pause_share, b->pause_share);
     changes[JFRF_THREADS_VITAL] = judge_vital((struct total){"threads", "Threads", 50},
                                               (double)a->threads, (double)b->threads);
 }
@@ -99,17 +90,17 @@ static void compare_load(jfrf_total_change *totals, const jfrf_recording *a,
 }
 
 /* At a steady rate, the two sides would share the weight as they share the time. */
-int jfrf_direction_in(jfrf_unit unit, const struct jfrf_profile *before,
-                      const struct jfrf_profile *after, jfrf_amount was, jfrf_amount now)
+int jfrf_direction_in(jfrf_unit unit, const jfrf_recording *before, const jfrf_recording *after,
+                      jfrf_amount was, jfrf_amount now)
 {
     double weight = (double)was.weight + (double)now.weight;
-    double time = (double)before->recording.duration_ms + (double)after->recording.duration_ms;
+    double time = (double)before->duration_ms + (double)after->duration_ms;
     if (weight <= 0 || time <= 0)
         return 0;
     double events = (double)was.count + (double)now.count;
     if (unit == JFRF_UNIT_NANOSECONDS) /* a few waits are no accident if they last for minutes */
         events = JFRF_MAX(events, weight / JFRF_SECOND);
-    double expected = (double)after->recording.duration_ms / time;
+    double expected = (double)after->duration_ms / time;
     double moved = (double)now.weight / weight - expected;
     return jfrf_is_noise(moved, expected * (1 - expected) / events) ? 0 : JFRF_ORDER(moved, 0);
 }
@@ -123,7 +114,8 @@ static const jfrf_measure *main_of(const struct jfrf_profile *a, const struct jf
 int jfrf_rate_direction(const struct jfrf_profile *before, const struct jfrf_profile *after,
                         jfrf_amount was, jfrf_amount now)
 {
-    return jfrf_direction_in(main_of(before, after)->unit, before, after, was, now);
+    return jfrf_direction_in(main_of(before, after)->unit, &before->recording, &after->recording,
+                             was, now);
 }
 
 static double per_second(const struct jfrf_profile *profile, jfrf_amount amount)
@@ -141,7 +133,7 @@ static jfrf_total_change compare_measures(const struct jfrf_profile *before,
     jfrf_amount was = a ? a->samples : (jfrf_amount){0}, now = b ? b->samples : (jfrf_amount){0};
     struct total total = {jfrf_profile_kind_name(either->kind), name, least_of_unit[either->unit]};
     return judge(total, either->unit, per_second(before, was), per_second(after, now),
-                 !jfrf_direction_in(either->unit, before, after, was, now));
+                 !jfrf_direction_in(either->unit, &before->recording, &after->recording, was, now));
 }
 
 static bool has_all_of(const struct jfrf_profile *profile, jfrf_profile_kind kind)
@@ -192,6 +184,6 @@ bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile
             (void)JFRF_PUSH(context, *totals, change);
     }
     JFRF_EACH(total, *totals)
-        total->matters &= !is_by_crowding(before, after, total->before, total->after);
+        total->matters &= !jfrf_is_by_crowding(before, after, total->before, total->after);
     return has_main_moved;
 }

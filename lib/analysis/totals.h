@@ -30,8 +30,8 @@ bool jfrf_has_moved(double before, double after, double least);
 
 /* 1 if an amount rose by more than chance explains, given the time that was
  * recorded; -1 if it fell so; otherwise 0. */
-int jfrf_direction_in(jfrf_unit unit, const struct jfrf_profile *before,
-                      const struct jfrf_profile *after, jfrf_amount was, jfrf_amount now);
+int jfrf_direction_in(jfrf_unit unit, const jfrf_recording *before, const jfrf_recording *after,
+                      jfrf_amount was, jfrf_amount now);
 
 /* The same, of the main measures. */
 int jfrf_rate_direction(const struct jfrf_profile *before, const struct jfrf_profile *after,

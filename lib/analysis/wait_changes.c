@@ -96,9 +96,9 @@ static void judge(jfrf_wait_change *change, const jfrf_findings *before, const j
                                        jfrf_java_release(after->profile->recording.jvm),
                has_method_moved =
                    (threads_in_method(after, wait) - threads_in_method(before, wait)) / rise >= 0.5;
-    change->matters =
-        is_recorded_alike && has_method_moved &&
-        jfrf_direction_in(JFRF_UNIT_NANOSECONDS, before->profile, after->profile, was, now);
+    change->matters = is_recorded_alike && has_method_moved &&
+                      jfrf_direction_in(JFRF_UNIT_NANOSECONDS, &before->profile->recording,
+                                        &after->profile->recording, was, now);
 }
 
 static double distance(const jfrf_wait_change *change)

@@ -129,3 +129,20 @@ Test(shifts, a_rise_that_is_spread_over_a_library_is_told_of_its_caller)
     expect_exit(0, "Grew: a.App.parse with the library code that it calls, from 8.0% to 20%",
                 "diff", a, b);
 }
+
+/* All of the samples are under one line, so its share can't move. */
+static const char *one_line_run(const char *name, unsigned in_find, unsigned in_start)
+{
+    struct chunk *c = jvm_chunk();
+    add_sample(c, (struct sample){FRAMES(FIND, PARSE(7), MAIN), .times = in_find});
+    if (in_start)
+        add_sample(c, (struct sample){FRAMES(START, FIND, PARSE(7), MAIN), .times = in_start});
+    return save_chunks(name, c);
+}
+
+Test(shifts, a_line_that_has_most_samples_changed_if_they_came_faster_than_by_chance)
+{
+    expect_exit(4, "Start.match went from 0.0% to 40.0%", "diff", "--fail-on", "self:.>+10",
+                one_line_run("a.jfr", 600, 0), one_line_run("b.jfr", 600, 400));
+    expect_noise(one_line_run("c.jfr", 60, 0), one_line_run("d.jfr", 60, 40));
+}
