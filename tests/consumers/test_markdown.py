@@ -43,7 +43,7 @@ class MarkdownTest(ConsumerTest):
         )
         row, method = table(page, "Hottest methods")[0], data["methods"][0]
         self.assertEqual(row["name"], f"{method['class']}.{method['name']}")
-        self.assertEqual(int(row["samples"]), method["self"]["samples"])
+        self.assertEqual(int(row["samples"]), method["self"])
 
     def test_every_table_of_the_text_is_a_table(self):
         for arguments in (
@@ -63,7 +63,7 @@ class MarkdownTest(ConsumerTest):
     def test_names_stay_text(self):
         chance = random.Random(1)
         names = {"".join(chance.choices(PIECES, k=4)).strip() + f" n{n}" for n in range(300)}
-        lines = "".join(f"9\t0\t{name}\tA.b\n" for name in names)
+        lines = "".join(f"9\t0\t{name}\tA.b()V\n" for name in names)
         path = self.save(
             "1. *a*.jfr", run(BUILD / "tests/page/write-recording", stdin=lines.encode())
         )

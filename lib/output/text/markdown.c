@@ -1,6 +1,7 @@
 #include "output/text/markdown.h"
 
 #define CELL_MARKS JFRF_FIGURE_MARK JFRF_WORDS_MARK
+#define ALL_MARKS JFRF_TITLE_MARK JFRF_BOLD_MARK CELL_MARKS
 
 static bool is_digit(char c)
 {
@@ -57,13 +58,25 @@ static void put_word(struct jfrf_buffer *out, const char *word, const char *end,
     jfrf_put(out, last, (size_t)(end - last));
 }
 
+/* A method's parameters belong to its name, for all their spaces. */
+static size_t word_size(const char *text)
+{
+    size_t size = strcspn(text, " " ALL_MARKS);
+    if (size < 2 || !memchr(text + 1, '(', size - 1))
+        return size;
+    if (!memchr(text, ')', size))
+        while (text[size - 1] == ',' && text[size] == ' ')
+            size += 1 + strcspn(text + size + 1, " " ALL_MARKS);
+    return text[size - 1] == ' ' ? size - 1 : size;
+}
+
 /* Up to the next title or cell mark, which it returns. */
 static const char *put_words(struct jfrf_buffer *out, const char *text, bool is_in_cell)
 {
     const char *gap = "";
     bool is_bold = false, was_bold = false;
     while (*text && !strchr(JFRF_TITLE_MARK CELL_MARKS, *text)) {
-        const size_t size = strcspn(text, " " JFRF_TITLE_MARK JFRF_BOLD_MARK CELL_MARKS);
+        const size_t size = word_size(text);
         if (!size) {
             is_bold ^= *text++ != ' ';
             continue;
