@@ -111,6 +111,10 @@ static void note_uses(struct redaction *r)
 {
     const struct jfrf_profile *p = r->profile;
     note_methods(r);
+    JFRF_EACH(pair, p->symbols.pairs) { /* the values are placeholders by now */
+        note(r, pair->key.name, CODE);
+        note(r, pair->key.value, CODE);
+    }
     JFRF_EACH(thread, p->symbols.threads)
         note(r, thread->key.name, THREAD);
     JFRF_EACH(measure, p->measures)
@@ -287,8 +291,8 @@ static void replace_names(const struct redaction *r)
 /* A pattern can spell a host in any way, so all of it goes, unless it can only name code. */
 static bool is_public_filter(const char *option, struct jfrf_span value)
 {
-    static const char *const options[] = {"--state ",   "--type ",    "--from ", "--to ",
-                                          "--include ", "--exclude ", NULL};
+    static const char *const options[] = {"--state ",   "--type ",    "--from ",        "--to ",
+                                          "--include ", "--exclude ", "--slower-than ", NULL};
     return jfrf_starts_with_any(option, options) && !memchr(value.bytes, '/', value.size);
 }
 
