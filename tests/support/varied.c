@@ -14,6 +14,16 @@ static void add_facts(struct chunk *c)
     add_event(c, "jdk.CodeCacheFull", FIELDS({"fullCount", v_int(1)}));
 }
 
+static void add_requests(struct chunk *c)
+{
+    declare_event(c, "profiler.Span",
+                  "duration:long@Timespan=TICKS eventThread:java.lang.Thread* tag:java.lang.String");
+    for (int64_t ms = 0; ms < 9000; ms += 3000)
+        add_event(c, "profiler.Span",
+                  FIELDS({"startTime", v_time(c, ms)}, {"duration", v_span(c, 2500)},
+                         {"eventThread", v_thread(c, "main")}, {"tag", v_text(ms ? "/a" : "/b")}));
+}
+
 void put_varied_chunk(struct bytes *file, struct layout layout, uint64_t seed)
 {
     struct chunk *c = chunk_begin(layout);
@@ -53,5 +63,6 @@ void put_varied_chunk(struct bytes *file, struct layout layout, uint64_t seed)
         add_sample(c, sample);
     }
     add_facts(c);
+    add_requests(c);
     chunk_end(c, file);
 }
