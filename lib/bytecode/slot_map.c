@@ -115,3 +115,8 @@ void jfrf_slot_map_free(jfrf_slot_map *map)
     jfrf_free(&map->context, map->live);
     jfrf_owner_free(map);
 }
+
+bool jfrf_slots_has(const jfrf_slots *slots, uint32_t slot)
+{
+    return slots && slot < slots->count && slots->words[slot / 64] >> slot % 64 & 1;
+}

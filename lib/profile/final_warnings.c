@@ -157,6 +157,45 @@ static void warn_of_overlaps(struct jfrf_profile *p)
     JFRF_RELEASE(&p->context, sorted);
 }
 
+static void warn_of_given_kind(struct jfrf_profile *p, jfrf_profile_kind kind, uint32_t asked,
+                               const struct jfrf_given_sources *sources)
+{
+    const struct jfrf_given_kinds *given = &sources->kinds;
+    const uint32_t bit = JFRF_PROFILE_BIT(kind);
+    const char *name = jfrf_profile_kind_name(kind);
+    if (asked & ~given->found & bit)
+        jfrf_warn(&p->warnings, JFRF_OK, "there are no %s samples; to record some, %s", name,
+                  jfrf_recording_advice(kind));
+    if (given->doubled & bit)
+        jfrf_warn(&p->warnings, JFRF_OK,
+                  "the JVM and a profiler took %s samples at the same time, and both were given; "
+                  "`is_profiler` tells them apart",
+                  name);
+    if (given->as_main & ~asked & bit && kind != sources->main)
+        jfrf_warn(&p->warnings, JFRF_OK,
+                  "%s samples were given until a chunk had a more useful kind; --profile chooses one",
+                  name);
+}
+
+void jfrf_note_delivery(struct jfrf_profile *p, const struct jfrf_delivery *delivery)
+{
+    const struct jfrf_request *request = &p->request;
+    const struct jfrf_given_sources *sources = &delivery->sources;
+    uint32_t asked = request->profiles;
+    if (!p->inputs.count)
+        return;
+    if (!jfrf_request_wants_samples(request)) { /* otherwise the tables explain the main kind */
+        asked |= JFRF_PROFILE_BIT(request->profile);
+        p->events_tried += *request->filters ? delivery->tried : 0;
+        p->events_given += delivery->given;
+        if (!sources->kinds.found && asked == JFRF_PROFILE_BIT(JFRF_PROFILE_AUTO) && !request->event)
+            jfrf_warn(&p->warnings, JFRF_OK, "there are no samples; to record some, %s",
+                      jfrf_recording_advice(JFRF_PROFILE_AUTO));
+    }
+    for (size_t rank = 0; rank < jfrf_kind_count; rank++)
+        warn_of_given_kind(p, jfrf_kinds[rank].kind, asked, sources);
+}
+
 void jfrf_add_final_warnings(struct jfrf_profile *p)
 {
     if (!jfrf_request_wants_samples(&p->request)) {

@@ -6,6 +6,7 @@
 #include "profile/input_summary.h"
 #include "profile/measure.h"
 #include "profile/warnings.h"
+#include "samples/callback.h"
 
 struct jfrf_profile {
     struct jfrf_context context;
@@ -17,7 +18,7 @@ struct jfrf_profile {
     jfrf_stats stats;                                /* of all the inputs together */
     JFRF_ARRAY(struct jfrf_input_summary) inputs;
     JFRF_ARRAY(jfrf_chunk_info) chunks;
-    uint64_t events_tried, events_given; /* before and after the filters, by chunk callbacks */
+    uint64_t events_tried, events_given; /* before and after the filters, by callbacks */
 
     /* Of the saved profiles among the inputs. */
     bool was_selected;      /* see jfrf_request_selects() */
@@ -47,6 +48,9 @@ jfrf_status jfrf_profile_finish(struct jfrf_profile *profile, jfrf_error *error)
 
 /* A step of finishing: the warnings that only the whole of the input can give. */
 void jfrf_add_final_warnings(struct jfrf_profile *profile);
+
+/* Before that: warns where `on_sample` got less or more than was asked for. */
+void jfrf_note_delivery(struct jfrf_profile *profile, const struct jfrf_delivery *delivery);
 
 /* Whether samples were left out by anything but time, now or before they were saved. */
 static inline bool jfrf_profile_is_selected(const struct jfrf_profile *profile)

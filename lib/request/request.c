@@ -175,6 +175,32 @@ static void set_keeps(struct builder *b, const jfrf_options *o)
                                        jfrf_request_keeps_inputs(r) ? JFRF_ALL_DIMENSIONS : 0};
 }
 
+static void set_streaming(struct builder *b, const jfrf_options *o)
+{
+    struct jfrf_request *r = b->request;
+    r->profiles = o->profiles;
+    r->omits_known_frames = o->omit_known_frames;
+    if (!o->on_sample) {
+        if (o->profiles || o->omit_known_frames)
+            reject(b, "the options `profiles` and `omit_known_frames` need `on_sample`");
+        return;
+    }
+    uint32_t kinds = JFRF_PROFILE_BIT(JFRF_PROFILE_AUTO);
+    for (size_t i = 0; i < jfrf_kind_count; i++)
+        kinds |= jfrf_kinds[i].is_only_a_result ? 0 : JFRF_PROFILE_BIT(jfrf_kinds[i].kind);
+    if (o->profiles & ~kinds)
+        reject(b, "the option `profiles` has a bit that is no kind to ask for");
+    const bool gives_main = jfrf_request_gives_main(r), counts = jfrf_request_wants_samples(r);
+    if (o->profiles & JFRF_PROFILE_BIT(JFRF_PROFILE_UNFREED) ||
+        (gives_main && o->profile == JFRF_PROFILE_UNFREED))
+        reject(b, "the profile `unfreed` is known only when an input ends, so it has no single "
+                  "samples for `on_sample` or --by sample");
+    if (gives_main && counts && o->event && jfrf_is_event_list(o->event))
+        reject(b, "tables count one `event`, so a list needs JFRF_DETAIL_FACTS for `on_sample`");
+    if (!gives_main && !counts && (o->profile || (o->event && !o->on_chunk)))
+        reject(b, "`profile` and `event` do nothing here unless `profiles` has JFRF_PROFILE_AUTO");
+}
+
 jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *context,
                               const jfrf_options *o, jfrf_error *error)
 {
@@ -187,9 +213,7 @@ jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *conte
     set_keeps(&b, o);
     if (o->event && o->profile)
         reject(&b, "--event and --profile both choose the samples; give one of them");
-    if (o->on_sample && o->profile == JFRF_PROFILE_UNFREED)
-        reject(&b,
-               "the profile `unfreed` is known only when an input ends, so it has no `on_sample`");
+    set_streaming(&b, o);
     r->event = o->event ? keep(&b, o->event) : NULL;
     for (const char *const *prefix = o->app; prefix && *prefix; prefix++)
         (void)JFRF_PUSH(context, r->app, keep(&b, *prefix));

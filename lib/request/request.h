@@ -32,6 +32,9 @@ struct jfrf_request {
     struct jfrf_moment from, to;
     const char *filters; /* as the user would type them */
 
+    uint32_t profiles; /* for `on_sample` */
+    bool omits_known_frames;
+
     struct jfrf_arena arena;
 };
 
@@ -50,6 +53,23 @@ bool jfrf_request_has_detail(const struct jfrf_request *request, jfrf_detail det
 static inline bool jfrf_request_wants_samples(const struct jfrf_request *r)
 {
     return r->main.digest;
+}
+
+/* Whether `on_sample` gets what `profile` or `event` chooses. */
+static inline bool jfrf_request_gives_main(const struct jfrf_request *r)
+{
+    return !r->profiles || r->profiles & JFRF_PROFILE_BIT(JFRF_PROFILE_AUTO);
+}
+
+static inline bool jfrf_request_gives_event(const struct jfrf_request *r)
+{
+    return r->event && jfrf_request_gives_main(r);
+}
+
+/* Whether the option `event` has commas or globs. */
+static inline bool jfrf_is_event_list(const char *event)
+{
+    return strpbrk(event, ",*?[");
 }
 
 /* Whether each input's samples and stats are kept whole, as saving needs. */

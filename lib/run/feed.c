@@ -7,9 +7,12 @@ static struct jfrf_file *current(struct jfrf_feed *f)
     return &f->files.items[f->files.count - 1];
 }
 
+/* A follower gives the same one at each flush. */
 static const char *keep_name(struct jfrf_feed *f, const char *name)
 {
-    return jfrf_arena_copy(f->context, &f->names, name, strlen(name));
+    if (!f->flush.given_size || !jfrf_equal(f->last_name, name))
+        f->last_name = jfrf_arena_copy(f->context, &f->names, name, strlen(name));
+    return f->last_name;
 }
 
 static void submit_notice(struct jfrf_feed *f, struct jfrf_task task, const struct jfrf_gap *gap)
@@ -115,7 +118,7 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
     jfrf_pipeline_submit(
         f->pipeline,
         (struct jfrf_task){JFRF_CHUNK_TASK, file->name, ++file->chunks, .bytes = bytes,
-                           .offset = offset, .size = bytes.count,
+                           .offset = offset, .size = bytes.count, .flush = f->flush,
                            .window = jfrf_window_of(request->from, request->to, f->origin)});
 }
 

@@ -30,6 +30,7 @@ struct jfrf_feed {
     struct jfrf_byte_sink byte_sink;
     struct jfrf_chunk_sink chunk_sink;
     struct jfrf_arena names;
+    const char *last_name;
 
     JFRF_ARRAY(struct jfrf_file) files; /* those that are open: a file, its member, and so on */
     uint64_t things_found;              /* chunks and problems, to tell when a folder had none */
@@ -38,6 +39,7 @@ struct jfrf_feed {
     int64_t known_end_ns;   /* of the input, if its headers were read first; otherwise 0 */
     jfrf_error passed_over; /* why a file that might have been a recording was not opened */
     jfrf_error refusal;
+    struct jfrf_flush flush; /* a follower sets it for each chunk */
 };
 
 /* The feed must not move afterwards. */

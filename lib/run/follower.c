@@ -23,6 +23,7 @@ struct held_chunk {
     int fd;
     ino_t inode;
     bool is_part;
+    uint64_t given_size; /* `on_sample` has had the samples in these bytes */
 };
 
 struct jfrf_follower {
@@ -124,10 +125,10 @@ static void hold(struct jfrf_follower *f, const char *path)
         struct held_chunk *old = find_held(f, status.st_ino);
         f->has_seen_chunk = true;
         if (!old && JFRF_PUSH(&f->context, f->held,
-                              (struct held_chunk){keep(f, path), fd, status.st_ino, is_part}))
+                              (struct held_chunk){keep(f, path), fd, status.st_ino, is_part, 0}))
             return;
         if (old && old->is_part && !is_part)
-            *old = (struct held_chunk){keep(f, path), old->fd, old->inode, false};
+            *old = (struct held_chunk){keep(f, path), old->fd, old->inode, false, 0};
     } else if (errno != ENOENT) { /* it may have been renamed just now, or deleted */
         jfrf_error error;
         jfrf_fail_system(&error, errno);
@@ -184,8 +185,19 @@ static void feed_chunk(struct jfrf_reader *reader, const struct held_chunk *chun
     jfrf_feed_end_file(&reader->feed);
 }
 
+/* Of an open chunk, only `on_sample` gets anything, and only what is new since the last flush. */
+static void feed_total(struct jfrf_follower *f, struct held_chunk *chunk,
+                       const uint8_t *header_bytes, uint64_t size, bool is_open)
+{
+    if (is_open && (!f->total->options.on_sample || chunk->is_part || size <= chunk->given_size))
+        return;
+    f->total->feed.flush = (struct jfrf_flush){chunk->given_size, is_open};
+    feed_chunk(f->total, chunk, header_bytes, size);
+    chunk->given_size = size;
+}
+
 /* Tells whether the chunk is done with. Once the JVM is gone, it is as finished as it will be. */
-static bool count_if_finished(struct jfrf_follower *f, const struct held_chunk *chunk)
+static bool count_if_finished(struct jfrf_follower *f, struct held_chunk *chunk)
 {
     struct stat status;
     bool is_deleted = fstat(chunk->fd, &status) == 0 && !status.st_nlink;
@@ -193,9 +205,10 @@ static bool count_if_finished(struct jfrf_follower *f, const struct held_chunk *
     struct jfrf_header header;
     if (!read_header(chunk, bytes, &header))
         return is_deleted;
-    if (!f->is_over && (header.is_open || (chunk->is_part && !is_deleted)))
+    const bool is_open = !f->is_over && (header.is_open || (chunk->is_part && !is_deleted));
+    feed_total(f, chunk, bytes, header.size, is_open);
+    if (is_open)
         return false;
-    feed_chunk(f->total, chunk, bytes, header.size);
     if (!chunk->is_part) /* that name is used again */
         jfrf_intern(&f->context, &f->done, chunk->path, strlen(chunk->path));
     f->is_over |= header.is_final;
@@ -295,6 +308,8 @@ jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfr
         return JFRF_MISUSE(error, "it needs `profile`, and a follower that is not in a callback");
     jfrf_options options = f->total->options;
     options.size = sizeof options;
+    options.profiles = 0;
+    options.omit_known_frames = false;
     options.on_sample = NULL;
     options.on_chunk = NULL;
     jfrf_reader *copy;

@@ -2,7 +2,6 @@
 #include "base/quantity.h"
 #include "events/chunk_events.h"
 #include "run/reader.h"
-#include "samples/callback.h"
 #include "saved/saved.h"
 
 #include <inttypes.h>
@@ -77,15 +76,22 @@ static void merge_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
     const jfrf_options *options = &reader->options;
     if (task->result->is_readable) {
         jfrf_input_counts_add_chunk(&reader->input, &profile->symbols, task->result);
-        if (options->on_sample &&
-            !jfrf_deliver_samples(&task->job->open, &task->result->samplers, &reader->input.stats,
-                                  &profile->symbols.types, options->on_sample, options->user))
-            jfrf_context_stop(&profile->context, JFRF_CANCELLED);
+        if (options->on_sample)
+            jfrf_deliver_samples(&reader->delivery, &task->job->open, &reader->input.stats,
+                                 task->flush);
         show_chunk(reader, task);
         if (task->job && task->result->problem.status != JFRF_IO_ERROR)
             jfrf_chunk_job_note_problem(task->job, task->result);
     }
     warn_of_chunk(profile, task);
+}
+
+/* It is counted, and its damage told, once it is whole. The JVM's chunks have their own settings. */
+static void give_flushed_samples(struct jfrf_reader *reader, const struct jfrf_task *task)
+{
+    if (task->result->is_readable)
+        jfrf_deliver_samples(&reader->delivery, &task->job->open, &task->result->stats,
+                             task->flush);
 }
 
 static void add_input(struct jfrf_reader *reader, const char *name, struct jfrf_input_counts *input,
@@ -164,7 +170,10 @@ void jfrf_reader_merge(void *user, struct jfrf_task *task)
     jfrf_warnings_set_file(&reader->profile->warnings, task->name);
     switch (task->kind) {
     case JFRF_CHUNK_TASK:
-        merge_chunk(reader, task);
+        if (task->flush.is_open)
+            give_flushed_samples(reader, task);
+        else
+            merge_chunk(reader, task);
         break;
     case JFRF_SAVED_TASK:
         merge_saved(reader, task);
@@ -178,6 +187,7 @@ void jfrf_reader_merge(void *user, struct jfrf_task *task)
                   task->gap->cause.message);
         break;
     case JFRF_END_TASK:
+        jfrf_sources_end_input(&reader->delivery.sources);
         if (reader->input.stats.count)
             add_input(reader, task->name, &reader->input, false);
         break;

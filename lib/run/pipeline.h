@@ -6,6 +6,7 @@
 
 #include "format/splitter.h"
 #include "run/reuse.h"
+#include "samples/callback.h"
 
 #include <pthread.h>
 
@@ -21,6 +22,7 @@ struct jfrf_task {
     uint64_t offset, size;
     size_t held; /* the capacity of `bytes`, as the pipeline has counted it */
     struct jfrf_window window;
+    struct jfrf_flush flush;
     struct jfrf_chunk_result *result;
     struct jfrf_chunk_job *job; /* when merging, only if the pipeline `merging_needs_bytes` */
     bool is_saved_output;       /* the saved profile is one that the caller will replace */

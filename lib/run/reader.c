@@ -22,6 +22,7 @@ jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, j
     r->options.outputs = r->options.saved_outputs = NULL; /* they were only borrowed */
     jfrf_outputs_init(&profile->context, &r->outputs, &known);
     r->resaving.context = &profile->context;
+    r->delivery = (struct jfrf_delivery){known.on_sample, known.user, .types = &profile->symbols.types};
     jfrf_own_samples_init(&r->own_samples, &profile->symbols, &profile->request,
                           &r->own_input.stats, &r->own_input.samplers);
     atomic_store(&r->cancellable, &profile->context);
@@ -57,6 +58,7 @@ static struct jfrf_profile *detach_profile(struct jfrf_reader *reader)
     jfrf_outputs_release(&profile->context, &reader->outputs);
     jfrf_resaving_release(&reader->resaving);
     jfrf_input_counts_release(&profile->context, &reader->input);
+    jfrf_delivery_release(&profile->context, &reader->delivery);
     jfrf_own_samples_release(&reader->own_samples);
     jfrf_input_counts_release(&profile->context, &reader->own_input);
     reader->profile = NULL;
@@ -101,6 +103,8 @@ jfrf_status jfrf_reader_finish(jfrf_reader *reader, jfrf_profile **profile, jfrf
     jfrf_reader_merge_postponed(reader);
     if (jfrf_own_samples_finish(&reader->own_samples))
         jfrf_profile_add_input(reader->profile, "samples", &reader->own_input);
+    if (reader->options.on_sample)
+        jfrf_note_delivery(reader->profile, &reader->delivery);
     jfrf_status status = jfrf_reader_status(reader, error);
     struct jfrf_profile *result = detach_profile(reader);
     if (status || (status = jfrf_profile_finish(result, error)))

@@ -18,6 +18,7 @@ struct jfrf_reader {
     struct jfrf_outputs outputs;
     struct jfrf_resaving resaving;
     struct jfrf_input_counts input; /* what has been merged of the current one */
+    struct jfrf_delivery delivery;
     struct jfrf_own_samples own_samples;
     struct jfrf_input_counts own_input; /* of those */
     uint64_t bytes_read, bytes_known;

@@ -9,6 +9,11 @@ static size_t standing(const struct jfrf_sampler_info *sampler)
            (size_t)(!sampler->is_profiler || type->is_last_resort) << 8 | type->rank;
 }
 
+bool jfrf_sampler_is_better(const struct jfrf_sampler_info *a, const struct jfrf_sampler_info *b)
+{
+    return standing(a) < standing(b);
+}
+
 bool jfrf_sampler_joins(const struct jfrf_sampler_info *sampler,
                         const struct jfrf_sampler_info *chosen, const struct jfrf_request *request)
 {

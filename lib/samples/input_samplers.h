@@ -64,6 +64,8 @@ struct jfrf_sampler_counts *jfrf_choose_sampler(const jfrf_input_samplers *sampl
                                                 const struct jfrf_request *request,
                                                 jfrf_profile_kind key);
 
+bool jfrf_sampler_is_better(const struct jfrf_sampler_info *a, const struct jfrf_sampler_info *b);
+
 /* Whether a sampler's samples add to those of the chosen one. */
 bool jfrf_sampler_joins(const struct jfrf_sampler_info *sampler,
                         const struct jfrf_sampler_info *chosen, const struct jfrf_request *request);

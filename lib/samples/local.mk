@@ -10,6 +10,10 @@ libinternal_la_SOURCES += \
 	lib/samples/counter.h \
 	lib/samples/first_weights.c \
 	lib/samples/first_weights.h \
+	lib/samples/given_sources.c \
+	lib/samples/given_sources.h \
+	lib/samples/given_stack.c \
+	lib/samples/given_stack.h \
 	lib/samples/groups.h \
 	lib/samples/input_samplers.c \
 	lib/samples/input_samplers.h \

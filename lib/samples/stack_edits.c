@@ -33,7 +33,7 @@ static uint32_t find_truncation_marker(const struct jfrf_symbols *symbols)
 /* Runs have passed untouched so far, so the last stack is the one that is open. */
 static void activate(struct jfrf_stack_editor *e, const struct jfrf_stack_totals *totals)
 {
-    for (size_t depth = 1; depth <= totals->depth; depth++) {
+    for (size_t depth = 1; totals && depth <= totals->depth; depth++) {
         (void)JFRF_PUSH(e->symbols->context, e->recorded, totals->open.items[depth].frame);
         (void)JFRF_PUSH(e->symbols->context, e->edited, totals->open.items[depth].frame);
     }

@@ -45,7 +45,9 @@ static const char *chunk_path(int number, const char *extension)
 static void flush_to(const char *path, int number, unsigned samples, enum state state)
 {
     struct layout layout = {.state = state == OPEN,
-                            .start_ms = DEFAULT_START_MS + INT64_C(10000) * number};
+                            .start_ms = DEFAULT_START_MS + INT64_C(10000) * number,
+                            .constants_first = true, /* so that a chunk grows only at its end */
+                            .metadata_first = true};
     struct bytes chunk =
         JOIN(recording_with(layout, samples), text_bytes(state == OPEN ? "xx" : ""));
     chunk.data[67] |= state == FINAL ? 2 : 0;
@@ -99,11 +101,12 @@ Test(follower, counts_each_event_once_across_rotation_and_deletion)
     cr_expect_eq(samples_after(JFRF_OK), -1);
     flush(1, 1, OPEN);
     cr_expect_eq(samples_after(JFRF_OK), 1);
+    cr_expect_eq(streamed, 1);
     flush(1, 2, OPEN);
     cr_expect_eq(samples_after(JFRF_OK), 2);
     flush(2, 10, OPEN);
     cr_expect_eq(samples_after(JFRF_OK), 12);
-    cr_expect_eq(streamed, 0);
+    cr_expect_eq(streamed, 12);
 
     flush(1, 3, FINISHED);
     unlink(chunk_path(1, "jfr"));
@@ -111,6 +114,7 @@ Test(follower, counts_each_event_once_across_rotation_and_deletion)
     flush(3, 100, OPEN);
     cr_expect_eq(samples_after(JFRF_OK), 123);
     cr_expect_eq(samples_after(JFRF_OK), 123);
+    cr_expect_eq(streamed, 123);
     flush(3, 200, FINAL);
     cr_expect_eq(samples_after(JFRF_END), 223);
     cr_expect_eq(samples_after(JFRF_END), 223);

@@ -42,10 +42,8 @@ typedef struct jfrf_slots {
     uint64_t words[1024];
 } jfrf_slots;
 
-static inline bool jfrf_slots_has(const jfrf_slots *slots, uint32_t slot)
-{
-    return slot < slots->count && (slots->words[slot / 64] >> slot % 64 & 1);
-}
+/** False past the last slot, and for NULL. */
+JFRF_API bool jfrf_slots_has(const jfrf_slots *slots, uint32_t slot);
 
 /** `path` lists folders, jars and jmods, with `:` between. A folder stands for its class files and
  *  then its jars and jmods, and a folder's `*` for those archives alone. An entry that is missing

@@ -9,7 +9,8 @@ typedef struct jfrf_follower jfrf_follower;
 
 /** `folder` is the JVM's own, or the one above it that `repository=` names; then the newest JVM in
  *  it is followed, once there is one. The strings in `options` are borrowed until the follower is
- *  freed, and its callbacks get only finished chunks. The caller frees `*follower`. */
+ *  freed. `on_sample` gets each sample once, in the poll after its flush, and `on_chunk` only
+ *  finished chunks. The caller frees `*follower`. */
 JFRF_API jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
                                        jfrf_follower **follower, jfrf_error *error);
 

@@ -25,6 +25,11 @@ typedef enum jfrf_profile_kind {
     JFRF_PROFILE_EVENT = 31
 } jfrf_profile_kind;
 
+/** A kind as a member of the set `profiles`. */
+#define JFRF_PROFILE_BIT(kind) (UINT32_C(1) << (kind))
+
+typedef enum jfrf_unit { JFRF_UNIT_NANOSECONDS, JFRF_UNIT_BYTES, JFRF_UNIT_EVENTS } jfrf_unit;
+
 /** What the rows of JFRF_TABLE_ROWS are. */
 typedef enum jfrf_grouping {
     JFRF_BY_METHOD,
@@ -82,17 +87,24 @@ typedef struct jfrf_sample {
     bool is_truncated;
     size_t frame_size; /**< From one of `frames` to the next, so that they can grow; 0 is 1.0's. */
     int64_t java_thread_id, os_thread_id; /**< 0 if unknown. */
+
+    /* The library sets the members from here on, and ignores them in a sample of the caller's. */
+    jfrf_unit unit;
+    bool is_profiler; /**< A profiler wrote it, and not the JVM's own recorder. */
+    /** The ids hold as long as this stays the same: for a chunk, or for a flush that is followed.
+     *  It starts at 1 and rises. Ids are small, so they can index arrays. */
+    uint64_t generation;
+    /** 0 for no stack. Each new one is one more than the last. Two may have the same frames. */
+    uint32_t stack_id;
+    uint32_t thread_id;
+    const uint32_t *method_ids; /**< One for each of `frames`. */
+    /** So many frames at the root are those of the last sample of this generation that had any. */
+    size_t shared_frames;
 } jfrf_sample;
 
 /** NULL past the root. Unlike `frames[index]`, this holds when a later release's frames are larger.
  */
-static inline const jfrf_frame *jfrf_sample_frame(const jfrf_sample *sample, size_t index)
-{
-    size_t size = sample->frame_size ? sample->frame_size : JFRF_FRAME_SIZE_1_0;
-    const void *frame =
-        index < sample->frame_count ? (const char *)sample->frames + index * size : NULL;
-    return (const jfrf_frame *)frame;
-}
+JFRF_API const jfrf_frame *jfrf_sample_frame(const jfrf_sample *sample, size_t index);
 
 /* Callbacks run on the thread that called the reader, in input order. What they are given is
  * borrowed until they return. Returning false cancels the read. */
@@ -137,8 +149,8 @@ typedef struct jfrf_options {
 
     void *user; /**< Handed to the callbacks. */
     jfrf_progress_callback *on_progress;
-    /** Gets the samples that pass the filters. No sampler is chosen for it: where a recording has
-     *  two, it gets those of both, and tells them apart by `event`. */
+    /** Gets the samples of recordings that pass the filters. With JFRF_DETAIL_FACTS, no time goes
+     *  into tables. Without `profiles`, it gets the main kind from every sampler that has it. */
     jfrf_sample_callback *on_sample;
     jfrf_chunk_callback *on_chunk; /**< Gets each chunk that can be read. */
 
@@ -156,6 +168,14 @@ typedef struct jfrf_options {
     /** Likewise for saved profiles, which may replace an input. One that is among the inputs is
      * read last, and adds only the recordings that the others lack. It must be read whole. */
     const char *const *saved_outputs;
+
+    /** The kinds that `on_sample` gets, each from its best sampler, as a set of JFRF_PROFILE_BIT().
+     *  That of JFRF_PROFILE_AUTO stands for `profile` or `event`, or else the most useful so far. */
+    uint32_t profiles;
+    /** `on_sample` gets frames only with the first sample of each `stack_id`, which is much faster.
+     *  A chunk's samples then come in no particular order. */
+    bool omit_known_frames;
+    size_t : 0;
 } jfrf_options;
 
 /** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.

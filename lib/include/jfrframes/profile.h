@@ -13,8 +13,6 @@
 
 typedef struct jfrf_profile jfrf_profile;
 
-typedef enum jfrf_unit { JFRF_UNIT_NANOSECONDS, JFRF_UNIT_BYTES, JFRF_UNIT_EVENTS } jfrf_unit;
-
 /** Samples, and what they stand for in the profile's unit. Shares go by weight. A fixed value. */
 typedef struct jfrf_amount {
     uint64_t count, weight;
