@@ -214,6 +214,9 @@ jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *conte
     if (o->event && o->profile)
         reject(&b, "--event and --profile both choose the samples; give one of them");
     set_streaming(&b, o);
+    r->redacts = o->redact || o->redact_like;
+    if (r->redacts && (o->on_sample || o->on_chunk))
+        reject(&b, "single samples and events can't be redacted; leave out --redact");
     r->event = o->event ? keep(&b, o->event) : NULL;
     for (const char *const *prefix = o->app; prefix && *prefix; prefix++)
         (void)JFRF_PUSH(context, r->app, keep(&b, *prefix));

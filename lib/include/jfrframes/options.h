@@ -169,6 +169,12 @@ typedef struct jfrf_options {
      * read last, and adds only the recordings that the others lack. It must be read whole. */
     const char *const *saved_outputs;
 
+    /** Hosts, paths, inputs' names and fields' values become placeholders such as "host-1", in all
+     *  that the profile gives. Filters match the real ones. Not with `on_sample` or `on_chunk`. */
+    bool redact;
+    /** A redacted profile whose placeholders keep their meaning in this one, as a diff needs. */
+    const struct jfrf_profile *redact_like;
+
     /** The kinds that `on_sample` gets, each from its best sampler, as a set of JFRF_PROFILE_BIT().
      *  That of JFRF_PROFILE_AUTO stands for `profile` or `event`, or else the most useful so far. */
     uint32_t profiles;
