@@ -37,6 +37,15 @@ const char *jfrf_arena_copy(struct jfrf_context *context, struct jfrf_arena *are
     return copy;
 }
 
+void jfrf_arena_clear(struct jfrf_context *context, struct jfrf_arena *arena)
+{
+    if (!arena->page)
+        return;
+    jfrf_arena_release(context, &(struct jfrf_arena){.page = arena->page->previous});
+    arena->page->previous = NULL;
+    arena->used = 0;
+}
+
 void jfrf_arena_release(struct jfrf_context *context, struct jfrf_arena *arena)
 {
     while (arena->page) {

@@ -16,6 +16,9 @@ void *jfrf_arena_take(struct jfrf_context *context, struct jfrf_arena *arena, si
 const char *jfrf_arena_copy(struct jfrf_context *context, struct jfrf_arena *arena,
                             const void *bytes, size_t size);
 
+/* Takes all blocks back, and keeps the newest page for the next ones. */
+void jfrf_arena_clear(struct jfrf_context *context, struct jfrf_arena *arena);
+
 void jfrf_arena_release(struct jfrf_context *context, struct jfrf_arena *arena);
 
 #endif

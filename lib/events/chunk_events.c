@@ -58,7 +58,7 @@ struct jfrf_value jfrf_next_event(struct jfrf_chunk_view *view)
     struct jfrf_chunk *chunk = &view->open->chunk;
     if (!view->is_listed)
         list_events(view);
-    jfrf_arena_release(chunk->context, &view->texts);
+    jfrf_arena_clear(chunk->context, &view->texts);
     while (view->next < view->events.count && !jfrf_stopped(chunk->context)) {
         struct jfrf_listed_event listed = view->events.items[view->next++];
         struct jfrf_value event =
@@ -76,6 +76,8 @@ void jfrf_chunk_view_release(struct jfrf_chunk_view *view)
     JFRF_RELEASE(view->open->chunk.context, view->events);
     jfrf_filters_release(view->open->chunk.context, &view->filters);
     jfrf_arena_release(view->open->chunk.context, &view->texts);
+    jfrf_arena_release(view->open->chunk.context, &view->paths);
+    JFRF_RELEASE(view->open->chunk.context, view->element_starts);
 }
 
 const jfrf_chunk_info *jfrf_chunk_describe(const jfrf_chunk_view *chunk)

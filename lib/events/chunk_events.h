@@ -19,6 +19,9 @@ struct jfrf_chunk_view {
     JFRF_ARRAY(struct jfrf_listed_event) events; /* of the wanted types, in file order */
     size_t next, given;
     struct jfrf_arena texts; /* of the current event */
+    struct jfrf_arena paths; /* that the caller has compiled */
+    struct jfrf_value array; /* the last that was indexed */
+    jfrf_ids element_starts; /* in it, as far as it has been read */
 };
 
 void jfrf_chunk_view_release(struct jfrf_chunk_view *view);

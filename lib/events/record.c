@@ -38,55 +38,102 @@ const jfrf_type *jfrf_record_type(const jfrf_record *record)
     return value.field ? value.field->type : NULL;
 }
 
-static jfrf_status enter_array(struct jfrf_chunk *chunk, struct jfrf_value *value, const char *step,
-                               size_t size)
+/* Elements differ in size, so the starts of those that have been passed are remembered. */
+static jfrf_status enter_array(jfrf_chunk_view *view, struct jfrf_value *value, size_t index)
 {
-    struct jfrf_cursor c = jfrf_value_cursor(chunk, *value);
-    size_t count = jfrf_cursor_count(&c), index = 0;
-    for (size_t i = 0; i < size; i++) {
-        if (!jfrf_is_digit(step[i]) || index >= count)
-            return JFRF_NOT_FOUND;
-        index = index * 10 + (size_t)(step[i] - '0');
-    }
-    if (!size || index >= count)
-        return JFRF_NOT_FOUND;
+    struct jfrf_chunk *chunk = &view->open->chunk;
     const struct jfrf_field *array = value->field;
-    for (size_t i = 0; i <= index && !c.failed_at; i++)
+    struct jfrf_cursor c = jfrf_value_cursor(chunk, *value);
+    jfrf_ids *starts = &view->element_starts;
+    if (index >= jfrf_cursor_count(&c))
+        return JFRF_NOT_FOUND;
+    if (view->array.field != array || view->array.bits != value->bits)
+        starts->count = 0;
+    view->array = *value;
+    size_t at = starts->count ? JFRF_MIN(index, starts->count - 1) : 0;
+    if (starts->count)
+        c.pos = chunk->bytes + starts->items[at];
+    else if (!JFRF_PUSH(chunk->context, *starts, (uint32_t)(c.pos - chunk->bytes)))
+        return jfrf_context_status(chunk->context, NULL);
+    for (; at <= index && !c.failed_at; at++) {
         *value = jfrf_read_element(chunk, &c, array);
+        if (at + 1 == starts->count && !c.failed_at)
+            (void)JFRF_PUSH(chunk->context, *starts, (uint32_t)(c.pos - chunk->bytes));
+    }
     return JFRF_OK;
 }
 
-static jfrf_status enter_struct(struct jfrf_chunk *chunk, struct jfrf_value *value,
-                                const char *step, size_t size)
+/* A name or an index. It remembers the field that it stood for last. */
+struct step {
+    const char *name;
+    size_t size, index; /* the index is SIZE_MAX if it is none */
+    const struct jfrf_type *type;
+    const struct jfrf_field *field;
+};
+
+struct jfrf_path {
+    const jfrf_chunk_view *view;
+    size_t count;
+    struct step steps[];
+};
+
+static struct step parse_step(const char **text)
 {
-    const struct jfrf_field *field = jfrf_path_step(value->field->type, step, size);
-    if (!field)
+    struct step step = {*text, strcspn(*text, "."), 0, NULL, NULL};
+    for (size_t i = 0; i < step.size && step.index != SIZE_MAX; i++)
+        step.index = jfrf_is_digit(step.name[i]) && step.index < UINT32_MAX / 10
+                         ? step.index * 10 + (size_t)(step.name[i] - '0')
+                         : SIZE_MAX;
+    step.index = step.size ? step.index : SIZE_MAX;
+    *text += step.size + (step.name[step.size] == '.');
+    return step;
+}
+
+static jfrf_status enter_struct(struct jfrf_chunk *chunk, struct jfrf_value *value,
+                                struct step *step)
+{
+    if (step->type != value->field->type) {
+        step->type = value->field->type;
+        step->field = jfrf_path_step(step->type, step->name, step->size);
+    }
+    if (!step->field)
         return JFRF_NOT_FOUND;
-    *value = jfrf_member_at(chunk, *value, field);
+    *value = jfrf_member_at(chunk, *value, step->field);
+    return JFRF_OK;
+}
+
+static jfrf_status take_step(jfrf_chunk_view *view, struct jfrf_value *value, struct step *step)
+{
+    struct jfrf_chunk *chunk = &view->open->chunk;
+    jfrf_status status =
+        value->is_array ? enter_array(view, value, step->index) : enter_struct(chunk, value, step);
+    if (status)
+        return status;
+    *value = jfrf_open_wrappers(chunk, *value);
+    if (value->field)
+        return JFRF_OK;
+    return jfrf_stopped(chunk->context) ? jfrf_context_status(chunk->context, NULL)
+                                        : JFRF_NULL_VALUE;
+}
+
+static jfrf_status begin(const jfrf_record *record, bool has_arguments, struct jfrf_value *value)
+{
+    *value = value_in(record);
+    if (!value->field || !has_arguments)
+        return JFRF_INVALID_ARGUMENT;
+    jfrf_chunk_renew_budget(&record->chunk->open->chunk); /* the caller decides how much is read */
     return JFRF_OK;
 }
 
 static jfrf_status follow(const jfrf_record *record, const char *path, const void *result,
                           struct jfrf_value *value)
 {
-    *value = value_in(record);
-    if (!value->field || !path || !result)
-        return JFRF_INVALID_ARGUMENT;
-    struct jfrf_chunk *chunk = &record->chunk->open->chunk;
-    jfrf_chunk_renew_budget(chunk); /* the caller decides how much is read */
-    while (*path) {
-        size_t size = strcspn(path, ".");
-        jfrf_status status =
-            (value->is_array ? enter_array : enter_struct)(chunk, value, path, size);
-        if (status)
-            return status;
-        *value = jfrf_open_wrappers(chunk, *value);
-        if (!value->field)
-            return jfrf_stopped(chunk->context) ? jfrf_context_status(chunk->context, NULL)
-                                                : JFRF_NULL_VALUE;
-        path += size + (path[size] == '.');
+    jfrf_status status = begin(record, path && result, value);
+    while (!status && *path) {
+        struct step step = parse_step(&path);
+        status = take_step(record->chunk, value, &step);
     }
-    return JFRF_OK;
+    return status;
 }
 
 /* The same, to a single value whose type is from `first` to `last`. */
@@ -103,13 +150,67 @@ static jfrf_status follow_to(const jfrf_record *record, const char *path, const 
 
 #define CHUNK (&record->chunk->open->chunk)
 
+static jfrf_status give(const jfrf_record *from, jfrf_status status, struct jfrf_value found,
+                        jfrf_record *value)
+{
+    if (value)
+        *value = status ? (jfrf_record){0} : record_of(from->chunk, found);
+    return status;
+}
+
 jfrf_status jfrf_record_get(const jfrf_record *record, const char *path, jfrf_record *value)
 {
     struct jfrf_value found;
-    jfrf_status status = follow(record, path, value, &found);
-    if (value)
-        *value = status ? (jfrf_record){0} : record_of(record->chunk, found);
-    return status;
+    const jfrf_status status = follow(record, path, value, &found);
+    return give(record, status, found, value);
+}
+
+jfrf_path *jfrf_chunk_path(jfrf_chunk_view *chunk, const char *text)
+{
+    if (!chunk || !text)
+        return NULL;
+    struct jfrf_context *context = chunk->open->chunk.context;
+    size_t count = 0;
+    for (const char *rest = text; *rest; count++)
+        (void)parse_step(&rest);
+    text = jfrf_arena_copy(context, &chunk->paths, text, strlen(text));
+    jfrf_path *path =
+        jfrf_arena_take(context, &chunk->paths, sizeof *path + count * sizeof *path->steps);
+    if (jfrf_stopped(context))
+        return NULL;
+    *path = (jfrf_path){chunk, count};
+    for (size_t i = 0; i < count; i++)
+        path->steps[i] = parse_step(&text);
+    return path;
+}
+
+jfrf_status jfrf_record_at(const jfrf_record *record, jfrf_path *path, jfrf_record *value)
+{
+    struct jfrf_value found;
+    jfrf_status status =
+        begin(record, record && path && value && path->view == record->chunk, &found);
+    for (size_t i = 0; !status && i < path->count; i++)
+        status = take_step(record->chunk, &found, &path->steps[i]);
+    return give(record, status, found, value);
+}
+
+jfrf_status jfrf_record_element(const jfrf_record *array, size_t index, jfrf_record *element)
+{
+    struct jfrf_value found;
+    jfrf_status status = begin(array, element && value_in(array).is_array, &found);
+    if (!status)
+        status = take_step(array->chunk, &found, &(struct step){.index = index});
+    return give(array, status, found, element);
+}
+
+uint32_t jfrf_record_id(const jfrf_record *record)
+{
+    const struct jfrf_value value = value_in(record);
+    if (!value.field)
+        return 0;
+    const enum jfrf_primitive primitive = value.field->type->primitive;
+    const bool has_offset = value.is_array || primitive == JFRF_STRUCT || primitive == JFRF_STRING;
+    return has_offset ? (uint32_t)value.bits : 0;
 }
 
 jfrf_status jfrf_record_length(const jfrf_record *record, const char *path, size_t *length)

@@ -12,6 +12,7 @@ libinternal_la_SOURCES += \
 	lib/output/export/prometheus.c \
 	lib/output/export/protobuf.c \
 	lib/output/export/protobuf.h \
+	lib/output/export/sample_rows.c \
 	lib/output/export/saved.c \
 	lib/output/export/stack_sort.c \
 	lib/output/export/stack_sort.h \

@@ -61,16 +61,23 @@ bool jfrf_writer_allows(struct jfrf_writer *w, uint64_t size, uint64_t items)
     return !jfrf_stopped(&w->context);
 }
 
-jfrf_status jfrf_writer_end(struct jfrf_writer *w, jfrf_error *error)
+jfrf_status jfrf_writer_flush(struct jfrf_writer *w, jfrf_error *error)
 {
     jfrf_writer_emit(w, w->out.items, w->out.count);
-    jfrf_findings_free(w->findings);
-    jfrf_buffer_release(&w->out);
-    jfrf_buffer_release(&w->scratch);
+    w->out.count = 0;
     if (jfrf_context_status(&w->context, NULL) == JFRF_LIMIT_EXCEEDED)
         return jfrf_fail_limit(error, w->context.limits, JFRF_LIMIT_REFERENCES);
     return w->write_errno ? jfrf_fail_system(error, w->write_errno)
                           : jfrf_context_status(&w->context, error);
+}
+
+jfrf_status jfrf_writer_end(struct jfrf_writer *w, jfrf_error *error)
+{
+    const jfrf_status status = jfrf_writer_flush(w, error);
+    jfrf_findings_free(w->findings);
+    jfrf_buffer_release(&w->out);
+    jfrf_buffer_release(&w->scratch);
+    return status;
 }
 
 const jfrf_findings *jfrf_writer_findings(struct jfrf_writer *w, const jfrf_profile *profile)

@@ -21,6 +21,9 @@ jfrf_status jfrf_writer_begin(struct jfrf_writer *writer, const struct jfrf_cont
                               const jfrf_output *output, jfrf_error *error);
 jfrf_status jfrf_writer_end(struct jfrf_writer *writer, jfrf_error *error);
 
+/* Passes all of `out` on, and says how the writing has gone. */
+jfrf_status jfrf_writer_flush(struct jfrf_writer *writer, jfrf_error *error);
+
 /* Passes `out` on if enough has gathered, and tells whether writing may go on. */
 bool jfrf_writer_pump(struct jfrf_writer *writer);
 

@@ -172,9 +172,10 @@ static void warn_of_given_kind(struct jfrf_profile *p, jfrf_profile_kind kind, u
                   "`is_profiler` tells them apart",
                   name);
     if (given->as_main & ~asked & bit && kind != sources->main)
-        jfrf_warn(&p->warnings, JFRF_OK,
-                  "%s samples were given until a chunk had a more useful kind; --profile chooses one",
-                  name);
+        jfrf_warn(
+            &p->warnings, JFRF_OK,
+            "%s samples were given until a chunk had a more useful kind; --profile chooses one",
+            name);
 }
 
 void jfrf_note_delivery(struct jfrf_profile *p, const struct jfrf_delivery *delivery)
@@ -188,7 +189,8 @@ void jfrf_note_delivery(struct jfrf_profile *p, const struct jfrf_delivery *deli
         asked |= JFRF_PROFILE_BIT(request->profile);
         p->events_tried += *request->filters ? delivery->tried : 0;
         p->events_given += delivery->given;
-        if (!sources->kinds.found && asked == JFRF_PROFILE_BIT(JFRF_PROFILE_AUTO) && !request->event)
+        if (!sources->kinds.found && asked == JFRF_PROFILE_BIT(JFRF_PROFILE_AUTO) &&
+            !request->event)
             jfrf_warn(&p->warnings, JFRF_OK, "there are no samples; to record some, %s",
                       jfrf_recording_advice(JFRF_PROFILE_AUTO));
     }

@@ -87,7 +87,8 @@ static void merge_chunk(struct jfrf_reader *reader, struct jfrf_task *task)
     warn_of_chunk(profile, task);
 }
 
-/* It is counted, and its damage told, once it is whole. The JVM's chunks have their own settings. */
+/* It is counted, and its damage told, once it is whole. The JVM's chunks have their own settings.
+ */
 static void give_flushed_samples(struct jfrf_reader *reader, const struct jfrf_task *task)
 {
     if (task->result->is_readable)

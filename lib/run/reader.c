@@ -22,7 +22,8 @@ jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, j
     r->options.outputs = r->options.saved_outputs = NULL; /* they were only borrowed */
     jfrf_outputs_init(&profile->context, &r->outputs, &known);
     r->resaving.context = &profile->context;
-    r->delivery = (struct jfrf_delivery){known.on_sample, known.user, .types = &profile->symbols.types};
+    r->delivery =
+        (struct jfrf_delivery){known.on_sample, known.user, .types = &profile->symbols.types};
     jfrf_own_samples_init(&r->own_samples, &profile->symbols, &profile->request,
                           &r->own_input.stats, &r->own_input.samplers);
     atomic_store(&r->cancellable, &profile->context);

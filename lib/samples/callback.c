@@ -31,6 +31,15 @@ const jfrf_frame *jfrf_sample_frame(const jfrf_sample *sample, size_t index)
     return (const void *)((const char *)sample->frames + index * size);
 }
 
+const char *jfrf_sample_field(const jfrf_sample *sample, const char *name)
+{
+    const bool has_fields = name && sample && sample->size > offsetof(jfrf_sample, field_count);
+    for (size_t i = 0; has_fields && i < sample->field_count; i++)
+        if (jfrf_equal(sample->fields[i].name, name))
+            return sample->fields[i].value;
+    return NULL;
+}
+
 static void describe_fields(struct jfrf_delivery *d, uint32_t fields)
 {
     const struct jfrf_symbols *symbols = d->open->symbols;
@@ -206,8 +215,8 @@ static void deliver_source(struct jfrf_delivery *d, const struct jfrf_given_sour
     const bool takes_all = !jfrf_request_selects(d->open->request);
     struct jfrf_sample_reader r;
     jfrf_sample_reader_start(&r, source, &offsets, JFRF_ALL_KEYS);
-    for (size_t count;
-         !jfrf_stopped(d->open->chunk.context) && (count = jfrf_read_corrected(&r, &corrections));) {
+    for (size_t count; !jfrf_stopped(d->open->chunk.context) &&
+                       (count = jfrf_read_corrected(&r, &corrections));) {
         for (struct jfrf_read_sample *s = r.samples; s < r.samples + count; s++) {
             if (!has_state(given, s->fields))
                 continue;

@@ -27,10 +27,10 @@ struct jfrf_delivery {
     struct jfrf_given_stack stack;
     jfrf_sample sample;
     uint32_t source_number, last_stack_id, last_fields;
-    JFRF_ARRAY(struct jfrf_known_stack) stacks; /* by position in the pool */
-    jfrf_ids classes;                              /* likewise, if the editor needs them */
+    JFRF_ARRAY(struct jfrf_known_stack) stacks;     /* by position in the pool */
+    jfrf_ids classes;                               /* likewise, if the editor needs them */
     JFRF_ARRAY(struct jfrf_waiting_sample) waiting; /* for their stacks to be loaded */
-    jfrf_ids unloaded;                             /* those stacks */
+    jfrf_ids unloaded;                              /* those stacks */
 };
 
 /* Samples are weighed by the settings in `stats`. A callback that has had enough cancels the

@@ -28,7 +28,8 @@ struct jfrf_given_sources {
     } latest[JFRF_PROFILE_EVENT]; /* by kind, in the current input */
 };
 
-/* Fills `list`. `stats` have the settings in force. Unless `is_whole`, the chunk will come again. */
+/* Fills `list`. `stats` have the settings in force. Unless `is_whole`, the chunk will come again.
+ */
 void jfrf_choose_sources(struct jfrf_given_sources *sources, struct jfrf_open_chunk *open,
                          const jfrf_stats *stats, bool is_whole);
 

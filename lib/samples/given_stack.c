@@ -92,8 +92,9 @@ bool jfrf_given_stack_change(struct jfrf_given_stack *s, const struct jfrf_stack
     for (const struct jfrf_frame_key *end = fresh + change->fresh; fresh < end; fresh++) {
         const struct jfrf_given_method *method = &methods[fresh->method];
         const jfrf_frame_type *type = types[fresh->type];
-        *frame++ = (jfrf_frame){method->class_name, method->name, method->descriptor, type->id,
-                                type,               fresh->line,  fresh->bci};
+        *frame++ =
+            (jfrf_frame){method->class_name, method->name, method->descriptor, type->id, type,
+                         fresh->line,        fresh->bci};
         *method_id++ = fresh->method;
     }
     return passes_filters(s);

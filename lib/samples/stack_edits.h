@@ -26,7 +26,8 @@ void jfrf_stack_editor_release(struct jfrf_context *context, struct jfrf_stack_e
 
 /* Gives the run that `totals` should go on with. A stack that is left out is empty in it. The class
  * of each stack's samples is `classes[numbers[i]]`, if the sampler `starts_in_constructors`.
- * `totals` may be NULL after jfrf_resolve_all_methods(), for the first run then shows what to edit. */
+ * `totals` may be NULL after jfrf_resolve_all_methods(), for the first run then shows what to edit.
+ */
 const struct jfrf_stack_run *jfrf_edit_stacks(struct jfrf_stack_editor *editor,
                                               const struct jfrf_stack_totals *totals,
                                               const struct jfrf_stack_run *run,

@@ -62,4 +62,18 @@ JFRF_API jfrf_status jfrf_record_bytes(const jfrf_record *record, const char *pa
 JFRF_API jfrf_status jfrf_record_text(const jfrf_record *record, const char *path,
                                       const char **text, size_t *size);
 
+/* For many events. Walk with these, and read the record that they give with the path "". */
+
+typedef struct jfrf_path jfrf_path;
+
+/** Compiles a path for this chunk's records, of any type. NULL if memory has run out. */
+JFRF_API jfrf_path *jfrf_chunk_path(jfrf_chunk_view *chunk, const char *text);
+/** As jfrf_record_get(), but parses nothing, and looks a name up only when the type changes. */
+JFRF_API jfrf_status jfrf_record_at(const jfrf_record *record, jfrf_path *path, jfrf_record *value);
+JFRF_API jfrf_status jfrf_record_element(const jfrf_record *array, size_t index,
+                                         jfrf_record *element);
+/** A key for a cache: it is the same wherever the chunk refers to one constant, such as a stack,
+ *  and differs for others of the type. It is 0 for a number or a boolean, and for NULL. */
+JFRF_API uint32_t jfrf_record_id(const jfrf_record *record);
+
 #endif

@@ -73,6 +73,11 @@ typedef struct jfrf_frame {
 /** What sizeof(jfrf_frame) was in release 1.0. */
 #define JFRF_FRAME_SIZE_1_0 (5 * sizeof(void *) + 2 * sizeof(int32_t))
 
+/** A field of a sample, as text. A fixed value. */
+typedef struct jfrf_named_value {
+    const char *name, *value;
+} jfrf_named_value;
+
 /** One sample. The strings that the library gives are UTF-8 and never NULL. */
 typedef struct jfrf_sample {
     size_t size;       /**< sizeof this struct, so that it can grow. */
@@ -100,11 +105,20 @@ typedef struct jfrf_sample {
     const uint32_t *method_ids; /**< One for each of `frames`. */
     /** So many frames at the root are those of the last sample of this generation that had any. */
     size_t shared_frames;
+    /** Those of the options `fields` and `context_fields` that it has, in the order of their names.
+     */
+    const jfrf_named_value *fields;
+    size_t field_count;
+    uint32_t fields_id; /**< Stands for `fields`, `state` and `class_name` together. */
+    size_t : 0;
 } jfrf_sample;
 
 /** NULL past the root. Unlike `frames[index]`, this holds when a later release's frames are larger.
  */
 JFRF_API const jfrf_frame *jfrf_sample_frame(const jfrf_sample *sample, size_t index);
+
+/** The value of one of its `fields`, or NULL. */
+JFRF_API const char *jfrf_sample_field(const jfrf_sample *sample, const char *name);
 
 /* Callbacks run on the thread that called the reader, in input order. What they are given is
  * borrowed until they return. Returning false cancels the read. */
@@ -176,7 +190,8 @@ typedef struct jfrf_options {
     const struct jfrf_profile *redact_like;
 
     /** The kinds that `on_sample` gets, each from its best sampler, as a set of JFRF_PROFILE_BIT().
-     *  That of JFRF_PROFILE_AUTO stands for `profile` or `event`, or else the most useful so far. */
+     *  That of JFRF_PROFILE_AUTO stands for `profile` or `event`, or else the most useful so far.
+     */
     uint32_t profiles;
     /** `on_sample` gets frames only with the first sample of each `stack_id`, which is much faster.
      *  A chunk's samples then come in no particular order. */

@@ -71,6 +71,20 @@ JFRF_API jfrf_status jfrf_profile_write_info(const jfrf_profile *profile, const 
 JFRF_API jfrf_status jfrf_chunk_write_events(jfrf_chunk_view *chunk, const jfrf_output *output,
                                              jfrf_error *error);
 
+/** Writes a row for each sample, as CSV or NDJSON. */
+typedef struct jfrf_sample_writer jfrf_sample_writer;
+
+/** `options` are those that the samples will be read with. What `output` points to is borrowed
+ *  until the caller frees `*writer`. */
+JFRF_API jfrf_status jfrf_sample_writer_new(const jfrf_options *options, const jfrf_output *output,
+                                            jfrf_sample_writer **writer, jfrf_error *error);
+/** A jfrf_sample_callback for a `user` that is a writer, and only for the library's samples. After
+ *  a failure it returns false, and flushing says why. */
+JFRF_API bool jfrf_sample_writer_add(void *writer, const jfrf_sample *sample);
+/** Passes on the rows that have gathered. Call it at least at the end. */
+JFRF_API jfrf_status jfrf_sample_writer_flush(jfrf_sample_writer *writer, jfrf_error *error);
+JFRF_API void jfrf_sample_writer_free(jfrf_sample_writer *writer); /**< Accepts NULL. */
+
 JFRF_API jfrf_status jfrf_diff_write(const jfrf_diff *diff, const jfrf_output *output,
                                      jfrf_error *error);
 

@@ -17,24 +17,25 @@ static void put_quoted(struct jfrf_writer *w, const char *text)
 {
     jfrf_put_text(&w->out, needs_apostrophe(text) ? "\"'" : "\"");
     jfrf_put_printable(jfrf_buffer_reset(&w->scratch), text);
-    JFRF_EACH(c, w->scratch) {
-        if (*c == '"')
-            jfrf_put_char(&w->out, '"');
-        jfrf_put_char(&w->out, *c);
+    text = jfrf_buffer_text(&w->scratch);
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) {
+        jfrf_put(&w->out, text, (size_t)(quote - text));
+        jfrf_put_text(&w->out, "\"\"");
     }
+    jfrf_put_text(&w->out, text);
     jfrf_put_char(&w->out, '"');
 }
 
-static void write_field(struct jfrf_writer *w, size_t index, const struct jfrf_flat_field *field)
+void jfrf_write_csv_field(struct jfrf_writer *w, size_t index, const struct jfrf_flat_field *field)
 {
     jfrf_put_text(&w->out, !field ? "\n" : index ? "," : "");
-    if (field && field->is_number)
+    if (field && field->is_literal)
         jfrf_put_text(&w->out, field->text);
     else if (field)
         put_quoted(w, field->text);
 }
 
-static void write_column(struct jfrf_writer *w, size_t index, const struct jfrf_flat_field *field)
+void jfrf_write_csv_column(struct jfrf_writer *w, size_t index, const struct jfrf_flat_field *field)
 {
     jfrf_put_text(&w->out, !field ? "\n" : index ? "," : "");
     if (field)
@@ -43,6 +44,6 @@ static void write_column(struct jfrf_writer *w, size_t index, const struct jfrf_
 
 void jfrf_write_csv(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    jfrf_write_flat_heading(w, profile, write_column);
-    jfrf_write_flat_rows(w, profile, write_field);
+    jfrf_write_flat_heading(w, profile, jfrf_write_csv_column);
+    jfrf_write_flat_rows(w, profile, jfrf_write_csv_field);
 }

@@ -7,72 +7,88 @@
 #include <stdio.h>
 
 static const char *const columns[] = {
-    "profile",     "unit",       "grouped_by", "class",        "name",
-    "descriptor",  "line",       "start_ms",   "end_ms",       "self",
-    "self_weight", "self_share", "total",      "total_weight", "total_share",
+    "profile",
+    "unit",
+    "grouped_by",
+    "class",
+    "name",
+    "descriptor",
+    "line",
+    "start_ms",
+    "end_ms",
+    "self",
+    "self_weight",
+    "self_share",
+    "total",
+    "total_weight",
+    "total_share",
+    /* `self_weight` for each jfrf_frame_kind of the leaf, so that every file has the same columns.
+     */
+    "jit_compiled_weight",
+    "interpreted_weight",
+    "inlined_weight",
+    "native_weight",
+    "cpp_weight",
+    "kernel_weight",
+    "unknown_weight",
 };
-
-/* They split `self_weight` by the kind of the leaf, so that every file has the same columns. */
-static const char *const kind_columns[JFRF_FRAME_KINDS] = {
-    [JFRF_INTERPRETED] = "interpreted_weight",
-    [JFRF_JIT_COMPILED] = "jit_compiled_weight",
-    [JFRF_INLINED] = "inlined_weight",
-    [JFRF_NATIVE] = "native_weight",
-    [JFRF_CPP] = "cpp_weight",
-    [JFRF_KERNEL] = "kernel_weight",
-    [JFRF_UNKNOWN] = "unknown_weight",
-};
-
-enum { COLUMNS = JFRF_COUNT(columns) + JFRF_FRAME_KINDS };
-
-static const char *column_at(size_t index)
-{
-    return index < JFRF_COUNT(columns) ? columns[index] : kind_columns[index - JFRF_COUNT(columns)];
-}
 
 bool jfrf_is_column(const char *name)
 {
-    for (size_t i = 0; i < COLUMNS; i++)
-        if (jfrf_equal(name, column_at(i)))
+    for (size_t i = 0; i < JFRF_COUNT(columns); i++)
+        if (jfrf_equal(name, columns[i]))
             return true;
     return false;
 }
 
-struct line {
-    struct jfrf_writer *writer;
-    jfrf_field_writer *write;
-    size_t fields;
-};
-
-static void add_field(struct line *line, const char *text, bool is_number)
+static void add_field(struct jfrf_flat_line *line, const char *text, bool is_literal)
 {
-    struct jfrf_flat_field field = {column_at(line->fields), text, is_number};
+    struct jfrf_flat_field field = {line->columns[line->fields], text, is_literal};
     line->write(line->writer, line->fields++, &field);
 }
 
-static void add_count(struct line *line, uint64_t count)
+void jfrf_flat_text(struct jfrf_flat_line *line, const char *text)
+{
+    add_field(line, text, false);
+}
+
+void jfrf_flat_literal(struct jfrf_flat_line *line, const char *text)
+{
+    add_field(line, text, true);
+}
+
+void jfrf_flat_count(struct jfrf_flat_line *line, uint64_t count)
 {
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRIu64, count);
-    add_field(line, digits, true);
+    jfrf_flat_literal(line, digits);
 }
 
-static void add_integer(struct line *line, int64_t integer)
+void jfrf_flat_integer(struct jfrf_flat_line *line, int64_t integer)
 {
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRId64, integer);
-    add_field(line, digits, true);
+    jfrf_flat_literal(line, digits);
+}
+
+void jfrf_flat_end(struct jfrf_flat_line *line)
+{
+    struct jfrf_label label;
+    for (size_t i = 0; jfrf_label_at(line->writer, i, &label); i++)
+        line->write(line->writer, line->fields++,
+                    &(struct jfrf_flat_field){label.key, label.value, false});
+    line->write(line->writer, line->fields, NULL);
 }
 
 /* A share always has decimals, or a reader would take a column of zeros for integers. */
-static void add_amount(struct line *line, jfrf_amount amount, uint64_t whole)
+static void add_amount(struct jfrf_flat_line *line, jfrf_amount amount, uint64_t whole)
 {
-    add_count(line, amount.count);
-    add_count(line, amount.weight);
-    add_field(line, jfrf_fixed(jfrf_share(amount.weight, whole), 6).text, true);
+    jfrf_flat_count(line, amount.count);
+    jfrf_flat_count(line, amount.weight);
+    jfrf_flat_literal(line, jfrf_fixed(jfrf_share(amount.weight, whole), 6).text);
 }
 
-static void write_row(struct line line, const jfrf_profile *profile, const jfrf_row *row)
+static void write_row(struct jfrf_flat_line line, const jfrf_profile *profile, const jfrf_row *row)
 {
     const jfrf_summary *summary = &profile->summary;
     const uint64_t whole = jfrf_measure_whole(&profile->main->measure, JFRF_TABLE_ROWS).weight;
@@ -83,10 +99,10 @@ static void write_row(struct line line, const jfrf_profile *profile, const jfrf_
                            row->name,
                            row->descriptor};
     for (size_t i = 0; i < JFRF_COUNT(texts); i++)
-        add_field(&line, texts[i], false);
-    add_integer(&line, row->line);
-    add_integer(&line, summary->recording->start_ms);
-    add_integer(&line, summary->recording->end_ms);
+        jfrf_flat_text(&line, texts[i]);
+    jfrf_flat_integer(&line, row->line);
+    jfrf_flat_integer(&line, summary->recording->start_ms);
+    jfrf_flat_integer(&line, summary->recording->end_ms);
     add_amount(&line, row->self, whole);
     add_amount(&line, row->total, whole);
 
@@ -94,13 +110,8 @@ static void write_row(struct line line, const jfrf_profile *profile, const jfrf_
     for (size_t i = 0; i < row->type_count; i++)
         jfrf_amount_add(&by_kind[row->self_by_type[i].type->kind], row->self_by_type[i].amount);
     for (size_t kind = 0; kind < JFRF_FRAME_KINDS; kind++)
-        add_count(&line, by_kind[kind].weight);
-
-    struct jfrf_label label;
-    for (size_t i = 0; jfrf_label_at(line.writer, i, &label); i++)
-        line.write(line.writer, line.fields++,
-                   &(struct jfrf_flat_field){label.key, label.value, false});
-    line.write(line.writer, line.fields, NULL);
+        jfrf_flat_count(&line, by_kind[kind].weight);
+    jfrf_flat_end(&line);
 }
 
 static const jfrf_row zeros = {.class_name = "", .name = "", .descriptor = ""};
@@ -108,7 +119,7 @@ static const jfrf_row zeros = {.class_name = "", .name = "", .descriptor = ""};
 void jfrf_write_flat_heading(struct jfrf_writer *w, const jfrf_profile *profile,
                              jfrf_field_writer *write)
 {
-    write_row((struct line){w, write, 0}, profile, &zeros);
+    write_row((struct jfrf_flat_line){w, write, columns, 0}, profile, &zeros);
 }
 
 void jfrf_write_flat_rows(struct jfrf_writer *w, const jfrf_profile *profile,
@@ -118,6 +129,6 @@ void jfrf_write_flat_rows(struct jfrf_writer *w, const jfrf_profile *profile,
     const jfrf_row *row = jfrf_top_row(w, profile, JFRF_TABLE_ROWS, 0);
     size_t next = 1;
     do
-        write_row((struct line){w, write, 0}, profile, row ? row : &zeros);
+        write_row((struct jfrf_flat_line){w, write, columns, 0}, profile, row ? row : &zeros);
     while (jfrf_writer_pump(w) && (row = jfrf_top_row(w, profile, JFRF_TABLE_ROWS, next++)));
 }
