@@ -4,11 +4,15 @@ libinternal_la_SOURCES += \
 	lib/profile/chunk_job.h \
 	lib/profile/class_lookup.c \
 	lib/profile/class_lookup.h \
+	lib/profile/counters.c \
+	lib/profile/counters.h \
 	lib/profile/coverage.c \
 	lib/profile/coverage.h \
 	lib/profile/cpu_summary.c \
 	lib/profile/cpu_summary.h \
 	lib/profile/end_input.c \
+	lib/profile/field_rows.c \
+	lib/profile/field_rows.h \
 	lib/profile/final_warnings.c \
 	lib/profile/finish.c \
 	lib/profile/input_counts.c \

@@ -1,5 +1,6 @@
 unit_tests = \
 	tests/unit/aggregates.c \
+	tests/unit/attach.c \
 	tests/unit/bad_input.c \
 	tests/unit/class_files.c \
 	tests/unit/class_memory.c \
@@ -61,5 +62,6 @@ unit_tests = \
 	tests/unit/unfreed.c \
 	tests/unit/varints.c \
 	tests/unit/waits.c \
+	tests/unit/watcher.c \
 	tests/unit/wrong_calls.c \
 	tests/unit/zips.c
