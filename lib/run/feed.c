@@ -10,7 +10,7 @@ static struct jfrf_file *current(struct jfrf_feed *f)
 /* A follower gives the same one at each flush. */
 static const char *keep_name(struct jfrf_feed *f, const char *name)
 {
-    if (!f->flush.given_size || !jfrf_equal(f->last_name, name))
+    if (!f->last_name || !jfrf_equal(f->last_name, name))
         f->last_name = jfrf_arena_copy(f->context, &f->names, name, strlen(name));
     return f->last_name;
 }

@@ -55,6 +55,7 @@ static void forget_input(struct jfrf_reader *reader)
     jfrf_symbols_release(&profile->symbols);
     jfrf_symbols_reset(&profile->symbols, context, context->limits[JFRF_LIMIT_FRAME_TYPES]);
     jfrf_arena_release(context, &reader->feed.names);
+    reader->feed.last_name = NULL;
 }
 
 void jfrf_recent_add(jfrf_recent_chunks *recent, struct jfrf_reader *reader,

@@ -43,7 +43,12 @@ const char *jfrf_sample_field(const jfrf_sample *sample, const char *name)
 static void describe_fields(struct jfrf_delivery *d, uint32_t fields)
 {
     const struct jfrf_symbols *symbols = d->open->symbols;
-    d->last_fields = fields;
+    const struct jfrf_pairs pairs = jfrf_pairs_at(symbols, fields);
+    for (size_t i = 0; i < pairs.count; i++)
+        d->fields[i] = (jfrf_named_value){jfrf_pair_name(symbols, pairs.ids[i]),
+                                          jfrf_pair_value(symbols, pairs.ids[i])};
+    d->sample.field_count = pairs.count;
+    d->sample.fields_id = fields;
     d->sample.state = jfrf_field_text(symbols, fields, JFRF_STATE_FIELD);
     d->sample.class_name = jfrf_field_text(symbols, fields, JFRF_CLASS_FIELD);
 }
@@ -61,7 +66,7 @@ static void give(struct jfrf_delivery *d, const struct jfrf_waiting_sample *s,
     given->thread = jfrf_name_at(symbols, (uint32_t)thread->name);
     given->java_thread_id = thread->java_id;
     given->os_thread_id = thread->os_id;
-    if (s->fields != d->last_fields)
+    if (s->fields != given->fields_id)
         describe_fields(d, s->fields);
     given->time_ns = s->time_ns;
     given->count = s->amount.count;
@@ -172,7 +177,6 @@ static bool begin_source(struct jfrf_delivery *d, const struct jfrf_given_source
     const struct jfrf_sample_source *source = &given->source;
     const struct jfrf_sampler_type *edited_as = source->is_estimated ? source->sampler : NULL;
     d->source_number++;
-    d->last_fields = JFRF_NONE;
     d->sample.event = source->event->name;
     d->sample.profile = given->settled.type->kind;
     d->sample.unit = given->settled.type->unit;
@@ -215,6 +219,7 @@ static void deliver_source(struct jfrf_delivery *d, const struct jfrf_given_sour
     const bool takes_all = !jfrf_request_selects(d->open->request);
     struct jfrf_sample_reader r;
     jfrf_sample_reader_start(&r, source, &offsets, JFRF_ALL_KEYS);
+    r.named.keeps_every_value = true;
     for (size_t count; !jfrf_stopped(d->open->chunk.context) &&
                        (count = jfrf_read_corrected(&r, &corrections));) {
         for (struct jfrf_read_sample *s = r.samples; s < r.samples + count; s++) {
@@ -243,7 +248,7 @@ void jfrf_deliver_samples(struct jfrf_delivery *d, struct jfrf_open_chunk *open,
         return;
     d->open = open;
     d->sample = (jfrf_sample){sizeof d->sample, .frame_size = sizeof(jfrf_frame),
-                              .generation = d->sample.generation + 1};
+                              .generation = d->sample.generation + 1, .fields = d->fields, .fields_id = JFRF_NONE};
     jfrf_filters_start(&d->filters, open->symbols, open->request);
     jfrf_given_stack_start(&d->stack, open->symbols, open->request, d->types);
     jfrf_resolve_all_methods(&open->resolver);

@@ -2,6 +2,7 @@
 #ifndef JFRF_SAMPLES_CALLBACK_H
 #define JFRF_SAMPLES_CALLBACK_H
 
+#include "frames/named_fields.h"
 #include "samples/given_sources.h"
 #include "samples/given_stack.h"
 
@@ -26,7 +27,8 @@ struct jfrf_delivery {
     struct jfrf_stack_run run;
     struct jfrf_given_stack stack;
     jfrf_sample sample;
-    uint32_t source_number, last_stack_id, last_fields;
+    uint32_t source_number, last_stack_id;
+    jfrf_named_value fields[JFRF_MOST_NAMED_FIELDS];
     JFRF_ARRAY(struct jfrf_known_stack) stacks;     /* by position in the pool */
     jfrf_ids classes;                               /* likewise, if the editor needs them */
     JFRF_ARRAY(struct jfrf_waiting_sample) waiting; /* for their stacks to be loaded */
