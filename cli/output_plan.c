@@ -70,15 +70,25 @@ static void refuse_unused_options(const struct arguments *a, bool has_by)
                   name, output->top ? "top" : "by");
 }
 
+static void keep_at_least(jfrf_options *options, jfrf_detail detail)
+{
+    if (options->detail < detail)
+        options->detail = detail;
+}
+
 static void ask_for_enough_detail(struct arguments *a)
 {
     jfrf_options *options = &a->options;
     options->others = a->conditions ? JFRF_OTHERS_DIGEST : JFRF_OTHERS_NONE;
-    options->omit_lines = !a->output.lines;
+    const bool reads_lines = a->command->bit & (DIFF | METHOD);
+    options->omit_lines = !a->output.lines && !reads_lines;
+    if (reads_lines)
+        keep_at_least(options, JFRF_DETAIL_STACKS);
+    for (const char *const *condition = a->conditions; condition && *condition; condition++)
+        keep_at_least(options, jfrf_condition_detail(*condition));
     for (const struct destination *d = a->destinations; d; d = d->next) {
         const jfrf_format_info *format = jfrf_format_describe(d->output.format);
-        if (format->detail > options->detail)
-            options->detail = format->detail;
+        keep_at_least(options, format->detail);
         if (format->others != JFRF_OTHERS_NONE)
             options->others = format->others;
         options->context_fields |=
