@@ -24,6 +24,7 @@ struct arguments {
     int64_t duration_ms;
     const char *kept_path; /* of --keep */
     jfrf_abi abi;
+    bool by_sample; /* a row for each, in place of a table */
     bool wants_help, wants_version;
     char **operands;
     size_t operand_count;

@@ -10,9 +10,9 @@ static jfrf_reader *start_reading(struct arguments *a)
 {
     jfrf_reader *reader;
     jfrf_error error;
-    a->options.on_progress = a->options.on_chunk && !a->destinations->path && isatty(STDOUT_FILENO)
-                                 ? NULL
-                                 : show_progress;
+    const bool writes_meanwhile = a->options.on_chunk || a->options.on_sample;
+    a->options.on_progress =
+        writes_meanwhile && !a->destinations->path && isatty(STDOUT_FILENO) ? NULL : show_progress;
     if (jfrf_reader_new(&a->options, &reader, &error))
         exit_with_error(&error);
     return reader;

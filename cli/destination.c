@@ -48,6 +48,9 @@ void open_destinations(struct destination *first)
         d->output.write = write_all;
         d->output.user = d;
         suit_terminal(d);
+        jfrf_error error;
+        if (d->read_with && jfrf_sample_writer_new(d->read_with, &d->output, &d->rows, &error))
+            exit_with_error(&error);
     }
 }
 
@@ -56,6 +59,32 @@ void clear_destination(struct destination *d)
     const char escapes[] = "\033[H\033[2J";
     if (isatty(d->fd))
         write_all(d, escapes, strlen(escapes));
+}
+
+void flush_samples(struct destination *d)
+{
+    jfrf_error error;
+    const jfrf_status status = jfrf_sample_writer_flush(d->rows, &error);
+    if (status && !close_destination(d, status, &error))
+        _Exit(EXIT_WHOLE);
+}
+
+bool write_sample(void *destination, const jfrf_sample *sample)
+{
+    struct destination *d = destination;
+    if (!jfrf_sample_writer_add(d->rows, sample))
+        flush_samples(d);
+    return true;
+}
+
+bool write_profile(struct destination *d, const jfrf_profile *profile)
+{
+    jfrf_error error;
+    const jfrf_status status = d->rows ? jfrf_sample_writer_flush(d->rows, &error)
+                                       : jfrf_profile_write(profile, &d->output, &error);
+    jfrf_sample_writer_free(d->rows);
+    d->rows = NULL;
+    return close_destination(d, status, &error);
 }
 
 bool close_destination(struct destination *d, jfrf_status status, const jfrf_error *error)

@@ -59,10 +59,12 @@ static jfrf_profile *refresh(struct arguments *a, jfrf_follower *follower, bool 
     }
     if (status)
         exit_with_error(&error);
-    open_destinations(a->destinations);
+    if (!a->by_sample)
+        open_destinations(a->destinations);
     for (struct destination *d = a->destinations; d; d = d->next) {
-        clear_destination(d);
-        if (!close_destination(d, jfrf_profile_write(profile, &d->output, &error), &error))
+        if (!a->by_sample)
+            clear_destination(d);
+        if (!write_profile(d, profile))
             is_interrupted = true;
     }
     return profile;
@@ -74,6 +76,8 @@ enum exit_status run_follow(struct arguments *a)
     jfrf_error error;
     if (jfrf_follower_new(a->followed, &a->options, &follower, &error))
         exit_with_error(&error);
+    if (a->by_sample) /* rows are added to one output, which is never written again */
+        open_destinations(a->destinations);
     catch_interrupts();
     const int64_t refresh_ms = a->refresh_ms ? a->refresh_ms : REFRESH_MS;
 
@@ -81,7 +85,9 @@ enum exit_status run_follow(struct arguments *a)
     for (int64_t next_ms = 0;
          (status = jfrf_follower_poll(follower, &error)) == JFRF_OK && !is_interrupted;) {
         say_if_several(follower);
-        if (monotonic_ms() >= next_ms) {
+        if (a->by_sample) {
+            flush_samples(a->destinations);
+        } else if (monotonic_ms() >= next_ms) {
             jfrf_profile *profile = refresh(a, follower, false);
             next_ms = monotonic_ms() + (profile ? refresh_ms : 10 * POLL_MS);
             jfrf_profile_free(profile);

@@ -128,14 +128,17 @@ static void set_choice(const struct option_row *option, void *member, const char
               list_choices(option->choice).text);
 }
 
-/* `field:NAME` also sets a neighbour of the member. */
+enum { BY_SAMPLE = MOST_CHOICES - 1 }; /* no grouping of the library's */
+
+/* `field:NAME` and `sample` also set other members. */
 static void set_grouping(const struct option_row *option, void *member, const char *text)
 {
-    jfrf_options *options = (void *)((char *)member - offsetof(jfrf_options, by));
+    struct arguments *a = (void *)((char *)member - option->offset);
     const bool is_field = strncasecmp(text, "field:", strlen("field:")) == 0;
-    options->by_field = is_field ? text + strlen("field:") : NULL;
-    if (is_field)
-        options->by = JFRF_BY_FIELD;
+    a->options.by_field = is_field ? text + strlen("field:") : NULL;
+    a->by_sample = strcasecmp(text, option->choice(BY_SAMPLE)) == 0;
+    if (is_field || a->by_sample)
+        a->options.by = is_field ? JFRF_BY_FIELD : JFRF_BY_METHOD;
     else
         set_choice(option, member, text);
 }
@@ -156,7 +159,9 @@ static const char *profile_name(int kind)
 
 static const char *grouping_name(int by)
 {
-    return by == JFRF_BY_FIELD ? "field:NAME" : jfrf_grouping_name((jfrf_grouping)by);
+    return by == JFRF_BY_FIELD ? "field:NAME"
+           : by == BY_SAMPLE   ? "sample"
+                               : jfrf_grouping_name((jfrf_grouping)by);
 }
 
 static const char *abi_name(int abi)
@@ -185,6 +190,8 @@ const struct option_row option_rows[] = {
              "'jdk.GC*,ThreadPark'"},
     {"by", "ROWS", REPORTS | DIFF, set_grouping, AT(options.by), "what the main table lists",
      .choice = grouping_name},
+    {"field", "NAME", REPORTS & ~WATCH, append, AT(options.fields),
+     .help = "keep this field too, in rows by sample, pprof and saved profiles"},
     {"span", "TYPE", COUNTERS | EVENTS, append, AT(options.span),
      .help = "an event type whose fields hold for its thread while it lasts, such as a request"},
     {"app", "PREFIX", REPORTS, append, AT(options.app),

@@ -50,19 +50,25 @@ static void list_destinations(struct arguments *a, bool has_format)
 /* An option goes to the formats that take it, and one must. */
 static void refuse_unused_options(const struct arguments *a, bool has_by)
 {
-    bool has_collapsed = false, has_labels = false, has_tables = false;
+    bool has_collapsed = false, has_labels = false, has_tables = false, has_fields = a->by_sample;
     for (const struct destination *d = a->destinations; d; d = d->next) {
         const jfrf_format format = d->output.format;
         has_collapsed |= format == JFRF_FORMAT_COLLAPSED;
+        has_fields |= format == JFRF_FORMAT_PPROF || format == JFRF_FORMAT_SAVED;
         has_labels |= jfrf_format_describe(format)->has_labels;
         has_tables |= format != JFRF_FORMAT_COLLAPSED && format != JFRF_FORMAT_PPROF &&
                       format != JFRF_FORMAT_SAVED;
     }
     const jfrf_output *output = &a->destinations->output;
     const char *name = format_name((int)output->format);
-    if ((output->lines || output->weights) && !has_collapsed)
+    if (((output->lines && !a->by_sample) || output->weights) && !has_collapsed)
         exit_with(EXIT_USAGE, "%s output takes no --%s, which is for collapsed", name,
-                  output->lines ? "lines" : "weights");
+                  output->weights ? "weights" : "lines");
+    if (a->options.fields && !has_fields)
+        exit_with(EXIT_USAGE,
+                  "%s output takes no --field, which is for --by sample, pprof and saved profiles; "
+                  "try --by field:NAME",
+                  name);
     if (output->label && !has_labels)
         exit_with(EXIT_USAGE, "%s output has no place for --label", name);
     if ((output->top || has_by) && !has_tables)
@@ -94,6 +100,23 @@ static void ask_for_enough_detail(struct arguments *a)
         options->context_fields |=
             d->output.format == JFRF_FORMAT_PPROF || d->output.format == JFRF_FORMAT_SAVED;
     }
+}
+
+static void plan_sample_rows(struct arguments *a)
+{
+    const jfrf_format format = a->destinations->output.format;
+    if (a->command->bit & (DIFF | WATCH))
+        exit_with(EXIT_USAGE, "%s takes no --by sample", a->command->title);
+    if (a->destinations->next || (format != JFRF_FORMAT_CSV && format != JFRF_FORMAT_NDJSON))
+        exit_with(EXIT_USAGE, "--by sample writes one output, as CSV or NDJSON; add -f csv");
+    if (a->output.top)
+        exit_with(EXIT_USAGE, "--by sample takes no --top, for its rows are not sorted");
+    a->options.detail = a->conditions ? JFRF_DETAIL_TABLES : JFRF_DETAIL_FACTS;
+    a->options.profiles = JFRF_PROFILE_BIT(JFRF_PROFILE_AUTO);
+    a->options.context_fields = true;
+    a->options.on_sample = write_sample;
+    a->options.user = a->destinations;
+    a->destinations->read_with = &a->options;
 }
 
 static bool is_on_class_path(const char *path, const char *list)
@@ -128,6 +151,8 @@ void plan_outputs(struct arguments *a, bool has_format, bool has_by)
     list_destinations(a, has_format);
     refuse_unused_options(a, has_by && a->options.by != JFRF_BY_FIELD);
     ask_for_enough_detail(a);
+    if (a->by_sample)
+        plan_sample_rows(a);
     for (const struct destination *d = a->destinations; d; d = d->next)
         if (d->path)
             protect_inputs(a, d);

@@ -145,8 +145,7 @@ enum exit_status run_pid(struct arguments *a)
     char name[32];
     snprintf(name, sizeof name, "process %u", a->pid);
     jfrf_profile *profile = read_open_recording(a, a->kept_path ? a->kept_path : name, recording);
-    jfrf_error error;
     for (struct destination *d = a->destinations; d; d = d->next)
-        close_destination(d, jfrf_profile_write(profile, &d->output, &error), &error);
+        write_profile(d, profile);
     return conclude(a, profile, NULL);
 }

@@ -1,5 +1,6 @@
 /* The front of a continuous profiler's backend: bytes in, and CPU, allocation and lock samples out,
- * in one pass. A name, stack or context is written once, and then goes by its id:
+ * in one pass. A name, stack or context is written once, and then goes by its id. Numbers are
+ * in hexadecimal.
  *
  *     chunk                                  the ids start anew
  *     method ID NAME
@@ -9,7 +10,7 @@
  *     sample PROFILE TIME WEIGHT STACK THREAD CONTEXT
  *
  *     cc -O2 06-backend.c $(pkg-config --cflags --libs jfrframes) -o backend
- *     ./backend < orders.jfr */
+ *     ./backend < orders.jfr                 or name a file */
 #include <jfrframes.h>
 
 #include <stdio.h>
@@ -43,40 +44,66 @@ static bool is_new(struct cache *cache, uint32_t id, uint64_t generation)
     return !is_known;
 }
 
-/* printf() would take longer than all the reading. */
+/* Output is gathered here, since printf() would take longer than all the reading. */
+static char gathered[1 << 16];
+static size_t used;
+
+static void flush(void)
+{
+    fwrite(gathered, 1, used, stdout);
+    used = 0;
+}
+
+static char *reserve(size_t size)
+{
+    if (used + size > sizeof gathered)
+        flush();
+    used += size;
+    return gathered + used - size;
+}
+
+static void put_char(char c)
+{
+    *reserve(1) = c;
+}
+
+static void put_word(const char *word)
+{
+    const size_t size = strlen(word);
+    memcpy(reserve(size), word, size);
+}
+
+/* A space, and hexadecimal digits. */
 static void put_number(uint64_t number)
 {
-    char digits[20];
-    size_t count = 0;
-    do
-        digits[count++] = (char)('0' + number % 10);
-    while (number /= 10);
-    putchar_unlocked(' ');
-    while (count)
-        putchar_unlocked(digits[--count]);
+    const size_t digits = (size_t)(67 - __builtin_clzll(number | 1)) / 4;
+    char *space = reserve(1 + digits);
+    *space = ' ';
+    for (char *digit = space + digits; digit > space; number >>= 4)
+        *digit-- = "0123456789abcdef"[number & 15];
 }
 
 /* A recording's text may have tabs and newlines. */
 static void put_text(const char *text)
 {
     for (; *text; text++)
-        putchar_unlocked((unsigned char)*text < ' ' ? '?' : *text);
+        put_char((unsigned char)*text < ' ' ? '?' : *text);
 }
 
 static void begin_line(const char *word, uint32_t id)
 {
-    put_text(word);
+    put_word(word);
     put_number(id);
 }
 
 static void write_method(uint32_t id, const jfrf_frame *frame)
 {
     begin_line("method", id);
-    put_text(" ");
+    put_char(' ');
     put_text(frame->class_name);
     put_text(*frame->class_name ? "." : "");
     put_text(frame->name);
-    putchar_unlocked('\n');
+    put_char('\n');
 }
 
 static void write_stack(struct backend *backend, const jfrf_sample *sample)
@@ -89,34 +116,34 @@ static void write_stack(struct backend *backend, const jfrf_sample *sample)
     put_number(sample->shared_frames);
     for (size_t i = fresh; i--;)
         put_number(sample->method_ids[i]);
-    putchar_unlocked('\n');
+    put_char('\n');
 }
 
 static void write_thread(const jfrf_sample *sample)
 {
     begin_line("thread", sample->thread_id);
-    put_text(" ");
+    put_char(' ');
     put_text(sample->thread);
-    putchar_unlocked('\n');
+    put_char('\n');
 }
 
 static void write_context(const jfrf_sample *sample)
 {
     begin_line("context", sample->fields_id);
     for (size_t i = 0; i < sample->field_count; i++) {
-        putchar_unlocked('\t');
+        put_char('\t');
         put_text(sample->fields[i].name);
-        put_text("=");
+        put_char('=');
         put_text(sample->fields[i].value);
     }
-    putchar_unlocked('\n');
+    put_char('\n');
 }
 
 static bool write_sample(void *user, const jfrf_sample *sample)
 {
     struct backend *backend = user;
     if (sample->generation != backend->generation)
-        puts("chunk");
+        put_word("chunk\n");
     backend->generation = sample->generation;
     if (sample->frame_count) /* only the first sample of a stack has them */
         write_stack(backend, sample);
@@ -125,17 +152,18 @@ static bool write_sample(void *user, const jfrf_sample *sample)
     if (is_new(&backend->contexts, sample->fields_id, sample->generation))
         write_context(sample);
 
-    put_text("sample ");
-    put_text(jfrf_profile_kind_name(sample->profile));
+    put_word("sample ");
+    put_word(jfrf_profile_kind_name(sample->profile));
     put_number((uint64_t)sample->time_ns);
     put_number(sample->weight);
     put_number(sample->stack_id);
     put_number(sample->thread_id);
     put_number(sample->fields_id);
-    return putchar_unlocked('\n') != EOF;
+    put_char('\n');
+    return true;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     struct backend backend = {0};
     const jfrf_options options = {
@@ -152,9 +180,11 @@ int main(void)
     jfrf_reader *reader = NULL;
     jfrf_profile *profile = NULL;
     jfrf_error error;
-    bool has_failed = jfrf_reader_new(&options, &reader, &error) ||
-                      jfrf_reader_add_fd(reader, "standard input", fileno(stdin), &error) ||
-                      jfrf_reader_finish(reader, &profile, &error);
+    bool has_failed =
+        jfrf_reader_new(&options, &reader, &error) ||
+        (argc > 1 ? jfrf_reader_add_path(reader, argv[1], &error)
+                  : jfrf_reader_add_fd(reader, "standard input", fileno(stdin), &error)) ||
+        jfrf_reader_finish(reader, &profile, &error);
     if (has_failed)
         fprintf(stderr, "%s\n", error.message);
 
@@ -167,5 +197,6 @@ int main(void)
     free(backend.methods.written_in);
     free(backend.threads.written_in);
     free(backend.contexts.written_in);
-    return has_failed || fflush(stdout) != 0;
+    flush();
+    return has_failed || fflush(stdout) != 0 || ferror(stdout);
 }

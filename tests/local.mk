@@ -52,7 +52,7 @@ dist-hook:
 		-o -name .deps -o -name .dirstamp -o -name .libs -o -name __pycache__ \) -exec rm -r {} +
 
 .PHONY: bench
-bench: jfrframes$(EXEEXT) tests/write-shape$(EXEEXT)
+bench: jfrframes$(EXEEXT) tests/write-shape$(EXEEXT) samples/06-backend$(EXEEXT)
 	$(top_srcdir)/dev install bench
 	python3 $(top_srcdir)/tests/bench/compare.py --build . \
 		--jdk "$$($(top_srcdir)/dev tool jdk25)" \

@@ -248,7 +248,8 @@ void jfrf_deliver_samples(struct jfrf_delivery *d, struct jfrf_open_chunk *open,
         return;
     d->open = open;
     d->sample = (jfrf_sample){sizeof d->sample, .frame_size = sizeof(jfrf_frame),
-                              .generation = d->sample.generation + 1, .fields = d->fields, .fields_id = JFRF_NONE};
+                              .generation = d->sample.generation + 1, .fields = d->fields,
+                              .fields_id = JFRF_NONE};
     jfrf_filters_start(&d->filters, open->symbols, open->request);
     jfrf_given_stack_start(&d->stack, open->symbols, open->request, d->types);
     jfrf_resolve_all_methods(&open->resolver);

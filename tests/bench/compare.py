@@ -37,6 +37,7 @@ def print_row(*cells: object) -> None:
 class Bench:
     program: Path
     write_shape: Path
+    backend: Path
     jfr: Path
     jfrconv: str
     jfr_parser: str
@@ -88,8 +89,11 @@ class Bench:
             peers["jfrconv"] = command(self.jfrconv, "-o", "collapsed", plain, "/dev/null")
         if self.jfr_parser:
             peers["jfr-parser"] = command(self.jfr_parser, plain, "/dev/null")
+        collapsed = self.ours("-f", "collapsed", plain)
         if peers:
-            self.compare("Collapsed stacks", self.ours("-f", "collapsed", plain), peers)
+            self.compare("Collapsed stacks", collapsed, peers)
+        backend = command(self.backend, plain)
+        self.compare("The example backend", backend, {"`-f collapsed`": collapsed})
         self.compare("zstd input", self.ours(packed), {"`zstd -t`": command("zstd", "-t", packed)})
 
         joined = write_output(self.scratch / "joined.jfr", "cat", *[plain] * 10)
@@ -157,6 +161,7 @@ def main() -> None:
         bench = Bench(
             build / "jfrframes",
             build / "tests/write-shape",
+            build / "samples/06-backend",
             given.jdk / "bin/jfr",
             given.jfrconv,
             given.jfr_parser,

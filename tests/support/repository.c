@@ -53,8 +53,9 @@ static void write_chunk(const char *path, struct bytes chunk, enum chunk_state s
 void flush_to(const char *path, int number, unsigned samples, enum chunk_state state)
 {
     const struct layout layout = {.start_ms = DEFAULT_START_MS + INT64_C(10000) * number,
- .constants_first = true, /* so that a chunk grows only at its end */
- .metadata_first = true};
+                                  .constants_first =
+                                      true, /* so that a chunk grows only at its end */
+                                  .metadata_first = true};
     write_chunk(path, recording_with(layout, samples), state);
 }
 

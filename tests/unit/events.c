@@ -130,6 +130,69 @@ Test(events, records_give_every_field_type_in_any_layout)
     cr_expect_eq(calls, 20);
 }
 
+static int64_t integer_at(const jfrf_record *record, jfrf_path *path)
+{
+    jfrf_record value;
+    int64_t number;
+    cr_assert(!jfrf_record_at(record, path, &value) && !jfrf_record_integer(&value, "", &number));
+    return number;
+}
+
+static void expect_lines(jfrf_chunk_view *chunk, const jfrf_record *stack, int64_t first)
+{
+    jfrf_path *line = jfrf_chunk_path(chunk, "lineNumber");
+    jfrf_record frames, frame;
+    cr_assert(!jfrf_record_get(stack, "frames", &frames));
+    for (const size_t *i = (const size_t[]){1, 0, 2, 2, 0, 3}; *i < 3; i++) {
+        cr_assert(!jfrf_record_element(&frames, *i, &frame));
+        cr_expect_eq(integer_at(&frame, line), first + 1000 * (int64_t)*i);
+    }
+    cr_expect_eq(jfrf_record_element(&frames, 3, &frame), JFRF_NOT_FOUND);
+    cr_expect_eq(jfrf_record_element(stack, 0, &frame), JFRF_INVALID_ARGUMENT);
+    cr_expect_eq(jfrf_record_at(stack, line, &frame), JFRF_NOT_FOUND);
+    cr_expect_eq(jfrf_record_at(stack, NULL, &frame), JFRF_INVALID_ARGUMENT);
+}
+
+static bool check_compiled_paths(void *events, jfrf_chunk_view *chunk)
+{
+    jfrf_path *number = jfrf_chunk_path(chunk, "n"), *trace = jfrf_chunk_path(chunk, "stackTrace"),
+              *root_line = jfrf_chunk_path(chunk, "stackTrace.frames.2.lineNumber");
+    uint32_t ids[4];
+    jfrf_record event, stack;
+    for (int i = 0; i < 4; i++, ++*(int *)events) {
+        cr_assert(!jfrf_chunk_next_event(chunk, &event) && !jfrf_record_at(&event, trace, &stack));
+        cr_expect_eq(integer_at(&event, number), i);
+        cr_expect_eq(integer_at(&event, root_line), 2001 + i / 2);
+        expect_lines(chunk, &stack, 1 + i / 2);
+        ids[i] = jfrf_record_id(&stack);
+    }
+    cr_expect(ids[0] && ids[0] == ids[1] && ids[1] != ids[2] && ids[2] == ids[3]);
+    cr_expect(!jfrf_record_at(&event, number, &stack) && !jfrf_record_id(&stack));
+    cr_expect(!jfrf_chunk_path(chunk, NULL) && !jfrf_chunk_path(NULL, "n") &&
+              !jfrf_record_id(NULL));
+    return true;
+}
+
+Test(events, a_compiled_path_serves_every_type_in_any_layout)
+{
+    const char *const *stacks[] = {FRAME_LIST("a/B.c()V:1", "a/B.b()V:1001", "a/B.a()V:2001"),
+                                   FRAME_LIST("a/B.c()V:2", "a/B.b()V:1002", "a/B.a()V:2002")};
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        struct chunk *c = chunk_begin(random_layout(seed));
+        declare_event(c, "t.A", "n:int stackTrace:jdk.types.StackTrace*");
+        declare_event(c, "t.B", "stackTrace:jdk.types.StackTrace* text:java.lang.String n:long");
+        for (int i = 0; i < 4; i++)
+            add_event(c, i % 2 ? "t.B" : "t.A",
+                      FIELDS({"n", v_int(i)}, {"stackTrace", v_stack(c, stacks[i / 2], false)}));
+        int events = 0;
+        jfrf_reader *reader = new_reader((jfrf_options){
+            .detail = JFRF_DETAIL_FACTS, .user = &events, .on_chunk = check_compiled_paths});
+        jfrf_reader_add_path(reader, save_chunks("a.jfr", c), NULL);
+        jfrf_profile_free(finish_reader(reader));
+        cr_expect_eq(events, 4);
+    }
+}
+
 Test(events, values_are_spelt_as_java_spells_them)
 {
     expect_exit(0,
@@ -317,6 +380,23 @@ Test(examples, own_samples_give_collapsed_stacks)
     cr_expect_str_eq(shell("samples/03-own-samples", "; }", ""),
                      "shop.Main.main_[0];shop.Report.pack_[j] 25\n"
                      "shop.Main.main_[0];shop.Report.pack_[j];deflate 75\n");
+}
+
+Test(examples, the_backend_writes_a_stack_and_a_span_id_once)
+{
+    struct chunk *c = jvm_chunk();
+    declare_event(c, "shop.Request",
+                  "duration:long@Timespan=TICKS eventThread:java.lang.Thread* "
+                  "spanId:long@Contextual");
+    add_event(c, "shop.Request",
+              FIELDS({"startTime", v_time(c, 0)}, {"duration", v_span(c, 50)},
+                     {"eventThread", v_thread(c, "main")}, {"spanId", v_int(71)}));
+    add_sample(c, (struct sample){FRAMES("shop/Till.sell()V"), .at_ms = 1, .times = 2});
+    const char *said =
+        shell("samples/06-backend", "\"$in\" 2>/dev/null; } | grep -Eo '^[a-z]+|shop.*|spanId.*'",
+              save_chunks("shop.jfr", c));
+    cr_expect_str_eq(
+        said, "chunk\nmethod\nshop.Till.sell\nstack\nthread\ncontext\nspanId=71\nsample\nsample\n");
 }
 
 Test(examples, a_custom_event_is_read_by_its_fields)

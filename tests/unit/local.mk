@@ -1,6 +1,7 @@
 unit_tests = \
 	tests/unit/aggregates.c \
 	tests/unit/attach.c \
+	tests/unit/backend.c \
 	tests/unit/bad_input.c \
 	tests/unit/class_files.c \
 	tests/unit/class_memory.c \
