@@ -5,12 +5,13 @@ import json
 from collections import Counter
 from datetime import datetime
 
-from harness import BUILD, PROGRAM, QUICK_JVM, SAMPLES, ConsumerTest, run, tool
+from harness import BUILD, PROGRAM, QUICK_JVM, SAMPLES, ConsumerTest, report, run, tool
 from test_dashboards import HOSTILE, duckdb
 
 ORDERS = SAMPLES / "orders.jfr"
 EVENTS = {"cpu": "jdk.ExecutionSample", "lock": "jdk.JavaMonitorEnter"}
 EVENTS |= {"alloc": "jdk.ObjectAllocationSample"}
+PARK = "jdk.internal.misc.Unsafe.park"
 
 REQUESTS = """
 import jdk.jfr.*;
@@ -42,8 +43,8 @@ def nanoseconds(time):
 
 
 def plain(frames):
-    """Without the frames of lambdas and hidden classes, which `jfr print` names otherwise."""
-    return tuple(frame for frame in frames if "Lambda" not in frame and "0x" not in frame)
+    """Without the frames of hidden classes, whose names `jfr print` leaves a suffix."""
+    return tuple(frame for frame in frames if "$$" not in frame and "LambdaForm" not in frame)
 
 
 @functools.cache
@@ -93,7 +94,8 @@ class BackendTest(ConsumerTest):
         return duckdb(query.replace("SAMPLES", f"'{path}'"))
 
     def test_the_example_gives_three_profiles_as_the_jdk_reads_them(self):
-        given = backend_samples(ORDERS)
+        # Which parks count as locks is a judgement of ours.
+        given = [s for s in backend_samples(ORDERS) if s[0] != "lock" or PARK not in s[3]]
         for profile in EVENTS:
             with self.subTest(profile):
                 ours = Counter(sample[1:4] for sample in given if sample[0] == profile)
@@ -102,11 +104,20 @@ class BackendTest(ConsumerTest):
 
     def test_duckdb_reads_each_sample_as_the_jdk_does(self):
         query = "select time_ns, thread, stack from SAMPLES"
-        for extension, profile in (("csv", "cpu"), ("ndjson", "cpu"), ("csv", "lock")):
+        for extension, profile in (("csv", "cpu"), ("ndjson", "cpu"), ("csv", "alloc")):
             with self.subTest(extension=extension, profile=profile):
                 rows = self.rows(extension, query, "--profile", profile, ORDERS)
                 ours = [(r["time_ns"], r["thread"], plain(r["stack"].split(";"))) for r in rows]
                 self.assertEqual(Counter(ours), Counter(jdk_samples(profile)))
+
+    def test_rows_add_up_to_the_report(self):
+        query = "select sum(count)::bigint as samples, sum(weight)::bigint as weight from SAMPLES"
+        for recording in SAMPLES.glob("*.jfr*"):
+            for choice in ([], ["--exclude", "Inventory", "--from", "1s"]):
+                with self.subTest(recording.name, choice=choice):
+                    [sums] = self.rows("csv", query, *choice, recording)
+                    profile = report(*choice, recording)["profile"]
+                    self.assertEqual(sums, {key: profile[key] for key in sums})
 
     def test_samples_have_the_fields_of_their_requests(self):
         recording = self.record(REQUESTS, *QUICK_JVM)

@@ -207,8 +207,8 @@ Test(backend, ids_and_shared_frames_rebuild_every_stack_in_any_layout)
         for (int omits = 0; omits < 2; omits++) {
             struct cache cache = {.expected = expected};
             expect_stream(path, "", .detail = JFRF_DETAIL_FACTS, .profiles = CPU | LOCK,
-                          .jobs = 1 + seed % 3, .omit_known_frames = omits, .on_sample = check_ids,
-                          .user = &cache);
+                          .jobs = 1 + (unsigned)seed % 3, .omit_known_frames = omits,
+                          .on_sample = check_ids, .user = &cache);
             cr_expect(cache.samples == 2 * SAMPLES && cache.generation == 2);
             cr_expect(omits ? cache.with_frames <= 4 * STACKS : cache.with_frames == 2 * SAMPLES);
         }
@@ -230,6 +230,7 @@ static bool log_fields(void *user, const jfrf_sample *sample)
 static const char *two_requests(void)
 {
     struct chunk *c = jvm_chunk();
+    declare_type(c, "jdk.jfr.Contextual", "");
     declare_event(c, "shop.Request",
                   "duration:long@Timespan=TICKS eventThread:java.lang.Thread* "
                   "endpoint:java.lang.String@Contextual spanId:long@Contextual");

@@ -385,6 +385,7 @@ Test(examples, own_samples_give_collapsed_stacks)
 Test(examples, the_backend_writes_a_stack_and_a_span_id_once)
 {
     struct chunk *c = jvm_chunk();
+    declare_type(c, "jdk.jfr.Contextual", "");
     declare_event(c, "shop.Request",
                   "duration:long@Timespan=TICKS eventThread:java.lang.Thread* "
                   "spanId:long@Contextual");
