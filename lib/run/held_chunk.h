@@ -17,6 +17,7 @@ struct jfrf_held_chunk {
     bool has_header;
     struct jfrf_header header;
     uint8_t header_bytes[JFRF_HEADER_SIZE];
+    uint64_t given_size; /* `on_sample` has had the samples in these bytes */
     jfrf_counts counted; /* see jfrf_counters_add() */
 };
 
