@@ -1,5 +1,7 @@
 #include "aggregate/endpoints.h"
 
+#include "aggregate/ranges.h"
+
 /* Past this many counts, a place must have a hundredth of its band's time to stay. */
 enum { MOST_COUNTS = 1 << 14, LEAST_PART = 100 };
 
@@ -12,14 +14,6 @@ unsigned jfrf_band_of(int64_t duration_ns)
     while (band + 1 < JFRF_BANDS && duration_ns >= jfrf_band_starts_ms[band + 1] * JFRF_MILLISECOND)
         band++;
     return band;
-}
-
-/* A range is known by its highest value. There are 32 to each doubling. */
-static int64_t range_of(int64_t ns)
-{
-    enum { KEPT_BITS = 6 };
-    const int bits = 64 - __builtin_clzll((uint64_t)ns | 1);
-    return bits > KEPT_BITS ? ns | ((INT64_C(1) << (bits - KEPT_BITS)) - 1) : ns;
 }
 
 static enum jfrf_column number_column(struct jfrf_count_key key)
@@ -49,10 +43,10 @@ static void add(struct jfrf_context *context, struct jfrf_aggregate *to,
                                 [JFRF_FIRST_START] = JFRF_MOST_WEIGHT - start_ns,
                                 [JFRF_DURATIONS] = ns};
     const unsigned band = jfrf_band_of(o->value);
+    const int64_t range = jfrf_range_of((int64_t)ns, 32);
     for (unsigned table = 0; table < JFRF_COUNT(weights); table++)
         take(context, &to->counts,
-             jfrf_count_key(table, o->symbol, table == JFRF_DURATIONS ? range_of((int64_t)ns) : 0,
-                            band),
+             jfrf_count_key(table, o->symbol, table == JFRF_DURATIONS ? range : 0, band),
              (jfrf_amount){1, weights[table]});
 }
 

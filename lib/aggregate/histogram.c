@@ -1,18 +1,12 @@
 /* A range of values is known by its highest one. There are eight ranges to each doubling. */
 #include "aggregate/aggregate.h"
-
-static int64_t range_of(int64_t value)
-{
-    enum { KEPT_BITS = 4 };
-    value = JFRF_MAX(value, 0);
-    int bits = 64 - __builtin_clzll((uint64_t)value | 1);
-    return bits > KEPT_BITS ? value | ((INT64_C(1) << (bits - KEPT_BITS)) - 1) : value;
-}
+#include "aggregate/ranges.h"
 
 static void add_to_range(struct jfrf_context *context, struct jfrf_aggregate *to, int64_t value,
                          jfrf_amount amount)
 {
-    jfrf_counts_add(context, &to->counts, jfrf_count_key(0, 0, range_of(value), 0), amount);
+    const int64_t range = jfrf_range_of(JFRF_MAX(value, 0), 8);
+    jfrf_counts_add(context, &to->counts, jfrf_count_key(0, 0, range, 0), amount);
 }
 
 static void add(struct jfrf_context *context, struct jfrf_aggregate *to,

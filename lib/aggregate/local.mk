@@ -11,6 +11,7 @@ libinternal_la_SOURCES += \
 	lib/aggregate/floor.h \
 	lib/aggregate/histogram.c \
 	lib/aggregate/scalar.c \
+	lib/aggregate/ranges.h \
 	lib/aggregate/series.c \
 	lib/aggregate/time_axis.c \
 	lib/aggregate/time_axis.h \

@@ -1,5 +1,7 @@
 #include "analysis/endpoints.h"
 
+#include "aggregate/ranges.h"
+
 jfrf_amount jfrf_endpoint_sum(const struct jfrf_endpoint_counts *endpoint,
                               enum jfrf_endpoint_table table, unsigned first, unsigned end)
 {
@@ -25,7 +27,7 @@ uint64_t jfrf_endpoint_most(const struct jfrf_endpoint_counts *endpoint,
 static uint64_t percentile(const struct jfrf_endpoint_counts *endpoint, uint64_t requests,
                            unsigned percent)
 {
-    const uint64_t rank = requests / 100 * percent + (requests % 100 * percent + 99) / 100;
+    const uint64_t rank = jfrf_percentile_rank(requests, percent);
     uint64_t seen = 0;
     JFRF_EACH(range, *endpoint)
         if (range->key.table == JFRF_DURATIONS && range->amount.count &&

@@ -1,5 +1,6 @@
 #include "profile/field_rows.h"
 
+#include "aggregate/ranges.h"
 #include "frames/named_fields.h"
 
 static uint32_t row_name(struct jfrf_symbols *symbols, uint32_t pair)
@@ -32,9 +33,9 @@ static int by_row_and_duration(const void *a, const void *b)
 }
 
 /* The ranges hold `count` events. */
-static uint64_t percentile(const struct range *range, uint64_t count, uint64_t percent)
+static uint64_t percentile(const struct range *range, uint64_t count, unsigned percent)
 {
-    const uint64_t rank = count / 100 * percent + (count % 100 * percent + 99) / 100;
+    const uint64_t rank = jfrf_percentile_rank(count, percent);
     for (uint64_t seen = range->count; seen < rank; seen += range->count)
         range++;
     return range->longest_ns;

@@ -4,6 +4,7 @@
 #define JFRF_SAMPLES_DURATIONS_H
 
 #include "aggregate/counts.h"
+#include "aggregate/ranges.h"
 
 struct jfrf_event_duration {
     int64_t ns;
@@ -12,12 +13,9 @@ struct jfrf_event_duration {
 
 typedef JFRF_ARRAY(struct jfrf_event_duration) jfrf_duration_list;
 
-/* There are 64 ranges to each doubling, and each is known by its highest value. */
 static inline int64_t jfrf_duration_range(int64_t ns)
 {
-    enum { KEPT_BITS = 7 };
-    const int bits = 64 - __builtin_clzll((uint64_t)ns | 1);
-    return bits > KEPT_BITS ? ns | ((INT64_C(1) << (bits - KEPT_BITS)) - 1) : ns;
+    return jfrf_range_of(ns, 64);
 }
 
 static inline void jfrf_add_durations(struct jfrf_context *context, jfrf_counts *counts,

@@ -300,15 +300,14 @@ Test(requests, redacting_hides_endpoints_and_peers)
     add_request(c, "lookup", 0, 10); /* as a method is called */
     const char *path = save_checkouts(c, 10, query), *saved = scratch_path("redacted.jfrp");
     expect_exit(0, "", path, "--redact", "-o", saved);
-    cJSON *reports[] = {json_report(path, "--redact"), json_report(saved)};
-    for (size_t i = 0; i < COUNT_OF(reports); i++) {
-        char *text = cJSON_PrintUnformatted(reports[i]);
+    for (int is_saved = 0; is_saved < 2; is_saved++) {
+        cJSON *report = is_saved ? json_report(saved) : json_report(path, "--redact");
+        char *text = cJSON_PrintUnformatted(report);
         cr_expect(!strstr(text, "checkout") && !strstr(text, "acmedb"), "%s", text);
         cr_expect(strstr(text, "from host-1:5432, at Db.query:7 from Tax.lookup:30"), "%s", text);
-        cr_expect_eq(figure(reports[i], "endpoint-1", "count") +
-                         figure(reports[i], "endpoint-2", "count"),
+        cr_expect_eq(figure(report, "endpoint-1", "count") + figure(report, "endpoint-2", "count"),
                      101);
         cJSON_free(text);
-        cJSON_Delete(reports[i]);
+        cJSON_Delete(report);
     }
 }

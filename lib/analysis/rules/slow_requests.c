@@ -184,7 +184,8 @@ static const char *pattern_of(struct jfrf_rule_input *c, const char *endpoint)
     for (; *endpoint && (text.count < LONGEST || (*endpoint & 0xC0) == 0x80); endpoint++) {
         if (strchr("\\^$.[|()*+?{", *endpoint))
             jfrf_put_char(&text, '\\');
-        jfrf_put_char(&text, *endpoint == '\'' || (uint8_t)*endpoint <= ' ' ? '.' : *endpoint);
+        jfrf_put_char(&text,
+                      (char)(*endpoint == '\'' || (uint8_t)*endpoint <= ' ' ? '.' : *endpoint));
     }
     const char *pattern =
         jfrf_phrase(c, "'endpoint=^%s%s'", jfrf_buffer_text(&text), *endpoint ? "" : "$");

@@ -82,8 +82,8 @@ static void read_all(const struct jfrf_collecting *c)
         return;
     JFRF_ARRAY(struct jfrf_request_span) requests = {0};
     struct jfrf_aggregate *all = jfrf_stats_open(context, c->stats, stats);
-    if (all && JFRF_EXTEND(context, requests, jfrf_spans_of(c->open)->all.count) &&
-        requests.items) {
+    const size_t spans = jfrf_spans_of(c->open)->all.count;
+    if (all && spans && JFRF_EXTEND(context, requests, spans)) {
         find_requests(c->open, requests.items);
         count_requests(c, requests.items, all);
         jfrf_count_request_time(c, requests.items, &all->counts);
