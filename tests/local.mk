@@ -56,4 +56,6 @@ bench: jfrframes$(EXEEXT) tests/write-shape$(EXEEXT)
 	$(top_srcdir)/dev install bench
 	python3 $(top_srcdir)/tests/bench/compare.py --build . \
 		--jdk "$$($(top_srcdir)/dev tool jdk25)" \
-		--jfrconv "$(JFRCONV)" --jfr-parser "$(JFR_PARSER)" $(RECORDINGS)
+		--baseline "$(BASELINE)" --jmc-rules "$(JMC_RULES)" \
+		--jfrconv "$(JFRCONV)" --jfr-parser "$(JFR_PARSER)" \
+		$$(for file in $(SHAPED); do echo "--shaped=$$file"; done) $(RECORDINGS)

@@ -8,9 +8,10 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from timing import command, measure
+from timing import command, first_run, measure
 
 SAMPLES = Path(__file__).parents[2] / "samples"
+MOST_JOBS = 8
 SHAPES = {  # what write-shape is asked for, and its count
     "One chunk of distinct stacks": ("one-chunk", 1_350_000),
     "Tiny chunks": ("tiny-chunks", 10_000),
@@ -33,11 +34,23 @@ def print_row(*cells: object) -> None:
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
+def print_comparison_heading(name: str, plain: Path) -> None:
+    size = plain.stat().st_size
+    amount = f"{size / 1e6:.0f} MB" if size >= 1e6 else f"{size / 1e3:.0f} KB"
+    print_heading(f"{name}, {amount} unpacked", "jfrframes", "Beside", "Which takes", "Ratio")
+
+
+def run_if_given(name: str, program: str, *arguments: str | Path) -> dict[str, str]:
+    return {name: command(program, *arguments)} if program else {}
+
+
 @dataclass(frozen=True)
 class Bench:
     program: Path
     write_shape: Path
     jfr: Path
+    baseline: str
+    jmc_rules: str
     jfrconv: str
     jfr_parser: str
     turns: int
@@ -51,7 +64,7 @@ class Bench:
         for name, other in zip(others, theirs, strict=True):
             ratio = mine.seconds / other.seconds
             verdict = (
-                f"{1 / ratio:.1f} times as fast" if ratio < 0.8 else f"{ratio:.2f} of its time"
+                f"{1 / ratio:.2f} times as fast" if ratio < 1 else f"{ratio:.2f} times as slow"
             )
             print_row(job, mine, name, other, verdict)
 
@@ -62,6 +75,19 @@ class Bench:
         gain, best = one.seconds / two.seconds, 2 * one.seconds / pair.seconds
         verdict = f"{gain:.2f} times as fast: {gain / best:.0%} of two processes' {best:.2f}"
         print_row("Two jobs", two, "one job", one, verdict)
+
+    def compare_report(self, recording: Path, peers: dict[str, str]) -> None:
+        baseline = run_if_given("the baseline", self.baseline, recording)
+        others = peers | baseline | {"`cat`": command("cat", recording)}
+        self.compare("Report", self.ours(recording), others)
+
+    def most_memory(self, job: str, recording: Path) -> None:
+        peaks = [
+            first_run(self.ours("--jobs", str(jobs), recording)).peak_mib
+            for jobs in range(1, MOST_JOBS + 1)
+        ]
+        each = ", ".join(f"{peak:.0f}" for peak in peaks)
+        print_row(job, f"{max(peaks):.0f} MiB at most", f"1 to {MOST_JOBS} jobs", each, "")
 
     def both_forms(self, given: Path) -> tuple[Path, Path]:
         if given.suffix == ".zst":
@@ -77,23 +103,20 @@ class Bench:
 
     def large_recording(self, given: Path) -> None:
         plain, packed = self.both_forms(given)
-        title = f"{given.name}, {plain.stat().st_size / 1e6:.0f} MB unpacked"
-        print_heading(title, "jfrframes", "Beside", "Which takes", "Ratio")
-        view = command(self.jfr, "view", "hot-methods", plain)
-        report = self.ours(plain)
-        self.compare("Report", report, {"`jfr view`": view, "`cat`": command("cat", plain)})
+        print_comparison_heading(given.name, plain)
+        view = {"`jfr view`": command(self.jfr, "view", "hot-methods", plain)}
+        self.compare_report(plain, view | run_if_given("JMC's rules", self.jmc_rules, plain))
 
-        peers = {}
-        if self.jfrconv:
-            peers["jfrconv"] = command(self.jfrconv, "-o", "collapsed", plain, "/dev/null")
-        if self.jfr_parser:
-            peers["jfr-parser"] = command(self.jfr_parser, plain, "/dev/null")
+        peers = run_if_given("jfrconv", self.jfrconv, "-o", "collapsed", plain, "/dev/null")
+        peers |= run_if_given("jfr-parser", self.jfr_parser, plain, "/dev/null")
         if peers:
             self.compare("Collapsed stacks", self.ours("-f", "collapsed", plain), peers)
         self.compare("zstd input", self.ours(packed), {"`zstd -t`": command("zstd", "-t", packed)})
 
         joined = write_output(self.scratch / "joined.jfr", "cat", *[plain] * 10)
-        self.compare("Joined ten times", self.ours(joined), {"once": report})
+        self.compare("Joined ten times", self.ours(joined), {"once": self.ours(plain)})
+        self.most_memory("Memory", plain)
+        self.most_memory("Memory, joined ten times", joined)
         joined.unlink()
         self.compare_jobs(plain)
 
@@ -102,6 +125,11 @@ class Bench:
         chunk = self.first_chunk(plain)
         printed = {"`jfr print --json`": command(self.jfr, "print", "--json", chunk)}
         self.compare("`events`, first chunk", self.ours("events", chunk), printed)
+
+    def shaped_recording(self, plain: Path) -> None:
+        print_comparison_heading(plain.name, plain)
+        self.compare_report(plain, {})
+        self.compare_jobs(plain)
 
     def page(self, recording: Path, chromium: str) -> None:
         page = self.scratch / "report.html"
@@ -116,8 +144,7 @@ class Bench:
 
     def small_recording(self) -> None:
         sample, packed = self.both_forms(SAMPLES / "huge-method.jfr.zst")
-        title = f"{packed.name}, {sample.stat().st_size / 1e3:.0f} KB unpacked"
-        print_heading(title, "jfrframes", "Beside", "Which takes", "Ratio")
+        print_comparison_heading(packed.name, sample)
         self.compare("Report", self.ours(sample), {"`--version`": self.ours("--version")})
 
     def shapes(self) -> None:
@@ -137,18 +164,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the folder of the build to time")
     parser.add_argument("--jdk", type=Path, required=True, help="the prefix of JDK 25")
+    parser.add_argument("--baseline", default="", help="another build of jfrframes")
+    parser.add_argument("--jmc-rules", default="", help="a command for JMC's rules report: FILE")
     parser.add_argument("--jfrconv", default="", help="async-profiler's converter")
     parser.add_argument("--jfr-parser", default="", help="a command on that library: IN OUT")
     parser.add_argument(
         "--chromium", default="", help="to time the HTML report, with Playwright in NODE_PATH"
     )
     parser.add_argument("--turns", type=int, default=31, help="of each command that is not slow")
+    parser.add_argument(
+        "--shaped",
+        type=Path,
+        action="append",
+        default=[],
+        help="a plain recording of a hard shape, which no peer reads; may be repeated",
+    )
     parser.add_argument("recordings", type=Path, nargs="*", help="large ones, plain or .zst")
     given = parser.parse_args()
-    for path in given.recordings:
+    for path in given.recordings + given.shaped:
         if not path.is_file():
             parser.error(f"{path} is not a file")
-    for peer in (given.jfrconv, given.jfr_parser, given.chromium):
+    for peer in (given.baseline, given.jmc_rules, given.jfrconv, given.jfr_parser, given.chromium):
         if peer and not shutil.which(peer):
             parser.error(f"{peer} is not a program")
 
@@ -158,6 +194,8 @@ def main() -> None:
             build / "jfrframes",
             build / "tests/write-shape",
             given.jdk / "bin/jfr",
+            given.baseline,
+            given.jmc_rules,
             given.jfrconv,
             given.jfr_parser,
             given.turns,
@@ -167,6 +205,8 @@ def main() -> None:
             bench.large_recording(recording)
             if chromium := shutil.which(given.chromium):
                 bench.page(recording, chromium)
+        for recording in given.shaped:
+            bench.shaped_recording(recording)
         bench.small_recording()
         bench.shapes()
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-SLOW_SECONDS = 1.5  # a command that takes longer runs only in some turns
-SLOW_STRIDE = 12
+BUDGET_SECONDS = 10  # a command that would take longer in all runs only in some turns
 QUICK_SECONDS = 0.02  # one that takes less runs many times in each turn
 
 
@@ -37,21 +36,27 @@ def wall_seconds(line: str, runs: int) -> float:
 
 
 def first_run(line: str) -> Measure:
-    """It warms the cache, and gives the peak resident size."""
+    """It also gives the peak resident size."""
     with tempfile.NamedTemporaryFile("r") as peak_kib:
         seconds = wall_seconds(f"{command('time', '-f', '%M', '-o', peak_kib.name)} {line}", 1)
         return Measure(seconds, int(peak_kib.read()) / 1024)
 
 
+def turns_of(first: Measure, turns: int) -> set[int]:
+    """Those in which a command runs, spread evenly."""
+    count = max(1, min(turns, int(BUDGET_SECONDS / first.seconds)))
+    return {(2 * run + 1) * turns // (2 * count) for run in range(count)}
+
+
 def measure(lines: list[str], turns: int) -> list[Measure]:
     """The median wall time of each command, whose output is thrown away."""
     firsts = [first_run(line) for line in lines]
-    times: list[list[float]] = [[] for _ in lines]
-    for turn in range(1, turns + 1):
+    times = [[first.seconds] for first in firsts]
+    for turn in range(turns):
         for line, first, seconds in zip(lines, firsts, times, strict=True):
-            if first.seconds < SLOW_SECONDS or turn % SLOW_STRIDE == SLOW_STRIDE // 3:
+            if turn in turns_of(first, turns):
                 seconds.append(wall_seconds(line, 20 if first.seconds < QUICK_SECONDS else 1))
     return [
-        Measure(median(seconds or [first.seconds]), first.peak_mib)
+        Measure(median(seconds), first.peak_mib)
         for first, seconds in zip(firsts, times, strict=True)
     ]
