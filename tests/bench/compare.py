@@ -48,6 +48,7 @@ def run_if_given(name: str, program: str, *arguments: str | Path) -> dict[str, s
 class Bench:
     program: Path
     write_shape: Path
+    backend: Path
     jfr: Path
     baseline: str
     jmc_rules: str
@@ -109,8 +110,11 @@ class Bench:
 
         peers = run_if_given("jfrconv", self.jfrconv, "-o", "collapsed", plain, "/dev/null")
         peers |= run_if_given("jfr-parser", self.jfr_parser, plain, "/dev/null")
+        collapsed = self.ours("-f", "collapsed", plain)
         if peers:
-            self.compare("Collapsed stacks", self.ours("-f", "collapsed", plain), peers)
+            self.compare("Collapsed stacks", collapsed, peers)
+        backend = command(self.backend, plain)
+        self.compare("The example backend", backend, {"`-f collapsed`": collapsed})
         self.compare("zstd input", self.ours(packed), {"`zstd -t`": command("zstd", "-t", packed)})
 
         joined = write_output(self.scratch / "joined.jfr", "cat", *[plain] * 10)
@@ -193,6 +197,7 @@ def main() -> None:
         bench = Bench(
             build / "jfrframes",
             build / "tests/write-shape",
+            build / "samples/06-backend",
             given.jdk / "bin/jfr",
             given.baseline,
             given.jmc_rules,
