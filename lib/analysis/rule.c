@@ -71,6 +71,7 @@ static jfrf_view view_of(const struct jfrf_rule_input *c, const struct jfrf_rule
         view = (jfrf_view){0};
     view.pool = view.pool ? view.pool : "";
     view.site = view.site ? view.site : "";
+    view.endpoint = view.endpoint ? view.endpoint : "";
     return view;
 }
 

@@ -21,6 +21,7 @@ typedef struct jfrf_view {
     int64_t from_ms, to_ms;    /**< Since the epoch; both 0 for all of the time. */
     const char *pool;          /**< Or "". */
     const char *site;          /**< A method or a line, as the message names it; or "". */
+    const char *endpoint;      /**< Or "". */
 } jfrf_view;
 
 typedef struct jfrf_finding {

@@ -102,10 +102,20 @@ static void pack_measure(struct page *p, const struct side *side, const struct j
     jfrf_json_text(w, object, "unit", jfrf_unit_name(m->measure->unit));
     jfrf_json_flag(w, object, "hasTypes",
                    m->measure->kind != JFRF_PROFILE_LOCK && m->measure->kind != JFRF_PROFILE_IO);
+    jfrf_json_flag(w, object, "isCounted",
+                   m->measure->is_ranked_by_count || m->measure->kind == JFRF_PROFILE_NATIVE);
     jfrf_json_flag(w, object, "thinned", m->is_thinned);
     jfrf_json_count(w, object, "rows", m->rows.count);
     jfrf_json_count(w, object, "kept", m->kept);
     jfrf_rows_pack(&m->rows, numbers, side->samples.axis, &p->labels, &p->packer, object);
+}
+
+static void add_option(struct jfrf_writer *w, cJSON *words, const char *option, jfrf_texts values)
+{
+    JFRF_EACH(value, values) {
+        jfrf_json_text(w, words, NULL, option);
+        jfrf_json_text(w, words, NULL, *value);
+    }
 }
 
 static void pack_side(struct page *p, const struct side *side, cJSON *array)
@@ -120,6 +130,9 @@ static void pack_side(struct page *p, const struct side *side, cJSON *array)
     cJSON *object = jfrf_json_add(w, array, NULL, cJSON_CreateObject());
     const struct jfrf_request *request = &side->profile->request;
     jfrf_json_flag(w, object, "isKindChosen", request->profile || request->event);
+    cJSON *options = jfrf_json_add(w, object, "options", cJSON_CreateArray());
+    add_option(w, options, "--app", request->app);
+    add_option(w, options, "--span", request->span);
     jfrf_json_add(w, object, "axis", axis_of(w, side->samples.axis));
     jfrf_add_series(w, &side->profile->stats,
                     jfrf_json_add(w, object, "series", cJSON_CreateArray()));

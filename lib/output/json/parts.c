@@ -106,6 +106,7 @@ static cJSON *view_object(struct jfrf_writer *w, const jfrf_view *view)
     jfrf_json_integer(w, object, "to_ms", view->to_ms);
     jfrf_json_text(w, object, "pool", view->pool);
     jfrf_json_text(w, object, "site", view->site);
+    jfrf_json_text(w, object, "endpoint", view->endpoint);
     return object;
 }
 

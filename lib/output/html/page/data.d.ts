@@ -8,6 +8,7 @@ interface Evidence {
   from_ms?: number;
   to_ms?: number;
   pool?: string;
+  endpoint?: string;
   site?: string;
 }
 
@@ -42,6 +43,17 @@ interface Wait {
   waits: number;
   waited_ns: number;
   longest_ns: number;
+}
+
+interface Endpoint {
+  endpoint: string;
+  count: number;
+  p50_ns: number;
+  p99_ns: number;
+  longest_ns: number;
+  total_ns: number;
+  running_ns: number;
+  waiting_ns: number;
 }
 
 /** A row of `--by`. */
@@ -98,8 +110,9 @@ interface ProfileReport extends Side {
   findings: Finding[];
   thread_time: PoolTime[];
   waits: Wait[];
+  requests: Endpoint[];
   rows: Group[];
-  measures: { kind: string; complete: boolean; ranked_by: "weight" | "count" }[];
+  measures: { kind: string; complete: boolean }[];
   inputs: { name: string }[];
   warnings: string[];
 }

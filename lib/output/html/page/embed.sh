@@ -3,6 +3,11 @@
 set -eu
 folder=$(dirname "$0")
 
+# Without indentation and the comments that have lines to themselves, a page is a fifth smaller.
+compact() {
+    sed -e 's/^ *//' -e '/^\/\//d' -e '/^\/\*[^/]*\*\/$/d' -e '/^$/d' "$1"
+}
+
 page() {
     sed '/^<style>/q' "$folder/page.html"
     for file; do
@@ -13,7 +18,7 @@ page() {
     for file; do
         case $file in *.js)
             echo "define(\"${file#"$folder"}\", (module, exports, require) => {"
-            cat "$file"
+            compact "$file"
             echo "});"
             ;;
         esac

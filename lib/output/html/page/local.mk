@@ -28,6 +28,7 @@ page_files = \
 	lib/output/html/page/views/methods.js \
 	lib/output/html/page/views/names.js \
 	lib/output/html/page/views/report.js \
+	lib/output/html/page/views/requests.js \
 	lib/output/html/page/views/search.js \
 	lib/output/html/page/views/selection.js \
 	lib/output/html/page/views/source.js \

@@ -17,6 +17,8 @@ interface Profile {
   keptShare: number;
   /** The frame types mean something (not so for waits). */
   hasTypes: boolean;
+  /** Its weights are no total, so that samples stand for them. */
+  isCounted: boolean;
   /** The names of its fields, such as "state" and "class", each with its values. */
   fields: Map<string, string[]>;
 }
@@ -43,9 +45,11 @@ interface Filter {
   /** Ticks; `to` is excluded. */
   range?: { from: number; to: number };
   threads?: Set<number>;
-  /** By a field's name, the indexes of its values. */
+  /** By a field's name, the indexes of its values. One that the profile lacks has only "". */
   fields?: Map<string, Set<number>>;
   leafTypes?: Set<number>;
+  /** Each sample weighs 1. */
+  byCount?: boolean;
   /** Keeps what `range`, `threads` and `fields` together would drop. */
   rest?: boolean;
 }
@@ -94,6 +98,8 @@ interface Samples {
   profiles: Profile[];
   /** Whether the command line named the main one. */
   isKindChosen: boolean;
+  /** Words of the command line that are no filter, but change the figures. */
+  options: string[];
   series: Series[];
   select(filter: Filter): Sums;
   /** Text or a POSIX extended expression, in linear time. Also takes a name as the page or the text report prints it. */

@@ -33,12 +33,13 @@ function threadsOf(profiles) {
 }
 
 /** @param {PackedRows} packed @param {import("./rows.js").Rows} rows @returns {Profile} */
-function describe({ kind, unit, hasTypes, thinned, rows: all, kept }, { labels }) {
+function describe({ kind, unit, hasTypes, isCounted, thinned, rows: all, kept }, { labels }) {
   const fields = [...labels].filter(([name]) => !NOT_FIELDS.includes(name));
   return {
     kind,
     unit,
     hasTypes,
+    isCounted,
     thinned,
     keptShare: kept / all,
     fields: new Map(fields.map(([name, { values }]) => [name, values])),
@@ -57,8 +58,10 @@ async function readSide(side, types, methods, labels) {
     axis: side.axis,
     profiles: side.profiles.map((packed, index) => describe(packed, rows[index])),
     isKindChosen: side.isKindChosen,
+    options: side.options,
     series: side.series,
-    select: (filter) => new Selection(tree, rows[filter.profile], filter),
+    select: (filter) => new Selection(tree,
+      filter.byCount ? rows[filter.profile].byCount() : rows[filter.profile], filter),
     search: (query) => search(query, methods, tree.isMark),
   };
 }

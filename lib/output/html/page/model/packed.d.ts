@@ -12,6 +12,7 @@ interface PackedRows extends Record<RowColumn, Column> {
   kind: string;
   unit: string;
   hasTypes: boolean;
+  isCounted: boolean;
   thinned: boolean;
   /** Before and after thinning. */
   rows: number;
@@ -21,6 +22,7 @@ interface PackedRows extends Record<RowColumn, Column> {
 
 interface PackedSide {
   isKindChosen: boolean;
+  options: string[];
   axis: Axis | null;
   series: Series[];
   tree: TreeColumns;

@@ -63,6 +63,12 @@ class Rows {
     }
   }
 
+  /** The same rows, with each sample weighing 1. @returns {Rows} */
+  byCount() {
+    const lasting = this.lasting.map((sample) => ({ ...sample, weight: sample.count, period: 1 }));
+    return Object.assign(Object.create(Rows.prototype), this, { weight: this.count, lasting });
+  }
+
   /** A flag for each row. @param {Filter} filter */
   passing({ threads, fields }) {
     const passes = new Uint8Array(this.size).fill(1);
@@ -70,7 +76,8 @@ class Rows {
     if (threads) conditions.set("thread", threads);
     for (const [name, wanted] of conditions) {
       const label = this.labels.get(name);
-      if (!label) return passes.fill(0);
+      if (!label && !wanted.has(0)) passes.fill(0);
+      if (!label) continue;
       const { ofRow } = label;
       const isWanted = Uint8Array.from(label.values, (_, index) => +wanted.has(index));
       for (let row = 0; row < passes.length; row++) passes[row] &= isWanted[ofRow[row]];

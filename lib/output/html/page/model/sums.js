@@ -148,7 +148,7 @@ class Selection {
       if (isWhole[row]) add(rows[ofRow[row]].self, count[row], weight[row], leafType[stack[row]]);
     for (const { row, ...part } of parts)
       add(rows[ofRow[row]].self, part.count, part.weight, leafType[stack[row]]);
-    const mayBeNameless = by === "thread" || by === "pool";
+    const mayBeNameless = ["thread", "pool", "endpoint"].includes(by);
     return rows.filter(({ name, self }) => isAny(self) && (name || mayBeNameless))
       .sort(heaviestFirst);
   }

@@ -1,4 +1,5 @@
 // What is on view lives in the address's fragment. Whatever in it the page lacks is ignored.
+const { FIELDS } = require("./selection.js");
 
 /** @param {URLSearchParams} given @param {string} start @param {string} end
  * @param {Axis | null} axis @returns {Ticks | undefined} */
@@ -21,8 +22,11 @@ function parse(fragment, { samples, kinds, firstKind, axis, threads }) {
   chosen.set("type", among("type", profiles[0].hasTypes ? samples[0].types.map((t) => t.id) : []));
   chosen.set("pool", among("pool", threads.map(({ pool }) => pool)));
   chosen.set("thread", among("thread", threads.map(({ name }) => name)));
-  for (const field of profiles[0].fields.keys())
-    chosen.set(field, among(field, profiles.flatMap(({ fields }) => fields.get(field) ?? [])));
+  for (const field of FIELDS) {
+    // Like a thread, an endpoint stays chosen in a profile that has none of its samples.
+    const holders = field === "endpoint" ? samples.flatMap((side) => side.profiles) : profiles;
+    chosen.set(field, among(field, holders.flatMap(({ fields }) => fields.get(field) ?? [])));
+  }
   const method = given.get("method");
   return {
     kind,

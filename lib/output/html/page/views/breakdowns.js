@@ -137,14 +137,15 @@ class Breakdowns {
     return [card];
   }
 
-  /** @param {Selected} all @param {string} field */
-  field(all, field) {
+  /** @param {Selected} all @param {string} field @param {string} title */
+  field(all, field, title) {
+    if (!all.profiles.some(({ fields }) => fields.has(field))) return [];
     const selection = all.without(field);
     const rows = rowsOf(selection, field);
     // All the samples of most profiles have one state.
     if (rows.length < (field === "state" ? 2 : 1)) return [];
     const nameOf = field === "class" ? codeName : plainName;
-    return [this.card(selection, field, rows, field === "class" ? "Classes" : capitalized(field),
+    return [this.card(selection, field, rows, title,
       (name) => this.chooser(field, name, nameOf(valueName(all.source, field, name))))];
   }
 
@@ -152,11 +153,12 @@ class Breakdowns {
   show(selection) {
     if (selection === this.selection) return;
     this.selection = selection;
-    const { hasTypes, fields } = selection.profile;
     byId("breakdowns").replaceChildren(
-      ...(hasTypes ? this.frameTypes(selection) : []),
+      ...this.field(selection, "endpoint", "Endpoints"),
+      ...(selection.profile.hasTypes ? this.frameTypes(selection) : []),
       ...this.ownCode(selection),
-      ...[...fields.keys()].flatMap((field) => this.field(selection, field)),
+      ...this.field(selection, "state", "State"),
+      ...this.field(selection, "class", "Classes"),
       ...this.threads(selection));
   }
 }

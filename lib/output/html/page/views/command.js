@@ -3,7 +3,7 @@ const { literal } = require("./names.js");
 const { instant } = require("./words.js");
 
 const MOST_NAMES = 8;
-const FIELD_OPTIONS = new Map([["type", "--type"], ["state", "--state"]]);
+const OTHER_VALUES = "[other]";
 
 /** @param {string} word */
 const quoted = (word) =>
@@ -37,14 +37,15 @@ function searchPatterns(query, matches, methods) {
 function commandFor({ samples, threads, clock, command }, view, matches) {
   const words = [view.kind === "event" || view.kind === "duration"
     ? `--event ${quoted(command.event)}`
-    : `--profile ${view.kind}`, command.filters];
+    : `--profile ${view.kind}`, ...samples[0].options.map(quoted), command.filters];
   /** @type {string[]} */
   const lacks = [];
-  /** @param {string} name @param {string | undefined} option @param {string[]} values */
+  /** @param {string} name @param {string} option @param {string[]} values */
   const add = (name, option, values) => {
     if (!values.length) return;
     // To repeat a filter of the report itself would widen it.
-    if (!option || command.filters.split(" ").includes(option)) lacks.push(name);
+    const filter = option === "--where" ? `${option} '?${name}=` : `${option} `;
+    if (new RegExp(filter).test(command.filters)) lacks.push(name);
     else words.push(values.map((value) => `${option} ${quoted(value)}`).join(" "));
   };
   if (view.range && clock)
@@ -53,7 +54,9 @@ function commandFor({ samples, threads, clock, command }, view, matches) {
   for (const [key, values] of view.chosen)
     if (key === "pool") add(key, "--thread", values.flatMap((pool) => poolPatterns(pool, threads)));
     else if (key === "thread") add(key, "--thread", values.map(exactly));
-    else add(key, FIELD_OPTIONS.get(key), values);
+    else if (key === "type" || key === "state") add(key, `--${key}`, values);
+    else if (values.includes(OTHER_VALUES)) lacks.push(key);
+    else add(key, "--where", values.map((value) => `${key}=${exactly(value)}`));
   if (view.method) add("method", "--include", [exactly(view.method.name)]);
   else if (matches)
     add("search", "--include", searchPatterns(view.search.trim(), matches, samples[0].methods));

@@ -67,8 +67,25 @@ class Explorer {
     return this.address.source.kinds.includes(profile);
   }
 
+  /** @param {string} endpoint */
+  profilesWith(endpoint) {
+    return this.address.source.samples[0].profiles
+      .filter(({ fields }) => fields.get("endpoint")?.includes(endpoint));
+  }
+
+  /** Opens the profile that has most of its time. @param {string} endpoint */
+  openEndpoint(endpoint) {
+    const { address } = this;
+    const view = { ...address.home(), chosen: new Map([["endpoint", [endpoint]]]) };
+    const times = this.profilesWith(endpoint).map(({ kind, unit, isCounted }) => {
+      const [sums] = new Selection(address.source, { ...view, kind }).sides;
+      return { kind, ns: unit === "nanoseconds" && !isCounted ? sums.total.weight : 0 };
+    });
+    this.open({ profile: times.sort((a, b) => b.ns - a.ns)[0].kind, endpoint });
+  }
+
   /** @param {Evidence} evidence */
-  open({ profile, from_ms: fromMs, to_ms: toMs, pool, site }) {
+  open({ profile, from_ms: fromMs, to_ms: toMs, pool, endpoint, site }) {
     const { clock } = this.address.source;
     this.goToMatch({
       ...this.address.home(),
@@ -76,7 +93,7 @@ class Explorer {
       range: clock && fromMs && toMs
         ? { from: Math.round(clock.tickOf(fromMs)), to: Math.round(clock.tickOf(toMs)) }
         : undefined,
-      chosen: new Map(pool ? [["pool", [pool]]] : []),
+      chosen: new Map([["pool", pool ? [pool] : []], ["endpoint", endpoint ? [endpoint] : []]]),
       search: site ? exactSearch(site) : "",
     });
     byId("explorer").scrollIntoView();

@@ -3,8 +3,13 @@ const { button, byId, element, remark } = require("./dom.js");
 const { fileName } = require("./names.js");
 const { counted } = require("./words.js");
 
-const OPTION =
-  /(?<=^|[ (])(`[^`]+`|--(?:profile|event|by) [\w.,:]*\w|--[a-z-]+(?: \d+s)?|-XX:[\w+=:-]+)/;
+const OPTIONS = [
+  /`[^`]+`/,
+  /(?:jfrframes \w+ )?--(?:profile|event|by) [\w.,:]*\w/,
+  /--[a-z-]+(?: \d+m?s| '[^']*')?/,
+  /-XX:[\w+=:-]+/,
+];
+const OPTION = new RegExp(`(?<=^|[ (])(${OPTIONS.map(({ source }) => source).join("|")})`);
 
 /** @param {"worse" | "better" | "neutral"} tone @param {string} label @param {Content[]} body */
 function addNotice(tone, label, ...body) {

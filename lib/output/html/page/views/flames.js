@@ -11,6 +11,8 @@ const ROWS_AHEAD = 40; // laid out below those in view, so that there is somethi
 const ROWS_ABOVE = 4;
 const THINNEST = 1;
 const NARROWEST_LABEL = 28;
+const READABLE = 150;
+const MOST_MAGNIFIED = 1000;
 const FULL_CHANGE = 0.2;
 
 /** @typedef {import("./branch.js").Branch} Branch */
@@ -23,7 +25,10 @@ class Flames {
     /** @type {Placed[][]} */
     this.rows = [];
     this.scale = 0;
+    /** What the rows were laid out for. */
+    this.left = 0;
     this.zoomDepth = 0;
+    this.isMagnified = false;
     /** @type {Branch | undefined} */
     this.marked = undefined;
     /** @type {Matches | undefined} */
@@ -33,7 +38,15 @@ class Flames {
 
   /** @param {Branch} zoomed */
   layOut(zoomed) {
-    const width = this.viewport.clientWidth;
+    const { clientWidth } = this.viewport;
+    // The leaves of a flat profile are all too narrow to name, unless the graph scrolls sideways.
+    const [first] = zoomed.method ? [] : zoomed.children();
+    const widest = first ? clientWidth * ratio(first.size, zoomed.size) : Infinity;
+    this.isMagnified = widest < READABLE / 2;
+    const width = Math.min(this.isMagnified ? READABLE / widest : 1, MOST_MAGNIFIED) * clientWidth;
+    byId("extent").style.width = this.isMagnified ? `${width}px` : "";
+    this.canvas.style.width = `${clientWidth}px`;
+    this.left = this.viewport.scrollLeft;
     this.rows = zoomed.lineage().map((branch) => [{ branch, x: 0, width }]);
     this.scale = ratio(width, zoomed.size);
     this.zoomDepth = zoomed.depth;
@@ -48,13 +61,18 @@ class Flames {
     const { viewport, rows } = this;
     const fork = rows.findIndex((row) => row.every(({ width }) => width < 0.9 * rows[0][0].width));
     const top = ((fork < 0 ? rows.length : fork) - ROWS_ABOVE) * ROW_HEIGHT;
+    viewport.scrollLeft = 0;
     viewport.scrollTop = top > viewport.clientHeight / 2 ? top : 0;
   }
 
   /** Lays out the rows down to a depth and some more, if the graph has them.
    * @param {number} depth */
   extend(depth) {
-    const { rows } = this;
+    const { rows, viewport } = this;
+    if (this.left !== viewport.scrollLeft) rows.length = this.zoomDepth + 1;
+    this.left = viewport.scrollLeft;
+    // One box beyond each edge is laid out, for the arrow keys to move to.
+    const [from, to] = [this.left - READABLE, this.left + viewport.clientWidth + READABLE];
     while (rows.length <= depth + ROWS_AHEAD) {
       /** @type {Placed[]} */
       const row = [];
@@ -62,8 +80,8 @@ class Flames {
         let { x } = parent;
         for (const branch of parent.branch.children()) {
           const width = branch.size * this.scale;
-          if (width < THINNEST) break;
-          row.push({ branch, x, width });
+          if (width < THINNEST || x > to) break;
+          if (x + width > from) row.push({ branch, x, width });
           x += width;
         }
       }
@@ -87,7 +105,8 @@ class Flames {
     const theme = Object.fromEntries(names.map((name) => [name, themeColor(name)]));
     this.rows.slice(first, end).forEach((row, i) => {
       const y = Math.round((first + i) * ROW_HEIGHT - scrollTop);
-      for (const placed of row) this.paintBox(pen, placed, y, theme);
+      for (const placed of row)
+        this.paintBox(pen, { ...placed, x: placed.x - this.left }, y, theme);
     });
   }
 
@@ -130,8 +149,9 @@ class Flames {
     pen.globalAlpha = isFaded ? 0.75 : 1;
     pen.fillStyle = ink;
     if (width >= NARROWEST_LABEL) {
-      const label = fittedName(branch.name, (text) => pen.measureText(text).width <= inner - 8);
-      pen.fillText(label, x + 4, y + ROW_HEIGHT / 2);
+      const room = inner + Math.min(x, 0) - 8;
+      const label = fittedName(branch.name, (text) => pen.measureText(text).width <= room);
+      pen.fillText(label, Math.max(x, 0) + 4, y + ROW_HEIGHT / 2);
     }
     if (branch !== this.marked) return;
     pen.globalAlpha = 1;
@@ -143,7 +163,8 @@ class Flames {
   /** @param {MouseEvent} event */
   branchAt({ offsetX, offsetY }) {
     const row = this.rows[Math.floor((offsetY + this.viewport.scrollTop) / ROW_HEIGHT)];
-    return row?.find(({ x, width }) => x <= offsetX && offsetX < x + width)?.branch;
+    const across = offsetX + this.left;
+    return row?.find(({ x, width }) => x <= across && across < x + width)?.branch;
   }
 
   /** Where an arrow key leads. @param {Branch} from @param {string} key */
@@ -156,8 +177,14 @@ class Flames {
 
   /** Scrolls, if need be, to show a box and some rows below it.
    * @param {Branch} branch @param {number} rowsBelow */
-  reveal({ depth }, rowsBelow) {
+  reveal(branch, rowsBelow) {
     const { viewport } = this;
+    const { depth } = branch;
+    const placed = depth ? this.rows[depth]?.find((each) => each.branch === branch) : undefined;
+    if (placed) {
+      const leftmost = placed.x + placed.width - viewport.clientWidth;
+      viewport.scrollLeft = Math.min(placed.x, Math.max(viewport.scrollLeft, leftmost));
+    }
     const least = (depth + rowsBelow + 1) * ROW_HEIGHT - viewport.clientHeight;
     viewport.scrollTop = Math.min(depth * ROW_HEIGHT, Math.max(viewport.scrollTop, least));
   }

@@ -83,8 +83,9 @@ class Graph {
     flames.marked = branch;
     if (branch) flames.reveal(branch, rowsBelow);
     flames.paint();
+    const sideways = flames.isMagnified ? " Scroll sideways for the narrower ones." : "";
     const hint = this.root?.size
-      ? "Click a box to zoom in and see its figures."
+      ? `Click a box to zoom in and see its figures.${sideways}`
       : "There are no samples with a stack to show.";
     byId("status").replaceChildren(
       ...(branch ? describe(branch, !address.view.isReversed) : [remark(hint)]));

@@ -3,6 +3,7 @@ const { byId, element, remark } = require("./dom.js");
 const { addFinding, addInputWarnings, addNotice, labelWords, prose, sideName } =
   require("./findings.js");
 const { groupCards } = require("./grouping.js");
+const { requestCards } = require("./requests.js");
 const { waitingCards } = require("./waiting.js");
 const { amount, grouped, percent } = require("./words.js");
 
@@ -48,7 +49,7 @@ function showReport(report, explorer) {
     labelWords(report.labels)].map((line) => remark(line)));
   showVitals(report);
   showFindings(report, explorer);
-  byId("summary").append(...groupCards(report));
+  byId("summary").append(...requestCards(report, explorer), ...groupCards(report));
   byId(words.is_about_waiting ? "summary" : "appendix").append(...waitingCards(report, explorer));
 }
 

@@ -5,6 +5,7 @@ const { amount, counted, grouped, ratio } = require("./words.js");
 const HANDFUL = 20; // of samples
 const STANDARD_ERRORS = 4;
 const NO_STACK = "[no stack]";
+const FIELDS = ["endpoint", "state", "class"];
 
 /** @template T @param {T[]} items @param {(item: T) => boolean} isKept */
 const indexesOf = (items, isKept) => new Set(items.flatMap((item, i) => (isKept(item) ? [i] : [])));
@@ -17,12 +18,14 @@ function filterOf(samples, { kind, range, chosen }) {
     pools?.includes(pool) || names?.includes(name));
   /** @type {Map<string, Set<number>>} */
   const fields = new Map();
-  for (const [field, values] of samples.profiles[profile].fields) {
+  for (const field of FIELDS) {
     const kept = chosen.get(field);
+    const values = samples.profiles[profile].fields.get(field) ?? [""];
     if (kept) fields.set(field, indexesOf(values, (value) => kept.includes(value)));
   }
   return {
     profile,
+    byCount: samples.profiles[profile].isCounted,
     range,
     threads: (pools || names) && new Set(threads.map(({ id }) => id)),
     fields: fields.size ? fields : undefined,
@@ -54,8 +57,7 @@ class Selection {
       : samples.map((side, i) => side.select(filters[i]));
     this.isComparison = this.sides.length === 2;
     this.titles = withRest ? ["Rest", "Selection"] : ["Before", "After"];
-    /** Its weights are no total, so that samples stand for them. */
-    this.isCounted = source.countedKinds.includes(choice.kind);
+    this.isCounted = this.profile.isCounted;
     /** @type {Amount[]} */
     this.knownWholes = [];
     /** @type {MethodRow[][]} */
@@ -90,7 +92,7 @@ class Selection {
 
   /** @param {Amount | undefined} part */
   size(part) {
-    return !part ? 0 : this.isCounted ? part.count : part.weight;
+    return part?.weight ?? 0;
   }
 
   /** @param {Amount | undefined} part @param {number} side */
@@ -185,4 +187,4 @@ class Selection {
   }
 }
 
-module.exports = { NO_STACK, Selection, keyOf };
+module.exports = { FIELDS, NO_STACK, Selection, keyOf };

@@ -166,7 +166,8 @@ class Timeline {
     const layers = layersOf(source, choice);
     const all = new Float64Array(this.clock.axis.ticks);
     for (const { weights } of layers) weights.forEach((weight, tick) => (all[tick] += weight));
-    const unit = source.samples[0].profiles.find((profile) => profile.kind === kind)?.unit ?? "";
+    const profile = source.samples[0].profiles.find((each) => each.kind === kind);
+    const unit = !profile || profile.isCounted ? "samples" : profile.unit;
     this.samples = { key: keyOf(choice), unit, layers, all };
   }
 

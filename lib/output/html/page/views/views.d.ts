@@ -36,8 +36,7 @@ interface Source {
   samples: Samples[];
   kinds: string[];
   firstKind: string;
-  /** Those whose weights are no total, and those whose total is a lower bound. */
-  countedKinds: string[];
+  /** Those whose total is a lower bound. */
   partialKinds: string[];
   threads: Thread[];
   axis: Axis | null;

@@ -33,6 +33,7 @@ const UNITS = new Map([
 
 /** @param {number} weight @param {string} unit */
 function amount(weight, unit) {
+  if (unit === "samples") return counted(weight, "sample");
   const [size, name] = UNITS.get(unit)?.find(([least]) => weight >= least) ?? [1, ""];
   return `${brief(weight / size)} ${name}`.trim();
 }
