@@ -11,12 +11,13 @@ enum command_bit {
     INFO = 8,
     EVENTS = 16,
     FOLLOW = 32,
+    WATCH = 64,
     PID = 128
 };
 
 struct command {
     enum command_bit bit;
-    const char *word;  /* that names it; NULL for the report and --follow */
+    const char *word;  /* that names it; NULL for the report, --follow and --watch */
     const char *title; /* in a message */
     const char *usage, *help;
     size_t fewest_operands, most_operands;
@@ -44,5 +45,6 @@ enum exit_status run_method(struct arguments *arguments);
 enum exit_status run_info(struct arguments *arguments);
 enum exit_status run_events(struct arguments *arguments);
 enum exit_status run_follow(struct arguments *arguments);
+enum exit_status run_watch(struct arguments *arguments);
 
 #endif

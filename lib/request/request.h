@@ -43,6 +43,7 @@ struct jfrf_request {
     bool has_slower_than;
     int64_t slower_than_ns;
     struct jfrf_moment from, to;
+    int64_t window_ns;   /* of the option `window`, which also sets `from`; or 0 */
     const char *filters; /* as the user would type them */
 
     struct jfrf_arena arena;

@@ -62,5 +62,6 @@ unit_tests = \
 	tests/unit/unfreed.c \
 	tests/unit/varints.c \
 	tests/unit/waits.c \
+	tests/unit/watcher.c \
 	tests/unit/wrong_calls.c \
 	tests/unit/zips.c
