@@ -5,6 +5,7 @@ require("./cases/diff.cjs");
 require("./cases/graph.cjs");
 require("./cases/narrow.cjs");
 require("./cases/report.cjs");
+require("./cases/requests.cjs");
 require("./cases/safety.cjs");
 require("./cases/search.cjs");
 require("./cases/tables.cjs");

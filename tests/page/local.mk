@@ -11,6 +11,7 @@ EXTRA_DIST += \
 	tests/page/cases/graph.cjs \
 	tests/page/cases/narrow.cjs \
 	tests/page/cases/report.cjs \
+	tests/page/cases/requests.cjs \
 	tests/page/cases/safety.cjs \
 	tests/page/cases/search.cjs \
 	tests/page/cases/tables.cjs \

@@ -6,10 +6,12 @@ const { join } = require("node:path");
 const [program, recorder, executablePath, scratch] = process.argv.slice(2);
 
 /** A row is a number of samples, each of 10 ms, their millisecond, their thread, and their stack
- * from its root. The recording lasts 10 s. */
+ * from its root; or else an object for a span. The recording lasts 10 s. */
 function record(name, rows) {
   const spelt = (frame) => frame.replace(/(\[\w+\])?$/, "()V$1");
-  const lines = rows.map((row) => [...row.slice(0, 3), ...row.slice(3).map(spelt).reverse()]);
+  const lines = rows.map((row) => (Array.isArray(row)
+    ? [...row.slice(0, 3), ...row.slice(3).map(spelt).reverse()]
+    : [row.type, row.ms, row.thread, row.length, row.endpoint]));
   const input = lines.map((line) => `${line.join("\t")}\n`).join("");
   writeFileSync(join(scratch, name), execFileSync(recorder, { input, maxBuffer: Infinity }));
   return name;

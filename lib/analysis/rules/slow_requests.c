@@ -33,15 +33,16 @@ static const struct {
     unsigned rank;
     bool is_sampled;
     const char *option;
+    jfrf_profile_kind profile; /* that has these samples, if any does */
 } tables[JFRF_ENDPOINT_TABLES] = {
-    [JFRF_PAUSED_AT] = {0, false, ""},
-    [JFRF_RUNNING_AT] = {1, true, ""},
-    [JFRF_LOCK_AT] = {1, false, " --profile lock"},
-    [JFRF_PARK_AT] = {1, false, " --event jdk.ThreadPark"},
-    [JFRF_OBJECT_WAIT_AT] = {1, false, " --event jdk.JavaMonitorWait"},
-    [JFRF_SLEEP_AT] = {1, false, " --event jdk.ThreadSleep"},
-    [JFRF_IO_AT] = {1, false, " --profile io"},
-    [JFRF_NATIVE_AT] = {2, true, " --profile native"},
+    [JFRF_PAUSED_AT] = {0, false, "", JFRF_PROFILE_AUTO},
+    [JFRF_RUNNING_AT] = {1, true, "", JFRF_PROFILE_CPU},
+    [JFRF_LOCK_AT] = {1, false, " --profile lock", JFRF_PROFILE_LOCK},
+    [JFRF_PARK_AT] = {1, false, " --event jdk.ThreadPark", JFRF_PROFILE_AUTO},
+    [JFRF_OBJECT_WAIT_AT] = {1, false, " --event jdk.JavaMonitorWait", JFRF_PROFILE_AUTO},
+    [JFRF_SLEEP_AT] = {1, false, " --event jdk.ThreadSleep", JFRF_PROFILE_AUTO},
+    [JFRF_IO_AT] = {1, false, " --profile io", JFRF_PROFILE_IO},
+    [JFRF_NATIVE_AT] = {2, true, " --profile native", JFRF_PROFILE_NATIVE},
 };
 
 struct split {
@@ -210,6 +211,13 @@ static const char *advise(struct jfrf_rule_input *c, const struct split *s,
                        filter, (long long)jfrf_band_starts_ms[s->band]);
 }
 
+static jfrf_view view_of(const struct split *s, const struct place *cause)
+{
+    if (jfrf_endpoint_sum(s->endpoint, JFRF_INNER_REQUESTS, 0, JFRF_BANDS).count)
+        return (jfrf_view){0};
+    return (jfrf_view){tables[cause->table].profile, .endpoint = s->endpoint->figures.name};
+}
+
 static struct jfrf_words time_words(double ns)
 {
     return jfrf_duration((uint64_t)jfrf_clamp(ns));
@@ -240,6 +248,7 @@ static void raise_note(struct jfrf_rule_input *c, const struct split *s, const s
                    time_words(mean_ns(s->typical)).text, about, time_words(cause->slow_ns).text,
                    cause->words, others),
                .advice = advise(c, s, cause),
+               .view = view_of(s, cause),
                .figures = JFRF_FIGURES(
                    {"requests", (double)e->count}, {"slow_requests", (double)s->slow.count},
                    {"threshold_ns", threshold_ns}, {"slow_mean_ns", mean_ns(s->slow)},

@@ -41,12 +41,11 @@ static double share_of(const jfrf_measure *measure, jfrf_amount part, jfrf_amoun
 }
 
 /* A bar is drawn by weight, so this is the weight that would fill one. */
-static uint64_t full_bar(const jfrf_measure *measure, const jfrf_row *row, const jfrf_row *hottest)
+static uint64_t full_bar(const jfrf_measure *measure, jfrf_amount part, jfrf_amount whole)
 {
     if (!measure->is_ranked_by_count)
-        return hottest->self.weight;
-    return (uint64_t)jfrf_clamp((double)row->self.weight *
-                                jfrf_share(hottest->self.count, row->self.count));
+        return whole.weight;
+    return (uint64_t)jfrf_clamp((double)part.weight * jfrf_share(whole.count, part.count));
 }
 
 struct table {
@@ -145,7 +144,7 @@ static void write_table(const struct report *r, struct table t)
                  t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text : "");
         if (shows_types(t.measure))
             jfrf_end_row(w, columns, row->self_by_type, row->type_count,
-                         full_bar(t.measure, row, hottest));
+                         full_bar(t.measure, row->self, hottest->self));
         else
             jfrf_end_line(w);
     }
@@ -164,9 +163,9 @@ static void write_frame_types(const struct report *r)
     enum { NAME_END = 15 };
     struct jfrf_writer *w = r->w;
     size_t bar = JFRF_MIN(w->options.width - 39, 40U);
-    uint64_t frames = 0;
+    jfrf_amount frames = {0};
     JFRF_EACH(share, r->profile->main->tables.frame_types)
-        frames += share->frames.weight;
+        jfrf_amount_add(&frames, share->frames);
     jfrf_heading(w, "Frame types");
     jfrf_pad_to(w, NAME_END);
     jfrf_say(w, JFRF_DIM, "%10s%6s %*s%7s", amount_title(r->measure), "leaf", (int)bar, "",
@@ -182,8 +181,10 @@ static void write_frame_types(const struct report *r)
         jfrf_say(
             w, JFRF_BOLD, "%6s ",
             jfrf_percent(share_of(r->measure, share->self, r->profile->recording.samples)).text);
-        jfrf_bar(w, &(jfrf_type_amount){share->type, share->self}, 1, r->whole, bar);
-        jfrf_say(w, JFRF_DIM, "%7s", jfrf_percent(jfrf_share(share->frames.weight, frames)).text);
+        jfrf_bar(w, &(jfrf_type_amount){share->type, share->self}, 1,
+                 full_bar(r->measure, share->self, r->profile->recording.samples), bar);
+        jfrf_say(w, JFRF_DIM, "%7s",
+                 jfrf_percent(share_of(r->measure, share->frames, frames)).text);
         jfrf_end_line(w);
     }
 }

@@ -78,7 +78,18 @@ test("each profile has its unit and its fields", async (t) => {
   assertShare(share, report.classes[0].self_share);
   await page.click("#by-class td button");
   assertShare((await text("#kept")).split("\u00b7 ")[1], report.classes[0].self_share);
-  assert.equal(await text("#command-lacks"), "It leaves out the choice of class.");
+  assert.equal(reportOf(await text("#command")).profile.weight, report.classes[0].self_weight);
+});
+
+test("live objects are counted, whatever their sizes", async (t) => {
+  const file = scenario("shop/heap-leak");
+  const { rows, text } = await open(t, file, { fragment: "profile=live" });
+  const { frame_types: types, profile } = reportOf(`jfrframes --profile live '${file}'`);
+  const shown = await rows("by-type", "", "Leaf");
+  assert.ok(shown.length > 1);
+  for (const [name, leaf] of shown)
+    assertShare(leaf, types.find((type) => type.name === name).self / profile.samples);
+  assert.match(await text(".lane.samples"), /up to \d+ samples/);
 });
 
 test("waits have no frame types, and their lines have all their time", async (t) => {

@@ -46,6 +46,21 @@ test("reversed, the widest leaves come first", async (t) => {
   assert.equal((await tip(0.02, 2))[0], "app.Beta.work");
 });
 
+test("leaves that are too narrow to name are magnified, and scroll sideways", async (t) => {
+  const flat = record("flat.jfr", Array.from({ length: 100 }, (_, i) =>
+    [200 - i, 0, "main", "Flat.run", `Flat.leaf${i}`]));
+  const { page, tip, click, text } = await open(t, flat, { fragment: "reversed=1" });
+  assert.equal((await tip(0.1, 1))[0], "Flat.leaf0");
+  assert.match(await text("#status"), /Scroll sideways/);
+  await page.$eval("#viewport", (viewport) => new Promise((done) => {
+    viewport.addEventListener("scroll", done);
+    viewport.scrollLeft = viewport.scrollWidth;
+  }));
+  assert.equal((await tip(0.97, 1))[0], "Flat.leaf99");
+  await click(0.97, 1);
+  assert.equal((await tip(0.05, 1))[0], "Flat.leaf99");
+});
+
 test("a row or a box leads to callers and callees, and its name is copied", async (t) => {
   const { press, click, tip, text, clipboard } = await open(t, BASE);
   const box = async (share, row) => (await tip(share, row)).slice(0, 2).join(" ");
@@ -69,9 +84,9 @@ const DEEP = record("deep.jfr", [
 
 test("a double click stays with its box, though the first click scrolls the graph", async (t) => {
   const { page, at, text } = await open(t, DEEP);
-  await page.dblclick("#graph", await at(0.3, 45));
+  await page.dblclick("#graph", await at(0.3, 40));
   assert.ok(await page.locator("#viewport").evaluate(({ scrollTop }) => scrollTop));
-  assert.equal(await text("#status .title"), "Deep.m44");
+  assert.equal(await text("#status .title"), "Deep.m39");
 });
 
 test("a deep graph scrolls to its end, and scrolling hides the tooltip", async (t) => {

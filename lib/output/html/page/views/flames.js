@@ -11,7 +11,7 @@ const ROWS_AHEAD = 40; // laid out below those in view, so that there is somethi
 const ROWS_ABOVE = 4;
 const THINNEST = 1;
 const NARROWEST_LABEL = 28;
-const READABLE = 150;
+const READABLE = 240;
 const MOST_MAGNIFIED = 1000;
 const FULL_CHANGE = 0.2;
 
@@ -42,7 +42,7 @@ class Flames {
     // The leaves of a flat profile are all too narrow to name, unless the graph scrolls sideways.
     const [first] = zoomed.method ? [] : zoomed.children();
     const widest = first ? clientWidth * ratio(first.size, zoomed.size) : Infinity;
-    this.isMagnified = widest < READABLE / 2;
+    this.isMagnified = widest < READABLE / 3;
     const width = Math.min(this.isMagnified ? READABLE / widest : 1, MOST_MAGNIFIED) * clientWidth;
     byId("extent").style.width = this.isMagnified ? `${width}px` : "";
     this.canvas.style.width = `${clientWidth}px`;
@@ -93,10 +93,10 @@ class Flames {
 
   paint() {
     const { canvas, viewport } = this;
+    this.extend((viewport.scrollTop + viewport.clientHeight) / ROW_HEIGHT); // may heighten it
     const { scrollTop, clientHeight } = viewport;
     const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT));
     const end = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT);
-    this.extend(end);
     canvas.style.height = `${clientHeight}px`;
     const { pen } = freshPen(canvas);
     pen.font = `12px ${getComputedStyle(canvas).fontFamily}`;
