@@ -32,6 +32,7 @@ int main(void)
 {
     struct chunk *c = chunk_begin(PLAIN_LAYOUT);
     pose_as_hotspot(c, "10 ms");
+    declare_type(c, "jdk.jfr.Contextual", "");
     declare_event(c, "app.Request", SPAN_FIELDS "@Contextual");
     declare_event(c, "app.Job", SPAN_FIELDS);
     char *line = NULL;

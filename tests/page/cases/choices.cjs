@@ -82,7 +82,7 @@ test("each profile has its unit and its fields", async (t) => {
 });
 
 test("live objects are counted, whatever their sizes", async (t) => {
-  const file = scenario("shop/heap-leak");
+  const file = scenario("shop/full-cache");
   const { rows, text } = await open(t, file, { fragment: "profile=live" });
   const { frame_types: types, profile } = reportOf(`jfrframes --profile live '${file}'`);
   const shown = await rows("by-type", "", "Leaf");

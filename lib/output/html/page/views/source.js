@@ -35,6 +35,7 @@ function ofReport(report, samples) {
     clock: samples.axis ? new Clock(samples.axis, report.recording) : undefined,
     command: commandOf(report, report.inputs.map(({ name }) => name), "jfrframes"),
     incomparableTypes: [],
+    isKnownNoise: () => false,
     noteOnTypes: (kind) => findings
       .filter(({ code }) => code === "unrecorded-types" && isMain(report, kind))
       .map(({ scope, message, advice }) => `${message} ${advice} ${scope}`).join(" "),
@@ -62,6 +63,13 @@ function ofDiff(diff, before, after) {
     clock: undefined,
     command: commandOf(diff.after, inputs, "jfrframes diff"),
     incomparableTypes,
+    isKnownNoise({ kind, chosen }, { className, methodName }) {
+      if (chosen.size || !isMain(diff.after, kind) || diff.after.profile.by !== "method")
+        return false;
+      const overloads =
+        diff.rows.filter((row) => row.class === className && row.name === methodName);
+      return overloads.length > 0 && overloads.every(({ self }) => self.noise);
+    },
     noteOnTypes: () => (incomparableTypes.length ? `n/a: ${diff.legend.incomparable}` : ""),
     noteOnWork: () => "",
   };

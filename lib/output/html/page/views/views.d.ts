@@ -43,6 +43,8 @@ interface Source {
   clock: import("./clock.js").Clock | undefined;
   command: { name: string; filters: string; event: string; inputs: string[] };
   incomparableTypes: string[];
+  /** Whether the diff found a method's change of self to be noise, which takes more than its shares. */
+  isKnownNoise(choice: Choice, method: Method): boolean;
   noteOnTypes(kind: string): string;
   noteOnWork(kind: string): string;
 }
