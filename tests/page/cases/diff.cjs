@@ -25,6 +25,16 @@ test("a diff shows what grew, shrank and vanished, and what is noise", async (t)
   assert.equal((await tip(0.58, 2))[0], "app.Alpha.work");
 });
 
+test("a shift under an unchanged line is noise, as in the text", async (t) => {
+  const find = ["main", MAIN, "app.Parser.parse", "java.util.regex.Matcher.find"];
+  const rest = [600, 0, "main", MAIN];
+  const { texts } = await open(t, ["diff",
+    record("shift-0.jfr", [rest, [400, 0, ...find]]),
+    record("shift-1.jfr", [rest, [100, 0, ...find], [300, 0, ...find, "java.lang.String.charAt"]]),
+  ]);
+  assert.equal((await texts("#methods tr:has-text('Matcher') .noise"))[0], "\u221230.0");
+});
+
 test("its headlines are those of the text", async (t) => {
   const words = ["diff", ...["[Inlined]", ""].map((type, i) =>
     record(`inlining-${i}.jfr`, [[300, 0, "main", "Inl.caller", `Inl.callee${type}`]]))];

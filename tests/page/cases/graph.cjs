@@ -100,6 +100,14 @@ test("a deep graph scrolls to its end, and scrolling hides the tooltip", async (
   assert.equal((await tip(0.9, 301 - top / ROW_HEIGHT))[0], "Deep.end");
 });
 
+test("a graph opens past the callers that all samples share", async (t) => {
+  const trunk = Array.from({ length: 90 }, (_, i) => `Server.m${i}`);
+  const below = (name) => Array.from({ length: 40 }, (_, i) => `${name}.m${i}`);
+  const { tip } = await open(t, record("trunk.jfr",
+    [[6, 0, "main", ...trunk, ...below("Cart")], [4, 0, "main", ...trunk, ...below("Tax")]]));
+  assert.equal((await tip(0.9, 4))[0], "Tax.m0");
+});
+
 test("a label gives up its package before its class", async (t) => {
   const name = record("long.jfr", [
     [85, 0, "main", "a.Wide.m"],

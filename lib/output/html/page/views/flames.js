@@ -59,9 +59,11 @@ class Flames {
   /** Scrolls past a long trunk of callers that nearly all samples share, as a server's have. */
   scrollToFork() {
     const { viewport, rows } = this;
-    const fork = rows.findIndex((row) => row.every(({ width }) => width < 0.9 * rows[0][0].width));
-    const top = ((fork < 0 ? rows.length : fork) - ROWS_ABOVE) * ROW_HEIGHT;
     viewport.scrollLeft = 0;
+    let fork = 0;
+    while (rows[fork]?.some(({ width }) => width >= 0.9 * rows[0][0].width)) this.extend(++fork);
+    const top = (fork - ROWS_ABOVE) * ROW_HEIGHT;
+    this.extend(fork + viewport.clientHeight / ROW_HEIGHT);
     viewport.scrollTop = top > viewport.clientHeight / 2 ? top : 0;
   }
 
