@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-enum { GATHERED = 64 << 10, USUAL_WIDTH = 100, NARROWEST = 40, WIDEST = 160 };
+enum { GATHERED = 64 << 10, USUAL_WIDTH = 100, NARROWEST = 40, WIDEST = 160, UNBOUNDED = 1 << 20 };
 
 bool jfrf_write_to_stream(void *stream, const void *bytes, size_t size)
 {
@@ -28,7 +28,9 @@ jfrf_status jfrf_writer_begin(struct jfrf_writer *w, const struct jfrf_context *
     if (!options->top)
         options->top = jfrf_usual_top(options->format);
     options->width = options->width ? JFRF_MAX(options->width, (unsigned)NARROWEST) : USUAL_WIDTH;
-    options->width = JFRF_MIN(options->width, (unsigned)WIDEST);
+    options->width = options->format == JFRF_FORMAT_MARKDOWN
+                         ? UNBOUNDED
+                         : JFRF_MIN(options->width, (unsigned)WIDEST);
     jfrf_context_fork(&w->context, parent);
     return JFRF_OK;
 }
@@ -61,16 +63,23 @@ bool jfrf_writer_allows(struct jfrf_writer *w, uint64_t size, uint64_t items)
     return !jfrf_stopped(&w->context);
 }
 
-jfrf_status jfrf_writer_end(struct jfrf_writer *w, jfrf_error *error)
+jfrf_status jfrf_writer_flush(struct jfrf_writer *w, jfrf_error *error)
 {
     jfrf_writer_emit(w, w->out.items, w->out.count);
-    jfrf_findings_free(w->findings);
-    jfrf_buffer_release(&w->out);
-    jfrf_buffer_release(&w->scratch);
+    w->out.count = 0;
     if (jfrf_context_status(&w->context, NULL) == JFRF_LIMIT_EXCEEDED)
         return jfrf_fail_limit(error, w->context.limits, JFRF_LIMIT_REFERENCES);
     return w->write_errno ? jfrf_fail_system(error, w->write_errno)
                           : jfrf_context_status(&w->context, error);
+}
+
+jfrf_status jfrf_writer_end(struct jfrf_writer *w, jfrf_error *error)
+{
+    const jfrf_status status = jfrf_writer_flush(w, error);
+    jfrf_findings_free(w->findings);
+    jfrf_buffer_release(&w->out);
+    jfrf_buffer_release(&w->scratch);
+    return status;
 }
 
 const jfrf_findings *jfrf_writer_findings(struct jfrf_writer *w, const jfrf_profile *profile)

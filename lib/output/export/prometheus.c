@@ -93,7 +93,7 @@ static void add_series(struct metrics *m, const char *const *tags, double value)
     jfrf_putf(out, "jfrframes_%s{profile=\"%s\"", m->name, jfrf_profile_kind_name(m->kind));
     struct jfrf_label label;
     for (size_t i = 0; jfrf_label_at(m->writer, i, &label); i++) {
-        jfrf_putf(out, ",%s", label.key);
+        jfrf_putf(out, ",%s", jfrf_without_dots(label).key);
         put_value(out, label.value);
     }
     put_own_label(m, out, "jvm_id", m->jvm_id);
@@ -296,6 +296,25 @@ static void write_rows(struct metrics *m, bool is_total)
     }
 }
 
+static void write_row_durations(struct metrics *m)
+{
+    static const char *const metrics[][2] = {
+        {"event_p50_seconds", "The time that half of the events with a field's value do not pass."},
+        {"event_p99_seconds", "The time that 99% of them do not pass."},
+        {"longest_event_seconds", "The time of the longest."}};
+    const jfrf_row *row;
+    for (size_t i = 0; i < m->writer->options.top &&
+                       (row = jfrf_measure_row(&m->measure->measure, JFRF_TABLE_ROWS, i));
+         i++) {
+        const uint64_t ns[] = {row->p50_ns, row->p99_ns, row->max_ns};
+        for (size_t metric = 0; row->max_ns && metric < JFRF_COUNT(metrics); metric++) {
+            begin_metric(m, metrics[metric][0], metrics[metric][1]);
+            add_series(m, TAGS("grouped_by", m->profile->request.by_name, "name", row->name),
+                       (double)ns[metric] / 1e9);
+        }
+    }
+}
+
 static void write_jvm(struct metrics *m)
 {
     write_recording(m);
@@ -320,6 +339,7 @@ static void write_measure(struct metrics *m, const struct jfrf_measure_counts *m
     write_rows(m, false);
     begin_metric(m, "total_ratio", "Share of the samples that have that row in their stack.");
     write_rows(m, true);
+    write_row_durations(m);
 }
 
 void jfrf_write_prometheus(struct jfrf_writer *w, const jfrf_profile *profile)

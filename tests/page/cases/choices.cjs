@@ -2,7 +2,7 @@
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
 const { assertShare, open } = require("../reader.cjs");
-const { BASE, inProject, reportOf, scenario } = require("../recordings.cjs");
+const { BASE, inProject, reportOf, run, scenario } = require("../recordings.cjs");
 
 const ORDERS = inProject("samples/orders.jfr");
 
@@ -89,6 +89,11 @@ test("live objects are counted, whatever their sizes", async (t) => {
   assert.ok(shown.length > 1);
   for (const [name, leaf] of shown)
     assertShare(leaf, types.find((type) => type.name === name).self / profile.samples);
+  const report = run("--profile", "live", file);
+  for (const [name, frames] of await rows("by-type", "", "Frames")) {
+    const [, said] = new RegExp(`^  ${name} .* ([\\d.]+)%$`, "m").exec(report);
+    assert.ok(Math.abs(parseFloat(frames) - said) <= 0.55, `${name}: ${frames} is not ${said}%`);
+  }
   assert.match(await text(".lane.samples"), /up to \d+ samples/);
 });
 
