@@ -76,22 +76,25 @@ function changeCell(change, isNoise) {
 
 /** Each side's share, and the change.
  * @template T @param {Selected} selection @param {(row: T) => number[]} sharesOf
- * @returns {TableColumn<T>[]} */
-const comparisonColumns = (selection, sharesOf) => [
+ * @param {(row: T) => boolean} [isKnownNoise] @returns {TableColumn<T>[]} */
+const comparisonColumns = (selection, sharesOf, isKnownNoise) => [
   ...selection.titles.map((title, side) => ({
     title,
     key: (/** @type {T} */ row) => sharesOf(row)[side],
     cell: (/** @type {T} */ row) => percent(sharesOf(row)[side]),
   })),
-  changeColumn("Points", selection, sharesOf),
+  changeColumn("Points", selection, sharesOf, isKnownNoise),
 ];
 
 /** @template T @param {string} title @param {Selected} selection
- * @param {(row: T) => number[]} sharesOf @returns {TableColumn<T>} */
-function changeColumn(title, selection, sharesOf) {
+ * @param {(row: T) => number[]} sharesOf @param {(row: T) => boolean} [isKnownNoise]
+ * @returns {TableColumn<T>} */
+function changeColumn(title, selection, sharesOf, isKnownNoise) {
   /** @param {T} row */
   const key = (row) => sharesOf(row).reduce((before, after) => after - before);
-  return { title, key, cell: (row) => changeCell(key(row), selection.isNoise(sharesOf(row))) };
+  /** @param {T} row */
+  const isNoise = (row) => isKnownNoise?.(row) || selection.isNoise(sharesOf(row));
+  return { title, key, cell: (row) => changeCell(key(row), isNoise(row)) };
 }
 
 /** The largest first, or those that moved furthest.
