@@ -29,13 +29,13 @@ function ofReport(report, samples) {
     samples: [samples],
     kinds,
     firstKind: firstKindOf(kinds, samples, findings),
-    countedKinds: ["native", ...measures.filter((m) => m.ranked_by === "count").map((m) => m.kind)],
     partialKinds: measures.filter(({ complete }) => !complete).map(({ kind }) => kind),
     threads: samples.threads,
     axis: samples.axis,
     clock: samples.axis ? new Clock(samples.axis, report.recording) : undefined,
     command: commandOf(report, report.inputs.map(({ name }) => name), "jfrframes"),
     incomparableTypes: [],
+    isKnownNoise: () => false,
     noteOnTypes: (kind) => findings
       .filter(({ code }) => code === "unrecorded-types" && isMain(report, kind))
       .map(({ scope, message, advice }) => `${message} ${advice} ${scope}`).join(" "),
@@ -57,13 +57,19 @@ function ofDiff(diff, before, after) {
     samples: [before, after],
     kinds,
     firstKind: firstKindOf(kinds, after, diff.new_findings),
-    countedKinds: ["native"],
     partialKinds: [],
     threads: [before.threads, after.threads].flat(),
     axis: null,
     clock: undefined,
     command: commandOf(diff.after, inputs, "jfrframes diff"),
     incomparableTypes,
+    isKnownNoise({ kind, chosen }, { className, methodName }) {
+      if (chosen.size || !isMain(diff.after, kind) || diff.after.profile.by !== "method")
+        return false;
+      const overloads =
+        diff.rows.filter((row) => row.class === className && row.name === methodName);
+      return overloads.length > 0 && overloads.every(({ self }) => self.noise);
+    },
     noteOnTypes: () => (incomparableTypes.length ? `n/a: ${diff.legend.incomparable}` : ""),
     noteOnWork: () => "",
   };

@@ -36,14 +36,15 @@ interface Source {
   samples: Samples[];
   kinds: string[];
   firstKind: string;
-  /** Those whose weights are no total, and those whose total is a lower bound. */
-  countedKinds: string[];
+  /** Those whose total is a lower bound. */
   partialKinds: string[];
   threads: Thread[];
   axis: Axis | null;
   clock: import("./clock.js").Clock | undefined;
   command: { name: string; filters: string; event: string; inputs: string[] };
   incomparableTypes: string[];
+  /** Whether the diff found a method's change of self to be noise, which takes more than its shares. */
+  isKnownNoise(choice: Choice, method: Method): boolean;
   noteOnTypes(kind: string): string;
   noteOnWork(kind: string): string;
 }
