@@ -39,7 +39,7 @@ tests_write_shape_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_write_shape_LDADD = $(DEPS_LIBS)
 
 EXTRA_DIST += dev .ci samples tests/bench tests/consumers tests/expected tests/fuzz tests/saved
-EXTRA_DIST += tests/abi tests/scenarios tests/tools
+EXTRA_DIST += tests/abi tests/scenarios tests/spans tests/tools
 
 EXTRA_DIST += tests/installcheck
 installcheck-local:

@@ -5,11 +5,12 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from harness import PROGRAM, SAMPLES, ConsumerTest, report, run
+from harness import PROGRAM, SAMPLES, SOURCE, ConsumerTest, report, run
 
 PROTO = Path("/usr/share/gocode/src/github.com/google/pprof/proto/profile.proto")
 ORDERS = SAMPLES / "orders.jfr"
 HEALTHY = SAMPLES / "healthy-ap.jfr.zst"
+SPANS = SOURCE / "tests/spans/spans.jfr.zst"
 UNITS = {"nanoseconds": "ns", "bytes": "B", "events": "count"}
 
 READINGS = [
@@ -91,6 +92,17 @@ class PprofTest(ConsumerTest):
             with self.subTest(focus):
                 theirs = top(path, "-sample_index=samples", f"-tagfocus={focus}")
                 self.assert_table(theirs, report(*filters, ORDERS)["methods"], "")
+
+    def test_fields_are_labels_and_yield_to_the_users_own(self):
+        path = self.written("--label", "service.name=shop", "--label", "tag=mine", SPANS)
+        for focus, filters in [
+            ("endpoint=^/pay$", ("--where", "endpoint=^/pay$")),
+            ("exported_tag=^tax$", ("--where", "tag=^tax$")),
+            ("service.name=shop", ()),
+        ]:
+            with self.subTest(focus):
+                theirs = top(path, "-sample_index=samples", f"-tagfocus={focus}")
+                self.assert_table(theirs, report(*filters, SPANS)["methods"], "")
 
     def test_lines_are_those_of_our_table(self):
         theirs = top(self.written(ORDERS), "-sample_index=samples", "-lines")

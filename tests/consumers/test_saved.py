@@ -82,6 +82,11 @@ class Decoder:
             self.flags, self.filters, self.first_loss = self.number(), self.string(), self.string()
         elif name == "input":
             self.inputs.append(self.input())
+        elif name == "named_fields":
+            pairs = self.list(lambda: (self.name(), self.name()))
+            self.named_fields = [
+                (self.number(), dict(self.list(lambda: pairs[self.number()]))) for _ in self.fields
+            ]
         else:
             item, first = {
                 "names": (self.string, [""]),
@@ -128,6 +133,8 @@ class Decoder:
                 groups[self.names[event]] = found
                 if flags & 32:
                     self.numbers(2)  # idle
+                if self.bytes.tell() < len(self.bytes.getvalue()):
+                    stats[self.name()] = self.list(lambda: (self.name(), *self.numbers(2)))
             else:
                 stats[name] = self.stat(name)
         return path, stats, groups
@@ -168,6 +175,17 @@ class SavedTest(ConsumerTest):
         self.assertEqual((saved.methods[method][1], saved.names[message]), ("make", "out of nodes"))
         self.assertEqual(stats["gc.pauses_over_time"], (0, [(0, 1_700_000_020, 1, 7_000_000)]))
         self.assertEqual(stats["gc.longest_pauses"], (0, [(0, 0, 1, 0)]))
+
+    def test_the_specification_decodes_fields_and_their_durations(self):
+        path, spans = self.scratch / "spans.jfrp", SOURCE / "tests/spans/spans.jfr.zst"
+        run(PROGRAM, "-o", path, "--event", "profiler.Span", "--by", "field:tag", spans)
+        saved = Decoder(path, 2)
+        inner = [length - 1 for length, fields in saved.named_fields if fields.get("tag") == "tax"]
+        self.assertGreaterEqual(min(n % 100 * 10 ** (n // 100) for n in inner), 60_000_000)
+        counts = Counter()
+        for value, count, _ in saved.inputs[0][1]["tag"]:
+            counts[value] += count
+        self.assertEqual(counts, {"/pay": 60, "/search": 60, "tax": 24})
 
     def test_a_saved_profile_holds_the_leaves_that_the_jdk_counts(self):
         path = self.scratch / "orders.jfrp"

@@ -18,6 +18,7 @@ OPTIONS = [
     "--profile alloc --by class",
     "--profile lock --by pool",
     "--profile exceptions",
+    "--profile lock --by field:class --label service.name=a",
     "--event jdk.ThreadSleep",
     "--event no.Such",
 ]

@@ -16,6 +16,7 @@ unit_tests = \
 	tests/unit/estimates.c \
 	tests/unit/events.c \
 	tests/unit/exports.c \
+	tests/unit/fields.c \
 	tests/unit/filters.c \
 	tests/unit/findings.c \
 	tests/unit/fleets.c \

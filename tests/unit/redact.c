@@ -183,6 +183,57 @@ Test(redact, no_format_has_a_secret)
     expect_hidden(0, "--profile", "io", other);
 }
 
+/* One value is also the name of a method, which stays. */
+static const char *with_fields(const char *name)
+{
+    static const char *const tenants[] = {"acme", "handle"};
+    struct chunk *c = jvm_chunk();
+    declare_type(c, "jdk.jfr.Contextual", "");
+    declare_event(c, "shop.Request",
+                  "duration:long@Timespan=TICKS eventThread:java.lang.Thread* "
+                  "endpoint:java.lang.String@Contextual tenant:java.lang.String@Contextual");
+    for (unsigned i = 0; i < COUNT_OF(tenants); i++) {
+        add_event(c, "shop.Request",
+                  FIELDS({"startTime", v_time(c, 1000 * i)}, {"duration", v_span(c, 500)},
+                         {"eventThread", v_thread(c, "main")}, {"endpoint", v_text("GET acme")},
+                         {"tenant", v_text(tenants[i])}));
+        add_sample(c, (struct sample){FRAMES(TASK), .at_ms = 1000 * i + 1, .times = 5 - i});
+    }
+    add_sample(c, (struct sample){FRAMES(TASK), .at_ms = 5000});
+    save_chunks(name, c);
+    return name;
+}
+
+Test(redact, no_format_has_the_value_of_a_field)
+{
+    const jfrf_format_info *format;
+    const char *path = with_fields("fields.jfr");
+    expect_exit(0, "", "-o", "fields.jfrp", path);
+    for (jfrf_format i = 0; (format = jfrf_format_describe(i)); i++) {
+        expect_hidden(0, "-f", format->name, "--by", "field:tenant", path);
+        expect_hidden(0, "-f", format->name, "--by", "field:endpoint", "fields.jfrp");
+        if (format->has_diff)
+            expect_hidden(0, "diff", "-f", format->name, "--by", "field:tenant", path, path);
+    }
+    expect_hidden(0, "-f", "pprof", path);
+    expect_hidden(0, "--where", "tenant=acme", path);
+    expect_hidden(0, "--profile", "exceptions", "--by", "field:message", plant("b.jfr"));
+}
+
+Test(redact, a_value_has_the_placeholder_that_it_has_elsewhere)
+{
+    const char *path = with_fields("fields.jfr");
+    expect_rows("rows", "value-1=5, value-2=4, [none]=1", "--redact", "--by", "field:tenant", path);
+    expect_rows("methods", "com.shop.Orders.handle=10", "--redact", "--by", "field:tenant", path);
+    cJSON *report = json_report("--redact", "--by", "field:endpoint", path);
+    cr_expect(json_row(report, "rows", "name", "endpoint-1") &&
+              json_row(report, "requests", "endpoint", "endpoint-1"));
+    cJSON_Delete(report);
+    for (const char *const *words = ARGS("\n  host-1 ", "host-1:5432"); *words; words++)
+        expect_exit(0, *words, "--redact", "--event", "SocketRead", "--by", "field:host",
+                    "acme/a.jfr");
+}
+
 Test(redact, no_command_or_message_has_a_secret)
 {
     scratch_file("acme/cut.jfr", JOIN(kept(read_file("acme/a.jfr")), text_bytes("FLR\1rest")));
