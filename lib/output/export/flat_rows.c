@@ -23,11 +23,17 @@ static const char *const kind_columns[JFRF_FRAME_KINDS] = {
     [JFRF_UNKNOWN] = "unknown_weight",
 };
 
-enum { COLUMNS = JFRF_COUNT(columns) + JFRF_FRAME_KINDS };
+/* Only the rows of a field have these. */
+static const char *const duration_columns[] = {"p50_ns", "p99_ns", "max_ns"};
+
+enum { USUAL_COLUMNS = JFRF_COUNT(columns) + JFRF_FRAME_KINDS };
+enum { COLUMNS = USUAL_COLUMNS + JFRF_COUNT(duration_columns) };
 
 static const char *column_at(size_t index)
 {
-    return index < JFRF_COUNT(columns) ? columns[index] : kind_columns[index - JFRF_COUNT(columns)];
+    return index < JFRF_COUNT(columns) ? columns[index]
+           : index < USUAL_COLUMNS     ? kind_columns[index - JFRF_COUNT(columns)]
+                                       : duration_columns[index - USUAL_COLUMNS];
 }
 
 bool jfrf_is_column(const char *name)
@@ -95,6 +101,11 @@ static void write_row(struct line line, const jfrf_profile *profile, const jfrf_
         jfrf_amount_add(&by_kind[row->self_by_type[i].type->kind], row->self_by_type[i].amount);
     for (size_t kind = 0; kind < JFRF_FRAME_KINDS; kind++)
         add_count(&line, by_kind[kind].weight);
+    if (summary->by == JFRF_BY_FIELD) {
+        add_count(&line, row->p50_ns);
+        add_count(&line, row->p99_ns);
+        add_count(&line, row->max_ns);
+    }
 
     struct jfrf_label label;
     for (size_t i = 0; jfrf_label_at(line.writer, i, &label); i++)
