@@ -251,7 +251,7 @@ void jfrf_read_named_fields(struct jfrf_field_reader *r, uint32_t offset, uint32
             pairs[count++] = reading.pair;
     }
     values->passes = passes;
-    if (longest_ns >= 0 && open->request->keeps_context && jfrf_request_keeps_inputs(open->request))
+    if (longest_ns >= 0 && jfrf_request_saves_fields(open->request))
         values->longest_span = jfrf_span_length(longest_ns);
     values->named = passes ? jfrf_add_pairs(open->symbols, (struct jfrf_pairs){pairs, count}) : 0;
 }

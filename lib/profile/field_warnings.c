@@ -3,13 +3,18 @@
 #include "events/chunk_events.h"
 #include "frames/named_fields.h"
 
+static bool shows_sampler(const struct jfrf_profile *p, const jfrf_sampler *sampler)
+{
+    return sampler->is_used || jfrf_request_saves_fields(&p->request);
+}
+
 /* Whether the events that are shown include this type. */
 static bool is_shown(const struct jfrf_profile *p, const char *type)
 {
     if (!jfrf_request_wants_samples(&p->request))
         return !p->request.event || jfrf_event_is_listed(p->request.event, type);
     JFRF_EACH(sampler, p->samplers)
-        if (sampler->is_used && jfrf_equal(sampler->event, type))
+        if (shows_sampler(p, sampler) && jfrf_equal(sampler->event, type))
             return true;
     return false;
 }
@@ -18,7 +23,7 @@ static bool is_shown(const struct jfrf_profile *p, const char *type)
 static bool shows_writer(const struct jfrf_profile *p, bool is_profiler)
 {
     JFRF_EACH(sampler, p->samplers)
-        if (sampler->is_used && sampler->is_profiler == is_profiler)
+        if (shows_sampler(p, sampler) && sampler->is_profiler == is_profiler)
             return true;
     return !jfrf_request_wants_samples(&p->request);
 }

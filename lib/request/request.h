@@ -84,6 +84,11 @@ static inline bool jfrf_request_keeps_inputs(const struct jfrf_request *r)
     return r->main.dimensions == JFRF_ALL_DIMENSIONS;
 }
 
+static inline bool jfrf_request_saves_fields(const struct jfrf_request *r)
+{
+    return r->keeps_context && jfrf_request_keeps_inputs(r);
+}
+
 static inline bool jfrf_request_selects_by_fields(const struct jfrf_request *r)
 {
     return r->where.count || r->has_slower_than;

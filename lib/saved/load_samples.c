@@ -30,7 +30,7 @@ struct jfrf_saved_samples *jfrf_load_sampler(struct jfrf_loader *l)
     const char *event = jfrf_name_at(&l->profile->symbols, info.event);
     const struct jfrf_kind *kind = jfrf_kind_named(jfrf_load_name(l));
     const char *unit = jfrf_load_name(l);
-    uint64_t flags = jfrf_cursor_varint(&l->in.cursor);
+    const uint64_t flags = l->sampler_flags = jfrf_cursor_varint(&l->in.cursor);
     info.is_profiler = flags & JFRF_SAVED_BY_PROFILER;
     info.is_counted = flags & JFRF_SAVED_COUNTED;
     info.is_by_event = flags & JFRF_SAVED_BY_EVENT;

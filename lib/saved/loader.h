@@ -16,7 +16,7 @@ struct jfrf_loader {
     bool has_flags;
     struct jfrf_input_sink sink;
     bool has_input;
-    uint64_t flags;
+    uint64_t flags, sampler_flags; /* of the file, and of its last sampler */
     uint64_t budget; /* of steps, since a small file can refer to one stack or name without end */
 
     jfrf_ids types, frames, threads, fields; /* from the file's ids to the profile's */

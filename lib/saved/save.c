@@ -95,7 +95,8 @@ static void put_sampler(struct saver *s, struct jfrf_buffer *out,
                              (info->is_by_event ? JFRF_SAVED_BY_EVENT : 0U) |
                              (info->is_mixed ? JFRF_SAVED_MIXED : 0U) |
                              (is_callers ? JFRF_SAVED_BY_CALLER : 0U) |
-                             (info->is_adjusted ? JFRF_SAVED_ADJUSTED : 0U));
+                             (info->is_adjusted ? JFRF_SAVED_ADJUSTED : 0U) |
+                             (sampler->saved.durations.count ? JFRF_SAVED_DURATIONS : 0U));
     jfrf_put_varint(out, info->events);
     jfrf_put_varint(out, (uint64_t)info->period_ns);
     jfrf_put_varint(out, (uint64_t)info->covered_ns);

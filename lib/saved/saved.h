@@ -18,6 +18,7 @@ enum jfrf_saved_sampler_flag {
     JFRF_SAVED_MIXED = 8,
     JFRF_SAVED_BY_CALLER = 16, /* its event's name is the caller's choice, and means nothing */
     JFRF_SAVED_ADJUSTED = 32,
+    JFRF_SAVED_DURATIONS = 64,
 };
 
 /* Appends a profile that has JFRF_DETAIL_ALL, unpacked. */

@@ -63,7 +63,7 @@ static void load_sampler(struct jfrf_loader *l)
     jfrf_load_samples(l, samples, jfrf_load_interval_ms(l), load_key);
     if (info->is_adjusted)
         samples->idle = jfrf_decode_amount(&l->in);
-    if (l->in.cursor.pos < l->in.cursor.end)
+    if (l->sampler_flags & JFRF_SAVED_DURATIONS)
         load_durations(l, &samples->durations);
 }
 

@@ -133,7 +133,7 @@ class Decoder:
                 groups[self.names[event]] = found
                 if flags & 32:
                     self.numbers(2)  # idle
-                if self.bytes.tell() < len(self.bytes.getvalue()):
+                if flags & 64:
                     stats[self.name()] = self.list(lambda: (self.name(), *self.numbers(2)))
             else:
                 stats[name] = self.stat(name)

@@ -28,8 +28,9 @@ static void add_request(struct chunk *c, const char *thread, const char *endpoin
 
 static void add_read(struct chunk *c, const char *host, int64_t at_ms, int64_t ms)
 {
-    add_sample(c, (struct sample){FRAMES("a/Db.query()V"), .event = "jdk.SocketRead", .at_ms = at_ms,
-                                  .with = FIELDS({"duration", v_span(c, ms)}, {"host", v_text(host)})});
+    add_sample(
+        c, (struct sample){FRAMES("a/Db.query()V"), .event = "jdk.SocketRead", .at_ms = at_ms,
+                           .with = FIELDS({"duration", v_span(c, ms)}, {"host", v_text(host)})});
 }
 
 /* The counts are powers of two, so a sum tells which samples are in it. */
@@ -47,8 +48,8 @@ static const char *shop_in(struct layout layout)
     add_leaves(c, "a/Index.find()V", 4, 2010);
     add_leaves(c, "a/Mail.send()V", 2, 3500);
     add_sample(c, (struct sample){FRAMES("a/Cart.total()V"), .thread = "other", .at_ms = 1200});
-    add_sample(c, (struct sample){FRAMES("a/Cart.total()V"), .event = "jdk.ObjectAllocationInNewTLAB",
-                                  .at_ms = 1010,
+    add_sample(c, (struct sample){FRAMES("a/Cart.total()V"),
+                                  .event = "jdk.ObjectAllocationInNewTLAB", .at_ms = 1010,
                                   .with = FIELDS({"objectClass", v_class("a/Item")},
                                                  {"tlabSize", v_int(4096)})});
     add_read(c, "db", 1020, 30);
@@ -119,10 +120,10 @@ Test(fields, a_profilers_ids_are_joined_to_their_endpoints)
     add_event(c, "datadog.Endpoint",
               FIELDS({"endpoint", v_text("GET /a")}, {"localRootSpanId", v_int(7)}));
     for (unsigned id = 6; id <= 7; id++)
-        add_sample(c, (struct sample){FRAMES("a/B.f()V"), .event = "datadog.ExecutionSample",
-                                      .times = id,
-                                      .with = FIELDS({"weight", v_int(1)}, {"spanId", v_int(id + 10)},
-                                                     {"localRootSpanId", v_int(id)})});
+        add_sample(
+            c, (struct sample){FRAMES("a/B.f()V"), .event = "datadog.ExecutionSample", .times = id,
+                               .with = FIELDS({"weight", v_int(1)}, {"spanId", v_int(id + 10)},
+                                              {"localRootSpanId", v_int(id)})});
     const char *saved = scratch_path("a.jfrp"), *recording = save_chunks("a.jfr", c);
     expect_quiet(ARGS("-o", saved, recording));
     for (const char *const *path = ARGS(recording, saved); *path; path++) {
@@ -143,7 +144,8 @@ Test(fields, slower_than_keeps_what_async_profilers_converter_does)
         for (int is_wall = 0; is_wall <= 1; is_wall++) {
             cJSON *report = json_report("--profile", is_wall ? "wall" : "cpu", "--slower-than",
                                         cases[i].duration, SOURCE_DIR "/tests/spans/spans.jfr.zst");
-            cr_expect_eq(json_int(report, "profile.samples"), is_wall ? cases[i].wall : cases[i].cpu);
+            cr_expect_eq(json_int(report, "profile.samples"),
+                         is_wall ? cases[i].wall : cases[i].cpu);
             cJSON_Delete(report);
         }
     }
@@ -176,7 +178,8 @@ Test(fields, rows_of_events_with_durations_have_percentiles)
     expect_exit(0, "", "--by", "field:host", "-o", saved, path);
     expect_durations(saved);
     expect_exit(0, "count       p50       p99       max", "--by", "field:host", path);
-    expect_exit(0, "longest_event_seconds{profile=\"io\",grouped_by=\"field:host\",name=\"db\"} 0.2\n",
+    expect_exit(0,
+                "longest_event_seconds{profile=\"io\",grouped_by=\"field:host\",name=\"db\"} 0.2\n",
                 "-f", "prometheus", "--by", "field:host", path);
     expect_exit(0, "\"max_ns\":200000000", "-f", "ndjson", "--by", "field:host", path);
 
@@ -244,7 +247,8 @@ Test(fields, info_lists_them)
     expect_exit(0, "  shop.Job: queue\n", "info", shop());
     expect_exit(0, "  jdk.ActiveSetting: id, name, value\n", "info", "--top", "0", shop());
     cJSON *info = json_report("info", shop());
-    cr_expect_str_eq(json_text(json_row(info, "fields", "name", "host"), "event"), "jdk.SocketRead");
+    cr_expect_str_eq(json_text(json_row(info, "fields", "name", "host"), "event"),
+                     "jdk.SocketRead");
     cr_expect(cJSON_IsTrue(json_at(json_row(info, "fields", "name", "status"), "span")));
     cJSON_Delete(info);
 }
