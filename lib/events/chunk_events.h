@@ -20,6 +20,9 @@ struct jfrf_chunk_view {
     size_t next, given;
     size_t left_out;         /* of the list, by their fields */
     struct jfrf_arena texts; /* of the current event */
+    struct jfrf_arena paths; /* that the caller has compiled */
+    struct jfrf_value array; /* the last that was indexed */
+    jfrf_ids element_starts; /* in it, as far as it has been read */
 };
 
 void jfrf_chunk_view_release(struct jfrf_chunk_view *view);

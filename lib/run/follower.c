@@ -23,19 +23,9 @@ static void find_folder(struct jfrf_follower *f)
     jfrf_listing_release(&f->context, &live);
 }
 
-jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
-                              jfrf_follower **follower, jfrf_error *error)
+jfrf_status jfrf_follower_start(const char *folder, const jfrf_options *options,
+                                jfrf_follower **follower, jfrf_error *error)
 {
-    if (follower)
-        *follower = NULL;
-    if (!folder || !follower)
-        return JFRF_MISUSE(error, "`folder` or `follower` is null");
-    struct stat status;
-    int failure = stat(folder, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
-    if (!failure && access(folder, R_OK | X_OK) != 0)
-        failure = errno;
-    if (failure)
-        return jfrf_fail(error, JFRF_IO_ERROR, "%s: %s", folder, strerror(failure));
     jfrf_reader *total;
     jfrf_status result = jfrf_reader_new(options, &total, error);
     if (result)
@@ -62,6 +52,22 @@ jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
     else
         *follower = f;
     return result;
+}
+
+jfrf_status jfrf_follower_new(const char *folder, const jfrf_options *options,
+                              jfrf_follower **follower, jfrf_error *error)
+{
+    if (follower)
+        *follower = NULL;
+    if (!folder || !follower)
+        return JFRF_MISUSE(error, "`folder` or `follower` is null");
+    struct stat status;
+    int failure = stat(folder, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+    if (!failure && access(folder, R_OK | X_OK) != 0)
+        failure = errno;
+    if (failure)
+        return jfrf_fail(error, JFRF_IO_ERROR, "%s: %s", folder, strerror(failure));
+    return jfrf_follower_start(folder, options, follower, error);
 }
 
 void jfrf_follower_free(jfrf_follower *f)
@@ -182,6 +188,21 @@ static void merge_finished(void *merging, struct jfrf_task *task)
     }
 }
 
+static void feed_total(struct jfrf_follower *f, struct jfrf_held_chunk *chunk, bool is_open,
+                       struct jfrf_task_sink sink)
+{
+    f->total->feed.flush = (struct jfrf_flush){chunk->given_size, is_open};
+    jfrf_held_count(f->total, chunk, INT64_MIN, sink);
+    chunk->given_size = chunk->header.size;
+}
+
+/* Of an open chunk, only `on_sample` gets anything, and only what is new since the last flush. */
+static void give_new_samples(struct jfrf_follower *f, struct jfrf_held_chunk *chunk)
+{
+    if (f->total->options.on_sample && !chunk->is_part && chunk->header.size > chunk->given_size)
+        feed_total(f, chunk, true, (struct jfrf_task_sink){jfrf_reader_merge, f->total});
+}
+
 /* Tells whether the chunk is done with. Once the JVM is gone, it is as finished as it will be. */
 static bool count_if_finished(struct jfrf_follower *f, struct jfrf_held_chunk *chunk)
 {
@@ -192,10 +213,12 @@ static bool count_if_finished(struct jfrf_follower *f, struct jfrf_held_chunk *c
             jfrf_held_release(chunk);
         return is_deleted;
     }
-    if (!f->is_over && (chunk->header.is_open || (chunk->is_part && !is_deleted)))
+    if (!f->is_over && (chunk->header.is_open || (chunk->is_part && !is_deleted))) {
+        give_new_samples(f, chunk);
         return false;
+    }
     struct merging m = {f, chunk, .reader = f->total};
-    jfrf_held_count(f->total, chunk, INT64_MIN, (struct jfrf_task_sink){merge_finished, &m});
+    feed_total(f, chunk, false, (struct jfrf_task_sink){merge_finished, &m});
     if (!chunk->is_part) /* that name is used again */
         jfrf_intern(&f->context, &f->done, chunk->path.items, chunk->path.count);
     f->is_over |= chunk->header.is_final;
@@ -359,6 +382,8 @@ jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfr
         return JFRF_MISUSE(error, "it needs `profile`, and a follower that is not in a callback");
     jfrf_options options = f->total->options;
     options.size = sizeof options;
+    options.profiles = 0;
+    options.omit_known_frames = false;
     options.on_sample = NULL;
     options.on_chunk = NULL;
     options.redact_like = f->total->profile->request.redacts ? f->total->profile : NULL;

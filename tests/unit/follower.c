@@ -59,11 +59,12 @@ Test(follower, counts_each_event_once_across_rotation_and_deletion)
     cr_expect_eq(samples_after(JFRF_OK), -1);
     flush(1, 1, OPEN);
     cr_expect_eq(samples_after(JFRF_OK), 1);
+    cr_expect_eq(streamed, 1);
     flush(1, 2, OPEN);
     cr_expect_eq(samples_after(JFRF_OK), 2);
     flush(2, 10, OPEN);
     cr_expect_eq(samples_after(JFRF_OK), 12);
-    cr_expect_eq(streamed, 0);
+    cr_expect_eq(streamed, 12);
 
     flush(1, 3, FINISHED);
     unlink(chunk_path(1, "jfr"));
@@ -71,6 +72,7 @@ Test(follower, counts_each_event_once_across_rotation_and_deletion)
     flush(3, 100, OPEN);
     cr_expect_eq(samples_after(JFRF_OK), 123);
     cr_expect_eq(samples_after(JFRF_OK), 123);
+    cr_expect_eq(streamed, 123);
     flush(3, 200, FINAL);
     cr_expect_eq(samples_after(JFRF_END), 223);
     cr_expect_eq(samples_after(JFRF_END), 223);

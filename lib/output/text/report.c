@@ -42,12 +42,11 @@ static double share_of(const jfrf_measure *measure, jfrf_amount part, jfrf_amoun
 }
 
 /* A bar is drawn by weight, so this is the weight that would fill one. */
-static uint64_t full_bar(const jfrf_measure *measure, const jfrf_row *row, const jfrf_row *hottest)
+static uint64_t full_bar(const jfrf_measure *measure, jfrf_amount part, jfrf_amount whole)
 {
     if (!measure->is_ranked_by_count)
-        return hottest->self.weight;
-    return (uint64_t)jfrf_clamp((double)row->self.weight *
-                                jfrf_share(hottest->self.count, row->self.count));
+        return whole.weight;
+    return (uint64_t)jfrf_clamp((double)part.weight * jfrf_share(whole.count, part.count));
 }
 
 struct table {
@@ -183,7 +182,7 @@ static void write_table(const struct report *r, struct table t)
         if (!is_timed && shows_types(t.measure) && jfrf_begin_words(&table)) {
             jfrf_say(w, JFRF_PLAIN_STYLE, " ");
             jfrf_end_row(w, columns, row->self_by_type, row->type_count,
-                         full_bar(t.measure, row, hottest));
+                         full_bar(t.measure, row->self, hottest->self));
         } else {
             jfrf_end_line(w);
         }
@@ -203,9 +202,9 @@ static void write_frame_types(const struct report *r)
     enum { NAME_END = 15 };
     struct jfrf_writer *w = r->w;
     size_t bar = JFRF_MIN(w->options.width - 39, 40U);
-    uint64_t frames = 0;
+    jfrf_amount frames = {0};
     JFRF_EACH(share, r->profile->main->tables.frame_types)
-        frames += share->frames.weight;
+        jfrf_amount_add(&frames, share->frames);
     const struct jfrf_head heads[] = {{amount_title(r->measure), .width = 10},
                                       {"leaf", .width = 6},
                                       {"frames", .width = bar + 8},
@@ -222,9 +221,10 @@ static void write_frame_types(const struct report *r)
             &table, JFRF_BOLD,
             jfrf_percent(share_of(r->measure, share->self, r->profile->recording.samples)).text);
         jfrf_say(w, JFRF_PLAIN_STYLE, " ");
-        jfrf_bar(w, &(jfrf_type_amount){share->type, share->self}, 1, r->whole, bar);
+        jfrf_bar(w, &(jfrf_type_amount){share->type, share->self}, 1,
+                 full_bar(r->measure, share->self, r->profile->recording.samples), bar);
         jfrf_say_figure(&table, JFRF_DIM,
-                        jfrf_percent(jfrf_share(share->frames.weight, frames)).text);
+                        jfrf_percent(share_of(r->measure, share->frames, frames)).text);
         jfrf_end_line(w);
     }
 }
