@@ -19,7 +19,7 @@ BY_KEY = [
     "jit.deoptimizations",
 ]
 SCALARS = ["profiler.interval_ns", "process.os"]
-ESTIMATED = ["estimated", "samples_without_stack", "sites", "classes", "pools"]
+ESTIMATED = ["estimated", "samples_without_stack", "sites", "own_lines", "classes", "pools"]
 
 
 class Decoder:
@@ -134,7 +134,8 @@ class Decoder:
                 if flags & 32:
                     self.numbers(2)  # idle
                 if flags & 64:
-                    stats[self.name()] = self.list(lambda: (self.name(), *self.numbers(2)))
+                    field = self.name()
+                    stats[field] = self.list(lambda: (self.name(), *self.numbers(2)))
             else:
                 stats[name] = self.stat(name)
         return path, stats, groups

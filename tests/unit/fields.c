@@ -140,10 +140,11 @@ Test(fields, slower_than_keeps_what_async_profilers_converter_does)
         const char *duration;
         int64_t cpu, wall;
     } cases[] = {{"0ms", 146, 306}, {"12ms", 127, 285}, {"65ms", 59, 176}, {"75ms", 52, 147}};
+    const char *path = SOURCE_DIR "/tests/spans/spans.jfr.zst";
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         for (int is_wall = 0; is_wall <= 1; is_wall++) {
             cJSON *report = json_report("--profile", is_wall ? "wall" : "cpu", "--slower-than",
-                                        cases[i].duration, SOURCE_DIR "/tests/spans/spans.jfr.zst");
+                                        cases[i].duration, path);
             cr_expect_eq(json_int(report, "profile.samples"),
                          is_wall ? cases[i].wall : cases[i].cpu);
             cJSON_Delete(report);
