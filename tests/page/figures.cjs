@@ -37,7 +37,7 @@ async function openModel(...words) {
 }
 
 /** Runs in the page. Amounts become pairs of a count and a weight. */
-function sumInPage({ profile = 0, range, threads, leafTypes, state, rest, search, withTime }) {
+function sumInPage({ profile = 0, range, threads, leafTypes, field, rest, search, withTime }) {
   const { samples } = globalThis;
   const sums = samples.select({
     profile,
@@ -45,7 +45,7 @@ function sumInPage({ profile = 0, range, threads, leafTypes, state, rest, search
     rest,
     threads: threads && new Set(threads),
     leafTypes: leafTypes && new Set(leafTypes),
-    fields: state === undefined ? undefined : new Map([["state", new Set([state])]]),
+    fields: field && new Map([[field.name, new Set([field.index])]]),
   });
   const pair = ({ count, weight }) => [count, weight];
   const named = (rows) => rows.map(({ name, self }) => [name, pair(self)]);
@@ -81,8 +81,8 @@ function selvesOf(rows, keyOf = nameOf) {
   return nonZero([...sums]);
 }
 
-function optionsOf(model, { profile = 0, range, threads, leafTypes, state }) {
-  const { kind, fields } = model.profiles[profile];
+function optionsOf(model, { profile = 0, range, threads, leafTypes, field }) {
+  const { kind } = model.profiles[profile];
   const time = (tick) => new Date(model.axis.startMs + tick * model.axis.tickMs).toISOString();
   const exactly = (text) => `^${text.replace(/[\\^$.*+?()[{|]/g, "\\$&")}$`;
   return [
@@ -90,7 +90,7 @@ function optionsOf(model, { profile = 0, range, threads, leafTypes, state }) {
     range ? ["--from", time(range.from), "--to", time(range.to)] : [],
     (threads ?? []).flatMap((id) => ["--thread", exactly(model.threads[id].name)]),
     (leafTypes ?? []).flatMap((type) => ["--type", model.types[type].id]),
-    state === undefined ? [] : ["--state", new Map(fields).get("state")[state]],
+    field ? ["--where", `${field.name}=${exactly(field.value)}`] : [],
   ].flat();
 }
 
@@ -138,13 +138,17 @@ async function filtersOf(model, profile, random) {
   // `--type` of a kind also takes the other types of that kind.
   const types = [...model.types.keys()].filter((i) =>
     model.types.every(({ kind }, j) => j === i || kind !== model.types[i].id));
-  const states = new Map(model.profiles[profile].fields).get("state");
+  const fields = model.profiles[profile].fields.map(([name, values]) => {
+    const index = random(values.length);
+    return { name, index, value: values[index] };
+  });
   return [
     {},
     { range: range() },
     { range: { from: tick, to: tick + 1 } },
     { range: range(), threads: [thread(), thread()] },
-    { range: range(), leafTypes: [pick(types), 1], state: states?.[0] ? 0 : undefined },
+    { range: range(), leafTypes: [pick(types), 1], field: fields.at(-1) },
+    ...fields.slice(0, -1).map((field) => ({ range: range(), field })),
   ].map((filter) => ({ profile, ...filter }));
 }
 

@@ -50,6 +50,12 @@ test("with several inputs, findings keep theirs, in the words of the text", asyn
   assert.match(await reader.text(".finding:has-text('shares are rough')"), /In 1 of 2 inputs/);
 });
 
+test("--by adds its table", async (t) => {
+  const { rows } = await open(t, ["--by", "class", BASE]);
+  assert.deepEqual((await rows("groups", "", "Samples", "Self", "Total")).slice(0, 2),
+    [["lib.Util", "45", "45.0%", "45.0%"], ["app.Alpha", "40", "40.0%", "60.0%"]]);
+});
+
 test("a page without samples gives advice, and no graph", async (t) => {
   const name = record("empty.jfr", []);
   const reader = await open(t, name);
