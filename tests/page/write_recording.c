@@ -19,6 +19,7 @@ static void add_line(struct chunk *c, char *rest)
     for (size_t i = 0; (words[i] = strtok_r(NULL, "\t\n", &rest)); i++)
         require(i + 1 < COUNT_OF(words), "too many frames");
     const unsigned times = (unsigned)strtoul(first, NULL, 10);
+    require(times || (words[0] && words[1]), "a span lacks its length or endpoint");
     if (times)
         add_sample(c, (struct sample){words, .thread = thread, .at_ms = at_ms, .times = times});
     else
