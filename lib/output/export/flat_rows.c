@@ -31,6 +31,10 @@ static const char *const columns[] = {
     "cpp_weight",
     "kernel_weight",
     "unknown_weight",
+    /* Only the rows of a field have these. */
+    "p50_ns",
+    "p99_ns",
+    "max_ns",
 };
 
 bool jfrf_is_column(const char *name)
@@ -111,6 +115,11 @@ static void write_row(struct jfrf_flat_line line, const jfrf_profile *profile, c
         jfrf_amount_add(&by_kind[row->self_by_type[i].type->kind], row->self_by_type[i].amount);
     for (size_t kind = 0; kind < JFRF_FRAME_KINDS; kind++)
         jfrf_flat_count(&line, by_kind[kind].weight);
+    if (summary->by == JFRF_BY_FIELD) {
+        jfrf_flat_count(&line, row->p50_ns);
+        jfrf_flat_count(&line, row->p99_ns);
+        jfrf_flat_count(&line, row->max_ns);
+    }
     jfrf_flat_end(&line);
 }
 
