@@ -41,6 +41,7 @@ struct jfrf_context {
     uint64_t seed;   /* for hashes, so that no file can choose keys that collide */
     uint64_t limits[JFRF_LIMITS];
     enum jfrf_ways ways;
+    struct jfrf_team *team; /* NULL unless other threads may help: see base/parts.h */
 };
 
 /* `allocator` may be NULL, and a `memory_limit` of 0 is none. */

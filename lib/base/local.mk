@@ -14,6 +14,8 @@ libinternal_la_SOURCES += \
 	lib/base/last_byte.h \
 	lib/base/limits.c \
 	lib/base/limits.h \
+	lib/base/parts.c \
+	lib/base/parts.h \
 	lib/base/quantity.c \
 	lib/base/quantity.h \
 	lib/base/sort.c \

@@ -245,20 +245,16 @@ uint64_t jfrf_splitter_skip_chunk(struct jfrf_splitter *s, const struct jfrf_see
     struct jfrf_header header, next;
     if (source->size < SMALLEST_SKIPPED || !starts_chunk_in(source, s->offset, &header) ||
         header.is_saved || header.is_unsealed || jfrf_header_is_legacy(&header) ||
-        header.size < SMALLEST_SKIPPED || header.size >= source->size - s->offset ||
-        header.size > s->buffer.context->limits[JFRF_LIMIT_CHUNK_SIZE] ||
-        !starts_chunk_in(source, s->offset + header.size, &next))
+        header.size < SMALLEST_SKIPPED || header.size > source->size - s->offset ||
+        header.size > s->buffer.context->limits[JFRF_LIMIT_CHUNK_SIZE])
+        return 0;
+    const uint64_t end = s->offset + header.size;
+    if (end == source->size ? header.is_open : !starts_chunk_in(source, end, &next))
         return 0;
     jfrf_buffer_release(&s->buffer); /* idle, it would lie outside the bound on chunks in flight */
     s->follows_open_chunk = header.is_open;
-    s->offset += header.size;
+    s->offset = end;
     return header.size;
-}
-
-void jfrf_splitter_resume(struct jfrf_splitter *s, uint64_t size)
-{
-    if (s->offset && !s->buffer.items)
-        s->buffer = s->sink->obtain(s->sink->user, size);
 }
 
 bool jfrf_splitter_is_in_chunk(const struct jfrf_splitter *s)

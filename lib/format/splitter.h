@@ -48,13 +48,11 @@ void jfrf_splitter_release(struct jfrf_splitter *splitter);
 uint8_t *jfrf_splitter_space(struct jfrf_splitter *splitter, size_t *size);
 void jfrf_splitter_commit(struct jfrf_splitter *splitter, size_t size);
 
-/* Steps over a source's next chunk without reading it, if another plainly follows, and returns its
- * size. After 0, the rest must be fed. The splitter must not have been fed any of the source. */
+/* Steps over a source's next chunk without reading it, if it plainly ends where it says, and
+ * returns its size. After 0, the rest must be fed. The splitter must not have been fed any of the
+ * source. */
 uint64_t jfrf_splitter_skip_chunk(struct jfrf_splitter *splitter,
                                   const struct jfrf_seekable *source);
-
-/* After skipping, gets a used buffer for the next chunk, which has about `size` bytes. */
-void jfrf_splitter_resume(struct jfrf_splitter *splitter, uint64_t size);
 
 /* Whether the bytes that are held begin as a chunk does. */
 bool jfrf_splitter_is_in_chunk(const struct jfrf_splitter *splitter);

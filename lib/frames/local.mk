@@ -10,6 +10,8 @@ libinternal_la_SOURCES += \
 	lib/frames/resolve_stacks.h \
 	lib/frames/resolver.c \
 	lib/frames/resolver.h \
+	lib/frames/stack_loader.c \
+	lib/frames/stack_loader.h \
 	lib/frames/symbols.c \
 	lib/frames/symbols.h \
 	lib/frames/translation.c \

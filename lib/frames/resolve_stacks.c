@@ -4,27 +4,21 @@ static struct jfrf_resolved cache_method(struct jfrf_resolver *r, uint32_t posit
 {
     struct jfrf_resolved method =
         jfrf_resolve_constant(r, r->stacks.method, position, JFRF_AS_METHOD);
-    if (method.has_short_names)
+    if (method.has_short_names && !r->has_all_methods)
         jfrf_cache_method(&r->stacks.standard, position, method.id, method.has_lines);
     return method;
-}
-
-static uint32_t cache_type(struct jfrf_resolver *r, uint32_t position)
-{
-    uint32_t type = jfrf_resolve_constant(r, r->stacks.frame_type, position, JFRF_AS_FRAME_TYPE).id;
-    jfrf_cache_type(&r->stacks.standard, position, type);
-    return type;
 }
 
 void jfrf_resolve_all_methods(struct jfrf_resolver *r)
 {
     const struct jfrf_pool *methods = &r->stacks.standard.method_pool;
-    if (!r->stacks.is_standard)
+    if (!r->stacks.is_standard || r->has_all_methods)
         return;
     jfrf_resolve_method_names(r);
     JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->methods, methods->contents->pool.count);
     JFRF_EACH(constant, methods->contents->pool)
         cache_method(r, jfrf_pool_position(methods, constant->key));
+    r->has_all_methods = true;
 }
 
 /* Each new line of a method can become a row that repeats its long names, so it is charged to the
@@ -45,13 +39,15 @@ static void make_frame(struct jfrf_resolver *r, struct jfrf_frame_key *frame,
         charge_for_frame(r, frame);
 }
 
-static void resolve_standard_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,
-                                    struct jfrf_stack_run *run)
+void jfrf_finish_decoded_run(struct jfrf_resolver *r, struct jfrf_stack_decoder *d,
+                             struct jfrf_stack_run *run)
 {
-    jfrf_stacks_decode(&r->stacks, handles, count, run);
-    JFRF_EACH(unnamed, r->stacks.standard.unnamed) {
+    jfrf_stack_report_depth(d);
+    JFRF_EACH(unnamed, d->standard.unnamed) {
         struct jfrf_frame_key *frame = &run->frames.items[*unnamed];
-        uint32_t type = cache_type(r, frame->type);
+        uint32_t type =
+            jfrf_resolve_constant(r, r->stacks.frame_type, frame->type, JFRF_AS_FRAME_TYPE).id;
+        jfrf_cache_type(&d->standard, frame->type, type);
         make_frame(r, frame, cache_method(r, frame->method), type, frame->line, frame->bci);
     }
 }
@@ -73,8 +69,11 @@ static void resolve_any_stack(struct jfrf_resolver *r, uint32_t handle, struct j
 void jfrf_resolve_stacks(struct jfrf_resolver *r, const uint32_t *handles, size_t count,
                          struct jfrf_stack_run *run)
 {
-    if (r->stacks.is_standard && *handles != JFRF_NONE)
-        resolve_standard_stacks(r, handles, count, run);
-    else
+    enum { FRAMES_AT_ONCE = 256 }; /* enough for their cache misses to overlap */
+    if (r->stacks.is_standard && *handles != JFRF_NONE) {
+        jfrf_stacks_decode(&r->stacks, handles, count, FRAMES_AT_ONCE, run);
+        jfrf_finish_decoded_run(r, &r->stacks, run);
+    } else {
         resolve_any_stack(r, *handles, run);
+    }
 }

@@ -272,6 +272,7 @@ bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
     r->chunk = chunk;
     r->symbols = symbols;
     r->keeps_raw_names = keeps_raw_names;
+    r->has_all_methods = false;
     r->text.context = chunk->context;
     r->resolved.count = r->long_name_bytes = 0;
     r->foreign_descriptors[0] = jfrf_add_name(symbols, jfrf_span_of("()L;"));

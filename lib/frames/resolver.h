@@ -27,6 +27,7 @@ struct jfrf_resolver {
     struct jfrf_chunk *chunk;
     struct jfrf_symbols *symbols;
     bool keeps_raw_names;
+    bool has_all_methods; /* so the decoder's cache of them changes no more */
     struct jfrf_stack_decoder stacks;
     JFRF_ARRAY(struct jfrf_resolved) resolved; /* by handle */
     struct jfrf_resolved absent[JFRF_ROLES];

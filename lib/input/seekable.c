@@ -1,5 +1,7 @@
 #include "input/seekable.h"
 
+#include "base/parts.h"
+
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -37,5 +39,41 @@ size_t jfrf_seekable_read(const struct jfrf_seekable *source, uint64_t offset, v
         done += count > 0 ? (size_t)count : 0;
         errno = 0;
     }
+    return done;
+}
+
+enum { PART_SIZE = 4 << 20 }; /* so that threads seldom wait for the same new huge page */
+
+struct reading {
+    const struct jfrf_seekable *source;
+    uint64_t offset;
+    char *out;
+    size_t size;
+    size_t counts[JFRF_SLOTS];
+    int failures[JFRF_SLOTS];
+};
+
+static void read_part(void *reading, size_t part, size_t slot)
+{
+    struct reading *r = reading;
+    const size_t at = part * PART_SIZE;
+    r->counts[slot] = jfrf_seekable_read(r->source, r->offset + at, r->out + at,
+                                         JFRF_MIN(r->size - at, (size_t)PART_SIZE));
+    r->failures[slot] = errno;
+}
+
+size_t jfrf_seekable_read_in_parts(struct jfrf_context *context, const struct jfrf_seekable *source,
+                                   uint64_t offset, void *out, size_t size)
+{
+    struct reading r = {source, offset, out, .size = size};
+    struct jfrf_parts parts;
+    jfrf_parts_start(&parts, context, size / PART_SIZE + 1, read_part, &r);
+    size_t done = 0, slot;
+    do {
+        slot = jfrf_parts_next(&parts);
+        done += r.counts[slot];
+    } while (r.counts[slot] == PART_SIZE);
+    jfrf_parts_stop(&parts);
+    errno = r.failures[slot];
     return done;
 }

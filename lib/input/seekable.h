@@ -18,4 +18,8 @@ bool jfrf_seekable_of_file(int fd, struct jfrf_seekable *source);
 size_t jfrf_seekable_read(const struct jfrf_seekable *source, uint64_t offset, void *out,
                           size_t size);
 
+/* The same, with the help of idle threads. */
+size_t jfrf_seekable_read_in_parts(struct jfrf_context *context, const struct jfrf_seekable *source,
+                                   uint64_t offset, void *out, size_t size);
+
 #endif

@@ -2,6 +2,8 @@
 
 #include "run/folders.h"
 
+#include <errno.h>
+
 static struct jfrf_file *current(struct jfrf_feed *f)
 {
     return &f->files.items[f->files.count - 1];
@@ -122,14 +124,36 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
                            .window = jfrf_window_of(request->from, request->to, f->origin)});
 }
 
-uint64_t jfrf_feed_unread_chunk(struct jfrf_feed *f, const struct jfrf_seekable *source)
+static void read_chunk(struct jfrf_feed *f, const struct jfrf_seekable *source, uint64_t offset,
+                       size_t size)
+{
+    struct jfrf_buffer bytes = jfrf_pipeline_obtain(f->pipeline, size);
+    if (!jfrf_buffer_fit(&bytes, size)) {
+        jfrf_buffer_release(&bytes);
+        return;
+    }
+    bytes.count = jfrf_seekable_read_in_parts(f->context, source, offset, bytes.items, size);
+    if (errno) {
+        jfrf_error error;
+        jfrf_fail_system(&error, errno);
+        jfrf_feed_problem(f, current(f)->name, &error);
+    }
+    deliver_chunk(f, bytes, offset);
+}
+
+uint64_t jfrf_feed_whole_chunk(struct jfrf_feed *f, const struct jfrf_seekable *source)
 {
     const struct jfrf_request *request = f->pipeline->request;
-    if (jfrf_stopped(f->context) || (!f->has_origin && jfrf_request_has_window(request)))
+    if (jfrf_stopped(f->context))
         return 0;
     uint64_t offset = f->splitter.offset, size = jfrf_splitter_skip_chunk(&f->splitter, source);
     if (!size)
         return 0;
+    /* This thread would wait for these: for the times of the one, and to close the other's file. */
+    if ((!f->has_origin && jfrf_request_has_window(request)) || offset + size == source->size) {
+        read_chunk(f, source, offset, (size_t)size);
+        return size;
+    }
     struct jfrf_file *file = current(f);
     file->has_content = true;
     f->things_found++;

@@ -52,10 +52,10 @@ void jfrf_feed_begin_file(struct jfrf_feed *feed, const char *name, enum jfrf_fi
 void jfrf_feed_end_file(struct jfrf_feed *feed);
 void jfrf_feed_end_input(struct jfrf_feed *feed, const char *name);
 
-/* Before any bytes of a file, this hands its chunks over unread, one a call, so that they are read
+/* Before any bytes of a file, this hands its chunks over whole, one a call, so that they are read
  * in parallel. It returns the chunk's size, or 0 where the rest must go to `unpacker`. The source
  * must last until jfrf_pipeline_await_reads(). */
-uint64_t jfrf_feed_unread_chunk(struct jfrf_feed *feed, const struct jfrf_seekable *source);
+uint64_t jfrf_feed_whole_chunk(struct jfrf_feed *feed, const struct jfrf_seekable *source);
 
 /* Reports a loss, in its turn among the chunks' own. */
 void jfrf_feed_problem(struct jfrf_feed *feed, const char *name, const jfrf_error *error);

@@ -131,12 +131,10 @@ static bool feed_zip(struct jfrf_reader *reader, const char *name,
 static void feed_whole(struct jfrf_reader *reader, const char *name,
                        const struct jfrf_seekable *source)
 {
-    uint64_t offset = 0, last_size = 0;
-    for (uint64_t size; (size = jfrf_feed_unread_chunk(&reader->feed, source));
-         offset += last_size = size)
+    uint64_t offset = 0;
+    for (uint64_t size; (size = jfrf_feed_whole_chunk(&reader->feed, source)); offset += size)
         jfrf_reader_advance(reader, (size_t)size);
     jfrf_pipeline_await_reads(&reader->pipeline);
-    jfrf_splitter_resume(&reader->feed.splitter, last_size);
     /* A running JVM may flush between our look at the file's size and at its header. */
     feed_range(reader, name, source, offset, INT64_MAX);
 }

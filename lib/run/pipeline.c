@@ -7,6 +7,7 @@
 enum {
     USUAL_MOST_JOBS = 8, /* one thread merges for all, and cannot keep up with more */
     CHUNKS_PER_THREAD = 4,
+    LARGE_CHUNK = 4 << 20, /* every thread can help with it */
 };
 
 static unsigned usable_cores(void)
@@ -33,9 +34,11 @@ void jfrf_pipeline_init(struct jfrf_pipeline *p, struct jfrf_context *context,
                                 JFRF_MIN(jobs, most),
                                 .merging_needs_bytes = options->on_sample || options->on_chunk,
                                 .idle = {context, request},
-                                .lock = PTHREAD_MUTEX_INITIALIZER,
-                                .has_work = PTHREAD_COND_INITIALIZER,
-                                .has_result = PTHREAD_COND_INITIALIZER};
+                                .team = {.lock = PTHREAD_MUTEX_INITIALIZER,
+                                         .has_work = PTHREAD_COND_INITIALIZER,
+                                         .has_result = PTHREAD_COND_INITIALIZER,
+                                         .has_part = PTHREAD_COND_INITIALIZER}};
+    context->team = &p->team;
 }
 
 static struct jfrf_task *task_at(struct jfrf_pipeline *p, uint64_t position)
@@ -62,67 +65,79 @@ static int read_chunk(struct jfrf_pipeline *p, struct jfrf_task *task)
     size_t size = (size_t)task->size;
     task->bytes = jfrf_take_buffer(&p->idle, size, p->busy_bytes);
     hold_bytes(p, task, JFRF_MAX(size, task->bytes.capacity));
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_unlock(&p->team.lock);
     int failure = 0;
     if (!jfrf_stopped(p->context) && jfrf_buffer_fit(&task->bytes, size)) {
-        task->bytes.count = jfrf_seekable_read(task->source, task->offset, task->bytes.items, size);
+        task->bytes.count = jfrf_seekable_read_in_parts(p->context, task->source, task->offset,
+                                                        task->bytes.items, size);
         failure = errno;
     }
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->team.lock);
     p->unread--;
-    pthread_cond_signal(&p->has_result);
+    pthread_cond_signal(&p->team.has_result);
     return failure;
 }
 
-/* Counts the next chunk that is waiting, if there is one. The lock is held before and after. */
+/* Counts the next chunk that is waiting, or else helps with another's, and tells whether there was
+ * anything to do. The lock is held before and after. */
 static bool run_next(struct jfrf_pipeline *p)
 {
     while (p->started < p->submitted && task_at(p, p->started)->is_done)
         p->started++;
     if (p->started == p->submitted)
-        return false;
+        return jfrf_team_help(&p->team);
     struct jfrf_task *task = task_at(p, p->started++);
+    p->team.busy++;
     task->job = jfrf_take_job(&p->idle);
     task->result = jfrf_take_result(&p->idle);
     int failure = task->source ? read_chunk(p, task) : 0;
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_unlock(&p->team.lock);
     if (!jfrf_stopped(p->context))
         jfrf_chunk_job_run(task->job, (const uint8_t *)task->bytes.items, task->bytes.count,
                            task->window, task->result);
     if (failure && task->result)
         jfrf_fail_system(&task->result->problem, failure);
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->team.lock);
     if (!p->merging_needs_bytes)
         return_bytes_and_job(p, task);
     task->is_done = true;
-    pthread_cond_signal(&p->has_result);
+    if (!--p->team.busy && p->is_ending)
+        pthread_cond_broadcast(&p->team.has_work);
+    pthread_cond_signal(&p->team.has_result);
     return true;
 }
 
 static void *work(void *pipeline)
 {
     struct jfrf_pipeline *p = pipeline;
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->team.lock);
     while (!p->is_closing) {
         if (run_next(p))
             continue;
-        if (p->is_ending)
+        if (p->is_ending && !p->team.busy)
             break;
-        pthread_cond_wait(&p->has_work, &p->lock);
+        pthread_cond_wait(&p->team.has_work, &p->team.lock);
     }
     struct jfrf_reusable unneeded = p->idle;
     p->idle = (struct jfrf_reusable){.context = p->context, .request = p->request};
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_unlock(&p->team.lock);
     jfrf_reusable_release(&unneeded);
     return NULL;
 }
 
+/* If a thread cannot be had, the feeding thread does its work. */
+static void start_workers(struct jfrf_pipeline *p, size_t wanted)
+{
+    pthread_mutex_lock(&p->team.lock);
+    while (p->team.workers < JFRF_MIN(wanted, p->jobs - 1) &&
+           pthread_create(&p->threads[p->team.workers], NULL, work, p) == 0)
+        p->team.workers++;
+    pthread_mutex_unlock(&p->team.lock);
+}
+
 void jfrf_pipeline_expect_more(struct jfrf_pipeline *p)
 {
-    /* If a thread cannot be had, the feeding thread does its work. */
-    if (p->thread_count + 1 < p->jobs && p->thread_count < p->chunks_in_flight &&
-        pthread_create(&p->threads[p->thread_count], NULL, work, p) == 0)
-        p->thread_count++;
+    start_workers(p, JFRF_MIN(p->chunks_in_flight, p->team.workers + 1));
 }
 
 static void recycle(struct jfrf_pipeline *p, struct jfrf_task *task)
@@ -134,10 +149,10 @@ static void recycle(struct jfrf_pipeline *p, struct jfrf_task *task)
     }
     p->chunks_in_flight--;
     p->bytes_in_flight -= task->size;
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->team.lock);
     return_bytes_and_job(p, task);
     jfrf_return_result(&p->idle, &task->result);
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_unlock(&p->team.lock);
 }
 
 /* Merges the oldest task if it is done. Otherwise, if `may_wait`, helps or waits until it is. */
@@ -146,14 +161,14 @@ static bool merge_oldest(struct jfrf_pipeline *p, bool may_wait)
     if (p->merged == p->submitted)
         return false;
     struct jfrf_task *task = task_at(p, p->merged);
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->team.lock);
     while (may_wait && !task->is_done)
         if (!run_next(p))
-            pthread_cond_wait(&p->has_result, &p->lock);
+            pthread_cond_wait(&p->team.has_result, &p->team.lock);
     bool is_done = task->is_done;
     p->merged += is_done;
     p->started = JFRF_MAX(p->started, p->merged);
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_unlock(&p->team.lock);
     if (is_done && !jfrf_stopped(p->context))
         p->merge(p->user, task);
     if (is_done)
@@ -164,7 +179,9 @@ static bool merge_oldest(struct jfrf_pipeline *p, bool may_wait)
 /* Waits until a chunk of `size` bytes fits beside those in flight. One alone always does. */
 static void make_room(struct jfrf_pipeline *p, uint64_t size)
 {
-    if (size)
+    if (size >= LARGE_CHUNK)
+        start_workers(p, p->jobs);
+    else if (size)
         jfrf_pipeline_expect_more(p);
     size = JFRF_MIN(size, (uint64_t)JFRF_BYTES_IN_FLIGHT);
     while (p->bytes_in_flight && p->bytes_in_flight + size > JFRF_BYTES_IN_FLIGHT)
@@ -176,17 +193,17 @@ struct jfrf_buffer jfrf_pipeline_obtain(struct jfrf_pipeline *p, uint64_t size)
     make_room(p, size);
     while (size && p->merging_needs_bytes && merge_oldest(p, false)) /* for its buffer */
         continue;
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->team.lock);
     struct jfrf_buffer buffer = jfrf_take_buffer(&p->idle, size, p->busy_bytes);
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_unlock(&p->team.lock);
     return buffer;
 }
 
 static bool is_running_dry(struct jfrf_pipeline *p)
 {
-    pthread_mutex_lock(&p->lock);
-    bool is_dry = p->thread_count && p->started == p->submitted;
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_lock(&p->team.lock);
+    bool is_dry = p->team.workers && p->started == p->submitted;
+    pthread_mutex_unlock(&p->team.lock);
     return is_dry;
 }
 
@@ -197,7 +214,9 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
     task.is_done = task.kind != JFRF_CHUNK_TASK;
     if (task.source)
         make_room(p, task.size);
-    pthread_mutex_lock(&p->lock);
+    else if (task.size >= LARGE_CHUNK)
+        start_workers(p, p->jobs);
+    pthread_mutex_lock(&p->team.lock);
     if (task.kind == JFRF_CHUNK_TASK) {
         p->chunks_in_flight++;
         p->bytes_in_flight += task.size;
@@ -206,8 +225,8 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
     }
     *task_at(p, p->submitted++) = task;
     if (!task.is_done)
-        pthread_cond_signal(&p->has_work);
-    pthread_mutex_unlock(&p->lock);
+        pthread_cond_signal(&p->team.has_work);
+    pthread_mutex_unlock(&p->team.lock);
 
     /* While this thread counts a chunk it feeds none, so the others need a few to turn to. Merging
      * can take as long, so it waits while they have none. */
@@ -219,11 +238,11 @@ void jfrf_pipeline_submit(struct jfrf_pipeline *p, struct jfrf_task task)
 
 void jfrf_pipeline_await_reads(struct jfrf_pipeline *p)
 {
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->team.lock);
     while (p->unread)
         if (!run_next(p))
-            pthread_cond_wait(&p->has_result, &p->lock);
-    pthread_mutex_unlock(&p->lock);
+            pthread_cond_wait(&p->team.has_result, &p->team.lock);
+    pthread_mutex_unlock(&p->team.lock);
 }
 
 void jfrf_pipeline_drain(struct jfrf_pipeline *p)
@@ -234,26 +253,28 @@ void jfrf_pipeline_drain(struct jfrf_pipeline *p)
 
 void jfrf_pipeline_finish(struct jfrf_pipeline *p)
 {
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->team.lock);
     p->is_ending = true;
-    pthread_cond_broadcast(&p->has_work);
-    pthread_mutex_unlock(&p->lock);
+    pthread_cond_broadcast(&p->team.has_work);
+    pthread_mutex_unlock(&p->team.lock);
     jfrf_pipeline_drain(p);
 }
 
 void jfrf_pipeline_release(struct jfrf_pipeline *p)
 {
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&p->team.lock);
     p->is_closing = true;
-    pthread_cond_broadcast(&p->has_work);
-    pthread_mutex_unlock(&p->lock);
-    while (p->thread_count)
-        pthread_join(p->threads[--p->thread_count], NULL);
+    pthread_cond_broadcast(&p->team.has_work);
+    pthread_mutex_unlock(&p->team.lock);
+    for (size_t i = 0; i < p->team.workers; i++)
+        pthread_join(p->threads[i], NULL);
+    p->context->team = NULL;
 
     for (; p->merged < p->submitted; p->merged++)
         recycle(p, task_at(p, p->merged));
     jfrf_reusable_release(&p->idle);
-    pthread_cond_destroy(&p->has_work);
-    pthread_cond_destroy(&p->has_result);
-    pthread_mutex_destroy(&p->lock);
+    pthread_cond_destroy(&p->team.has_work);
+    pthread_cond_destroy(&p->team.has_result);
+    pthread_cond_destroy(&p->team.has_part);
+    pthread_mutex_destroy(&p->team.lock);
 }

@@ -1,14 +1,14 @@
 /* Counts chunks in parallel, and merges them, with the notices between them, in input order.
  * Merging happens only on the thread that feeds the pipeline, which also counts chunks whenever it
- * may not read ahead. With one job, no thread is started. */
+ * may not read ahead. A thread that finds no chunk helps with another's. With one job, no thread
+ * is started. */
 #ifndef JFRF_RUN_PIPELINE_H
 #define JFRF_RUN_PIPELINE_H
 
+#include "base/parts.h"
 #include "format/splitter.h"
 #include "run/reuse.h"
 #include "samples/callback.h"
-
-#include <pthread.h>
 
 enum { JFRF_MOST_JOBS = 64, JFRF_QUEUE_SIZE = 256 };
 
@@ -42,10 +42,8 @@ struct jfrf_pipeline {
     size_t chunks_in_flight;
     uint64_t bytes_in_flight;
     pthread_t threads[JFRF_MOST_JOBS];
-    unsigned thread_count;
 
-    pthread_mutex_t lock; /* guards the rest, and each task's `is_done` */
-    pthread_cond_t has_work, has_result;
+    struct jfrf_team team; /* whose lock guards the rest, and each task's `is_done` */
     struct jfrf_task tasks[JFRF_QUEUE_SIZE];
     uint64_t merged, started, submitted; /* positions in the ring of tasks */
     struct jfrf_reusable idle;

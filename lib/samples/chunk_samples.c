@@ -1,8 +1,5 @@
 #include "samples/chunk_samples.h"
 
-#include "format/stacks/order.h"
-#include "frames/resolve_stacks.h"
-
 #include <math.h>
 
 /* The type that the option `event` names, by its full name if there is one with that. */
@@ -73,15 +70,15 @@ static enum jfrf_sample_states states_of(struct jfrf_chunk_counter *c,
     return JFRF_RUNNING_STATES;
 }
 
-static void load_stacks(void *resolver, const uint32_t *positions, size_t count,
+static void load_stacks(void *loader, const uint32_t *positions, size_t count,
                         struct jfrf_stack_run *run)
 {
-    jfrf_resolve_stacks(resolver, positions, count, run);
+    jfrf_stack_loader_next(loader, positions, count, run);
 }
 
-static void arrange_stacks(void *resolver, jfrf_ids *positions)
+static void arrange_stacks(void *loader, jfrf_ids *positions)
 {
-    jfrf_stacks_arrange(&((struct jfrf_resolver *)resolver)->stacks, positions);
+    jfrf_stack_loader_start(loader, positions);
 }
 
 /* `batch` has what all the sampler's parts share. */
@@ -101,8 +98,8 @@ static void count_part(struct jfrf_chunk_counter *c, const struct jfrf_intake_pa
     batch.may_be_wall_clock =
         sampler->states != JFRF_DEFAULT_STATE ||
         jfrf_sampler_by_settings(sampler->type, sampler->states, stats)->kind == JFRF_PROFILE_WALL;
-    jfrf_stack_forget(&c->open->resolver.stacks);
     jfrf_count_batch(&c->counter, &batch, &sampler->counted);
+    jfrf_stack_loader_stop(&c->loader);
     sampler->is_adjusted |= sampler->counted.has_edited_stacks;
 }
 
@@ -112,7 +109,7 @@ static void count_sampler(struct jfrf_chunk_counter *c, const struct jfrf_sample
 {
     struct jfrf_open_chunk *open = c->open;
     const struct jfrf_batch batch = {
-        .stacks = {stack_count(c), &open->resolver, load_stacks, arrange_stacks},
+        .stacks = {stack_count(c), &c->loader, load_stacks, arrange_stacks},
         .axis.interval_ms = open->request->interval_ns / JFRF_MILLISECOND,
         .keep = keep,
         .estimated = source->is_estimated ? sampler.type : NULL,
@@ -130,8 +127,9 @@ static void count_sampler(struct jfrf_chunk_counter *c, const struct jfrf_sample
     jfrf_corrections_release(&corrections);
 
     const struct jfrf_intake_part *parts = c->intake.parts;
-    if (2 * (parts[0].groups.count + parts[1].groups.count) > stack_count(c))
-        jfrf_resolve_all_methods(&open->resolver);
+    c->loader = (struct jfrf_stack_loader){
+        &open->resolver,
+        .needs_most_methods = 2 * (parts[0].groups.count + parts[1].groups.count) > stack_count(c)};
     for (size_t i = 0; i < JFRF_MOST_INTAKE_PARTS; i++) {
         sampler.states = i && sampler.type->awaits_settings ? states_of(c, &parts[i].groups)
                                                             : JFRF_DEFAULT_STATE;

@@ -2,6 +2,7 @@
 #ifndef JFRF_SAMPLES_CHUNK_SAMPLES_H
 #define JFRF_SAMPLES_CHUNK_SAMPLES_H
 
+#include "frames/stack_loader.h"
 #include "samples/counter.h"
 #include "samples/intake.h"
 #include "samples/unfreed.h"
@@ -33,6 +34,7 @@ struct jfrf_chunk_counter {
     struct jfrf_open_chunk *open;
     struct jfrf_counter counter;
     struct jfrf_intake intake;
+    struct jfrf_stack_loader loader;
 };
 
 /* `stats` are the chunk's own. */

@@ -5,9 +5,8 @@
 #endif
 
 enum {
-    AHEAD = 4,            /* stacks, for prefetching */
-    BLOCK = 32,           /* bytes that are compared at once */
-    FRAMES_AT_ONCE = 256, /* enough for their cache misses to overlap */
+    AHEAD = 4,  /* stacks, for prefetching */
+    BLOCK = 32, /* bytes that are compared at once */
 };
 
 _Static_assert(
@@ -51,6 +50,18 @@ void jfrf_stack_decoder_release(struct jfrf_context *context, struct jfrf_stack_
     JFRF_RELEASE(context, d->bits);
     JFRF_RELEASE(context, d->last_starts);
     jfrf_standard_frames_release(context, &d->standard);
+}
+
+void jfrf_stack_decoder_copy(struct jfrf_stack_decoder *copy, const struct jfrf_stack_decoder *from)
+{
+    *copy = (struct jfrf_stack_decoder){from->chunk, from->type, .standard = from->standard};
+    copy->standard.unnamed = (jfrf_ids){0};
+}
+
+void jfrf_stack_decoder_release_copy(struct jfrf_context *context, struct jfrf_stack_decoder *copy)
+{
+    copy->standard.methods.items = NULL;
+    jfrf_stack_decoder_release(context, copy);
 }
 
 /* A bit for each byte of a block. */
@@ -106,13 +117,20 @@ JFRF_INLINE size_t count_shared(const struct jfrf_stack_decoder *d, struct jfrf_
     return shared;
 }
 
-JFRF_INLINE uint32_t read_depth(struct jfrf_chunk *chunk, struct jfrf_cursor *frames)
+JFRF_INLINE uint32_t read_depth(struct jfrf_stack_decoder *d, struct jfrf_cursor *frames)
 {
     size_t depth = jfrf_cursor_count(frames);
-    if (depth <= chunk->context->limits[JFRF_LIMIT_STACK_DEPTH])
+    if (depth <= d->chunk->context->limits[JFRF_LIMIT_STACK_DEPTH])
         return (uint32_t)depth;
-    jfrf_chunk_exceeds(chunk, frames->pos, JFRF_LIMIT_STACK_DEPTH);
+    d->too_deep = d->too_deep ? d->too_deep : frames->pos;
     return 0;
+}
+
+void jfrf_stack_report_depth(struct jfrf_stack_decoder *d)
+{
+    if (d->too_deep)
+        jfrf_chunk_exceeds(d->chunk, d->too_deep, JFRF_LIMIT_STACK_DEPTH);
+    d->too_deep = NULL;
 }
 
 /* The pools were walked when the chunk was opened, so the frames are whole. */
@@ -123,7 +141,7 @@ decode_stack(struct jfrf_stack_decoder *d, struct jfrf_constant stack, struct jf
     struct jfrf_chunk *chunk = d->chunk;
     struct jfrf_cursor c = {chunk->bytes + stack.offset, chunk->bytes + stack.end, NULL};
     bool is_truncated = jfrf_cursor_byte(&c);
-    uint32_t depth = read_depth(chunk, &c);
+    uint32_t depth = read_depth(d, &c);
     if (!depth || !JFRF_RESERVE(chunk->context, d->last_starts, depth) ||
         !JFRF_RESERVE(chunk->context, run->frames, run->frames.count + depth)) {
         jfrf_stack_forget(d);
@@ -137,11 +155,11 @@ decode_stack(struct jfrf_stack_decoder *d, struct jfrf_constant stack, struct jf
 }
 
 JFRF_INLINE void decode_stacks(struct jfrf_stack_decoder *d, const uint32_t *handles, size_t count,
-                               struct jfrf_stack_run *run, block_comparer *compare,
+                               size_t enough, struct jfrf_stack_run *run, block_comparer *compare,
                                jfrf_varint_extractor *extract)
 {
     const struct jfrf_constant *pool = jfrf_stack_pool(d)->pool.items;
-    for (size_t i = 0; i < count && run->frames.count + i < FRAMES_AT_ONCE; i++) {
+    for (size_t i = 0; i < count && run->frames.count + i < enough; i++) {
         if (i + 2 * (size_t)AHEAD < count) {
             __builtin_prefetch(&pool[handles[i + 2 * (size_t)AHEAD]]);
             struct jfrf_constant soon = pool[handles[i + AHEAD]];
@@ -163,23 +181,23 @@ JFRF_AVX2 JFRF_INLINE struct comparison compare_avx2(const uint8_t *block, const
 }
 
 JFRF_AVX2 static void decode_stacks_avx2(struct jfrf_stack_decoder *d, const uint32_t *handles,
-                                         size_t count, struct jfrf_stack_run *run)
+                                         size_t count, size_t enough, struct jfrf_stack_run *run)
 {
-    decode_stacks(d, handles, count, run, compare_avx2, jfrf_extract_pext);
+    decode_stacks(d, handles, count, enough, run, compare_avx2, jfrf_extract_pext);
 }
 #endif
 
 void jfrf_stacks_decode(struct jfrf_stack_decoder *d, const uint32_t *handles, size_t count,
-                        struct jfrf_stack_run *run)
+                        size_t enough, struct jfrf_stack_run *run)
 {
     d->standard.unnamed.count = 0;
 #ifdef JFRF_AVX2
     if (jfrf_uses_pext(d->chunk->context)) {
-        decode_stacks_avx2(d, handles, count, run);
+        decode_stacks_avx2(d, handles, count, enough, run);
         return;
     }
 #endif
-    decode_stacks(d, handles, count, run, compare_portably, jfrf_extract_portable);
+    decode_stacks(d, handles, count, enough, run, compare_portably, jfrf_extract_portable);
 }
 
 struct jfrf_stack_change jfrf_stack_open(struct jfrf_stack_decoder *d, uint32_t handle,
@@ -195,7 +213,9 @@ struct jfrf_stack_change jfrf_stack_open(struct jfrf_stack_decoder *d, uint32_t 
         return (struct jfrf_stack_change){0};
     bool is_truncated = jfrf_value_integer(chunk, jfrf_member_at(chunk, stack, d->truncated));
     *frames = jfrf_value_cursor(chunk, array);
-    return (struct jfrf_stack_change){0, read_depth(chunk, frames), is_truncated};
+    const uint32_t depth = read_depth(d, frames);
+    jfrf_stack_report_depth(d);
+    return (struct jfrf_stack_change){0, depth, is_truncated};
 }
 
 static struct jfrf_recorded_frame read_fields(struct jfrf_stack_decoder *d, struct jfrf_cursor *c)
