@@ -71,8 +71,18 @@ struct step {
     const struct jfrf_field *field;
 };
 
+/* Where the rest of a path led from a constant that one of its steps gave. */
+struct shortcut {
+    const struct step *step;
+    struct jfrf_value key, end;
+};
+
+enum { SHORTCUTS = 4096, USES_BEFORE_SHORTCUTS = 256 };
+
 struct jfrf_path {
     const jfrf_chunk_view *view;
+    size_t uses;
+    struct shortcut *shortcuts;
     size_t count;
     struct step steps[];
 };
@@ -102,18 +112,25 @@ static jfrf_status enter_struct(struct jfrf_chunk *chunk, struct jfrf_value *val
     return JFRF_OK;
 }
 
-static jfrf_status take_step(jfrf_chunk_view *view, struct jfrf_value *value, struct step *step)
+JFRF_INLINE jfrf_status enter(jfrf_chunk_view *view, struct jfrf_value *value, struct step *step)
 {
-    struct jfrf_chunk *chunk = &view->open->chunk;
-    jfrf_status status =
-        value->is_array ? enter_array(view, value, step->index) : enter_struct(chunk, value, step);
-    if (status)
-        return status;
+    return value->is_array ? enter_array(view, value, step->index)
+                           : enter_struct(&view->open->chunk, value, step);
+}
+
+JFRF_INLINE jfrf_status open_value(struct jfrf_chunk *chunk, struct jfrf_value *value)
+{
     *value = jfrf_open_wrappers(chunk, *value);
     if (value->field)
         return JFRF_OK;
     return jfrf_stopped(chunk->context) ? jfrf_context_status(chunk->context, NULL)
                                         : JFRF_NULL_VALUE;
+}
+
+static jfrf_status take_step(jfrf_chunk_view *view, struct jfrf_value *value, struct step *step)
+{
+    const jfrf_status status = enter(view, value, step);
+    return status ? status : open_value(&view->open->chunk, value);
 }
 
 static jfrf_status begin(const jfrf_record *record, bool has_arguments, struct jfrf_value *value)
@@ -150,8 +167,8 @@ static jfrf_status follow_to(const jfrf_record *record, const char *path, const 
 
 #define CHUNK (&record->chunk->open->chunk)
 
-static jfrf_status give(const jfrf_record *from, jfrf_status status, struct jfrf_value found,
-                        jfrf_record *value)
+JFRF_INLINE jfrf_status give(const jfrf_record *from, jfrf_status status, struct jfrf_value found,
+                             jfrf_record *value)
 {
     if (value)
         *value = status ? (jfrf_record){0} : record_of(from->chunk, found);
@@ -178,10 +195,42 @@ jfrf_path *jfrf_chunk_path(jfrf_chunk_view *chunk, const char *text)
         jfrf_arena_take(context, &chunk->paths, sizeof *path + count * sizeof *path->steps);
     if (jfrf_stopped(context))
         return NULL;
-    *path = (jfrf_path){chunk, count};
+    *path = (jfrf_path){chunk, .count = count};
     for (size_t i = 0; i < count; i++)
         path->steps[i] = parse_step(&text);
     return path;
+}
+
+/* The place of a key's shortcut, or NULL while the path is too little used to be worth any. */
+static struct shortcut *shortcut_for(jfrf_chunk_view *view, jfrf_path *path, uint64_t key)
+{
+    const size_t size = SHORTCUTS * sizeof *path->shortcuts;
+    if (++path->uses == USES_BEFORE_SHORTCUTS &&
+        (path->shortcuts = jfrf_arena_take(view->open->chunk.context, &view->paths, size)))
+        memset(path->shortcuts, 0, size);
+    return path->shortcuts ? &path->shortcuts[(key * 0x9E3779B97F4A7C15 >> 32) % SHORTCUTS] : NULL;
+}
+
+static jfrf_status follow_compiled(jfrf_chunk_view *view, jfrf_path *path, struct jfrf_value *value)
+{
+    struct shortcut *known = NULL, found = {0};
+    for (struct step *step = path->steps; step < path->steps + path->count; step++) {
+        jfrf_status status = enter(view, value, step);
+        if (!status && !known && value->is_key && (known = shortcut_for(view, path, value->bits))) {
+            if (known->step == step && known->key.field == value->field &&
+                known->key.bits == value->bits) {
+                *value = known->end;
+                return JFRF_OK;
+            }
+            found = (struct shortcut){step, .key = *value};
+        }
+        if (status || (status = open_value(&view->open->chunk, value)))
+            return status;
+    }
+    found.end = *value;
+    if (known)
+        *known = found;
+    return JFRF_OK;
 }
 
 jfrf_status jfrf_record_at(const jfrf_record *record, jfrf_path *path, jfrf_record *value)
@@ -189,8 +238,8 @@ jfrf_status jfrf_record_at(const jfrf_record *record, jfrf_path *path, jfrf_reco
     struct jfrf_value found;
     jfrf_status status =
         begin(record, record && path && value && path->view == record->chunk, &found);
-    for (size_t i = 0; !status && i < path->count; i++)
-        status = take_step(record->chunk, &found, &path->steps[i]);
+    if (!status)
+        status = follow_compiled(record->chunk, path, &found);
     return give(record, status, found, value);
 }
 

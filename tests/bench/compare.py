@@ -92,8 +92,13 @@ class Bench:
         collapsed = self.ours("-f", "collapsed", plain)
         if peers:
             self.compare("Collapsed stacks", collapsed, peers)
+        allocations = self.ours("-f", "collapsed", "--profile", "alloc", plain)
         backend = command(self.backend, plain)
-        self.compare("The example backend", backend, {"`-f collapsed`": collapsed})
+        self.compare(
+            "The example backend",
+            backend,
+            {"`-f collapsed`": collapsed, "with `--profile alloc`": allocations},
+        )
         self.compare("zstd input", self.ours(packed), {"`zstd -t`": command("zstd", "-t", packed)})
 
         joined = write_output(self.scratch / "joined.jfr", "cat", *[plain] * 10)

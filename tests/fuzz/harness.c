@@ -80,6 +80,10 @@ static jfrf_options choose_options(uint32_t *choices)
         {.limit = low_limits},
         {.event = "jdk.ThreadPark"},
         {.raw_names = true, .on_sample = visit_sample},
+        {.on_sample = visit_sample,
+         .profiles = JFRF_PROFILE_BIT(JFRF_PROFILE_AUTO) | JFRF_PROFILE_BIT(JFRF_PROFILE_ALLOC),
+         .omit_known_frames = true,
+         .context_fields = true},
     };
     jfrf_options options = variants[choose(choices, COUNT_OF(variants))];
     options.size = sizeof options;

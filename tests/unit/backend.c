@@ -261,7 +261,8 @@ Test(sample_rows, csv_has_a_row_for_each_sample)
 {
     const char *path = two_requests();
     expect_exit(0,
-                "time_ns,profile,event,thread,thread_id,state,class,count,weight,unit,leaf_type,"
+                "time_ns,profile,event,is_profiler,thread,thread_id,state,class,count,weight,unit,"
+                "leaf_type,"
                 "leaf,endpoint,fields,truncated,stack,host\n1700000000010000000,\"cpu\",",
                 "--by", "sample", "-fcsv", "--label", "host=a", path);
     expect_exit(

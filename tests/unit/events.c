@@ -153,13 +153,16 @@ static void expect_lines(jfrf_chunk_view *chunk, const jfrf_record *stack, int64
     cr_expect_eq(jfrf_record_at(stack, NULL, &frame), JFRF_INVALID_ARGUMENT);
 }
 
+enum { MANY_EVENTS = 400 }; /* so that paths come to remember their constants */
+
 static bool check_compiled_paths(void *events, jfrf_chunk_view *chunk)
 {
     jfrf_path *number = jfrf_chunk_path(chunk, "n"), *trace = jfrf_chunk_path(chunk, "stackTrace"),
               *root_line = jfrf_chunk_path(chunk, "stackTrace.frames.2.lineNumber");
     uint32_t ids[4];
     jfrf_record event, stack;
-    for (int i = 0; i < 4; i++, ++*(int *)events) {
+    for (int n = 0; n < MANY_EVENTS; n++, ++*(int *)events) {
+        const int i = n % 4;
         cr_assert(!jfrf_chunk_next_event(chunk, &event) && !jfrf_record_at(&event, trace, &stack));
         cr_expect_eq(integer_at(&event, number), i);
         cr_expect_eq(integer_at(&event, root_line), 2001 + i / 2);
@@ -177,11 +180,11 @@ Test(events, a_compiled_path_serves_every_type_in_any_layout)
 {
     const char *const *stacks[] = {FRAME_LIST("a/B.c()V:1", "a/B.b()V:1001", "a/B.a()V:2001"),
                                    FRAME_LIST("a/B.c()V:2", "a/B.b()V:1002", "a/B.a()V:2002")};
-    for (uint64_t seed = 0; seed < 20; seed++) {
+    for (uint64_t seed = 0; seed < 8; seed++) {
         struct chunk *c = chunk_begin(random_layout(seed));
         declare_event(c, "t.A", "n:int stackTrace:jdk.types.StackTrace*");
         declare_event(c, "t.B", "stackTrace:jdk.types.StackTrace* text:java.lang.String n:long");
-        for (int i = 0; i < 4; i++)
+        for (int n = 0, i = 0; n < MANY_EVENTS; i = ++n % 4)
             add_event(c, i % 2 ? "t.B" : "t.A",
                       FIELDS({"n", v_int(i)}, {"stackTrace", v_stack(c, stacks[i / 2], false)}));
         int events = 0;
@@ -189,7 +192,7 @@ Test(events, a_compiled_path_serves_every_type_in_any_layout)
             .detail = JFRF_DETAIL_FACTS, .user = &events, .on_chunk = check_compiled_paths});
         jfrf_reader_add_path(reader, save_chunks("a.jfr", c), NULL);
         jfrf_profile_free(finish_reader(reader));
-        cr_expect_eq(events, 4);
+        cr_expect_eq(events, MANY_EVENTS);
     }
 }
 

@@ -120,6 +120,16 @@ Test(out_of_memory, with_filters_and_a_callback)
                                        .on_sample = collect_sample});
 }
 
+Test(out_of_memory, for_a_backend)
+{
+    sweep(two_chunks(), (jfrf_options){.profiles = JFRF_PROFILE_BIT(JFRF_PROFILE_AUTO) |
+                                                   JFRF_PROFILE_BIT(JFRF_PROFILE_ALLOC) |
+                                                   JFRF_PROFILE_BIT(JFRF_PROFILE_LOCK),
+                                       .omit_known_frames = true,
+                                       .context_fields = true,
+                                       .on_sample = collect_sample});
+}
+
 Test(out_of_memory, with_several_jobs)
 {
     sweep(two_chunks(),

@@ -11,8 +11,9 @@ struct jfrf_sample_writer {
 };
 
 static const char *const columns[] = {
-    "time_ns", "profile", "event",     "thread", "thread_id", "state",  "class",     "count",
-    "weight",  "unit",    "leaf_type", "leaf",   "endpoint",  "fields", "truncated", "stack",
+    "time_ns", "profile",  "event",  "is_profiler", "thread", "thread_id",
+    "state",   "class",    "count",  "weight",      "unit",   "leaf_type",
+    "leaf",    "endpoint", "fields", "truncated",   "stack",
 };
 
 /* A semicolon in a name is spelled out, as in collapsed stacks. */
@@ -75,6 +76,7 @@ static void write_row(struct jfrf_sample_writer *s, jfrf_field_writer *write,
     jfrf_flat_integer(&line, sample->time_ns);
     jfrf_flat_text(&line, jfrf_profile_kind_name(sample->profile));
     jfrf_flat_text(&line, sample->event);
+    jfrf_flat_literal(&line, sample->is_profiler ? "true" : "false");
     jfrf_flat_text(&line, sample->thread);
     jfrf_flat_integer(&line, sample->java_thread_id);
     jfrf_flat_text(&line, sample->state);
