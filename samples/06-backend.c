@@ -87,7 +87,7 @@ static void put_number(uint64_t number)
 static void put_text(const char *text)
 {
     for (; *text; text++)
-        put_char((unsigned char)*text < ' ' ? '?' : *text);
+        put_char((char)((unsigned char)*text < ' ' ? '?' : *text));
 }
 
 static void begin_line(const char *word, uint32_t id)

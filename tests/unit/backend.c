@@ -275,8 +275,9 @@ Test(sample_rows, csv_has_a_row_for_each_sample)
         0,
         "\"leaf\":\"\",\"endpoint\":\"\",\"fields\":\"{}\",\"truncated\":false,\"stack\":\"\"}\n",
         "--by", "sample", "-fndjson", path);
-    expect_exit(0, "{\\\"tlabSize\\\":\\\"4000\\\"}", "--by", "sample", "-fndjson", "--profile",
-                "alloc", "--field", "tlabSize", rival_samplers());
+    const char *own_field = "{\\\"tlabSize\\\":\\\"4000\\\"}";
+    expect_exit(0, own_field, "--by=sample", "-fndjson", "--profile=alloc", "--field=tlabSize",
+                rival_samplers());
 }
 
 Test(sample_rows, refuse_what_they_have_no_place_for)
@@ -289,8 +290,9 @@ Test(sample_rows, refuse_what_they_have_no_place_for)
     expect_exit(2, "redacted", "--by", "sample", "-fcsv", "--redact", path);
     expect_exit(2, "takes no --field", "--field", "spanId", path);
     expect_exit(4, "INLINED", "--by", "sample", "-fcsv", "--fail-on", "INLINED>5", path);
-    struct outcome full = run_with((struct streams){.out = "/dev/full"},
-                                   ARGS("--by", "sample", "-fcsv", SAMPLE_PATH("orders.jfr")));
+    path = SAMPLE_PATH("orders.jfr");
+    struct outcome full =
+        run_with((struct streams){.out = "/dev/full"}, ARGS("--by", "sample", "-fcsv", path));
     cr_expect(full.status == 1 && strstr(full.err, "No space left"), "%s", full.err);
     outcome_free(&full);
 }

@@ -85,7 +85,7 @@ static void write_row(struct jfrf_sample_writer *s, jfrf_field_writer *write,
     jfrf_flat_count(&line, sample->weight);
     jfrf_flat_text(&line, jfrf_unit_name(sample->unit));
     jfrf_flat_text(&line, leaf ? leaf->type_id : "");
-    jfrf_flat_text(&line, frames_text(s, sample, leaf ? 1 : 0));
+    jfrf_flat_text(&line, frames_text(s, sample, sample->frame_count ? 1 : 0));
     jfrf_flat_text(&line, endpoint ? endpoint : "");
     add_named_fields(&line, sample);
     jfrf_flat_literal(&line, sample->is_truncated ? "true" : "false");
