@@ -50,6 +50,8 @@ static void list_destinations(struct arguments *a, bool has_format)
 /* An option goes to the formats that take it, and one must. */
 static void refuse_unused_options(const struct arguments *a, bool has_by)
 {
+    const jfrf_output *output = &a->destinations->output;
+    const char *name = format_name((int)output->format);
     bool has_collapsed = false, has_labels = false, has_tables = false, has_fields = a->by_sample;
     for (const struct destination *d = a->destinations; d; d = d->next) {
         const jfrf_format format = d->output.format;
@@ -59,8 +61,6 @@ static void refuse_unused_options(const struct arguments *a, bool has_by)
         has_tables |= format != JFRF_FORMAT_COLLAPSED && format != JFRF_FORMAT_PPROF &&
                       format != JFRF_FORMAT_SAVED;
     }
-    const jfrf_output *output = &a->destinations->output;
-    const char *name = format_name((int)output->format);
     if (((output->lines && !a->by_sample) || output->weights) && !has_collapsed)
         exit_with(EXIT_USAGE, "%s output takes no --%s, which is for collapsed", name,
                   output->weights ? "weights" : "lines");

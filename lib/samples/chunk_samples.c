@@ -33,7 +33,8 @@ struct jfrf_sample_source jfrf_source_of(struct jfrf_open_chunk *open,
                   jfrf_field_named(event, sampler->weight_field);
     else
         applies = applies && jfrf_sampler_for(open, event) == sampler;
-    return (struct jfrf_sample_source){open, applies ? event : NULL, sampler, event != named};
+    return (struct jfrf_sample_source){open, applies ? event : NULL, sampler,
+                                       .is_estimated = event != named};
 }
 
 static size_t stack_count(const struct jfrf_chunk_counter *c)
@@ -106,17 +107,19 @@ static void count_part(struct jfrf_chunk_counter *c, const struct jfrf_intake_pa
     sampler->is_adjusted |= sampler->counted.has_edited_stacks;
 }
 
-static void count_sampler(struct jfrf_chunk_counter *c, const struct jfrf_sample_source *source,
+static void count_sampler(struct jfrf_chunk_counter *c, struct jfrf_sample_source *source,
                           struct jfrf_chunk_sampler sampler, struct jfrf_keep keep,
                           const jfrf_stats *stats, jfrf_chunk_samplers *samplers)
 {
     struct jfrf_open_chunk *open = c->open;
+    if (jfrf_join_like_events(&c->like_events, source))
+        source->joined = &c->like_events;
     const struct jfrf_batch batch = {
         .stacks = {stack_count(c), &open->resolver, load_stacks, arrange_stacks},
         .axis.interval_ms = open->request->interval_ns / JFRF_MILLISECOND,
         .keep = keep,
         .estimated = source->is_estimated ? sampler.type : NULL,
-        .is_thinned = may_thin(source, keep, samplers),
+        .is_thinned = !source->joined && may_thin(source, keep, samplers),
     };
     struct jfrf_corrections corrections = jfrf_find_corrections(source, stats);
     if (batch.is_thinned)
@@ -162,7 +165,7 @@ static void add_sampler(struct jfrf_chunk_counter *c, const struct jfrf_sampler_
                         bool has_better, const jfrf_stats *stats, jfrf_chunk_samplers *samplers)
 {
     const struct jfrf_request *request = c->open->request;
-    const struct jfrf_sample_source source = jfrf_source_of(c->open, type);
+    struct jfrf_sample_source source = jfrf_source_of(c->open, type);
     if (!source.event)
         return;
     struct jfrf_chunk_sampler sampler = {
@@ -216,6 +219,7 @@ void jfrf_chunk_counter_release(struct jfrf_context *context, struct jfrf_chunk_
 {
     jfrf_counter_release(context, &c->counter);
     jfrf_intake_release(context, &c->intake);
+    jfrf_like_events_release(context, &c->like_events);
 }
 
 void jfrf_chunk_samplers_release(struct jfrf_context *context, jfrf_chunk_samplers *samplers)

@@ -33,6 +33,7 @@ struct jfrf_chunk_counter {
     struct jfrf_open_chunk *open;
     struct jfrf_counter counter;
     struct jfrf_intake intake;
+    struct jfrf_like_events like_events;
 };
 
 /* `stats` are the chunk's own. */

@@ -86,7 +86,8 @@ static void add_named_events(const struct choice *c)
     JFRF_EACH(event, c->open->chunk.types.table)
         if (is_named(c->open, event))
             add_source(c, &(struct jfrf_sample_source){c->open, event,
-                                                       jfrf_sampler_for(c->open, event), false});
+                                                       jfrf_sampler_for(c->open, event),
+                                                       .is_estimated = false});
 }
 
 static void add_all_samplers(const struct choice *c)

@@ -166,6 +166,12 @@ void jfrf_take_in_all(struct jfrf_intake *in, const struct jfrf_sample_source *s
             else if (s->fields != fields)
                 part = &in->parts[!jfrf_has_default_state(open->symbols, source->sampler,
                                                           fields = s->fields)];
+            if (s->repeats) {
+                jfrf_amount_add(&s->amount, s->repeats->amount);
+                part->sums.last_ns =
+                    JFRF_MAX(part->sums.last_ns,
+                             jfrf_ticks_to_epoch_ns(&open->chunk, s->repeats->last_ticks));
+            }
             if (!add_to_sums(&part->sums, open->window, s))
                 continue;
             if (keeps_ticks)

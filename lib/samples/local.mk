@@ -20,6 +20,8 @@ libinternal_la_SOURCES += \
 	lib/samples/input_samplers.h \
 	lib/samples/intake.c \
 	lib/samples/intake.h \
+	lib/samples/like_events.c \
+	lib/samples/like_events.h \
 	lib/samples/outlines.c \
 	lib/samples/outlines.h \
 	lib/samples/own_samples.c \

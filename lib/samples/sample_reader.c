@@ -36,6 +36,10 @@ void jfrf_sample_reader_start(struct jfrf_sample_reader *r, const struct jfrf_sa
         r->thread = need(r, jfrf_thread_field(event));
     if (keys == JFRF_ALL_KEYS)
         need_keys(r, sampler);
+    if (source->joined) {
+        offsets = &source->joined->firsts;
+        r->repeats = source->joined->repeats.items;
+    }
     jfrf_event_rows_start(&r->rows,
                           offsets ? offsets : &jfrf_contents_of(&open->chunk, event)->events);
 }
@@ -184,6 +188,8 @@ size_t jfrf_read_samples(struct jfrf_sample_reader *r)
             convert_stacks(r);
             convert_fields(r);
         }
+        for (size_t i = 0; r->repeats && i < r->rows.count; i++)
+            r->samples[i].repeats = r->repeats++;
         if (convert_amounts(r))
             count = r->rows.count;
         else

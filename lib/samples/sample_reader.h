@@ -5,14 +5,16 @@
 #include "events/event_rows.h"
 #include "events/field_reader.h"
 #include "samples/groups.h"
+#include "samples/like_events.h"
 #include "samples/sampler_types.h"
 
 struct jfrf_read_sample {
-    int64_t time_ns, length_ns;     /* its length is 0 unless it is spread over time */
-    int64_t duration_ns;            /* as recorded, if the reader has `duration` */
-    uint32_t offset;                /* of its event */
-    uint32_t stack, thread, fields; /* the stack is a position in its pool, or JFRF_NONE */
-    jfrf_amount amount;             /* of at least one sample */
+    int64_t time_ns, length_ns;         /* its length is 0 unless it is spread over time */
+    int64_t duration_ns;                /* as recorded, if the reader has `duration` */
+    uint32_t offset;                    /* of its event */
+    uint32_t stack, thread, fields;     /* the stack is a position in its pool, or JFRF_NONE */
+    jfrf_amount amount;                 /* of at least one sample */
+    const struct jfrf_repeats *repeats; /* if the source is joined */
 };
 
 /* A chunk's events of one type, and how they are taken for samples. */
@@ -20,7 +22,8 @@ struct jfrf_sample_source {
     struct jfrf_open_chunk *open;
     const struct jfrf_type *event;
     const struct jfrf_sampler_type *sampler;
-    bool is_estimated; /* otherwise they stay as recorded */
+    bool is_estimated;                     /* otherwise they stay as recorded */
+    const struct jfrf_like_events *joined; /* may be NULL; otherwise only the firsts are read */
 };
 
 enum jfrf_sample_keys { JFRF_NO_KEYS, JFRF_THREAD_KEY, JFRF_ALL_KEYS };
@@ -34,6 +37,7 @@ struct jfrf_sample_reader {
     struct jfrf_field_path paths[JFRF_SAMPLE_FIELDS];
     struct jfrf_field_values fixed; /* where there is no path */
     enum jfrf_sample_keys keys;
+    const struct jfrf_repeats *repeats; /* of the next sample */
     struct jfrf_read_sample samples[JFRF_ROWS_AT_ONCE];
 };
 

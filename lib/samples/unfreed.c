@@ -153,7 +153,8 @@ bool jfrf_read_blocks(struct jfrf_blocks *blocks, struct jfrf_open_chunk *open,
     read_events(blocks, chunk, mallocs, true);
     read_events(blocks, chunk, jfrf_type_named(&chunk->types, sampler->freed_by), false);
     if (blocks->has_mallocs)
-        describe_allocated(blocks, &(struct jfrf_sample_source){open, mallocs, sampler, true});
+        describe_allocated(
+            blocks, &(struct jfrf_sample_source){open, mallocs, sampler, .is_estimated = true});
     return blocks->has_mallocs || blocks->has_frees;
 }
 

@@ -32,6 +32,7 @@ unit_tests = \
 	tests/unit/layouts.c \
 	tests/unit/legacy.c \
 	tests/unit/library.c \
+	tests/unit/like_events.c \
 	tests/unit/limits.c \
 	tests/unit/measures.c \
 	tests/unit/method.c \

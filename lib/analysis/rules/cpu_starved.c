@@ -110,7 +110,7 @@ static bool raise_starved(struct jfrf_rule_input *c, struct stretch s, double co
                                    when, jfrf_percent(s.machine_share).text,
                                    jfrf_percent(others).text, evidence),
             .advice = "Move the other work away, or reserve processors for this JVM. See jfrframes "
-                      "events --event CPULoad,SystemProcess.",
+                      "events --event CPULoad, and top on that machine.",
         });
 }
 

@@ -29,11 +29,12 @@ static const char *advise(struct jfrf_rule_input *c)
     return jfrf_phrase(
         c,
         "Release or bound what holds the objects, unless it is a cache that is still filling.%s%s",
-        knows_path    ? ""
-        : knows_lines ? " To see the holder, use `jcmd PID JFR.dump path-to-gc-roots=true`, which "
-                        "pauses the JVM."
-                      : " To see the line, record with -XX:StartFlightRecording=settings=profile, "
-                        "or take a heap dump.",
+        knows_path ? ""
+        : knows_lines
+            ? " To see the holder, run `jcmd PID JFR.dump path-to-gc-roots=true` during a "
+              "recording; it pauses the JVM."
+            : " To see the line, record with -XX:StartFlightRecording=settings=profile, "
+              "or take a heap dump.",
         jfrf_has_profile(c, JFRF_PROFILE_LIVE) ? " See --profile live." : "");
 }
 
