@@ -14,6 +14,7 @@ struct jfrf_event_rows {
     size_t width;               /* fields, up to the last that is needed */
     uint32_t needed;            /* a bit for each of the first 32 */
     uint64_t lost_bytes;
+    struct jfrf_row_layout *layouts;
 
     size_t count;
     uint64_t *bits; /* `width` to a row; only those of needed fields are sure to be set */
