@@ -39,7 +39,7 @@ tests_write_shape_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_write_shape_LDADD = $(DEPS_LIBS)
 
 EXTRA_DIST += dev .ci samples tests/bench tests/consumers tests/expected tests/fuzz tests/saved
-EXTRA_DIST += tests/abi tests/scenarios tests/tools
+EXTRA_DIST += tests/abi tests/scenarios tests/spans tests/tools
 
 EXTRA_DIST += tests/installcheck
 installcheck-local:
@@ -56,4 +56,6 @@ bench: jfrframes$(EXEEXT) tests/write-shape$(EXEEXT) samples/06-backend$(EXEEXT)
 	$(top_srcdir)/dev install bench
 	python3 $(top_srcdir)/tests/bench/compare.py --build . \
 		--jdk "$$($(top_srcdir)/dev tool jdk25)" \
-		--jfrconv "$(JFRCONV)" --jfr-parser "$(JFR_PARSER)" $(RECORDINGS)
+		--baseline "$(BASELINE)" --jmc-rules "$(JMC_RULES)" \
+		--jfrconv "$(JFRCONV)" --jfr-parser "$(JFR_PARSER)" \
+		$$(for file in $(SHAPED); do echo "--shaped=$$file"; done) $(RECORDINGS)

@@ -2,7 +2,7 @@
 const assert = require("node:assert/strict");
 const { test } = require("node:test");
 const { assertShare, open } = require("../reader.cjs");
-const { BASE, inProject, reportOf, scenario } = require("../recordings.cjs");
+const { BASE, inProject, reportOf, run, scenario } = require("../recordings.cjs");
 
 const ORDERS = inProject("samples/orders.jfr");
 
@@ -78,7 +78,23 @@ test("each profile has its unit and its fields", async (t) => {
   assertShare(share, report.classes[0].self_share);
   await page.click("#by-class td button");
   assertShare((await text("#kept")).split("\u00b7 ")[1], report.classes[0].self_share);
-  assert.equal(await text("#command-lacks"), "It leaves out the choice of class.");
+  assert.equal(reportOf(await text("#command")).profile.weight, report.classes[0].self_weight);
+});
+
+test("live objects are counted, whatever their sizes", async (t) => {
+  const file = scenario("shop/full-cache");
+  const { rows, text } = await open(t, file, { fragment: "profile=live" });
+  const { frame_types: types, profile } = reportOf(`jfrframes --profile live '${file}'`);
+  const shown = await rows("by-type", "", "Leaf");
+  assert.ok(shown.length > 1);
+  for (const [name, leaf] of shown)
+    assertShare(leaf, types.find((type) => type.name === name).self / profile.samples);
+  const report = run("--profile", "live", file);
+  for (const [name, frames] of await rows("by-type", "", "Frames")) {
+    const [, said] = new RegExp(`^  ${name} .* ([\\d.]+)%$`, "m").exec(report);
+    assert.ok(Math.abs(parseFloat(frames) - said) <= 0.55, `${name}: ${frames} is not ${said}%`);
+  }
+  assert.match(await text(".lane.samples"), /up to \d+ samples/);
 });
 
 test("waits have no frame types, and their lines have all their time", async (t) => {

@@ -24,7 +24,8 @@ function rowsOf(selection) {
 function figureColumns(selection, rows) {
   if (selection.isComparison)
     return [
-      ...comparisonColumns(selection, (/** @type {Row} */ { self }) => self),
+      ...comparisonColumns(selection, (/** @type {Row} */ { self }) => self,
+        ({ method }) => selection.source.isKnownNoise(selection.choice, method)),
       { ...changeColumn("Total points", selection, (/** @type {Row} */ { total }) => total),
         style: "wide" },
     ];
