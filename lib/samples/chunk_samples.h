@@ -35,6 +35,7 @@ struct jfrf_chunk_counter {
     struct jfrf_counter counter;
     struct jfrf_intake intake;
     struct jfrf_stack_loader loader;
+    struct jfrf_like_events like_events;
 };
 
 /* `stats` are the chunk's own. */
