@@ -3,24 +3,16 @@ dist_pkgdata_DATA = docs/jfrframes.schema.json
 manual_pages = \
 	docs/architecture.md \
 	docs/benchmark.md \
-	docs/bytecode.md \
 	docs/ci.md \
-	docs/collapsed.md \
 	docs/command-line.md \
 	docs/dashboards.md \
-	docs/events.md \
-	docs/fields.md \
 	docs/findings.md \
-	docs/fleets.md \
-	docs/frame-types.md \
 	docs/guide.md \
-	docs/html.md \
-	docs/input.md \
 	docs/json.md \
 	docs/library.md \
 	docs/live.md \
 	docs/method.md \
-	docs/pprof.md \
+	docs/outputs.md \
 	docs/profiles.md \
 	docs/saved-profiles.md \
 	docs/upgrading.md

@@ -1,4 +1,4 @@
-/* The limits on input. docs/input.md lists them for users. */
+/* The limits on input. docs/command-line.md lists them for users. */
 #ifndef JFRF_BASE_LIMITS_H
 #define JFRF_BASE_LIMITS_H
 

@@ -58,6 +58,11 @@ def documented_options():
     return {option: (value, commands_in(users), meaning) for option, value, users, meaning in rows}
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 class InterfacesTest(unittest.TestCase):
     maxDiff = None
 
@@ -109,7 +114,8 @@ class InterfacesTest(unittest.TestCase):
             self.assertIn(limit, MAN_PAGE)
 
     def test_every_finding_is_documented_and_completed(self):
-        table = (SOURCE / "docs/findings.md").read_text().split("## What is judged")[0]
+        page = (SOURCE / "docs/findings.md").read_text()
+        table = page[page.index("## Warnings") : page.index("## What is judged")]
         codes = set(re.findall(r"^\| `([a-z0-9-]+)` \|", table, re.M)) - {"not-judged"}
         self.assertEqual(complete("--fail-on", ""), codes | {"warning"})
 
@@ -118,6 +124,15 @@ class InterfacesTest(unittest.TestCase):
         self.assertIn("csv output takes no --weights", complaint("--weights", "-fcsv", "a.jfr"))
         self.assertIn("no place for --label", complaint("--label", "a=b", "-fsaved", "a.jfr"))
         self.assertIn("method has no html output", complaint("method", "-fhtml", "f", "a.jfr"))
+
+    def test_every_link_of_the_manual_leads_to_a_file_and_a_heading(self):
+        pages = [SOURCE / "README.md", SOURCE / "samples/README.md", *SOURCE.glob("docs/*.md")]
+        for page in pages:
+            for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", page.read_text()):
+                target = page.parent / name if name else page
+                self.assertTrue(target.is_file(), f"{page.name}: {name}")
+                if anchor:
+                    self.assertEqual(anchors_of(target).count(anchor), 1, f"{page.name}: #{anchor}")
 
     def test_man_pages_format_without_warnings(self):
         for page in ("jfrframes.1", "libjfrframes.3"):
