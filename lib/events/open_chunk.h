@@ -13,7 +13,7 @@ struct jfrf_open_chunk {
     struct jfrf_chunk chunk;
     struct jfrf_symbols *symbols; /* the chunk's own */
     struct jfrf_resolver resolver;
-    bool is_profiler; /* a profiler wrote it, and not the JVM's own recorder */
+    bool is_profiler;        /* a profiler wrote it, and not the JVM's own recorder */
     struct jfrf_spans spans; /* see jfrf_spans_of() */
     struct jfrf_buffer text;
 };

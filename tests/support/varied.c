@@ -16,8 +16,9 @@ static void add_facts(struct chunk *c)
 
 static void add_requests(struct chunk *c)
 {
-    declare_event(c, "profiler.Span",
-                  "duration:long@Timespan=TICKS eventThread:java.lang.Thread* tag:java.lang.String");
+    declare_event(
+        c, "profiler.Span",
+        "duration:long@Timespan=TICKS eventThread:java.lang.Thread* tag:java.lang.String");
     for (int64_t ms = 0; ms < 9000; ms += 3000)
         add_event(c, "profiler.Span",
                   FIELDS({"startTime", v_time(c, ms)}, {"duration", v_span(c, 2500)},

@@ -291,7 +291,7 @@ static bool apply(struct jfrf_rule_input *c)
     bool is_judged = false;
     JFRF_EACH(endpoint, endpoints.all) {
         is_judged |= endpoint->figures.count >= FEWEST_SLOW + FEWEST_TYPICAL;
-        struct split split;
+        struct split split = {0};
         const struct place cause =
             notes < MOST_NOTES ? judge(c, endpoint, &split) : (struct place){0};
         size_t same = 0;
