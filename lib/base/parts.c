@@ -4,6 +4,7 @@ static void call_for_help(struct jfrf_team *team)
 {
     pthread_cond_broadcast(&team->has_work);
     pthread_cond_signal(&team->has_result);
+    pthread_cond_broadcast(&team->has_part);
 }
 
 void jfrf_parts_start(struct jfrf_parts *p, struct jfrf_context *context, size_t count,
@@ -51,7 +52,7 @@ size_t jfrf_parts_next(struct jfrf_parts *p)
     if (p->allowed - p->begun >= JFRF_SLOTS / 2) /* waking a thread for fewer costs too much */
         call_for_help(p->team);
     while (!p->is_done[slot])
-        if (!do_next(p))
+        if (!do_next(p) && !jfrf_team_help(p->team))
             pthread_cond_wait(&p->team->has_part, &p->team->lock);
     p->is_done[slot] = false;
     pthread_mutex_unlock(&p->team->lock);
@@ -76,6 +77,10 @@ void jfrf_parts_stop(struct jfrf_parts *p)
 
 void jfrf_do_parts(struct jfrf_context *context, size_t count, jfrf_part_doer *do_part, void *user)
 {
+    if (count == 1) {
+        do_part(user, 0, 0);
+        return;
+    }
     struct jfrf_parts parts;
     jfrf_parts_start(&parts, context, count, do_part, user);
     while (parts.used < count)

@@ -2,7 +2,7 @@
  *
  * Its owner cuts it into parts, and uses what they yield in order. Any thread may do a part, a few
  * ahead of the owner, so a part must write nothing that the owner or another part uses meanwhile.
- * The cuts do not depend on the threads, and so neither does the result. */
+ * The cuts do not depend on the threads, and so neither does the result. A part may have parts. */
 #ifndef JFRF_BASE_PARTS_H
 #define JFRF_BASE_PARTS_H
 

@@ -17,6 +17,8 @@ jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, j
         jfrf_profile_free(profile);
         return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
     }
+    /* The limit on memory covers the reader too. */
+    atomic_store(&profile->context.memory_used, atomic_load(&r->own_context.memory_used));
     r->profile = profile;
     r->options = known;
     r->options.outputs = r->options.saved_outputs = NULL; /* they were only borrowed */

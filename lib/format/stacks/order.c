@@ -1,5 +1,6 @@
 #include "format/stacks/order.h"
 
+#include "base/parts.h"
 #include "base/sort.h"
 
 enum {
@@ -8,13 +9,15 @@ enum {
     KEY_DIGITS = 64 / DIGIT_BITS,
     KEY_BYTES = KEY_DIGITS * BLOCK,
     MOST_SORTED_BYTES = 8 * KEY_BYTES,
+    FEWEST_PER_PART = 4096,
     AHEAD = 6, /* stacks, for prefetching */
 };
 
 struct sorter {
+    struct jfrf_context *context;
     const uint8_t *bytes;
     const struct jfrf_constant *pool;
-    struct jfrf_keyed *spare;
+    size_t count;       /* of all the items, each of which has a spare that far after it */
     uint32_t *low_keys; /* by handle */
 };
 
@@ -53,24 +56,60 @@ static void make_keys(const struct sorter *s, struct jfrf_keyed *items, size_t c
     }
 }
 
+/* Stacks that agree in their last `skipped` bytes, cut into parts. */
+struct stretch {
+    const struct sorter *sorter;
+    struct jfrf_keyed *items;
+    size_t skipped;
+    size_t cuts[JFRF_SLOTS + 1];
+};
+
+/* Reaching a stack's bytes is slow, so that gives both halves of a key. */
+static void give_keys(void *stretch, size_t part, size_t slot)
+{
+    (void)slot;
+    const struct stretch *t = stretch;
+    struct jfrf_keyed *items = t->items + t->cuts[part];
+    const size_t count = t->cuts[part + 1] - t->cuts[part];
+    if (t->skipped % KEY_BYTES)
+        for (size_t i = 0; i < count; i++)
+            items[i].key = t->sorter->low_keys[items[i].value];
+    else
+        make_keys(t->sorter, items, count, t->skipped);
+}
+
+static void sort_stacks(const struct sorter *s, struct jfrf_keyed *items, size_t count,
+                        size_t skipped);
+
+static void sort_ties(void *stretch, size_t part, size_t slot)
+{
+    (void)slot;
+    const struct stretch *t = stretch;
+    struct jfrf_keyed *items = t->items;
+    const size_t limit = t->cuts[part + 1], skipped = t->skipped + KEY_BYTES / 2;
+    for (size_t first = t->cuts[part], end = first; first < limit; first = end) {
+        while (end < limit && items[end].key == items[first].key)
+            end++;
+        if (end - first > 2 && items[first].key & 0xFF && skipped < MOST_SORTED_BYTES)
+            sort_stacks(t->sorter, items + first, end - first, skipped);
+    }
+}
+
 /* Stacks that end alike come together, or nearly: a digit that collides only costs time. They are
- * sorted by half a key at a time, but reaching their bytes is slow, so that gives both halves. */
+ * sorted by half a key at a time. */
 static void sort_stacks(const struct sorter *s, struct jfrf_keyed *items, size_t count,
                         size_t skipped)
 {
-    if (skipped % KEY_BYTES)
-        for (size_t i = 0; i < count; i++)
-            items[i].key = s->low_keys[items[i].value];
-    else
-        make_keys(s, items, count, skipped);
-    jfrf_sort_keyed(items, s->spare, count);
-    skipped += KEY_BYTES / 2;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && items[end].key == items[first].key)
-            end++;
-        if (end - first > 2 && items[first].key & 0xFF && skipped < MOST_SORTED_BYTES)
-            sort_stacks(s, items + first, end - first, skipped);
-    }
+    const size_t parts = JFRF_MIN(count / FEWEST_PER_PART + 1, (size_t)JFRF_SLOTS);
+    struct stretch t = {s, items, .skipped = skipped};
+    for (size_t i = 1; i <= parts; i++)
+        t.cuts[i] = i < parts ? count / parts * i : count;
+    jfrf_do_parts(s->context, parts, give_keys, &t);
+    jfrf_sort_keyed(items, items + s->count, count);
+    for (size_t *cut = t.cuts + 1; cut < t.cuts + parts; cut++)
+        while (*cut < count && items[*cut].key == items[*cut - 1].key)
+            ++*cut;
+    jfrf_do_parts(s->context, parts, sort_ties, &t);
 }
 
 void jfrf_stacks_arrange(const struct jfrf_stack_decoder *d, jfrf_ids *handles)
@@ -85,7 +124,7 @@ void jfrf_stacks_arrange(const struct jfrf_stack_decoder *d, jfrf_ids *handles)
     if (items && low_keys) {
         for (size_t i = 0; i < count; i++)
             items[i].value = handles->items[i];
-        struct sorter sorter = {d->chunk->bytes, stacks->pool.items, items + count, low_keys};
+        struct sorter sorter = {context, d->chunk->bytes, stacks->pool.items, count, low_keys};
         sort_stacks(&sorter, items, count, 0);
         for (size_t i = 0; i < count; i++)
             handles->items[i] = items[i].value;

@@ -1,4 +1,5 @@
 /* The process's CPU load over time, and what ran in each chunk's busiest stretch. */
+#include "events/event_rows.h"
 #include "jvm/collector.h"
 
 /* Loads are in millicores, and each is placed at the middle of the second that it covers. */
@@ -92,10 +93,28 @@ static struct stretch find_busiest(readings *loads)
     return best;
 }
 
-static bool is_within(const struct jfrf_collecting *c, struct jfrf_value event,
-                      struct jfrf_window window)
+/* Lists the samples within `window`, and returns how many others pass the time filter. */
+static int64_t list_samples(struct jfrf_open_chunk *open, const struct jfrf_type *type,
+                            struct jfrf_window window, jfrf_ids *offsets)
 {
-    return jfrf_window_holds(window, jfrf_ns_of(c->open, event, "startTime"));
+    struct jfrf_chunk *chunk = &open->chunk;
+    struct jfrf_event_rows rows = {.chunk = chunk, .type = type};
+    const struct jfrf_field *time =
+        jfrf_event_rows_need(&rows, jfrf_field_named(type, "startTime"));
+    if (time)
+        jfrf_event_rows_start(&rows, &jfrf_contents_of(chunk, type)->events);
+    int64_t outside = 0;
+    while (jfrf_event_rows_next(&rows)) {
+        for (size_t i = 0; i < rows.count; i++) {
+            const int64_t time_ns = jfrf_value_ns(chunk, jfrf_row_value(&rows, i, time));
+            if (jfrf_window_holds(window, time_ns))
+                (void)JFRF_PUSH(chunk->context, *offsets, rows.offsets[i]);
+            else
+                outside += jfrf_window_holds(open->window, time_ns);
+        }
+    }
+    jfrf_event_rows_release(&rows);
+    return outside;
 }
 
 static void read_sample(const struct jfrf_collecting *c, struct jfrf_value event, int64_t weight,
@@ -117,25 +136,25 @@ static void read_sample(const struct jfrf_collecting *c, struct jfrf_value event
 static void read_samples(const struct jfrf_collecting *c, struct jfrf_window window)
 {
     struct jfrf_open_chunk *open = c->open;
-    const char *type =
-        jfrf_count_events(open, "jdk.CPUTimeSample") ? "jdk.CPUTimeSample" : "jdk.ExecutionSample";
-    int64_t inside = 0, outside = 0;
-    JFRF_EACH_EVENT(each, open, type)
-        ++*(is_within(c, each.event, window) ? &inside : &outside);
+    const struct jfrf_type *type = jfrf_type_named(
+        &open->chunk.types,
+        jfrf_count_events(open, "jdk.CPUTimeSample") ? "jdk.CPUTimeSample" : "jdk.ExecutionSample");
+    jfrf_ids offsets = {0};
+    const int64_t outside = list_samples(open, type, window, &offsets),
+                  inside = (int64_t)offsets.count;
     const struct jfrf_header *header = &open->chunk.header;
     const int64_t inside_ns = jfrf_time_within(JFRF_ALL_TIME, window.from_ns, window.to_ns),
                   all_ns = jfrf_time_within(open->window, header->start_ns,
                                             header->start_ns + header->duration_ns);
     const double least_sample_factor = 1.5;
-    if (inside < FEWEST_SAMPLES || (double)inside * (double)(all_ns - inside_ns) <
-                                       least_sample_factor * (double)outside * (double)inside_ns)
-        return;
+    const bool rises =
+        inside >= FEWEST_SAMPLES && (double)inside * (double)(all_ns - inside_ns) >=
+                                        least_sample_factor * (double)outside * (double)inside_ns;
     const int64_t stride = inside / MOST_STACKS + 1,
                   second = (window.from_ns + inside_ns / 2) / JFRF_SECOND;
-    int64_t seen = 0;
-    JFRF_EACH_EVENT(each, open, type)
-        if (is_within(c, each.event, window) && seen++ % stride == 0)
-            read_sample(c, each.event, stride, second);
+    for (int64_t i = 0; rises && i < inside; i += stride)
+        read_sample(c, jfrf_event_value(&open->chunk, type, offsets.items[i]), stride, second);
+    JFRF_RELEASE(open->chunk.context, offsets);
 }
 
 static void read_all(const struct jfrf_collecting *c)
