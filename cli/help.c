@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { WIDTH = 80, OPTION_INDENT = 27, COMMAND_INDENT = 10 };
+enum { WIDTH = 80, OPTION_INDENT = 27, COMMAND_INDENT = 10, LEAST_GAP = 2 };
 
 /* Goes on from `column`, wraps at spaces, and ends the line. */
 static void print_wrapped(int column, int indent, const char *text)
@@ -33,6 +33,10 @@ static void print_option(const struct option_row *option, const struct command *
              choice ? list_choices(choice).text : "");
     int column = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
     column += printf("--%s %s", option->name, option->value ? option->value : "");
+    if (column + LEAST_GAP > OPTION_INDENT) {
+        putchar('\n');
+        column = 0;
+    }
     print_wrapped(column, OPTION_INDENT, text);
 }
 
@@ -59,7 +63,9 @@ void print_help(const struct command *command)
         printf("%s jfrframes %s\n", each == first ? "Usage:" : "      ", each->usage);
     putchar('\n');
     if (!command->word)
-        print_wrapped(0, 0, "Says in what mode a JVM spent its time, in which methods, and why.");
+        print_wrapped(0, 0,
+                      "Says where a JVM's time went and why, and names the line to change. "
+                      "The other commands:");
     for (const struct command *each = first; each < end; each++)
         if (each->word)
             print_wrapped(printf("  %s", each->word), COMMAND_INDENT, each->help);

@@ -195,11 +195,11 @@ const struct option_row option_rows[] = {
     {"span", "TYPE", COUNTERS | EVENTS, append, AT(options.span),
      .help = "an event type whose fields hold for its thread while it lasts, such as a request"},
     {"app", "PREFIX", REPORTS, append, AT(options.app),
-     .help = "classes that are your code; by default, all but runtimes"},
+     .help = "classes that are your code; by default, a guess from the main class"},
     {"interval", "DURATION", COUNTERS, set_text, AT(options.interval),
      .help = "the base width of the timeline's buckets (1s)"},
     {"raw-names", NULL, COUNTERS, set_flag, AT(options.raw_names),
-     .help = "keep the made-up names of lambdas, proxies and their like"},
+     .help = "keep the run-specific parts of generated classes' names"},
     {"classpath", "PATH", COUNTERS, append, AT(options.classpath),
      .help = "folders, jars and jmods, with colons between: they prove huge-method, and give "
              "method its bytecode"},
@@ -236,7 +236,7 @@ const struct option_row option_rows[] = {
     {"redact", NULL, COUNTERS | INFO, set_flag, AT(options.redact),
      .help = "replace hosts, paths and fields' values by placeholders such as host-1"},
     {"lines", NULL, REPORTS, set_flag, AT(output.lines),
-     .help = "in collapsed stacks, add each frame's line"},
+     .help = "in collapsed stacks and rows by sample, add each frame's line"},
     {"weights", NULL, REPORTS, set_flag, AT(output.weights),
      .help = "in collapsed stacks, give weights, not counts"},
     {"stack-depth", "N", EVENTS, set_size, AT(output.stack_depth),
@@ -245,7 +245,7 @@ const struct option_row option_rows[] = {
      "the calling convention of native methods, if not the recorded machine's", .choice = abi_name},
 
     {"pid", "PID", REPORTS, set_pid, AT(pid), "record a running JVM, and report on that",
-     .heading = "Other"},
+     .heading = "A running JVM"},
     {"duration", "DURATION", PID, set_milliseconds, AT(duration_ms),
      .help = "how long --pid records (30s); Ctrl-C ends it early"},
     {"keep", "FILE", PID, set_text, AT(kept_path), .help = "keep the recording of --pid"},
@@ -256,10 +256,10 @@ const struct option_row option_rows[] = {
     {"refresh", "DURATION", FOLLOW | WATCH, set_milliseconds, AT(refresh_ms),
      .help = "how often --follow (2s) or --watch (10s) writes its output again"},
     {"fail-on", "CONDITION", COUNTERS & ~WATCH, append, AT(conditions),
-     .help = "exit with 4 if it holds or can't be judged: 'INTERPRETED>20', 'self:REGEX>30', "
-             "'total:REGEX>30', 'pauses>5', a finding's code, warning, or with diff a rise: "
+     .help = "exit with 4 if it holds or can't be judged: 'INTERPRETED>20', 'self:PATTERN>30', "
+             "'total:PATTERN>30', 'pauses>5', a finding's code, warning, or with diff a rise: "
              "'self:.>+10', 'cores>+25%', 'alloc>+50%', 'waiting>+50%'",
-     .word = condition_word},
+     .word = condition_word, .heading = "Other"},
     {"jobs", "N", ANY, set_count, AT(options.jobs),
      "threads; by default one for each core, up to 8", .letter = 'j'},
     {"limit", "NAME=N", ANY, append, AT(options.limit),

@@ -70,6 +70,11 @@ class InterfacesTest(unittest.TestCase):
         for command in ([], *([word] for word in WORDS)):
             self.assertLessEqual(max(map(len, help_of(*command).splitlines())), 80)
 
+    def test_the_help_describes_every_option_in_one_column(self):
+        options = help_of().split("What to count:")[1]
+        rows = re.findall(r"^  (?:-\w,|   ) --[a-z-]+ [A-Z=]*\s+", options, re.M)
+        self.assertEqual({len(row.splitlines()[-1]) for row in rows}, {27})
+
     def test_all_name_the_same_options_and_placeholders(self):
         options = options_in(help_of())
         self.assertGreater(len(options), 25)

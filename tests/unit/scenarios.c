@@ -121,17 +121,24 @@ Test(scenarios, the_waits_for_a_lock_are_those_that_the_jdk_prints)
     cJSON_Delete(report);
 }
 
-Test(scenarios, the_guide_shows_what_the_command_prints)
+Test(scenarios, the_manual_shows_what_the_command_prints)
 {
-    struct bytes guide = read_file(SOURCE_DIR "/docs/guide.md");
+    static const struct {
+        const char *page, *recording;
+    } examples[] = {
+        {SOURCE_DIR "/README.md", SHOP("lock-contention")},
+        {SOURCE_DIR "/docs/guide.md", SHOP("lock-contention")},
+        {SOURCE_DIR "/docs/guide.md", SHOP("heap-leak")},
+        {SOURCE_DIR "/docs/findings.md", SAMPLE_PATH("orders.jfr")},
+    };
     setenv("COLUMNS", "100", 1);
-    for (const char *const *path = ARGS(SHOP("lock-contention"), SHOP("heap-leak")); *path;
-         path++) {
-        struct outcome outcome = run_command(*path);
+    for (size_t i = 0; i < sizeof examples / sizeof *examples; i++) {
+        struct bytes page = read_file(examples[i].page);
+        struct outcome outcome = run_command(examples[i].recording);
         const char *after_path = strstr(outcome.out, "\nOpenJDK");
-        cr_expect(after_path && memmem(guide.data, guide.size, after_path, strlen(after_path)),
-                  "docs/guide.md lacks:\n%s", outcome.out);
+        cr_expect(after_path && memmem(page.data, page.size, after_path, strlen(after_path)),
+                  "%s lacks:\n%s", examples[i].page, outcome.out);
         outcome_free(&outcome);
+        bytes_free(&page);
     }
-    bytes_free(&guide);
 }
