@@ -1,4 +1,4 @@
-/* libjfrframes reads Java Flight Recorder files and says in what mode the JVM spent its time.
+/* libjfrframes reads Java Flight Recorder files and says where a JVM's time went, and why.
  *
  * It has no mutable globals, and never prints, exits or aborts. Start with jfrf_read_path().
  *
