@@ -214,3 +214,11 @@ Test(exports, a_protobuf_varint_has_seven_bits_in_each_of_up_to_ten_bytes)
                      "\x82\x01\x0e\x08\x96\x01\x18\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01");
     jfrf_buffer_release(&out);
 }
+
+Test(exports, a_column_that_came_after_release_1_0_yields_its_name_to_a_label)
+{
+    struct outcome csv = run_command("-f", "csv", "--by", "field:state", "--label", "max_ns=mine",
+                                     SOURCE_DIR "/samples/orders.jfr");
+    cr_expect(strstr(csv.out, ",p99_ns,exported_max_ns,max_ns"), "%s%s", csv.err, csv.out);
+    outcome_free(&csv);
+}

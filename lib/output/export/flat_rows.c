@@ -31,10 +31,6 @@ static const char *const columns[] = {
     "cpp_weight",
     "kernel_weight",
     "unknown_weight",
-    /* Only the rows of a field have these. */
-    "p50_ns",
-    "p99_ns",
-    "max_ns",
 };
 
 bool jfrf_is_column(const char *name)
@@ -92,6 +88,23 @@ static void add_amount(struct jfrf_flat_line *line, jfrf_amount amount, uint64_t
     jfrf_flat_literal(line, jfrf_fixed(jfrf_share(amount.weight, whole), 6).text);
 }
 
+/* Only the rows of a field have these. Release 1.0 took their names for labels, so they yield. */
+static void add_durations(struct jfrf_flat_line *line, const jfrf_row *row)
+{
+    static const char *const names[] = {"p50_ns", "p99_ns", "max_ns"};
+    const uint64_t durations[] = {row->p50_ns, row->p99_ns, row->max_ns};
+    struct jfrf_buffer column = {.context = &line->writer->context}, digits = column;
+    for (size_t i = 0; i < JFRF_COUNT(names); i++) {
+        jfrf_put_free_key(jfrf_buffer_reset(&column), line->writer, names[i]);
+        jfrf_put_decimal(jfrf_buffer_reset(&digits), durations[i]);
+        line->write(
+            line->writer, line->fields++,
+            &(struct jfrf_flat_field){jfrf_buffer_text(&column), jfrf_buffer_text(&digits), true});
+    }
+    jfrf_buffer_release(&column);
+    jfrf_buffer_release(&digits);
+}
+
 static void write_row(struct jfrf_flat_line line, const jfrf_profile *profile, const jfrf_row *row)
 {
     const jfrf_summary *summary = &profile->summary;
@@ -115,11 +128,8 @@ static void write_row(struct jfrf_flat_line line, const jfrf_profile *profile, c
         jfrf_amount_add(&by_kind[row->self_by_type[i].type->kind], row->self_by_type[i].amount);
     for (size_t kind = 0; kind < JFRF_FRAME_KINDS; kind++)
         jfrf_flat_count(&line, by_kind[kind].weight);
-    if (summary->by == JFRF_BY_FIELD) {
-        jfrf_flat_count(&line, row->p50_ns);
-        jfrf_flat_count(&line, row->p99_ns);
-        jfrf_flat_count(&line, row->max_ns);
-    }
+    if (summary->by == JFRF_BY_FIELD)
+        add_durations(&line, row);
     jfrf_flat_end(&line);
 }
 
