@@ -127,6 +127,7 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
 static void read_chunk(struct jfrf_feed *f, const struct jfrf_seekable *source, uint64_t offset,
                        size_t size)
 {
+    jfrf_pipeline_await_reads(f->pipeline); /* or its bytes would lie idle behind those */
     struct jfrf_buffer bytes = jfrf_pipeline_obtain(f->pipeline, size);
     if (!jfrf_buffer_fit(&bytes, size)) {
         jfrf_buffer_release(&bytes);

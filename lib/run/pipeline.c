@@ -7,6 +7,7 @@
 enum {
     USUAL_MOST_JOBS = 8, /* one thread merges for all, and cannot keep up with more */
     CHUNKS_PER_THREAD = 4,
+    BYTES_IN_FLIGHT = 48 << 20, /* counting a chunk can take as much again */
     LARGE_CHUNK = 4 << 20, /* every thread can help with it */
 };
 
@@ -183,8 +184,8 @@ static void make_room(struct jfrf_pipeline *p, uint64_t size)
         start_workers(p, p->jobs);
     else if (size)
         jfrf_pipeline_expect_more(p);
-    size = JFRF_MIN(size, (uint64_t)JFRF_BYTES_IN_FLIGHT);
-    while (p->bytes_in_flight && p->bytes_in_flight + size > JFRF_BYTES_IN_FLIGHT)
+    size = JFRF_MIN(size, (uint64_t)BYTES_IN_FLIGHT);
+    while (p->bytes_in_flight && p->bytes_in_flight + size > BYTES_IN_FLIGHT)
         merge_oldest(p, true);
 }
 

@@ -1,15 +1,18 @@
 #include "run/reuse.h"
 
+/* More than is in flight, since each buffer grows to the largest chunk that it has held. */
+enum { MOST_BUFFERED = 80 << 20 };
+
 struct jfrf_buffer jfrf_take_buffer(struct jfrf_reusable *s, uint64_t size, uint64_t busy)
 {
     struct jfrf_buffer buffer = {.context = s->context};
     if (s->buffers.count)
         buffer = s->buffers.items[--s->buffers.count];
     uint64_t held =
-        busy + JFRF_MAX(JFRF_MIN(size, (uint64_t)JFRF_BYTES_IN_FLIGHT), buffer.capacity);
+        busy + JFRF_MAX(JFRF_MIN(size, (uint64_t)MOST_BUFFERED), buffer.capacity);
     size_t kept = 0;
     JFRF_EACH(idle, s->buffers) {
-        if (held + idle->capacity > JFRF_BYTES_IN_FLIGHT) {
+        if (held + idle->capacity > MOST_BUFFERED) {
             jfrf_buffer_release(idle);
         } else {
             held += idle->capacity;

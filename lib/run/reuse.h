@@ -5,8 +5,6 @@
 
 #include "profile/chunk_job.h"
 
-enum { JFRF_BYTES_IN_FLIGHT = 80 << 20 };
-
 struct jfrf_reusable {
     struct jfrf_context *context;
     const struct jfrf_request *request;
