@@ -17,12 +17,17 @@ static bool reaches_samples(const struct jfrf_loader *l, uint32_t type)
 static void check_name(struct jfrf_loader *l, const char *name)
 {
     const jfrf_counts *fields = jfrf_stat_counts(&l->input.stats, "fields.names");
-    bool is_lost = !fields->count;
-    JFRF_EACH(field, *fields)
-        is_lost |=
-            field->amount.weight &&
-            jfrf_equal(jfrf_name_at(&l->profile->symbols, (uint32_t)field->key.number), name) &&
-            reaches_samples(l, field->key.symbol);
+    bool is_lost = !fields->count, is_listed = false, may_be_path = false;
+    JFRF_EACH(field, *fields) {
+        const char *listed = jfrf_name_at(&l->profile->symbols, (uint32_t)field->key.number);
+        if (!jfrf_starts_with(name, listed) || !reaches_samples(l, field->key.symbol))
+            continue;
+        const char next = name[strlen(listed)];
+        is_listed |= !next;
+        is_lost |= !next && field->amount.weight;
+        may_be_path |= next == '.';
+    }
+    is_lost |= may_be_path && !is_listed; /* a path is listed only if it was asked for */
     if (is_lost && jfrf_sample_field_named(name) == JFRF_SAMPLE_FIELDS)
         jfrf_fail(l->error, JFRF_INVALID_ARGUMENT,
                   JFRF_A_SAVED_PROFILE "has only the fields that it was saved with; save the "

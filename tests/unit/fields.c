@@ -215,6 +215,15 @@ Test(fields, a_saved_profile_refuses_what_it_did_not_keep)
     expect_rows("rows", "[none]=29, mail=2", "--span", "Job", "--by", "field:queue", saved);
 }
 
+Test(fields, a_saved_profile_has_a_path_only_if_it_was_saved_with_it)
+{
+    const char *saved = scratch_path("shop.jfrp"), *by = "--by=field:objectClass.name";
+    expect_quiet(ARGS("-o", saved, shop()));
+    expect_exit(2, "again with --by field:objectClass.name", "--profile=alloc", by, saved);
+    expect_quiet(ARGS("--profile=alloc", by, "-o", saved, shop()));
+    expect_rows("rows", "a/Item=1", "--profile=alloc", by, saved);
+}
+
 Test(fields, every_command_takes_the_filters)
 {
     cJSON *method = json_report("method", "--where", "endpoint=tax", "lookup", shop());
