@@ -13,6 +13,7 @@ enum use {
     QUOTES_THREADS,
     ACTIVITY, /* see jfrf_put_activity() */
     LIBRARY,
+    FIELD_VALUE,
     FILE_PATH,
     PEER,
     CODE,
@@ -107,6 +108,12 @@ static void note_methods(struct redaction *r)
     }
 }
 
+static void note_state(struct redaction *r, uint32_t name)
+{
+    if (!jfrf_is_public_state(jfrf_name_at(&r->profile->symbols, name)))
+        note(r, name, FIELD_VALUE);
+}
+
 static void note_uses(struct redaction *r)
 {
     const struct jfrf_profile *p = r->profile;
@@ -117,10 +124,16 @@ static void note_uses(struct redaction *r)
     }
     JFRF_EACH(thread, p->symbols.threads)
         note(r, thread->key.name, THREAD);
-    JFRF_EACH(measure, p->measures)
-        JFRF_EACH(count, measure->samples.counts)
+    JFRF_EACH(fields, p->symbols.fields)
+        note_state(r, fields->key.names[JFRF_STATE_FIELD]);
+    JFRF_EACH(measure, p->measures) {
+        JFRF_EACH(count, measure->samples.counts) {
             if (count->key.table == JFRF_THREADS || count->key.table == JFRF_POOLS)
                 note(r, count->key.symbol, THREAD);
+            else if (count->key.table == JFRF_STATES)
+                note_state(r, count->key.symbol);
+        }
+    }
     note_stats(r, &p->stats);
     JFRF_EACH(input, p->inputs) {
         note_stats(r, &input->stats);
@@ -206,6 +219,9 @@ static void redact_name(struct redaction *r, uint32_t id)
     case PEER:
     case FILE_PATH:
         redact_target(&r->text, real, name->use);
+        break;
+    case FIELD_VALUE:
+        jfrf_put_placeholder(&r->text, JFRF_PRIVATE_VALUE, real);
         break;
     case LIBRARY:
         jfrf_redact_library(&r->text, real);

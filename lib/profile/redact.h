@@ -5,6 +5,10 @@
 
 #include "profile/profile.h"
 
+/* Any event's field `state` becomes the state of its samples, and a program's own may be private.
+ */
+bool jfrf_is_public_state(const char *state);
+
 /* A step of finishing, before the tables are built. No field's value can be added afterwards. */
 void jfrf_redact_fields(struct jfrf_profile *profile);
 

@@ -88,9 +88,11 @@ void jfrf_reader_advance(struct jfrf_reader *reader, size_t bytes)
 
 jfrf_status jfrf_reader_status(const struct jfrf_reader *reader, jfrf_error *error)
 {
-    if (reader->feed.refusal.status)
-        return jfrf_fail(error, reader->feed.refusal.status, "%s", reader->feed.refusal.message);
-    return jfrf_context_status(&reader->profile->context, error);
+    if (!reader->feed.refusal.status)
+        return jfrf_context_status(&reader->profile->context, error);
+    jfrf_fail(error, reader->feed.refusal.status, "%s", reader->feed.refusal.message);
+    jfrf_reveal_input(&reader->profile->placeholders, error);
+    return reader->feed.refusal.status;
 }
 
 jfrf_status jfrf_reader_finish(jfrf_reader *reader, jfrf_profile **profile, jfrf_error *error)

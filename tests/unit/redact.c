@@ -220,6 +220,37 @@ Test(redact, no_format_has_the_value_of_a_field)
     expect_hidden(0, "--profile", "exceptions", "--by", "field:message", plant("b.jfr"));
 }
 
+Test(redact, a_programs_own_state_is_hidden_and_a_threads_is_not)
+{
+    struct chunk *c = jvm_chunk();
+    declare_event(c, "shop.Order",
+                  "duration:long@Timespan=TICKS eventThread:java.lang.Thread* "
+                  "state:java.lang.String");
+    add_event(c, "shop.Order",
+              FIELDS({"startTime", v_time(c, 0)}, {"duration", v_span(c, 9000)},
+                     {"eventThread", v_thread(c, "logger")}, {"state", v_text("sold to acme")}));
+    add_waits(c, "db");
+    add_sample(c, (struct sample){FRAMES(TASK), .times = 3});
+    save_chunks("orders.jfr", c);
+    const jfrf_format_info *format;
+    for (jfrf_format i = 0; (format = jfrf_format_describe(i)); i++) {
+        expect_hidden(0, "-f", format->name, "--by", "field:state", "--span", "Order", "--profile",
+                      "io", "orders.jfr");
+        if (format->detail == JFRF_DETAIL_TABLES) /* the event has no stack */
+            expect_hidden(0, "-f", format->name, "--by", "field:state", "--event", "Order",
+                          "orders.jfr");
+    }
+    expect_hidden(0, "--json", "--event", "Order", "orders.jfr");
+    expect_rows("rows", "STATE_RUNNABLE=3", "--redact", "--by", "field:state", "orders.jfr");
+}
+
+Test(redact, an_error_that_ends_the_run_names_the_real_file)
+{
+    expect_exit(1, "acme/gone.jfr: ", "--redact", "acme/gone.jfr");
+    expect_exit(0, "", "-o", "a.jfrp", "acme/a.jfr");
+    expect_exit(2, "a.jfrp: a saved profile", "--redact", "--from", "1s", "a.jfrp");
+}
+
 Test(redact, a_value_has_the_placeholder_that_it_has_elsewhere)
 {
     const char *path = with_fields("fields.jfr");
