@@ -50,7 +50,6 @@ libinternal_la_SOURCES += \
 	lib/output/labels.h \
 	lib/output/report_words.c \
 	lib/output/report_words.h \
-	lib/output/shares.h \
 	lib/output/text/diff.c \
 	lib/output/text/endpoints.c \
 	lib/output/text/findings.c \

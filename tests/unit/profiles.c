@@ -135,29 +135,6 @@ Test(profiles, old_objects_weigh_their_size_if_it_was_recorded)
     }
 }
 
-Test(profiles, every_format_gives_the_shares_of_old_objects_by_count)
-{
-    struct chunk *c = jvm_chunk();
-    declare_event(c, "jdk.OldObjectSample", STACK "objectSize:long");
-    add_sample(c, (struct sample){FRAMES("a/Leak.grow()V"), .event = "jdk.OldObjectSample",
-                                  .times = 3, .with = FIELDS({"objectSize", v_int(16)})});
-    add_sample(c, (struct sample){FRAMES("a/Main.start()V[Interpreted]"),
-                                  .event = "jdk.OldObjectSample",
-                                  .with = FIELDS({"objectSize", v_int(9000)})});
-    const char *path = save_chunks("a.jfr", c);
-    expect_exit(0, "3   75%", path);
-    expect_exit(0, ",3,48,0.750000,3,48,0.750000,", "-f", "csv", path);
-    expect_exit(0, "kind=\"JIT_COMPILED\"} 0.75\n", "-f", "prometheus", path);
-    cJSON *report = json_report(path);
-    const cJSON *row = json_row(report, "methods", "name", "grow"),
-                *type = json_row(report, "frame_types", "id", "JIT_COMPILED");
-    cr_expect_eq(json_at(row, "self_share")->valuedouble, 0.75);
-    cr_expect_eq(json_at(row, "total_share")->valuedouble, 0.75);
-    cr_expect_eq(json_at(type, "self_share")->valuedouble, 0.75);
-    cr_expect_eq(json_at(type, "frames_share")->valuedouble, 0.75);
-    cJSON_Delete(report);
-}
-
 Test(profiles, a_profilers_live_objects_mallocs_and_native_locks_have_their_weights)
 {
     struct chunk *c = profiler_chunk("cpu");

@@ -2,7 +2,6 @@
 
 #include "base/quantity.h"
 #include "output/labels.h"
-#include "output/shares.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -86,16 +85,17 @@ void jfrf_flat_end(struct jfrf_flat_line *line)
 }
 
 /* A share always has decimals, or a reader would take a column of zeros for integers. */
-static void add_amount(struct jfrf_flat_line *line, jfrf_amount amount, const jfrf_measure *measure)
+static void add_amount(struct jfrf_flat_line *line, jfrf_amount amount, uint64_t whole)
 {
     jfrf_flat_count(line, amount.count);
     jfrf_flat_count(line, amount.weight);
-    jfrf_flat_literal(line, jfrf_fixed(jfrf_table_share(measure, JFRF_TABLE_ROWS, amount), 6).text);
+    jfrf_flat_literal(line, jfrf_fixed(jfrf_share(amount.weight, whole), 6).text);
 }
 
 static void write_row(struct jfrf_flat_line line, const jfrf_profile *profile, const jfrf_row *row)
 {
     const jfrf_summary *summary = &profile->summary;
+    const uint64_t whole = jfrf_measure_whole(&profile->main->measure, JFRF_TABLE_ROWS).weight;
     const char *texts[] = {jfrf_profile_kind_name(summary->profile),
                            jfrf_unit_name(summary->unit),
                            profile->request.by_name,
@@ -107,8 +107,8 @@ static void write_row(struct jfrf_flat_line line, const jfrf_profile *profile, c
     jfrf_flat_integer(&line, row->line);
     jfrf_flat_integer(&line, summary->recording->start_ms);
     jfrf_flat_integer(&line, summary->recording->end_ms);
-    add_amount(&line, row->self, &profile->main->measure);
-    add_amount(&line, row->total, &profile->main->measure);
+    add_amount(&line, row->self, whole);
+    add_amount(&line, row->total, whole);
 
     jfrf_amount by_kind[JFRF_FRAME_KINDS] = {0};
     for (size_t i = 0; i < row->type_count; i++)

@@ -4,7 +4,6 @@
 #include "base/quantity.h"
 #include "base/unicode.h"
 #include "output/labels.h"
-#include "output/shares.h"
 #include "output/watched_jvms.h"
 
 struct metrics {
@@ -113,8 +112,9 @@ static void add_gauge(struct metrics *m, const char *name, const char *help, dou
 static void add_share(struct metrics *m, jfrf_table table, const char *const *tags,
                       jfrf_amount amount)
 {
-    if (jfrf_measure_whole(&m->measure->measure, table).weight)
-        add_series(m, tags, jfrf_table_share(&m->measure->measure, table, amount));
+    uint64_t whole = jfrf_measure_whole(&m->measure->measure, table).weight;
+    if (whole)
+        add_series(m, tags, jfrf_share(amount.weight, whole));
 }
 
 static void write_recording(struct metrics *m)
@@ -271,8 +271,8 @@ static void write_shares(struct metrics *m)
 
 static bool is_written_as_zero(const struct metrics *m, jfrf_amount row)
 {
-    const double share = jfrf_table_share(&m->measure->measure, JFRF_TABLE_ROWS, row);
-    return jfrf_equal(jfrf_trimmed(share).text, "0");
+    const uint64_t whole = jfrf_measure_whole(&m->measure->measure, JFRF_TABLE_ROWS).weight;
+    return jfrf_equal(jfrf_trimmed(jfrf_share(row.weight, whole)).text, "0");
 }
 
 /* The class and descriptor keep overloads apart, and symbols of one name in two libraries. */

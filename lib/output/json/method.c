@@ -12,10 +12,8 @@ static void add_mixes(const struct document *d, cJSON *object, const jfrf_mix *s
                       const jfrf_mix *total)
 {
     uint64_t whole = d->inspection->profile->recording.samples.weight;
-    jfrf_json_amount(d->w, object, &jfrf_self_keys, self->amount,
-                     jfrf_share(self->amount.weight, whole));
-    jfrf_json_amount(d->w, object, &jfrf_total_keys, total->amount,
-                     jfrf_share(total->amount.weight, whole));
+    jfrf_json_amount(d->w, object, &jfrf_self_keys, self->amount, whole);
+    jfrf_json_amount(d->w, object, &jfrf_total_keys, total->amount, whole);
     jfrf_json_by_type(d->w, object, &jfrf_self_keys, self->by_type, self->type_count);
     jfrf_json_by_type(d->w, object, &jfrf_total_keys, total->by_type, total->type_count);
 }

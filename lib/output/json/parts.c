@@ -141,11 +141,11 @@ const struct jfrf_json_keys jfrf_self_keys = {"self", "self_weight", "self_share
                                                "total_by_type", "total_weight_by_type"};
 
 void jfrf_json_amount(struct jfrf_writer *w, cJSON *parent, const struct jfrf_json_keys *keys,
-                      jfrf_amount amount, double share)
+                      jfrf_amount amount, uint64_t whole)
 {
     jfrf_json_count(w, parent, keys->count, amount.count);
     jfrf_json_count(w, parent, keys->weight, amount.weight);
-    jfrf_json_real(w, parent, keys->share, share);
+    jfrf_json_real(w, parent, keys->share, jfrf_share(amount.weight, whole));
 }
 
 void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const struct jfrf_json_keys *keys,

@@ -35,7 +35,7 @@ extern const struct jfrf_json_keys {
 
 /* These add the first three keys, and the last two. */
 void jfrf_json_amount(struct jfrf_writer *w, cJSON *parent, const struct jfrf_json_keys *keys,
-                      jfrf_amount amount, double share);
+                      jfrf_amount amount, uint64_t whole);
 void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const struct jfrf_json_keys *keys,
                        const jfrf_type_amount *shares, size_t count);
 

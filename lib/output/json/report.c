@@ -1,24 +1,21 @@
 /* The JSON report. docs/json.md describes it, and the schema holds it to that. */
+#include "base/quantity.h"
 #include "output/json/parts.h"
-#include "output/shares.h"
 
 static void write_frame_types(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     const jfrf_recording *recording = &profile->recording;
-    const jfrf_measure *measure = &profile->main->measure;
-    jfrf_amount frames = {0};
+    uint64_t frames = 0;
     JFRF_EACH(share, profile->main->tables.frame_types)
-        jfrf_amount_add(&frames, share->frames);
+        frames += share->frames.weight;
     jfrf_json_open(w, "frame_types", '[');
     JFRF_EACH(share, profile->main->tables.frame_types) {
         cJSON *object = cJSON_CreateObject();
         jfrf_json_frame_type(w, object, share->type);
         jfrf_json_flag(w, object, "recorded", jfrf_records(recording, share->type->kind));
-        jfrf_json_amount(w, object, &jfrf_self_keys, share->self,
-                         jfrf_ranked_share(measure, share->self, recording->samples));
+        jfrf_json_amount(w, object, &jfrf_self_keys, share->self, recording->samples.weight);
         jfrf_json_count(w, object, "frames", share->frames.count);
-        jfrf_json_real(w, object, "frames_share",
-                       jfrf_ranked_share(measure, share->frames, frames));
+        jfrf_json_real(w, object, "frames_share", jfrf_share(share->frames.weight, frames));
         jfrf_json_item(w, NULL, object);
     }
     jfrf_json_close(w, ']');
@@ -42,8 +39,7 @@ static const struct {
     {"classes", JFRF_TABLE_CLASSES, 0},
 };
 
-static cJSON *row_object(struct jfrf_writer *w, const jfrf_measure *measure, jfrf_table table,
-                         const jfrf_row *row, unsigned shape)
+static cJSON *row_object(struct jfrf_writer *w, const jfrf_row *row, unsigned shape, uint64_t whole)
 {
     cJSON *object = cJSON_CreateObject();
     if (shape & WITH_METHOD)
@@ -56,11 +52,9 @@ static cJSON *row_object(struct jfrf_writer *w, const jfrf_measure *measure, jfr
         jfrf_json_text(w, object, "callee", row->callee);
         jfrf_json_text(w, object, "caller", row->caller);
     }
-    jfrf_json_amount(w, object, &jfrf_self_keys, row->self,
-                     jfrf_table_share(measure, table, row->self));
+    jfrf_json_amount(w, object, &jfrf_self_keys, row->self, whole);
     if (shape & WITH_TOTAL)
-        jfrf_json_amount(w, object, &jfrf_total_keys, row->total,
-                         jfrf_table_share(measure, table, row->total));
+        jfrf_json_amount(w, object, &jfrf_total_keys, row->total, whole);
     if (row->max_ns) {
         jfrf_json_count(w, object, "p50_ns", row->p50_ns);
         jfrf_json_count(w, object, "p99_ns", row->p99_ns);
@@ -81,7 +75,8 @@ static void write_tables(struct jfrf_writer *w, const jfrf_profile *profile)
                 break;
             jfrf_json_item(
                 w, NULL,
-                row_object(w, &profile->main->measure, tables[t].table, row, tables[t].shape));
+                row_object(w, row, tables[t].shape,
+                           jfrf_measure_whole(&profile->main->measure, tables[t].table).weight));
         }
         jfrf_json_close(w, ']');
     }
@@ -92,10 +87,11 @@ static void add_top_rows(struct jfrf_writer *w, cJSON *parent, const char *key,
 {
     enum { USUAL_ROWS = 10 };
     const size_t top = w->has_own_top ? w->options.top : USUAL_ROWS;
+    const uint64_t whole = jfrf_measure_whole(measure, table).weight;
     cJSON *rows = jfrf_json_add(w, parent, key, cJSON_CreateArray());
     const jfrf_row *row;
     for (size_t i = 0; i < top && (row = jfrf_measure_row(measure, table, i)); i++)
-        jfrf_json_add(w, rows, NULL, row_object(w, measure, table, row, shape));
+        jfrf_json_add(w, rows, NULL, row_object(w, row, shape, whole));
 }
 
 static void write_measures(struct jfrf_writer *w, const jfrf_profile *profile)
@@ -130,9 +126,8 @@ static void write_timeline(struct jfrf_writer *w, const jfrf_profile *profile)
     JFRF_EACH(bucket, profile->main->tables.timeline) {
         cJSON *object = cJSON_CreateObject();
         jfrf_json_integer(w, object, "start_ms", bucket->start_ms);
-        jfrf_json_amount(
-            w, object, &jfrf_self_keys, bucket->self,
-            jfrf_ranked_share(&profile->main->measure, bucket->self, profile->recording.samples));
+        jfrf_json_amount(w, object, &jfrf_self_keys, bucket->self,
+                         profile->recording.samples.weight);
         jfrf_json_by_type(w, object, &jfrf_self_keys, bucket->self_by_type, bucket->type_count);
         jfrf_json_item(w, NULL, object);
     }

@@ -3,7 +3,6 @@
 
 #include "analysis/rule.h"
 #include "frames/class_names.h"
-#include "output/shares.h"
 #include "output/text/markdown.h"
 #include "output/text/overloads.h"
 #include "request/libraries.h"
@@ -34,6 +33,12 @@ static const char *amount_title(const jfrf_measure *measure)
                                          [JFRF_UNIT_BYTES] = "bytes",
                                          [JFRF_UNIT_EVENTS] = "events"};
     return jfrf_shows_counts(measure) ? "samples" : titles[measure->unit];
+}
+
+static double share_of(const jfrf_measure *measure, jfrf_amount part, jfrf_amount whole)
+{
+    return measure->is_ranked_by_count ? jfrf_share(part.count, whole.count)
+                                       : jfrf_share(part.weight, whole.weight);
 }
 
 /* A bar is drawn by weight, so this is the weight that would fill one. */
@@ -161,7 +166,7 @@ static void write_table(const struct report *r, struct table t)
     for (size_t i = 0; i < end && (row = jfrf_measure_row(t.measure, t.table, i)); i++) {
         if (is_left_out(r, t.table, row, hottest))
             continue;
-        double share = jfrf_ranked_share(t.measure, row->self, whole);
+        double share = share_of(t.measure, row->self, whole);
         if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) || (i && share < least_share))
             break;
         jfrf_begin_row(&table);
@@ -172,9 +177,8 @@ static void write_table(const struct report *r, struct table t)
         jfrf_say_figure(&table, JFRF_PLAIN_STYLE, jfrf_percent(share).text);
         if (!is_timed)
             jfrf_say_figure(&table, JFRF_PLAIN_STYLE,
-                            t.has_totals
-                                ? jfrf_percent(jfrf_ranked_share(t.measure, row->total, whole)).text
-                                : "");
+                            t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text
+                                         : "");
         if (!is_timed && shows_types(t.measure) && jfrf_begin_words(&table)) {
             jfrf_say(w, JFRF_PLAIN_STYLE, " ");
             jfrf_end_row(w, columns, row->self_by_type, row->type_count,
@@ -215,13 +219,12 @@ static void write_frame_types(const struct report *r)
         jfrf_say_figure(&table, JFRF_DIM, jfrf_amount_words(r->measure, share->self).text);
         jfrf_say_figure(
             &table, JFRF_BOLD,
-            jfrf_percent(jfrf_ranked_share(r->measure, share->self, r->profile->recording.samples))
-                .text);
+            jfrf_percent(share_of(r->measure, share->self, r->profile->recording.samples)).text);
         jfrf_say(w, JFRF_PLAIN_STYLE, " ");
         jfrf_bar(w, &(jfrf_type_amount){share->type, share->self}, 1,
                  full_bar(r->measure, share->self, r->profile->recording.samples), bar);
         jfrf_say_figure(&table, JFRF_DIM,
-                        jfrf_percent(jfrf_ranked_share(r->measure, share->frames, frames)).text);
+                        jfrf_percent(share_of(r->measure, share->frames, frames)).text);
         jfrf_end_line(w);
     }
 }
