@@ -16,6 +16,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* By id, the last generation in which each was written. */
 struct cache {
@@ -183,7 +184,7 @@ int main(int argc, char **argv)
     bool has_failed =
         jfrf_reader_new(&options, &reader, &error) ||
         (argc > 1 ? jfrf_reader_add_path(reader, argv[1], &error)
-                  : jfrf_reader_add_fd(reader, "standard input", fileno(stdin), &error)) ||
+                  : jfrf_reader_add_fd(reader, "standard input", STDIN_FILENO, &error)) ||
         jfrf_reader_finish(reader, &profile, &error);
     if (has_failed)
         fprintf(stderr, "%s\n", error.message);

@@ -97,6 +97,16 @@ test("live objects are counted, whatever their sizes", async (t) => {
   assert.match(await text(".lane.samples"), /up to \d+ samples/);
 });
 
+test("the table of --by counts live objects too", async (t) => {
+  const words = ["--profile", "live", "--by", "class", scenario("shop/full-cache")];
+  const { rows } = await open(t, words);
+  const report = JSON.parse(run("--json", ...words));
+  const whole = report.profile.samples - report.profile.samples_without_stack;
+  const shown = await rows("groups", "Self");
+  assert.ok(shown.length > 1);
+  shown.forEach(([self], i) => assertShare(self, report.rows[i].self / whole));
+});
+
 test("waits have no frame types, and their lines have all their time", async (t) => {
   const file = scenario("shop/pool-exhausted");
   const { page, rows } = await open(t, file, { fragment: "profile=lock" });

@@ -62,6 +62,7 @@ interface Group extends GroupName {
   self: number;
   self_weight: number;
   self_share: number;
+  total: number;
   total_share: number;
 }
 
@@ -112,7 +113,14 @@ interface ProfileReport extends Side {
   waits: Wait[];
   requests: Endpoint[];
   rows: Group[];
-  measures: { kind: string; complete: boolean }[];
+  measures: {
+    kind: string;
+    main: boolean;
+    complete: boolean;
+    ranked_by: "count" | "weight";
+    samples: number;
+    samples_without_stack: number;
+  }[];
   inputs: { name: string }[];
   warnings: string[];
 }

@@ -6,6 +6,7 @@ const { amount, capitalized, grouped, kindName, percent } = require("./words.js"
 
 const FIRST_ROWS = 10;
 const EXPLORED = ["method", "pool", "thread"];
+const OF_CODE = ["line", "class", "package"];
 
 /** @param {GroupName} row @param {string} by */
 function nameCell({ class: owner, name, descriptor, line }, by) {
@@ -23,9 +24,20 @@ function cardsOf({ profile: { by, kind } }, rows, figures) {
   return [table.card(remark("The choices below do not narrow this table."))];
 }
 
+/** The report's shares are all by weight, but the page and the text count live objects.
+ * @param {ProfileReport} report @returns {Group[]} */
+function rankedRows({ rows, measures, profile: { by } }) {
+  const main = measures.find((measure) => measure.main);
+  if (main?.ranked_by !== "count") return rows;
+  const whole = main.samples - (OF_CODE.includes(by) ? main.samples_without_stack : 0);
+  return rows.map((row) =>
+    ({ ...row, self_share: row.self / whole, total_share: row.total / whole }));
+}
+
 /** @param {ProfileReport} report */
 function groupCards(report) {
-  const { rows, profile: { unit } } = report;
+  const rows = rankedRows(report);
+  const { unit } = report.profile;
   /** @type {(TableColumn<Group> | false)[]} */
   const figures = [
     { title: "Samples", style: "quiet wide", cell: ({ self }) => grouped(self) },
