@@ -257,6 +257,15 @@ Test(backend, a_sample_has_the_fields_of_its_span_past_any_limit_on_values)
     expect_stream(path, "| | | ", .on_sample = log_fields);
 }
 
+Test(backend, fields_are_not_carried_into_the_next_generation)
+{
+    struct chunk *chunks[] = {jvm_chunk(), jvm_chunk()};
+    for (int i = 0; i < 2; i++)
+        add(chunks[i], "jdk.SocketRead", {"host", v_text(i ? "cache" : "db")});
+    expect_stream(save_chunks("a.jfr", chunks[0], chunks[1]), "host=db | host=cache | ",
+                  .on_sample = log_fields, .fields = ARGS("host"), .detail = JFRF_DETAIL_FACTS);
+}
+
 Test(sample_rows, csv_has_a_row_for_each_sample)
 {
     const char *path = two_requests();

@@ -95,6 +95,15 @@ Test(fields, the_innermost_span_on_a_samples_thread_gives_its_field)
                     shop_in(random_layout(seed)));
 }
 
+Test(fields, of_two_spans_with_the_same_times_the_first_written_is_the_inner)
+{
+    struct chunk *c = with_spans(PLAIN_LAYOUT);
+    add_request(c, "main", "/inner", 1000, 50);
+    add_request(c, "main", "/outer", 1000, 50);
+    add_leaves(c, "a/B.f()V", 1, 1010);
+    expect_rows("rows", "/inner=1", BY_ENDPOINT, save_chunks("a.jfr", c));
+}
+
 Test(fields, any_field_of_a_span_or_of_the_event_can_be_named)
 {
     expect_rows("rows", "504=16, 200=12, [none]=3", "--by", "field:status", shop());
@@ -110,20 +119,51 @@ Test(fields, any_event_with_a_duration_can_be_a_span)
     expect_total(2, 20 * MS, "--span", "Job", "--slower-than", "1s", shop());
 }
 
-Test(fields, a_profilers_ids_are_joined_to_their_endpoints)
+static struct chunk *with_roots(void)
 {
     struct chunk *c = profiler_chunk("cpu");
     declare_event(c, "datadog.Endpoint", "endpoint:java.lang.String localRootSpanId:long");
     declare_event(c, "datadog.ExecutionSample",
                   "eventThread:java.lang.Thread* stackTrace:jdk.types.StackTrace* "
                   "state:jdk.types.ThreadState* weight:long spanId:long localRootSpanId:long");
+    return c;
+}
+
+static void add_root(struct chunk *c, unsigned id)
+{
     add_event(c, "datadog.Endpoint",
-              FIELDS({"endpoint", v_text("GET /a")}, {"localRootSpanId", v_int(7)}));
+              FIELDS({"endpoint", v_text("GET /a")}, {"localRootSpanId", v_int(id)}));
+}
+
+static void add_samples_of_root(struct chunk *c, unsigned id, unsigned times)
+{
+    add_sample(c, (struct sample){FRAMES("a/B.f()V"), .event = "datadog.ExecutionSample",
+                                  .times = times,
+                                  .with = FIELDS({"weight", v_int(1)}, {"spanId", v_int(id + 10)},
+                                                 {"localRootSpanId", v_int(id)})});
+}
+
+/* One of the ids equals the span's offset in the chunk. */
+Test(fields, a_root_is_not_taken_for_a_span_that_lacks_the_field)
+{
+    struct chunk *c = with_roots();
+    declare_event(c, "profiler.Span", TIMED "tag:java.lang.String");
+    add_event(c, "profiler.Span",
+              FIELDS({"startTime", v_time(c, 0)}, {"duration", v_span(c, 1000)},
+                     {"eventThread", v_thread(c, "main")}, {"tag", v_text("")}));
+    for (unsigned id = 1; id <= 1000; id++) {
+        add_root(c, id);
+        add_samples_of_root(c, id, 1);
+    }
+    expect_rows("rows", "GET /a=1000", BY_ENDPOINT, save_chunks("a.jfr", c));
+}
+
+Test(fields, a_profilers_ids_are_joined_to_their_endpoints)
+{
+    struct chunk *c = with_roots();
+    add_root(c, 7);
     for (unsigned id = 6; id <= 7; id++)
-        add_sample(
-            c, (struct sample){FRAMES("a/B.f()V"), .event = "datadog.ExecutionSample", .times = id,
-                               .with = FIELDS({"weight", v_int(1)}, {"spanId", v_int(id + 10)},
-                                              {"localRootSpanId", v_int(id)})});
+        add_samples_of_root(c, id, id);
     const char *saved = scratch_path("a.jfrp"), *recording = save_chunks("a.jfr", c);
     expect_quiet(ARGS("-o", saved, recording));
     for (const char *const *path = ARGS(recording, saved); *path; path++) {
@@ -186,6 +226,25 @@ Test(fields, rows_of_events_with_durations_have_percentiles)
 
     cJSON *report = json_report(BY_ENDPOINT, shop());
     cr_expect(!cJSON_HasObjectItem(json_row(report, "rows", "name", "/pay"), "p50_ns"));
+    cJSON_Delete(report);
+}
+
+/* The second input has no durations, and makes up for the read that the filter drops. */
+Test(fields, saved_percentiles_leave_out_what_a_filter_drops)
+{
+    const char *timed = scratch_path("timed.jfrp"), *untimed = scratch_path("untimed.jfrp");
+    struct chunk *first = jvm_chunk(), *second = jvm_chunk();
+    add_read(first, "db", 0, 10);
+    add_sample(
+        first,
+        (struct sample){FRAMES("a/Db.query()V"), .event = "jdk.SocketRead", .thread = "other",
+                        .with = FIELDS({"duration", v_span(first, 900)}, {"host", v_text("db")})});
+    add_read(second, "db", 0, 10);
+    expect_quiet(ARGS("--by", "field:host", "-o", timed, save_chunks("a.jfr", first)));
+    expect_quiet(ARGS("--field", "host", "-o", untimed, save_chunks("b.jfr", second)));
+    cJSON *report = json_report("--by", "field:host", "--thread", "main", timed, untimed);
+    const cJSON *row = json_row(report, "rows", "name", "db");
+    cr_expect(json_int(row, "self") == 2 && !cJSON_HasObjectItem(row, "max_ns"));
     cJSON_Delete(report);
 }
 
@@ -316,6 +375,20 @@ Test(fields, values_past_the_limit_are_counted_together_and_still_filter_exactly
     expect_exit(0, "the field host has too many values", BY_TWO_HOSTS, "-o", saved, path);
     expect_rows("rows", "[other]=4, a=1, b=1", BY_TWO_HOSTS, saved);
     expect_exit(0, "the field host has too many values", "--where", "host=f", saved);
+}
+
+Test(fields, a_long_value_is_cut_between_characters)
+{
+    char host[1100] = {0};
+    memset(host, 'a', 1023);
+    memcpy(host + 1023, "\xC3\xA9z", 4);
+    struct chunk *c = jvm_chunk();
+    add_read(c, host, 0, 10);
+    cJSON *report =
+        json_report("--by", "field:host", "--where", "host=z$", save_chunks("a.jfr", c));
+    host[1023] = '\0';
+    cr_expect(json_row(report, "rows", "name", host));
+    cJSON_Delete(report);
 }
 
 Test(fields, a_label_may_have_dots_which_prometheus_lacks)

@@ -263,6 +263,8 @@ Test(redact, a_value_has_the_placeholder_that_it_has_elsewhere)
     for (const char *const *words = ARGS("\n  host-1 ", "host-1:5432"); *words; words++)
         expect_exit(0, *words, "--redact", "--event", "SocketRead", "--by", "field:host",
                     "acme/a.jfr");
+    expect_exit(0, "\n  host-", "--redact", "--event", "SocketRead", "--by", "field:address",
+                "acme/a.jfr");
 }
 
 Test(redact, no_command_or_message_has_a_secret)

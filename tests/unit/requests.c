@@ -203,6 +203,15 @@ Test(requests, the_note_names_the_line_that_only_the_slow_ones_run)
     expect_total(160, 1600 * MS, path, "--where", "endpoint=^/checkout$", "--slower-than", "100ms");
 }
 
+Test(requests, thinned_samples_keep_their_time)
+{
+    cJSON *report = json_report(save_checkouts(of_jvm(), 5, compute));
+    const char *note = json_text(json_row(report, "findings", "code", "slow-requests"), "message"),
+               *about = strstr(note, "about ");
+    cr_expect(about && labs(strtol(about + strlen("about "), NULL, 10) - 150) <= 4, "%s", note);
+    cJSON_Delete(report);
+}
+
 Test(requests, the_note_names_a_wait_and_its_peer)
 {
     expect_note(ARGS("150 ms in a socket read from acmedb:5432, at Db.query:7 from Tax.lookup:30",
