@@ -8,7 +8,7 @@ enum {
     USUAL_MOST_JOBS = 8, /* one thread merges for all, and cannot keep up with more */
     CHUNKS_PER_THREAD = 4,
     BYTES_IN_FLIGHT = 48 << 20, /* counting a chunk can take as much again */
-    LARGE_CHUNK = 4 << 20, /* every thread can help with it */
+    LARGE_CHUNK = 4 << 20,      /* every thread can help with it */
 };
 
 static unsigned usable_cores(void)

@@ -8,8 +8,7 @@ struct jfrf_buffer jfrf_take_buffer(struct jfrf_reusable *s, uint64_t size, uint
     struct jfrf_buffer buffer = {.context = s->context};
     if (s->buffers.count)
         buffer = s->buffers.items[--s->buffers.count];
-    uint64_t held =
-        busy + JFRF_MAX(JFRF_MIN(size, (uint64_t)MOST_BUFFERED), buffer.capacity);
+    uint64_t held = busy + JFRF_MAX(JFRF_MIN(size, (uint64_t)MOST_BUFFERED), buffer.capacity);
     size_t kept = 0;
     JFRF_EACH(idle, s->buffers) {
         if (held + idle->capacity > MOST_BUFFERED) {

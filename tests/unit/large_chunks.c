@@ -262,15 +262,18 @@ static bool expect_progress(void *user, uint64_t read, uint64_t total)
     return progress->calls != progress->last_call;
 }
 
-Test(large_chunks, progress_reaches_the_end_a_chunk_at_a_time)
+Test(large_chunks, progress_reaches_the_end_a_chunk_at_a_time_whatever_the_window)
 {
+    const char *const starts[] = {NULL, "20s", "-20s"};
     for (enum way way = IN_BUFFER; way < WAYS; way++) {
-        struct progress progress = {0};
-        jfrf_reader *reader = new_reader(
-            (jfrf_options){.jobs = 2, .on_progress = expect_progress, .user = &progress});
-        cr_assert_eq(add(reader, joined(0, CHUNKS), way), JFRF_OK);
-        cr_expect_eq(progress.read, offset_of(CHUNKS));
-        jfrf_reader_free(reader);
+        for (size_t i = 0; i < COUNT_OF(starts); i++) {
+            struct progress progress = {0};
+            jfrf_reader *reader = new_reader((jfrf_options){
+                .jobs = 2, .from = starts[i], .on_progress = expect_progress, .user = &progress});
+            cr_assert_eq(add(reader, joined(0, CHUNKS), way), JFRF_OK);
+            cr_expect_eq(progress.read, offset_of(CHUNKS));
+            jfrf_reader_free(reader);
+        }
     }
 }
 

@@ -45,6 +45,7 @@ unit_tests = \
 	tests/unit/own_lines.c \
 	tests/unit/own_samples.c \
 	tests/unit/page.c \
+	tests/unit/parts.c \
 	tests/unit/profiles.c \
 	tests/unit/quantities.c \
 	tests/unit/redact.c \
