@@ -86,9 +86,9 @@ static void ask_for_enough_detail(struct arguments *a)
 {
     jfrf_options *options = &a->options;
     options->others = a->conditions ? JFRF_OTHERS_DIGEST : JFRF_OTHERS_NONE;
-    const bool reads_lines = a->command->bit & (DIFF | METHOD);
-    options->omit_lines = !a->output.lines && !reads_lines;
-    if (reads_lines)
+    options->omit_lines = !a->output.lines && !(a->command->bit & (DIFF | METHOD));
+    options->for_diff = a->command->bit == DIFF;
+    if (a->command->bit == METHOD)
         keep_at_least(options, JFRF_DETAIL_STACKS);
     for (const char *const *condition = a->conditions; condition && *condition; condition++)
         keep_at_least(options, jfrf_condition_detail(*condition));

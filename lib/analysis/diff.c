@@ -246,8 +246,7 @@ static void find_grown_caller(struct jfrf_diff *d, struct jfrf_shifts *shifts)
 
 static bool has_lines_in_stacks(const jfrf_profile *profile)
 {
-    return jfrf_request_has_detail(&profile->request, JFRF_DETAIL_STACKS) &&
-           !profile->request.omits_lines;
+    return profile->request.main.dimensions & JFRF_STACK && !profile->request.omits_lines;
 }
 
 static void discount_shifts(struct jfrf_diff *d)

@@ -23,7 +23,7 @@ struct jfrf_stack_pair {
     struct jfrf_interned methods; /* class, name and descriptor, with a NUL between */
 };
 
-/* `input` may be NULL. The profile needs JFRF_DETAIL_STACKS, and for an input JFRF_DETAIL_ALL. */
+/* `input` may be NULL. The profile needs stacks, and for an input JFRF_DETAIL_ALL. */
 void jfrf_stack_pair_add(struct jfrf_stack_pair *pair, enum jfrf_side side,
                          const struct jfrf_profile *profile,
                          const struct jfrf_input_summary *input);

@@ -59,7 +59,7 @@ struct jfrf_site_frames jfrf_choose_site(struct jfrf_site_rule *rule,
 {
     enum origin best = GENERATED_OR_NATIVE;
     size_t line = depth;
-    for (size_t i = depth; i--;)
+    for (size_t i = depth; i-- && best != MAIN_PACKAGE;)
         if (origin_of(rule, &frames[i]) > best)
             best = origin_of(rule, &frames[line = i]);
     if (line == depth)

@@ -246,6 +246,9 @@ static void set_keeps(struct builder *b, const jfrf_options *o)
 {
     struct jfrf_request *r = b->request;
     r->main = keep_for(o->detail);
+    r->shortens_stacks = o->for_diff && o->detail == JFRF_DETAIL_TABLES;
+    if (r->shortens_stacks)
+        r->main.dimensions = JFRF_STACK;
     r->keeps_ticks = o->detail == JFRF_DETAIL_TICKS;
     if ((!r->main.digest && o->detail != JFRF_DETAIL_FACTS) ||
         (unsigned)o->others > JFRF_OTHERS_NONE)

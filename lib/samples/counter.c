@@ -22,6 +22,7 @@ void jfrf_counter_start(struct jfrf_counter *c, struct jfrf_symbols *symbols,
     c->request = request;
     jfrf_filters_start(&c->filters, symbols, request);
     jfrf_stack_totals_start(&c->totals, symbols, request);
+    jfrf_stack_shortener_start(&c->shortener, symbols, request);
 }
 
 void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *c)
@@ -35,6 +36,7 @@ void jfrf_counter_release(struct jfrf_context *context, struct jfrf_counter *c)
     JFRF_RELEASE(context, c->listed);
     JFRF_RELEASE(context, c->classes);
     jfrf_stack_editor_release(context, &c->editor);
+    jfrf_stack_shortener_release(context, &c->shortener);
     JFRF_TABLE_RELEASE(context, c->leaves);
     JFRF_RELEASE(context, c->order);
     JFRF_RELEASE(context, c->run.changes);
@@ -99,9 +101,9 @@ static void order_stacks(struct jfrf_counter *c, const struct jfrf_stack_source 
 /* Where groups are told apart only by their stacks, a stack's amount is its group. */
 static void keep_stack(struct jfrf_counter *c, size_t stack, struct jfrf_counted *counted)
 {
-    uint32_t number = c->results.items[stack].status == JFRF_COUNTED
-                          ? jfrf_stack_totals_list(&c->totals, &counted->stacks)
-                          : 0;
+    uint32_t number = c->results.items[stack].status != JFRF_COUNTED ? 0
+ : c->request->shortens_stacks ? jfrf_list_short_stack(&c->shortener, &c->totals, &counted->stacks)
+                          : jfrf_stack_totals_list(&c->totals, &counted->stacks);
     if (c->listed.count)
         c->listed.items[stack] = number;
     else if (c->amounts.items[stack].count)
@@ -335,7 +337,7 @@ void jfrf_count_batch(struct jfrf_counter *c, const struct jfrf_batch *batch,
         (keeps_more_than_stacks(c, batch) && !JFRF_EXTEND(context, c->listed, stacks)))
         return;
     jfrf_stack_totals_begin(&c->totals,
-                            (struct jfrf_stack_task){batch->keep.methods, batch->keep.dimensions,
+                            (struct jfrf_stack_task){batch->keep.methods, batch->keep.dimensions && !c->request->shortens_stacks,
                                                      !c->request->omits_lines},
                             &c->counts);
     jfrf_stack_editor_begin(&c->editor, c->symbols, batch->estimated);

@@ -6,7 +6,7 @@
 #define JFRF_SAMPLES_COUNTER_H
 
 #include "samples/durations.h"
-#include "samples/stack_edits.h"
+#include "samples/short_stacks.h"
 
 /* Stacks that are known by their numbers, from 0, until they are needed. */
 struct jfrf_stack_source {
@@ -39,6 +39,7 @@ struct jfrf_counter {
     struct jfrf_filters filters;
     struct jfrf_stack_totals totals;
     struct jfrf_stack_editor editor;
+    struct jfrf_stack_shortener shortener;
     jfrf_counts counts;
     /* By stack. A batch may use few of very many, so it leaves these zeroed for the next. */
     JFRF_ARRAY(jfrf_amount) amounts;

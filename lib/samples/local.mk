@@ -34,6 +34,8 @@ libinternal_la_SOURCES += \
 	lib/samples/sample_reader.h \
 	lib/samples/sampler_types.c \
 	lib/samples/sampler_types.h \
+	lib/samples/short_stacks.c \
+	lib/samples/short_stacks.h \
 	lib/samples/spread.c \
 	lib/samples/spread.h \
 	lib/samples/stack_edits.c \

@@ -170,7 +170,7 @@ typedef struct jfrf_tier_change {
 
 /** Profiles that measure different things are JFRF_INVALID_ARGUMENT, unless a JVM had no samples of
  * the other's kind and none was asked for: then that side is empty. Shifts are told from changes
- * only if both have JFRF_DETAIL_STACKS, with lines. The caller frees `*diff`. */
+ * only if both have `for_diff`, or stacks with lines. The caller frees `*diff`. */
 JFRF_API jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
                                    jfrf_diff **diff, jfrf_error *error);
 
