@@ -5,6 +5,8 @@ jfrframes_SOURCES = \
 	cli/attach/hotspot.h \
 	cli/attach/jvm_options.c \
 	cli/attach/jvm_options.h \
+	cli/attach/paths.c \
+	cli/attach/paths.h \
 	cli/attach/process.c \
 	cli/attach/process.h \
 	cli/attach/protocol.c \

@@ -1,6 +1,7 @@
 #include "hotspot.h"
 
 #include "jvm_options.h"
+#include "paths.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -13,7 +14,7 @@
 
 struct mappings {
     bool has_jvm, has_openj9;
-    char counters[PATH_MAX]; /* the file of hsperfdata, within /tmp; "" if there is none */
+    char counters[PATH_MAX]; /* the file of hsperfdata; "" if there is none */
 };
 
 static bool read_mappings(const struct process *process, struct mappings *mappings)
@@ -31,8 +32,8 @@ static bool read_mappings(const struct process *process, struct mappings *mappin
         /* A JVM that monitors others maps their counters too. */
         if (counters && read_status(process, &status) &&
             strtol(name + 1, NULL, 10) == status.inner_pid)
-            snprintf(mappings->counters, sizeof mappings->counters, "%.*s",
-                     (int)strcspn(counters + 1, "\n"), counters + 1);
+            snprintf(mappings->counters, sizeof mappings->counters, "/tmp%.*s",
+                     (int)strcspn(counters, "\n"), counters);
     }
     fclose(maps);
     return true;
@@ -66,12 +67,12 @@ struct counters {
     bool are_known, allows_attach, has_started;
 };
 
-static struct counters read_counters(const struct process *process, int tmp)
+static struct counters read_counters(const struct process *process)
 {
     struct mappings mappings;
     if (!read_mappings(process, &mappings))
         return (struct counters){0};
-    struct text file = read_text(open_regular_file(tmp, mappings.counters));
+    struct text file = read_text(open_file_of(process, mappings.counters));
     const int64_t never = 0;
     const char *abilities = find_counter(file, "sun.rt.jvmCapabilities", 1),
                *start = find_counter(file, "sun.rt.createVmEndTime", sizeof never);
@@ -81,11 +82,18 @@ static struct counters read_counters(const struct process *process, int tmp)
     return counters;
 }
 
-enum readiness check_takes_signal(const struct process *process, int tmp, struct refusal *refusal)
+bool handles_quit(const struct process *process)
+{
+    struct process_status status;
+    return has_thread(process, "Signal Dispatcher") && read_status(process, &status) &&
+           status.catches_quit;
+}
+
+enum readiness check_takes_signal(const struct process *process, struct refusal *refusal)
 {
     /* HotSpot starts this thread after it has set up signals and attaching. */
     bool has_service_thread = has_thread(process, "Service Thread");
-    struct counters counters = read_counters(process, tmp);
+    struct counters counters = read_counters(process);
     if (!has_service_thread || (counters.are_known && !counters.has_started))
         return VERDICT(NOT_YET, "is a JVM that is still starting; try again later");
     bool is_disabled = !counters.allows_attach;
@@ -93,9 +101,7 @@ enum readiness check_takes_signal(const struct process *process, int tmp, struct
         return NEVER;
     if (is_disabled)
         return VERDICT(NEVER, "runs with -XX:+DisableAttachMechanism");
-    struct process_status status;
-    if (!has_thread(process, "Signal Dispatcher") || !read_status(process, &status) ||
-        !status.catches_quit) /* such a JVM opens its socket unasked, as it starts */
+    if (!handles_quit(process)) /* such a JVM opens its socket unasked, as it starts */
         return VERDICT(NOT_YET, "does not handle SIGQUIT, as under -Xrs, and has no attach socket "
                                 "in its /tmp");
     return READY;

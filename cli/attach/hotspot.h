@@ -9,7 +9,10 @@ enum readiness { READY, NOT_YET, NEVER };
 
 /* Each only looks, and fills in `refusal` unless the result is READY. */
 enum readiness check_is_hotspot(const struct process *process, struct refusal *refusal);
-/* For a process that passed the first check. `tmp` is its /tmp. */
-enum readiness check_takes_signal(const struct process *process, int tmp, struct refusal *refusal);
+/* For a process that passed the first check. */
+enum readiness check_takes_signal(const struct process *process, struct refusal *refusal);
+
+/* The part of the second check that is worth repeating just before the signal. */
+bool handles_quit(const struct process *process);
 
 #endif

@@ -1,5 +1,7 @@
 #include "jvm_options.h"
 
+#include "paths.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -15,17 +17,15 @@ static bool search_words(struct search *search, struct text words, const char *s
 
 #define SPACES " \t\r\n\"'"
 
-static bool search_file(struct search *search, const char *path, const char *separators)
+/* Closes `file`, which is NULL, with `errno` set, if it could not be opened. */
+static bool search_file(struct search *search, FILE *file, const char *name, const char *separators)
 {
-    errno = ELOOP;
-    struct text text = search->files_left-- > 0
-                           ? read_text(open_regular_file(search->process->folder, path))
-                           : (struct text){0};
+    struct text text = read_text(file);
     bool is_read = text.bytes ? search_words(search, text, separators)
                               : refuse(search->refusal,
                                        "may forbid attaching: it shares no counters, and its "
-                                       "options in /proc/%d/%s can't be read: %s",
-                                       (int)search->process->pid, path, strerror(errno));
+                                       "options in %s can't be read: %s",
+                                       name, strerror(errno));
     free_text(text);
     return is_read;
 }
@@ -40,9 +40,10 @@ static bool search_word(struct search *search, const char *word, size_t size)
         if (size <= start || strncmp(word, file_options[i], start) != 0)
             continue;
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s%.*s", word[start] == '/' ? "root" : "cwd/",
-                 (int)(size - start), word + start);
-        return search_file(search, path, SPACES);
+        snprintf(path, sizeof path, "%.*s", (int)(size - start), word + start);
+        errno = ELOOP;
+        FILE *file = search->files_left-- > 0 ? open_file_of(search->process, path) : NULL;
+        return search_file(search, file, path, SPACES);
     }
     return true;
 }
@@ -80,7 +81,7 @@ bool options_disable_attach(const struct process *process, bool *is_disabled,
     /* In the JVM's order, for the last use counts. */
     bool is_read = search_variable(&search, environment, "JAVA_TOOL_OPTIONS=") &&
                    search_variable(&search, environment, "JDK_JAVA_OPTIONS=") &&
-                   search_file(&search, "cmdline", "") &&
+                   search_file(&search, open_regular_file(process->folder, "cmdline"), "its command line", "") &&
                    search_variable(&search, environment, "_JAVA_OPTIONS=");
     free_text(environment);
     *is_disabled = search.is_disabled;

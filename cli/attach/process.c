@@ -146,24 +146,6 @@ bool has_open_file(const struct process *process, const char *extension)
     return is_found;
 }
 
-/* The system would follow an absolute link from our root and not from that of the process. So a
- * /tmp that is a link is followed here, a step at a time, and never upwards. */
-int open_tmp_of(const struct process *process)
-{
-    char path[PATH_MAX] = "", *rest = path;
-    int folder = openat(process->folder, "root", O_RDONLY | O_DIRECTORY);
-    if (folder >= 0 && readlinkat(folder, "tmp", path, sizeof path - 1) < 0)
-        strcpy(path, "tmp");
-    for (const char *step; folder >= 0 && (step = strsep(&rest, "/"));) {
-        const char *name = *step && strcmp(step, "..") != 0 ? step : ".";
-        int inner = openat(folder, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW), failure = errno;
-        close(folder);
-        folder = inner;
-        errno = failure;
-    }
-    return folder;
-}
-
 static bool join_groups_of(const struct process *process)
 {
     enum { MOST_GROUPS = 256 };

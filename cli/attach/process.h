@@ -31,13 +31,11 @@ bool read_status(const struct process *process, struct process_status *status);
 bool has_thread(const struct process *process, const char *name);
 bool has_open_file(const struct process *process, const char *extension);
 
-/* Opens the folder that is /tmp to the process. -1, with `errno` set, on failure. */
-int open_tmp_of(const struct process *process);
-
 /* Takes on the user and groups of the process, for good. */
 bool become_owner_of(const struct process *process, struct refusal *refusal);
 
-/* NULL, with `errno` set, unless it is a regular file that can be read. */
+/* NULL, with `errno` set, unless it is a regular file that can be read. It follows links,
+ * so it is for /proc: see paths.h. */
 FILE *open_regular_file(int folder, const char *path);
 
 /* Reads to the end, and closes `file`, which may be NULL. Keeps a few MiB at most, followed by a

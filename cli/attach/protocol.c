@@ -1,6 +1,7 @@
 #include "protocol.h"
 
 #include "hotspot.h"
+#include "paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,6 +9,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -31,6 +33,10 @@ static int connect_to(const struct jvm *jvm)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, ".java_pid%d", (int)jvm->inner_pid);
+    struct stat file; /* connect() would follow a link */
+    errno = ENOTSOCK;
+    if (lstat(address.sun_path, &file) != 0 || !S_ISSOCK(file.st_mode))
+        return -1;
     int connection = socket(AF_UNIX, SOCK_STREAM, 0);
     if (connection < 0)
         return -1;
@@ -56,7 +62,7 @@ static bool enter_tmp(struct jvm *jvm, struct refusal *refusal)
     if (!read_status(&jvm->process, &status))
         return refuse(refusal, "has ended");
     jvm->inner_pid = status.inner_pid;
-    int tmp = open_tmp_of(&jvm->process);
+    int tmp = open_path_of(&jvm->process, "/tmp");
     if (tmp < 0 || fchdir(tmp) != 0)
         return refuse(refusal, "has no /tmp that can be opened: %s", strerror(errno));
     close(tmp);
@@ -76,7 +82,7 @@ static enum readiness examine(struct jvm *jvm, bool *needs_signal, struct refusa
                (int)jvm->inner_pid);
         return NEVER;
     }
-    return *needs_signal ? check_takes_signal(&jvm->process, AT_FDCWD, refusal) : READY;
+    return *needs_signal ? check_takes_signal(&jvm->process, refusal) : READY;
 }
 
 static bool wait_for_socket(const struct jvm *jvm, struct refusal *refusal)
@@ -93,18 +99,33 @@ static bool wait_for_socket(const struct jvm *jvm, struct refusal *refusal)
     return true;
 }
 
+/* Another tool's will do. It is not opened, for it may be a device. */
+static bool make_request_file(const char *name)
+{
+    struct stat file;
+    int fd = open(name, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    return fd >= 0 ? close(fd) == 0
+                   : errno == EEXIST && lstat(name, &file) == 0 && S_ISREG(file.st_mode) &&
+                         (file.st_uid == geteuid() || file.st_uid == 0);
+}
+
+/* Its id may be another's by now, and it may have started another program. */
+static bool signal_jvm(const struct jvm *jvm, struct refusal *refusal)
+{
+    if (!handles_quit(&jvm->process))
+        return refuse(refusal, "has ended");
+    return kill(jvm->process.pid, SIGQUIT) == 0 ||
+           refuse(refusal, "can't be signalled: %s", strerror(errno));
+}
+
 /* Without this file of its own user's, a JVM answers the signal with a thread dump. */
 static bool ask_for_socket(const struct jvm *jvm, struct refusal *refusal)
 {
     char request[32];
     snprintf(request, sizeof request, ".attach_pid%d", (int)jvm->inner_pid);
-    int fd = open(request, O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK, 0600);
-    if (fd < 0)
+    if (!make_request_file(request))
         return refuse(refusal, "can't be attached: its /tmp/%s: %s", request, strerror(errno));
-    close(fd);
-    bool is_open = kill(jvm->process.pid, SIGQUIT) == 0
-                       ? wait_for_socket(jvm, refusal)
-                       : refuse(refusal, "can't be signalled: %s", strerror(errno));
+    bool is_open = signal_jvm(jvm, refusal) && wait_for_socket(jvm, refusal);
     unlink(request);
     return is_open;
 }

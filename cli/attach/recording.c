@@ -1,8 +1,9 @@
 #include "recording.h"
 
+#include "paths.h"
+
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -70,7 +71,7 @@ static void remove_abandoned_files(void)
             strlen(entry->d_name) != strlen(FILE_TEMPLATE))
             continue;
         struct stat status;
-        FILE *file = open_regular_file(AT_FDCWD, entry->d_name);
+        FILE *file = open_unless_link(entry->d_name);
         if (!file)
             continue;
         if (fstat(fileno(file), &status) == 0 && status.st_uid == geteuid() && status.st_size &&

@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import tempfile
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -280,6 +281,19 @@ class Attach(ConsumerTest):
         self.assertEqual(self.order("list"), [])
         self.assertEqual([path.name for path in self.tmp.glob(".*")], [".java_pid1"])
         self.assertEqual(kept.stat().st_uid, os.geteuid())
+
+    def test_links_are_followed_as_the_jvm_sees_them(self):
+        script = (
+            "echo -Xss1m >/tmp/plain && ln -s ../../../tmp/plain /tmp/near && "
+            'ln -s /tmp/near /tmp/far && java=$1 && shift && exec "$java" @/tmp/far "$@"'
+        )
+        self.start_in_namespaces("64m", "sh", "-c", script, "sh")
+        with tempfile.NamedTemporaryFile(dir="/tmp") as ours:
+            (self.tmp / "plain").rename(self.tmp / "real")
+            (self.tmp / "plain").symlink_to(ours.name)
+            self.assert_refused("/tmp/far can't be read: No such file")
+        (self.tmp / "real").replace(self.tmp / "plain")
+        self.assert_reports()
 
     def test_a_nearly_full_tmp_is_not_filled(self):
         self.start_in_namespaces("8m")

@@ -35,6 +35,7 @@ Test(attach, other_systems_refuse)
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -300,6 +301,32 @@ Test(attach, another_process_on_the_socket_is_told_nothing)
     start_thread("Other", serve);
     expect_no_signal("another process listens");
     cr_expect_eq(jvm.starts, 0);
+}
+
+Test(attach, a_link_in_place_of_the_socket_is_not_followed)
+{
+    become_jvm(WHOLE & ~HANDLER);
+    char elsewhere[80];
+    snprintf(elsewhere, sizeof elsewhere, "%s.moved", jvm.socket_path);
+    open_socket();
+    cr_assert(rename(jvm.socket_path, elsewhere) == 0 && symlink(elsewhere, jvm.socket_path) == 0);
+    expect_no_signal("has no attach socket");
+    unlink(elsewhere);
+}
+
+Test(attach, only_a_plain_file_serves_as_the_request)
+{
+    become_jvm(WHOLE);
+    const char *victim = scratch_path("victim");
+    cr_assert_eq(symlink(victim, jvm.request_path), 0);
+    expect_refusal(record("--json"), 1, "File exists");
+    cr_expect(access(victim, F_OK) != 0);
+    cr_assert(unlink(jvm.request_path) == 0 && mkfifo(jvm.request_path, 0600) == 0);
+    expect_refusal(record("--json"), 1, "File exists");
+    cr_expect_eq(jvm.signals, 0);
+    cr_assert(unlink(jvm.request_path) == 0 && close(creat(jvm.request_path, 0600)) == 0);
+    expect_report();
+    expect_no_files();
 }
 
 Test(attach, a_failed_start_names_its_cause_as_plain_text)
