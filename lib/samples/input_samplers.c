@@ -1,5 +1,12 @@
 #include "samples/input_samplers.h"
 
+static void average_periods(struct jfrf_sampler_info *sum, const struct jfrf_sampler_info *info)
+{
+    sum->periods += info->periods;
+    const double share = sum->periods ? jfrf_share(info->periods, sum->periods) : 1;
+    sum->period_ns += jfrf_clamp((double)(info->period_ns - sum->period_ns) * share);
+}
+
 struct jfrf_sampler_counts *jfrf_samplers_add(struct jfrf_context *context,
                                               jfrf_input_samplers *samplers,
                                               const struct jfrf_sampler_info *info)
@@ -15,7 +22,7 @@ struct jfrf_sampler_counts *jfrf_samplers_add(struct jfrf_context *context,
         }
         sum->is_adjusted |= info->is_adjusted;
         sum->events += info->events;
-        sum->period_ns = info->period_ns;
+        average_periods(sum, info);
         sum->covered_ns = jfrf_clamp((double)sum->covered_ns + (double)info->covered_ns);
         return sampler;
     }
@@ -34,6 +41,14 @@ static struct jfrf_weighing weighing_of(const struct jfrf_chunk_sampler *chunk,
     return (struct jfrf_weighing){chunk->has_periods ? 1
                                                      : (uint64_t)jfrf_sampler_period(type, stats),
                                   is_sampled ? least : 0};
+}
+
+static int64_t mean_period(const struct jfrf_chunk_sampler *chunk,
+                           const struct jfrf_sampler_type *type, const jfrf_stats *stats)
+{
+    return chunk->has_periods && chunk->in_window.count
+               ? jfrf_clamp(jfrf_share(chunk->in_window.weight, chunk->in_window.count))
+               : jfrf_sampler_period(type, stats);
 }
 
 /* Makes way for a chunk's snapshot, and tells whether it counts. */
@@ -66,7 +81,8 @@ void jfrf_samplers_add_chunk(jfrf_input_samplers *samplers, const struct jfrf_ch
         .is_counted = chunk->is_counted,
         .is_adjusted = chunk->is_adjusted || weighing.each,
         .events = chunk->events,
-        .period_ns = type->period ? jfrf_sampler_period(type, stats) : 0,
+        .period_ns = type->period ? mean_period(chunk, type, stats) : 0,
+        .periods = chunk->in_window.count,
         .covered_ns = chunk->covered_ns,
     };
     struct jfrf_sampler_counts *sum = jfrf_samplers_add(translation->to->context, samplers, &info);

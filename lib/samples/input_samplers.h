@@ -14,7 +14,8 @@ struct jfrf_sampler_info {
     bool is_mixed;    /* from a saved profile of version 1, which added its samples to another's */
     bool is_adjusted; /* its samples differ from the events as they were recorded */
     uint64_t events;
-    int64_t period_ns;     /* the latest, or 0 */
+    int64_t period_ns;     /* the mean, or 0 */
+    uint64_t periods;      /* how many that is the mean of */
     int64_t covered_ns;    /* the time in which it took samples */
     uint64_t snapshot_jvm; /* see jfrf_jvm_id() */
 };

@@ -282,7 +282,18 @@ Test(estimates, each_sample_has_the_period_of_its_time)
     add_leaves(c, "a/B.f()V", 2, 4999);
     add_leaves(c, "a/B.f()V", 4, 5000);
     add_leaves(next, "a/B.f()V", 8, 0);
-    expect_total(15, (3 * 20 + 12 * 5) * MS, save_chunks("a.jfr", c, next));
+    const char *path = save_chunks("a.jfr", c, next);
+    expect_total(15, (3 * 20 + 12 * 5) * MS, path);
+    expect_exit(0, "jdk.ExecutionSample every 8 ms", path);
+}
+
+Test(estimates, a_period_in_which_no_sample_was_taken_is_not_shown)
+{
+    struct chunk *c = chunk_begin(PLAIN_LAYOUT);
+    set_period(c, 0, "10 ms");
+    add_leaves(c, "a/B.f()V", 7, 100);
+    set_period(c, 5000, "20 ms");
+    expect_exit(0, "jdk.ExecutionSample every 10 ms", save_chunks("a.jfr", c));
 }
 
 Test(estimates, a_period_is_the_real_one_or_said_to_be_assumed)
