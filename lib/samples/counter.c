@@ -102,7 +102,8 @@ static void order_stacks(struct jfrf_counter *c, const struct jfrf_stack_source 
 static void keep_stack(struct jfrf_counter *c, size_t stack, struct jfrf_counted *counted)
 {
     uint32_t number = c->results.items[stack].status != JFRF_COUNTED ? 0
- : c->request->shortens_stacks ? jfrf_list_short_stack(&c->shortener, &c->totals, &counted->stacks)
+                      : c->request->shortens_stacks
+                          ? jfrf_list_short_stack(&c->shortener, &c->totals, &counted->stacks)
                           : jfrf_stack_totals_list(&c->totals, &counted->stacks);
     if (c->listed.count)
         c->listed.items[stack] = number;
@@ -336,10 +337,12 @@ void jfrf_count_batch(struct jfrf_counter *c, const struct jfrf_batch *batch,
         !list_classes(c, batch) ||
         (keeps_more_than_stacks(c, batch) && !JFRF_EXTEND(context, c->listed, stacks)))
         return;
-    jfrf_stack_totals_begin(&c->totals,
-                            (struct jfrf_stack_task){batch->keep.methods, batch->keep.dimensions && !c->request->shortens_stacks,
-                                                     !c->request->omits_lines},
-                            &c->counts);
+    jfrf_stack_totals_begin(
+        &c->totals,
+        (struct jfrf_stack_task){batch->keep.methods,
+                                 batch->keep.dimensions && !c->request->shortens_stacks,
+                                 !c->request->omits_lines},
+        &c->counts);
     jfrf_stack_editor_begin(&c->editor, c->symbols, batch->estimated);
     add_up_by_stack(c, batch);
     order_stacks(c, &batch->stacks);

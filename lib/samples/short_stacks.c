@@ -17,9 +17,11 @@ void jfrf_stack_shortener_release(struct jfrf_context *context, struct jfrf_stac
 }
 
 static void list_frame(struct jfrf_symbols *symbols, struct jfrf_stack_list *list,
-                       const struct jfrf_frame_key *frame)
+                       const struct jfrf_frame_key *frame, bool keeps_line)
 {
-    (void)JFRF_PUSH(symbols->context, list->frames, jfrf_add_frame(symbols, *frame));
+    const struct jfrf_frame_key kept = {frame->method, frame->type,
+                                        .line = keeps_line ? frame->line : 0};
+    (void)JFRF_PUSH(symbols->context, list->frames, jfrf_add_frame(symbols, kept));
 }
 
 uint32_t jfrf_list_short_stack(struct jfrf_stack_shortener *s, struct jfrf_stack_totals *t,
@@ -38,10 +40,10 @@ uint32_t jfrf_list_short_stack(struct jfrf_stack_shortener *s, struct jfrf_stack
 
     const size_t start = list->frames.count;
     if (site.caller && site.caller < frame)
-        list_frame(t->symbols, list, site.caller);
+        list_frame(t->symbols, list, site.caller, false);
     for (; frame < leaf && frame <= line + 1; frame++)
-        list_frame(t->symbols, list, frame);
-    list_frame(t->symbols, list, leaf);
+        list_frame(t->symbols, list, frame, frame == line);
+    list_frame(t->symbols, list, leaf, leaf == line || t->request->by == JFRF_BY_LINE);
     const struct jfrf_stack_change change = {.fresh = (uint32_t)(list->frames.count - start)};
     return JFRF_PUSH(s->rule.context, list->changes, change) ? (uint32_t)list->changes.count : 0;
 }

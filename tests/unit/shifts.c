@@ -2,6 +2,7 @@
 #include "support/reports.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 
 #define MAIN "a/App.main()V:1"
 #define FIND "java/util/regex/Matcher.find()Z"
@@ -31,6 +32,7 @@ static const char *run_with_parts(const char *name, const struct part *parts)
 
 static void expect_noise(const char *one, const char *other)
 {
+    expect_exit(0, "No share, tier or warning has changed", "diff", one, other);
     for (int turn = 0; turn < 2; turn++)
         expect_exit(0, "No share, tier or warning has changed", "diff", "--fail-on", "self:.>+10",
                     turn ? other : one, turn ? one : other);
@@ -145,4 +147,23 @@ Test(shifts, a_line_that_has_most_samples_changed_if_they_came_faster_than_by_ch
     expect_exit(4, "Start.match went from 0.0% to 40.0%", "diff", "--fail-on", "self:.>+10",
                 one_line_run("a.jfr", 600, 0), one_line_run("b.jfr", 600, 400));
     expect_noise(one_line_run("c.jfr", 60, 0), one_line_run("d.jfr", 60, 40));
+}
+
+/* A condition on methods makes the command keep whole stacks. */
+Test(shifts, short_stacks_give_the_verdicts_of_whole_ones)
+{
+    const char *const *runs =
+        ARGS(SAMPLE_PATH("orders-jdk11.jfr.zst"), SAMPLE_PATH("orders-jdk17.jfr.zst"),
+             SAMPLE_PATH("orders.jfr"), SAMPLE_PATH("healthy-ap.jfr.zst"));
+    for (const char *const *run = runs; run[1]; run++) {
+        for (const char *const *by = ARGS("--by=method", "--by=line"); *by; by++) {
+            struct outcome brief = run_command("diff", "--json", *by, run[0], run[1]),
+                           whole = run_command("diff", "--json", *by, "--fail-on", "self:.>+100",
+                                               run[0], run[1]);
+            cr_expect(strstr(brief.out, "\"matters\":true"), "%s", brief.err);
+            cr_expect(strcmp(brief.out, whole.out) == 0, "%s differs %s", run[1], *by);
+            outcome_free(&brief);
+            outcome_free(&whole);
+        }
+    }
 }
