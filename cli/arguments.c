@@ -45,7 +45,7 @@ static void note_use(struct use *uses, struct use next)
 /* Released abbreviations that a newer option would make ambiguous. */
 static const struct {
     const char *abbreviation, *option;
-} kept_abbreviations[] = {{"re", "refresh"}, {"w", "weights"}};
+} kept_abbreviations[] = {{"p", "profile"}, {"re", "refresh"}, {"w", "weights"}};
 
 enum { KEPT_ABBREVIATIONS = sizeof kept_abbreviations / sizeof *kept_abbreviations };
 

@@ -256,6 +256,13 @@ Test(destinations, an_option_that_a_later_one_overrides_is_named)
                                "--thread=other", "in.jfr"));
 }
 
+Test(destinations, the_abbreviations_of_release_1_0_keep_their_meaning)
+{
+    expect_exit(2, "takes no --refresh", "--re", "1s", "in.jfr");
+    expect_exit(2, "takes no --weights", "--w", "in.jfr");
+    expect_exit(2, "info takes no --profile", "info", "--p", "cpu", "in.jfr");
+}
+
 /* Standard input can be read only once. */
 Test(destinations, several_outputs_of_one_pass_equal_those_of_separate_runs)
 {

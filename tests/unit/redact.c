@@ -334,5 +334,4 @@ Test(redact, what_cannot_be_redacted_is_refused)
 {
     expect_exit(2, "events takes no --redact", "events", "--redact", "acme/a.jfr");
     expect_exit(2, "an input", "--redact", "-o", "acme/a.jfr", "-f", "saved", "acme/a.jfr");
-    expect_exit(2, "takes no --refresh", "--re", "1s", "acme/a.jfr");
 }
