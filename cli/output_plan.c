@@ -111,7 +111,8 @@ static void plan_sample_rows(struct arguments *a)
         exit_with(EXIT_USAGE, "--by sample writes one output, as CSV or NDJSON; add -f csv");
     if (a->output.top)
         exit_with(EXIT_USAGE, "--by sample takes no --top, for its rows are not sorted");
-    a->options.detail = a->conditions ? JFRF_DETAIL_TABLES : JFRF_DETAIL_FACTS;
+    if (!a->conditions)
+        a->options.detail = JFRF_DETAIL_FACTS;
     a->options.profiles = JFRF_PROFILE_BIT(JFRF_PROFILE_AUTO);
     a->options.context_fields = true;
     a->options.on_sample = write_sample;

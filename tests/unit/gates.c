@@ -49,6 +49,7 @@ Test(gates, they_work_with_every_command_and_change_no_output)
     expect_exit(4, "has 40.0%", "method", "--fail-on", "self:price>30", "Shop.price", path);
     expect_exit(4, "has 40.0%", "--fail-on", "self:price>30", "-o", saved, path);
     expect_exit(4, "has 40.0%", "--fail-on", "self:price>30", "--by", "thread", saved);
+    expect_exit(4, "has 40.0%", "--fail-on", "self:price>30", "--by", "sample", "-f", "csv", path);
     for (const char *const *format = ARGS("text", "json", "collapsed"); *format; format++) {
         struct outcome plain = run_command("-f", *format, path),
                        gated = run_command("-f", *format, "--fail-on", "self:.>99", path);
