@@ -86,6 +86,8 @@ static int record(const struct arguments *a)
     }
     if (news.has_jvm_ended)
         say("warning: process %u exited while it was recorded", a->pid);
+    if (a->options.redact && a->kept_path)
+        say("warning: --redact does not apply to %s, which is the recording itself", a->kept_path);
     if (news.has_private_events && a->kept_path)
         say("warning: %s holds the environment or the process list, for another recording of this "
             "JVM asks for them",

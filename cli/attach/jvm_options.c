@@ -81,7 +81,8 @@ bool options_disable_attach(const struct process *process, bool *is_disabled,
     /* In the JVM's order, for the last use counts. */
     bool is_read = search_variable(&search, environment, "JAVA_TOOL_OPTIONS=") &&
                    search_variable(&search, environment, "JDK_JAVA_OPTIONS=") &&
-                   search_file(&search, open_regular_file(process->folder, "cmdline"), "its command line", "") &&
+                   search_file(&search, open_regular_file(process->folder, "cmdline"),
+                               "its command line", "") &&
                    search_variable(&search, environment, "_JAVA_OPTIONS=");
     free_text(environment);
     *is_disabled = search.is_disabled;

@@ -37,9 +37,9 @@ struct jfrf_request {
     struct jfrf_keep main, others;      /* of the measures */
     bool raw_names;
     bool redacts;
-    bool omits_lines; /* from the stacks that are kept */
+    bool omits_lines;     /* from the stacks that are kept */
     bool shortens_stacks; /* see samples/short_stacks.h */
-    bool keeps_ticks; /* of every measure: see samples/timed_samples.h */
+    bool keeps_ticks;     /* of every measure: see samples/timed_samples.h */
     int64_t interval_ns;
     bool has_own_interval;
     jfrf_texts app;

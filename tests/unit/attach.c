@@ -244,6 +244,17 @@ Test(attach, signals_once_records_and_keeps_the_bytes)
     outcome_free(&later);
 }
 
+Test(attach, one_recording_serves_every_output_and_condition)
+{
+    become_jvm(WHOLE);
+    const char *markdown = scratch_path("a.md"), *page = scratch_path("a.html");
+    expect_refusal(record("-o", markdown, "-o", page, "--fail-on", "total:.>1", "--redact",
+                          "--keep", scratch_path("kept.jfr")),
+                   4, "--redact does not apply to");
+    cr_expect(access(markdown, F_OK) == 0 && access(page, F_OK) == 0);
+    cr_expect_eq(jvm.starts, 1);
+}
+
 Test(attach, a_socket_that_a_dead_jvm_left_is_no_obstacle)
 {
     become_jvm(WHOLE);

@@ -212,7 +212,8 @@ typedef struct jfrf_options {
     /** `on_sample` gets frames only with the first sample of each `stack_id`, which is much faster.
      *  A chunk's samples then come in no particular order. */
     bool omit_known_frames;
-    /** With JFRF_DETAIL_TABLES, also keeps the little of each stack by which a diff tells shifts. */
+    /** With JFRF_DETAIL_TABLES, also keeps the little of each stack by which a diff tells shifts.
+     */
     bool for_diff;
     size_t : 0;
 } jfrf_options;
