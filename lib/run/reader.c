@@ -17,6 +17,8 @@ jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, j
         jfrf_profile_free(profile);
         return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
     }
+    /* The limit on memory covers the reader too. */
+    atomic_store(&profile->context.memory_used, atomic_load(&r->own_context.memory_used));
     r->profile = profile;
     r->options = known;
     r->options.outputs = r->options.saved_outputs = NULL; /* they were only borrowed */
@@ -88,9 +90,11 @@ void jfrf_reader_advance(struct jfrf_reader *reader, size_t bytes)
 
 jfrf_status jfrf_reader_status(const struct jfrf_reader *reader, jfrf_error *error)
 {
-    if (reader->feed.refusal.status)
-        return jfrf_fail(error, reader->feed.refusal.status, "%s", reader->feed.refusal.message);
-    return jfrf_context_status(&reader->profile->context, error);
+    if (!reader->feed.refusal.status)
+        return jfrf_context_status(&reader->profile->context, error);
+    jfrf_fail(error, reader->feed.refusal.status, "%s", reader->feed.refusal.message);
+    jfrf_reveal_input(&reader->profile->placeholders, error);
+    return reader->feed.refusal.status;
 }
 
 jfrf_status jfrf_reader_finish(jfrf_reader *reader, jfrf_profile **profile, jfrf_error *error)
