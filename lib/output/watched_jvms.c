@@ -28,6 +28,17 @@ static jfrf_status write_jvm(struct jfrf_writer *w, const struct jfrf_watched_jv
     return status;
 }
 
+/* The message names the real folder. */
+static void write_problem(struct jfrf_writer *w, const struct jfrf_watched_jvm *jvm, bool redacts)
+{
+    if (redacts) {
+        emit_text(w, jvm->id);
+        emit_text(w, ": ");
+    }
+    emit_text(w, redacts ? "nothing of it can be read yet" : jvm->problem.message);
+    emit_text(w, "\n");
+}
+
 jfrf_status jfrf_write_watched_jvms(struct jfrf_writer *w, const struct jfrf_watched_jvms *all,
                                     jfrf_error *error)
 {
@@ -46,8 +57,7 @@ jfrf_status jfrf_write_watched_jvms(struct jfrf_writer *w, const struct jfrf_wat
         emit_text(w, between);
         between = is_array ? ",\n" : is_for_people ? "\n" : "";
         if (!jvm->profile) {
-            emit_text(w, jvm->problem.message);
-            emit_text(w, "\n");
+            write_problem(w, jvm, all->options->redact);
             continue;
         }
         const jfrf_status status = write_jvm(w, jvm, error);

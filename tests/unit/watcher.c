@@ -202,6 +202,14 @@ Test(watcher, a_folder_that_it_cannot_read_is_shown_as_such)
     expect_value("partial", FIRST, 1);
 }
 
+Test(watcher, a_redacted_report_names_no_folder_that_it_cannot_read)
+{
+    watch((jfrf_options){.redact = true});
+    scratch_file("2026_01_31_14_03_01_2147483647", text_bytes("x"));
+    cr_assert_eq(try_refresh(JFRF_FORMAT_TEXT, NULL), JFRF_OK);
+    cr_expect_str_eq(written, "2026_01_31_14_03_01_2147483647: nothing of it can be read yet\n");
+}
+
 Test(watcher, json_is_an_array_of_reports_and_the_callers_label_wins)
 {
     watch((jfrf_options){0});
