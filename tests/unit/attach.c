@@ -27,6 +27,7 @@ Test(attach, other_systems_refuse)
 #else
 
 #include <fcntl.h>
+#include <glob.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -299,6 +300,47 @@ Test(attach, no_signal_to_openj9)
     become_jvm(WHOLE);
     load_library("libj9vm29.so");
     expect_no_signal("OpenJ9");
+}
+
+Test(attach, no_signal_to_a_thread)
+{
+    become_jvm(WHOLE);
+    glob_t threads;
+    cr_assert_eq(glob("/proc/self/task/*", 0, NULL, &threads), 0);
+    const char *first = strrchr(threads.gl_pathv[0], '/') + 1;
+    snprintf(jvm.pid, sizeof jvm.pid, "%s",
+             strcmp(first, jvm.pid) != 0 ? first : strrchr(threads.gl_pathv[1], '/') + 1);
+    globfree(&threads);
+    expect_no_signal("is a thread");
+}
+
+/* /proc shows the memory that held the first environment, and not what setenv() adds. */
+Test(attach, no_signal_if_the_options_forbid_attaching)
+{
+    static const char option[] = "_JAVA_OPTIONS=-XX:+DisableAttachMechanism";
+    char *first = environ[0];
+    size_t room = 0;
+    for (char **variable = environ; *variable == first + room; variable++) {
+        room += strlen(*variable) + 1;
+        *variable = strdup(*variable);
+    }
+    if (room < sizeof option)
+        cr_skip_test("the environment is too small");
+    memcpy(first, option, sizeof option);
+    become_jvm(WHOLE);
+    expect_no_signal("runs with -XX:+DisableAttachMechanism");
+}
+
+Test(attach, a_file_that_was_abandoned_goes_and_one_that_is_awaited_stays)
+{
+    char awaited[] = "/tmp/.jfrframes-XXXXXX", abandoned[] = "/tmp/.jfrframes-XXXXXX";
+    cr_assert_eq(close(mkstemp(awaited)), 0);
+    const int fd = mkstemp(abandoned);
+    cr_assert(write(fd, "FLR", 3) == 3 && close(fd) == 0);
+    become_jvm(WHOLE);
+    expect_report();
+    cr_expect_eq(unlink(awaited), 0);
+    cr_expect_neq(unlink(abandoned), 0);
 }
 
 Test(attach, another_process_on_the_socket_is_told_nothing)

@@ -126,6 +126,19 @@ Test(follower, takes_a_live_jvm_before_a_newer_dead_one)
     cr_expect_eq(samples_after(JFRF_OK), 3);
 }
 
+/* In a container, each restart has the same process id. */
+Test(follower, a_dead_jvm_does_not_live_on_in_the_id_of_the_next)
+{
+    start_jvm(0, pose_as_jvm());
+    flush(1, 500, OPEN);
+    start_jvm(1, getpid());
+    flush(1, 3, OPEN);
+    follow((jfrf_options){0});
+    size_t others;
+    cr_expect_str_eq(jfrf_follower_folder(follower, &others), jvm_folder());
+    cr_expect_eq(others, 0);
+}
+
 Test(follower, an_open_chunk_is_a_warning_only_once_its_jvm_is_dead)
 {
     start_jvm(0, pose_as_jvm());

@@ -102,6 +102,21 @@ Test(shifts, methods_that_are_compiled_apart_do_not_trade)
         run_of("b.jfr", {30, {PARSE(7), MAIN}}, {20, {"a/App.digit()V:3", PARSE(7), MAIN}}));
 }
 
+static const char *jdk11_run(const char *name, unsigned in_parse, unsigned in_digit)
+{
+    struct chunk *c = chunk_begin((struct layout){.format = FORMAT_2_0});
+    pose_as_hotspot(c, "10 ms");
+    add_sample(c, (struct sample){FRAMES(PARSE(7), MAIN), .times = in_parse});
+    add_sample(c, (struct sample){FRAMES("a/App.digit()V:3", PARSE(7), MAIN), .times = in_digit});
+    add_sample(c, (struct sample){FRAMES("a/App.rest()V:2", MAIN), .times = 500});
+    return save_chunks(name, c);
+}
+
+Test(shifts, any_method_may_be_inlined_where_the_writer_does_not_tell)
+{
+    expect_noise(jdk11_run("a.jfr", 100, 400), jdk11_run("b.jfr", 300, 200));
+}
+
 Test(shifts, a_lambda_with_another_number_is_the_same_code)
 {
     expect_noise(run_of("a.jfr", {40, {"a/App.lambda$main$1()V:5", MAIN}}),

@@ -205,3 +205,10 @@ Test(text_report, shows_labels_and_speaks_of_one_sample_in_the_singular)
     expect_exit(0, "Labels: app=shop, host=web1\n", "--label", "app=shop", "--label", "host=web1",
                 path);
 }
+
+Test(text_report, in_markdown_a_name_ends_neither_its_code_nor_its_cell)
+{
+    struct chunk *c = jvm_chunk();
+    add_leaves(c, "a/B.x|`y()V", 30, 0);
+    expect_exit(0, "| `a.B.x\\u007c\\u0060y` |", "-f", "markdown", save_chunks("a.jfr", c));
+}
