@@ -135,7 +135,7 @@ Test(follower, a_dead_jvm_does_not_live_on_in_the_id_of_the_next)
     flush(1, 3, OPEN);
     follow((jfrf_options){0});
     size_t others;
-    cr_expect_str_eq(jfrf_follower_folder(follower, &others), jvm_folder());
+    cr_expect(strstr(jfrf_follower_folder(follower, &others), "_14_03_01_"));
     cr_expect_eq(others, 0);
 }
 

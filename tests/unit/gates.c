@@ -191,7 +191,7 @@ Test(gates, a_burst_in_warming_up_hides_no_rise)
 {
     expect_exit(4, "allocation went from 40 MiB", "diff", "--fail-on", "alloc>+50%",
                 steady_run("a.jfr", add_mebibytes, 40),
-                timed_run("b.jfr", add_mebibytes, 10, 100, 0, 1000));
+                timed_run("b.jfr", add_mebibytes, 10, 100, 1, 1000));
 }
 
 Test(gates, a_trifle_passes_however_large_a_part_it_is)
