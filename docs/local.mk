@@ -16,12 +16,12 @@ manual_pages = \
 	docs/profiles.md \
 	docs/saved-profiles.md \
 	docs/upgrading.md
-dist_doc_DATA = docs/report.png
+dist_doc_DATA = docs/jfrframes.schema.json docs/report.png
 EXTRA_DIST += $(manual_pages)
 
 # What the manual links to. It is installed below the manual, so the links are adjusted.
 linked_files = samples/*.c samples/*.py samples/*.json samples/*.jfr samples/*.jfr.zst \
-	tests/scenarios/Shop.java
+	samples/*.service samples/*.yml tests/scenarios/Shop.java
 installed_docs = $(DESTDIR)$(docdir)
 
 install-data-hook:
