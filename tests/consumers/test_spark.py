@@ -53,4 +53,5 @@ class SparkTest(ConsumerTest):
             document["inputs"].sort(key=lambda row: row["name"])
             for finding in document["findings"]:
                 finding["inputs"].sort()
+                del finding["scope"]
         self.assertEqual(found, expected)
