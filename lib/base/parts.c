@@ -7,29 +7,20 @@ static void call_for_help(struct jfrf_team *team)
     pthread_cond_broadcast(&team->has_part);
 }
 
-bool jfrf_has_idle_threads(const struct jfrf_context *context)
-{
-    struct jfrf_team *team = context->team;
-    if (!team)
-        return false;
-    pthread_mutex_lock(&team->lock);
-    const bool has_idle = team->workers && team->busy <= team->workers;
-    pthread_mutex_unlock(&team->lock);
-    return has_idle;
-}
-
 void jfrf_parts_start(struct jfrf_parts *p, struct jfrf_context *context, size_t count,
                       jfrf_part_doer *do_part, void *user)
 {
     struct jfrf_team *team = context->team;
     *p = (struct jfrf_parts){do_part, user, count, .allowed = JFRF_MIN(count, (size_t)JFRF_SLOTS)};
-    if (count < 2 || !jfrf_has_idle_threads(context))
+    if (!team || count < 2)
         return;
     pthread_mutex_lock(&team->lock);
-    p->team = team;
-    p->next_offered = team->offered;
-    team->offered = p;
-    call_for_help(team);
+    if (team->workers && team->busy <= team->workers) {
+        p->team = team;
+        p->next_offered = team->offered;
+        team->offered = p;
+        call_for_help(team);
+    }
     pthread_mutex_unlock(&team->lock);
 }
 

@@ -38,8 +38,6 @@ struct jfrf_parts {
     bool is_done[JFRF_SLOTS];
 };
 
-bool jfrf_has_idle_threads(const struct jfrf_context *context);
-
 /* The parts must not move until they are stopped. */
 void jfrf_parts_start(struct jfrf_parts *parts, struct jfrf_context *context, size_t count,
                       jfrf_part_doer *do_part, void *user);

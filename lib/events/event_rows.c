@@ -1,7 +1,5 @@
 #include "events/event_rows.h"
 
-#include "events/rows_ahead.h"
-
 #ifdef JFRF_AVX2
 #include <immintrin.h>
 #endif
@@ -27,13 +25,6 @@ const struct jfrf_field *jfrf_event_rows_need(struct jfrf_event_rows *r,
     return field;
 }
 
-static bool may_be_short(const struct jfrf_event_rows *r)
-{
-    return jfrf_takes_short_ways(r->chunk->context) && r->needed &&
-           __builtin_popcount(r->needed) <= MOST_SHORT_FIELDS &&
-           r->width <= r->type->leading_varints && r->width <= VECTOR / 2;
-}
-
 void jfrf_event_rows_start(struct jfrf_event_rows *r, const jfrf_ids *offsets)
 {
     struct jfrf_chunk *chunk = r->chunk;
@@ -43,20 +34,11 @@ void jfrf_event_rows_start(struct jfrf_event_rows *r, const jfrf_ids *offsets)
         (r->layouts = jfrf_allocate(chunk->context, 1 << LAYOUT_BITS, sizeof *r->layouts))) {
         r->next = offsets->items;
         r->end = offsets->items + offsets->count;
-        r->ahead = may_be_short(r) ? jfrf_rows_ahead_new(r) : NULL;
     }
-}
-
-void jfrf_event_rows_copy(struct jfrf_event_rows *copy, const struct jfrf_event_rows *r)
-{
-    *copy = *r;
-    copy->is_copy = true;
-    copy->layouts = jfrf_allocate(r->chunk->context, 1 << LAYOUT_BITS, sizeof *r->layouts);
 }
 
 void jfrf_event_rows_release(struct jfrf_event_rows *r)
 {
-    jfrf_rows_ahead_free(r->ahead);
     jfrf_free(r->chunk->context, r->bits);
     jfrf_free(r->chunk->context, r->layouts);
 }
@@ -77,8 +59,6 @@ static void lose_event(struct jfrf_event_rows *r, uint32_t offset, uint32_t end)
 __attribute__((noinline)) static const uint8_t *decode_any(struct jfrf_event_rows *r,
                                                            uint32_t offset, uint64_t *bits)
 {
-    if (r->is_copy)
-        return NULL;
     struct jfrf_cursor c = jfrf_event_payload(r->chunk, offset);
     jfrf_read_fields(r->chunk, &c, r->type, r->width, bits);
     if (c.failed_at)
@@ -109,7 +89,10 @@ JFRF_INLINE void decode_rows(struct jfrf_event_rows *r, short_decoder *decode_sh
     const size_t width = r->width;
     const uint32_t needed = r->needed;
     const uint32_t *next = r->next, *end = next + JFRF_MIN(r->end - next, JFRF_ROWS_AT_ONCE);
-    const bool tries_short = may_be_short(r) && (r->chunk->size - end[-1]) / 8 > width + VECTOR / 4;
+    const bool may_be_short = jfrf_takes_short_ways(r->chunk->context) && needed &&
+                              __builtin_popcount(needed) <= MOST_SHORT_FIELDS &&
+                              width <= r->type->leading_varints && width <= VECTOR / 2 &&
+                              (r->chunk->size - end[-1]) / 8 > width + VECTOR / 4;
     const ptrdiff_t ahead = JFRF_MIN(r->end - end, AHEAD);
     struct jfrf_row_layout *layouts = r->layouts;
     uint64_t *bits = r->bits;
@@ -117,7 +100,7 @@ JFRF_INLINE void decode_rows(struct jfrf_event_rows *r, short_decoder *decode_sh
     for (; next < end; next++) {
         __builtin_prefetch(bytes + next[ahead]);
         const uint8_t *event_end =
-            tries_short ? decode_short(bytes + *next, bits, width, needed, layouts) : NULL;
+            may_be_short ? decode_short(bytes + *next, bits, width, needed, layouts) : NULL;
         if (JFRF_LIKELY(event_end) || (event_end = decode_any(r, *next, bits))) {
             r->offsets[count] = *next;
             r->ends[count++] = (uint32_t)(event_end - bytes);
@@ -188,8 +171,6 @@ bool jfrf_event_rows_next(struct jfrf_event_rows *r)
 {
     if (r->next == r->end)
         return false;
-    if (r->ahead && jfrf_rows_ahead_take(r->ahead, r))
-        return true;
 #ifdef JFRF_AVX2
     if (jfrf_uses_pext(r->chunk->context)) {
         decode_rows_avx2(r);

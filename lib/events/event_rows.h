@@ -15,8 +15,6 @@ struct jfrf_event_rows {
     uint32_t needed;            /* a bit for each of the first 32 */
     uint64_t lost_bytes;
     struct jfrf_row_layout *layouts;
-    struct jfrf_rows_ahead *ahead; /* or NULL */
-    bool is_copy;
 
     size_t count;
     uint64_t *bits; /* `width` to a row; only those of needed fields are sure to be set */
@@ -28,10 +26,6 @@ const struct jfrf_field *jfrf_event_rows_need(struct jfrf_event_rows *rows,
                                               const struct jfrf_field *field);
 void jfrf_event_rows_start(struct jfrf_event_rows *rows, const jfrf_ids *offsets);
 void jfrf_event_rows_release(struct jfrf_event_rows *rows);
-
-/* Rows for another thread, which leave out what the short way can't decode, and change nothing in
- * the chunk. The caller supplies their `bits`, and frees their `layouts`. */
-void jfrf_event_rows_copy(struct jfrf_event_rows *copy, const struct jfrf_event_rows *rows);
 
 /* False at the end. Events that are damaged are left out, and noted in the chunk. */
 bool jfrf_event_rows_next(struct jfrf_event_rows *rows);

@@ -12,8 +12,6 @@ libinternal_la_SOURCES += \
 	lib/events/open_chunk.c \
 	lib/events/open_chunk.h \
 	lib/events/record.c \
-	lib/events/rows_ahead.c \
-	lib/events/rows_ahead.h \
 	lib/events/sites.c \
 	lib/events/sites.h \
 	lib/events/spans.c \

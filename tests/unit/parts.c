@@ -153,47 +153,6 @@ Test(parts, stacks_that_are_too_deep_get_the_same_warning)
     }
 }
 
-enum { EVENTS = 300001, ODD_ONES = 7001 /* apart */ };
-
-/* Allocation `n` weighs `n`. Now and then one has a value of nine bytes, or lacks its fields. */
-static struct bytes chunk_of_many_events(void)
-{
-    const char *const type = "jdk.ObjectAllocationOutsideTLAB";
-    struct chunk *c = chunk_begin(PLAIN_LAYOUT);
-    pose_as_hotspot(c, "10 ms");
-    const struct value stack = v_stack(c, FRAME_LIST("A.main()V:9"), false),
-                       thread = v_thread(c, "main");
-    for (int64_t n = 1; n <= EVENTS; n++) {
-        add_event(c, type,
-                  FIELDS({"startTime", v_time(c, n / 100)}, {"eventThread", thread},
-                         {"stackTrace", stack}, {"allocationSize", v_int(n)},
-                         {"objectClass", n % ODD_ONES ? v_missing() : v_key(-1)}));
-        if (n % ODD_ONES == ODD_ONES / 2)
-            add_raw_event(c, type_id(c, type), "\1", 1);
-    }
-    struct bytes file = {0};
-    chunk_end(c, &file);
-    cr_assert_gt(file.size, 4 << 20, "too small for helpers");
-    return kept(file);
-}
-
-Test(parts, rows_that_are_decoded_ahead_lose_only_the_damaged_events)
-{
-    const struct bytes input = chunk_of_many_events();
-    const char *first = NULL;
-    for (unsigned jobs = 1; jobs <= 8; jobs *= 2) {
-        jfrf_profile *profile = profile_of(input, (jfrf_options){.jobs = jobs});
-        const jfrf_amount samples = jfrf_profile_summary(profile)->samples;
-        cr_expect_eq(samples.count, EVENTS);
-        cr_expect_eq(samples.weight, (uint64_t)EVENTS * (EVENTS + 1) / 2);
-        const char *report = output_text(profile, JFRF_FORMAT_JSON);
-        cr_expect(strstr(report, "runs past its size"));
-        first = first ? first : report;
-        cr_expect(strcmp(report, first) == 0, "%u jobs", jobs);
-        jfrf_profile_free(profile);
-    }
-}
-
 Test(parts, running_out_of_memory_meanwhile_leaks_nothing)
 {
     const struct bytes input = chunk_of_many_stacks();
