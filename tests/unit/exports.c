@@ -217,8 +217,9 @@ Test(exports, a_protobuf_varint_has_seven_bits_in_each_of_up_to_ten_bytes)
 
 Test(exports, a_column_that_came_after_release_1_0_yields_its_name_to_a_label)
 {
-    struct outcome csv = run_command("-f", "csv", "--by", "field:state", "--label", "max_ns=mine",
-                                     SOURCE_DIR "/samples/orders.jfr");
+    const char *path = SOURCE_DIR "/samples/orders.jfr";
+    struct outcome csv =
+        run_command("-f", "csv", "--by", "field:state", "--label", "max_ns=mine", path);
     cr_expect(strstr(csv.out, ",p99_ns,exported_max_ns,max_ns"), "%s%s", csv.err, csv.out);
     outcome_free(&csv);
 }

@@ -47,7 +47,7 @@ static struct bytes allocations(struct sums *sums)
     }
     struct bytes file = {0};
     chunk_end(c, &file);
-    return file;
+    return kept(file);
 }
 
 Test(like_events, joined_events_keep_their_weights_and_first_corrections)

@@ -152,8 +152,9 @@ static const char *one_line_run(const char *name, unsigned in_find, unsigned in_
 {
     struct chunk *c = jvm_chunk();
     add_sample(c, (struct sample){FRAMES(FIND, PARSE(7), MAIN), .times = in_find});
+    const char *line = PARSE(7);
     if (in_start)
-        add_sample(c, (struct sample){FRAMES(START, FIND, PARSE(7), MAIN), .times = in_start});
+        add_sample(c, (struct sample){FRAMES(START, FIND, line, MAIN), .times = in_start});
     return save_chunks(name, c);
 }
 

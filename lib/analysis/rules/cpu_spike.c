@@ -94,7 +94,7 @@ static jfrf_view view_of(const struct jfrf_rule_input *c, const struct spike *sp
     const struct jfrf_count *site =
         find_top(jfrf_stat_counts(c->stats, "spikes.sites"), spike, &share);
     return (jfrf_view){JFRF_PROFILE_CPU, jfrf_clamp(from * 1000), jfrf_clamp(to * 1000),
-                       .site = site ? jfrf_name_of(c, site->key.symbol) : ""};
+                       .site = site ? jfrf_name_of(c, (uint32_t)site->key.symbol) : ""};
 }
 
 static bool apply(struct jfrf_rule_input *c)

@@ -121,7 +121,7 @@ typedef struct jfrf_sampler {
     jfrf_profile_kind profile;
     bool is_profiler; /**< Written by a profiler, not by the JVM's own recorder. */
     bool is_used;
-    int64_t period_ns; /**< 0 if it has no fixed period. */
+    int64_t period_ns; /**< The samples' mean, if it changed; 0 if it has no fixed period. */
     uint64_t count;
     bool is_period_assumed; /**< The recording has no settings for it. */
 } jfrf_sampler;

@@ -204,7 +204,8 @@ struct jfrf_gathered jfrf_gather(struct jfrf_writer *w, const jfrf_profile *prof
         (void)JFRF_PUSH(g.context, g.traits,
                         jfrf_method_traits(symbols, method, &profile->request));
     if (JFRF_EXTEND(g.context, g.names, jfrf_interned_count(&symbols->names)) &&
-        JFRF_EXTEND(g.context, g.stacks, jfrf_interned_count(&symbols->stacks))) {
+        JFRF_EXTEND(g.context, g.stacks, jfrf_interned_count(&symbols->stacks)) && g.names.items &&
+        g.stacks.items && g.traits.items) {
         add_measure(&g, profile->main);
         JFRF_EACH(measure, profile->measures)
             if (measure != profile->main && measure->sampler)
