@@ -7,8 +7,9 @@
 enum {
     USUAL_MOST_JOBS = 8, /* one thread merges for all, and cannot keep up with more */
     CHUNKS_PER_THREAD = 4,
-    BYTES_IN_FLIGHT = 48 << 20, /* counting a chunk can take as much again */
-    LARGE_CHUNK = 4 << 20,      /* every thread can help with it */
+    BYTES_IN_FLIGHT = 48 << 20,    /* counting a chunk can take as much again */
+    BYTES_FOR_TWO_JOBS = 64 << 20, /* of which only two chunks are being counted */
+    LARGE_CHUNK = 4 << 20,         /* every thread can help with it */
 };
 
 static unsigned usable_cores(void)
@@ -184,8 +185,9 @@ static void make_room(struct jfrf_pipeline *p, uint64_t size)
         start_workers(p, p->jobs);
     else if (size)
         jfrf_pipeline_expect_more(p);
-    size = JFRF_MIN(size, (uint64_t)BYTES_IN_FLIGHT);
-    while (p->bytes_in_flight && p->bytes_in_flight + size > BYTES_IN_FLIGHT)
+    const uint64_t room = p->jobs > 2 ? BYTES_IN_FLIGHT : BYTES_FOR_TWO_JOBS;
+    size = JFRF_MIN(size, room);
+    while (p->bytes_in_flight && p->bytes_in_flight + size > room)
         merge_oldest(p, true);
 }
 
