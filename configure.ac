@@ -1,4 +1,4 @@
-AC_INIT([jfrframes], [1.0.0])
+AC_INIT([jfrframes], [1.1.0])
 AC_CONFIG_SRCDIR([lib/include/jfrframes.h])
 AC_CONFIG_AUX_DIR([.build-aux])
 AC_CONFIG_MACRO_DIRS([.build-aux/m4])
