@@ -63,7 +63,8 @@ static void save_profile_of(struct bytes input, jfrf_options options)
 static void save_kept_files(void)
 {
     glob_t files;
-    require(!glob(SOURCE_DIR "/tests/saved/*.jfrp", 0, NULL, &files), "there are no kept files");
+    require(!glob(SOURCE_DIR "/tests/saved/version-*.jfrp", 0, NULL, &files),
+            "there are no kept files");
     for (size_t i = 0; i < files.gl_pathc; i++) {
         for (int copy = 0; copy < 4; copy++) /* each gets other options */
             save_unpacked_seed(read_file(files.gl_pathv[i]));

@@ -49,6 +49,7 @@ unit_tests = \
 	tests/unit/profiles.c \
 	tests/unit/quantities.c \
 	tests/unit/redact.c \
+	tests/unit/released.c \
 	tests/unit/requests.c \
 	tests/unit/salvage.c \
 	tests/unit/samples.c \
