@@ -194,7 +194,7 @@ const struct option_row option_rows[] = {
      .help = "keep this field too, in rows by sample, pprof and saved profiles"},
     {"span", "TYPE", COUNTERS | EVENTS, append, AT(options.span),
      .help = "an event type whose fields hold for its thread while it lasts, such as a request"},
-    {"app", "PREFIX", REPORTS, append, AT(options.app),
+    {"app", "PREFIX", REPORTS | DIFF, append, AT(options.app),
      .help = "classes that are your code; by default, a guess from the main class"},
     {"interval", "DURATION", COUNTERS, set_text, AT(options.interval),
      .help = "the base width of the timeline's buckets (1s)"},
