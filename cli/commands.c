@@ -47,9 +47,8 @@ const struct command commands[] = {
      "shows the tiers, callers, lines and bytecode of the methods whose name ends in NAME, such as "
      "HashMap.put",
      2, SIZE_MAX, text_or_json, JFRF_FORMAT_TEXT, run_method},
-    {INFO, "info", "info", "info [OPTION]... RECORDING...",
-     "lists chunks, writers and event counts", 1, SIZE_MAX, text_or_json, JFRF_FORMAT_TEXT,
-     run_info},
+    {INFO, "info", "info", "info [OPTION]... RECORDING...", "lists chunks, event counts and fields",
+     1, SIZE_MAX, text_or_json, JFRF_FORMAT_TEXT, run_info},
     {EVENTS, "events", "events", "events [OPTION]... RECORDING...",
      "prints any events, one JSON object a line", 1, SIZE_MAX, json_or_ndjson, JFRF_FORMAT_NDJSON,
      run_events},

@@ -64,15 +64,15 @@ void print_help(const struct command *command)
     putchar('\n');
     if (!command->word)
         print_wrapped(0, 0,
-                      "Says where a JVM's time went and why, and names the line to change. "
+                      "Says why a JVM is slow, stuck or dying, and names the line to change. "
                       "The other commands:");
     for (const struct command *each = first; each < end; each++)
         if (each->word)
             print_wrapped(printf("  %s", each->word), COMMAND_INDENT, each->help);
     putchar('\n');
     print_wrapped(0, 0,
-                  "A recording is a Java Flight Recorder file, packed or not, a saved profile, a "
-                  "folder of them, or - for standard input.");
+                  "A recording is a Java Flight Recorder file (plain, gzip, zstd, LZ4 or zip), a "
+                  "saved profile, a folder of them, or - for standard input.");
     print_options(command);
     putchar('\n');
     print_wrapped(0, 0,

@@ -184,7 +184,8 @@ enum {
 
 const struct option_row option_rows[] = {
     {"profile", "KIND", COUNTERS, set_choice, AT(options.profile),
-     "what to measure; by default the first recorded", profile_name, .heading = "What to count"},
+     "what to show; by default the first of these that was recorded", profile_name,
+     .heading = "What to count"},
     {"event", "TYPE", COUNTERS | EVENTS, set_text_once, AT(options.event),
      .help = "exactly this event type, such as jdk.ThreadSleep; events takes a list with globs: "
              "'jdk.GC*,ThreadPark'"},
@@ -201,12 +202,11 @@ const struct option_row option_rows[] = {
     {"raw-names", NULL, COUNTERS, set_flag, AT(options.raw_names),
      .help = "keep the run-specific parts of generated classes' names"},
     {"classpath", "PATH", COUNTERS, append, AT(options.classpath),
-     .help = "folders, jars and jmods, with colons between: they prove huge-method, and give "
-             "method its bytecode"},
+     .help = "folders, jars and jmods, with colons between, for the sizes and bytecode of methods"},
 
     {"thread", "PATTERN", COUNTERS | EVENTS, append, AT(options.thread),
      "threads whose name matches",
-     .heading = "Filters (a PATTERN is an extended regular expression; repeat one for \"or\")"},
+     .heading = "Filters (repeat one for \"or\"; a PATTERN is an extended regular expression)"},
     {"state", "STATE", COUNTERS, append, AT(options.state),
      .help = "running, waiting, or a recorded state such as PARKED"},
     {"include", "PATTERN", COUNTERS, append, AT(options.include),
@@ -216,12 +216,13 @@ const struct option_row option_rows[] = {
     {"type", "TYPE", COUNTERS, append, AT(options.type),
      .help = "samples whose leaf has this frame type, such as INTERPRETED"},
     {"where", "NAME=PATTERN", COUNTERS | EVENTS, append, AT(options.where),
-     .help = "a field of the event or of a span around it matches, as in endpoint=^/cart"},
+     .help = "what has a matching field, of its own or of a span, as in endpoint=^/cart"},
     {"slower-than", "DURATION", COUNTERS | EVENTS, set_text, AT(options.slower_than),
-     .help = "inside a span that lasted at least this long, such as 100ms"},
+     .help = "what happened inside a span that lasted at least this long, such as 100ms"},
     {"from", "TIME", COUNTERS | EVENTS, set_text, AT(options.from),
-     .help = "2026-01-31T14:03:00Z, 14:03, 30s from the start, or -1m from the end"},
-    {"to", "TIME", COUNTERS | EVENTS, set_text, AT(options.to), .help = "likewise"},
+     .help = "what follows 2026-01-31T14:03:00Z, 14:03, 30s from the start, or -1m from the end"},
+    {"to", "TIME", COUNTERS | EVENTS, set_text, AT(options.to),
+     .help = "what precedes such a time"},
     {"window", "DURATION", REPORTS, set_text, AT(options.window),
      .help = "the recent past, such as 5m, which moves on with a running JVM"},
 
@@ -229,7 +230,7 @@ const struct option_row option_rows[] = {
      .letter = 'f'},
     {"json", NULL, ANY, set_json, AT(output.format), .help = "the same as --format json"},
     {"output", "FILE", ANY, append, AT(output_paths),
-     "replace FILE, in the format of its extension; repeat it for several", .letter = 'o'},
+     "write FILE, in the format of its extension; repeat it for several", .letter = 'o'},
     {"top", "N", COUNTERS | INFO, set_size, AT(output.top), .help = "rows in each table; 0 is all"},
     {"label", "KEY=VALUE", COUNTERS | INFO, append, AT(output.label),
      .help = "tag the output, as with host=web1"},
@@ -266,8 +267,8 @@ const struct option_row option_rows[] = {
      .help = "change a limit on input, as in chunk-size=2G", .word = jfrf_limit_name},
     {"list", "OPTION", ANY, set_text, AT(listed),
      .help = "print the values of an option, such as fail-on"},
-    {"help", NULL, ANY, set_flag, AT(wants_help), "after a command, list only its options",
-     .letter = 'h'},
+    {"help", NULL, ANY, set_flag, AT(wants_help),
+     "print this help; after a command, only its options", .letter = 'h'},
     {"version", NULL, ANY, set_flag, AT(wants_version), "print the version", .letter = 'V'},
 };
 

@@ -1,4 +1,4 @@
-/* libjfrframes reads Java Flight Recorder files and says where a JVM's time went, and why.
+/* libjfrframes reads Java Flight Recorder files and says why a JVM is slow, stuck or dying.
  *
  * It has no mutable globals, and never prints, exits or aborts. Start with jfrf_read_path().
  *

@@ -1,4 +1,4 @@
-/* Diagnoses: findings about a profile, the difference between two, and conditions for a CI gate.
+/* Findings about a profile, the difference between two profiles, and conditions for a CI gate.
  *
  * Each object borrows the profiles that it was made from, and must be freed before them. What its
  * accessors return is borrowed until then. Lists give NULL past their last item. */
@@ -78,7 +78,7 @@ typedef struct jfrf_pool_time {
     uint64_t unseen_ns;
 } jfrf_pool_time;
 
-/** A place at which threads wait inside their tasks. Text that is unknown is "". */
+/** A site at which threads wait inside their tasks. Text that is unknown is "". */
 typedef struct jfrf_wait {
     /** "lock", "connection", "queue", "permit", "result", "other", "socket-read", "socket-write",
      *  "reply", "file" or "pinned". Or "short-socket-read" or "short-file": calls that left no
@@ -140,7 +140,7 @@ typedef struct jfrf_vital_change {
     bool matters;         /**< It is no trifle, and at least a third of the larger. */
 } jfrf_vital_change;
 
-/** How the waiting at one site moved. Its line may have shifted within its method. */
+/** How the waiting at one site moved. Its line may differ within its method. */
 typedef struct jfrf_wait_change {
     const jfrf_wait *before, *after; /**< NULL for a side that does not list it. */
     /** That wait there, on average. Of a side that does not list it, an upper bound. */
@@ -169,8 +169,8 @@ typedef struct jfrf_tier_change {
 } jfrf_tier_change;
 
 /** Profiles that measure different things are JFRF_INVALID_ARGUMENT, unless a JVM had no samples of
- * the other's kind and none was asked for: then that side is empty. Shifts are told from changes
- * only if both have `for_diff`, or stacks with lines. The caller frees `*diff`. */
+ *  the other's kind and none was asked for: then that side is empty. Shifts are told from changes
+ *  only if both have `for_diff`, or stacks with lines. The caller frees `*diff`. */
 JFRF_API jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
                                    jfrf_diff **diff, jfrf_error *error);
 
@@ -216,9 +216,8 @@ JFRF_API jfrf_status jfrf_condition_check(const char *condition, bool has_before
 /** The least detail with which profiles must be read for a condition. */
 JFRF_API jfrf_detail jfrf_condition_detail(const char *condition);
 
-/** Judges a condition on each input of `findings`' profile. `before` is NULL, or what a rise is
- * from.
- */
+/** Judges a condition on each input of `findings`' profile. `before` is the profile that a rise is
+ *  measured from, or NULL. */
 JFRF_API jfrf_status jfrf_condition_judge(const char *condition, const jfrf_findings *findings,
                                           const jfrf_profile *before, jfrf_verdict *verdict,
                                           jfrf_error *error);

@@ -43,7 +43,7 @@ typedef struct jfrf_allocator {
     void *user;
 } jfrf_allocator;
 
-/** The library's version, such as "1.0.0". The string is static. */
+/** The library's version, such as "1.1.0". The string is static. */
 JFRF_API const char *jfrf_version(void);
 
 /** A short description of a status. The string is static. */

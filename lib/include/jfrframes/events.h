@@ -29,8 +29,9 @@ typedef struct jfrf_record {
 } jfrf_record;
 
 /** Yields the next event in file order, which is not time order, and then JFRF_END. The options
- *  `event`, `thread`, `from` and `to` choose among them. Here `event` is a list with commas, of
- *  names that may have globs and may leave out their package: "jdk.GC*,ThreadPark". */
+ *  `event`, `thread`, `from`, `to`, `where` and `slower_than` choose among them. Here `event` is a
+ *  list with commas, of names that may have globs and may leave out their package:
+ *  "jdk.GC*,ThreadPark". */
 JFRF_API jfrf_status jfrf_chunk_next_event(jfrf_chunk_view *chunk, jfrf_record *event);
 
 JFRF_API const jfrf_type *jfrf_record_type(const jfrf_record *record); /**< NULL for NULL. */
@@ -40,8 +41,7 @@ JFRF_API const jfrf_type *jfrf_record_type(const jfrf_record *record); /**< NULL
  * wrappers such as Symbol are opened.
  *
  * JFRF_NOT_FOUND: there is no such field or index. JFRF_NULL_VALUE: the value, or one on the way to
- * it, is null. JFRF_INVALID_ARGUMENT: it has another type. On failure the result is zero or NULL.
- */
+ * it, is null. JFRF_INVALID_ARGUMENT: it has another type. A failure gives zero or NULL. */
 JFRF_API jfrf_status jfrf_record_get(const jfrf_record *record, const char *path,
                                      jfrf_record *value);
 JFRF_API jfrf_status jfrf_record_length(const jfrf_record *record, const char *path,

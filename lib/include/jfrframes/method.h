@@ -1,7 +1,7 @@
 /* Inside one method: where its samples fell, who called it, and what its class file adds.
  *
  * An inspection borrows its profile, and must be freed before it. What its accessors return is
- * borrowed until then.  Lists give NULL past their last item. */
+ * borrowed until then. Lists give NULL past their last item. */
 #ifndef JFRFRAMES_METHOD_H
 #define JFRFRAMES_METHOD_H
 
@@ -68,8 +68,8 @@ typedef struct jfrf_method {
 
 /** Finds the methods whose `Class.method` ends in `name`, which may go on with the start of a
  *  descriptor. The profile needs JFRF_DETAIL_STACKS, and classes come from its `classpath`. An
- * `abi` of JFRF_ABI_UNKNOWN is the recorded machine's. A name that matches nothing is no failure,
- * nor is a bad class: see the warnings. The caller frees `*inspection`. */
+ *  `abi` of JFRF_ABI_UNKNOWN is the recorded machine's. A name that matches nothing is no failure,
+ *  nor is a bad class: see the warnings. The caller frees `*inspection`. */
 JFRF_API jfrf_status jfrf_inspection_new(const jfrf_profile *profile, const char *name,
                                          jfrf_abi abi, jfrf_inspection **inspection,
                                          jfrf_error *error);

@@ -18,8 +18,7 @@ typedef enum jfrf_profile_kind {
     JFRF_PROFILE_EXCEPTIONS,
     /** Only as a measure beside JFRF_PROFILE_EVENT: the time that those events took. */
     JFRF_PROFILE_DURATION,
-    /** Mallocs that were never freed. It is counted only when asked for, and not with `on_sample`.
-     */
+    /** Mallocs that were never freed. Counted only as `profile`, and not with `on_sample`. */
     JFRF_PROFILE_UNFREED,
     /** Only as a result: of an `event` that is part of no other profile. New kinds go before it. */
     JFRF_PROFILE_EVENT = 31
@@ -36,8 +35,8 @@ typedef enum jfrf_grouping {
     JFRF_BY_LINE,
     JFRF_BY_CLASS,
     JFRF_BY_PACKAGE,
-    JFRF_BY_THREAD,
-    JFRF_BY_POOL, /**< Threads whose names differ only in numbers. */
+    JFRF_BY_THREAD, /**< Threads of one name share a row. */
+    JFRF_BY_POOL,   /**< Threads whose names differ only in numbers, hashes or UUIDs. */
     JFRF_BY_INPUT,
     JFRF_BY_FIELD /**< The values of the option `by_field`, with "[none]" and "[other]". */
 } jfrf_grouping;
@@ -91,7 +90,7 @@ typedef struct jfrf_sample {
     const jfrf_frame *frames;                /**< Leaf first; see jfrf_sample_frame(). */
     size_t frame_count;
     bool is_truncated;
-    size_t frame_size; /**< From one of `frames` to the next, so that they can grow; 0 is 1.0's. */
+    size_t frame_size; /**< sizeof(jfrf_frame), so that it can grow; 0 is JFRF_FRAME_SIZE_1_0. */
     int64_t java_thread_id, os_thread_id; /**< 0 if unknown. */
 
     /* The library sets the members from here on, and ignores them in a sample of the caller's. */
@@ -102,20 +101,18 @@ typedef struct jfrf_sample {
     uint64_t generation;
     /** 0 for no stack. Each new one is one more than the last. Two may have the same frames. */
     uint32_t stack_id;
-    uint32_t thread_id;
-    const uint32_t *method_ids; /**< One for each of `frames`. */
+    uint32_t thread_id;         /**< Stands for `thread`, `java_thread_id` and `os_thread_id`. */
+    const uint32_t *method_ids; /**< For the class, name and descriptor of each of `frames`. */
     /** So many frames at the root are those of the last sample of this generation that had any. */
     size_t shared_frames;
-    /** Those of the options `fields` and `context_fields` that it has, in the order of their names.
-     */
+    /** Those of the options `fields` and `context_fields` that it has, sorted by name. */
     const jfrf_named_value *fields;
     size_t field_count;
     uint32_t fields_id; /**< Stands for `fields`, `state` and `class_name` together. */
     size_t : 0;
 } jfrf_sample;
 
-/** NULL past the root. Unlike `frames[index]`, this holds when a later release's frames are larger.
- */
+/** NULL past the root. Unlike `frames[index]`, this holds when frames grow in a later release. */
 JFRF_API const jfrf_frame *jfrf_sample_frame(const jfrf_sample *sample, size_t index);
 
 /** The value of one of its `fields`, or NULL. */
@@ -141,8 +138,8 @@ typedef struct jfrf_options {
     const char *event; /**< This event type as it was recorded, instead of a `profile`. */
     jfrf_grouping by;
     jfrf_detail detail;
-    bool raw_names;         /**< Keep the run-specific suffixes of lambdas and hidden classes. */
-    const char *const *app; /**< Class prefixes of the application; by default, all but runtimes. */
+    bool raw_names;         /**< Keep the run-specific parts of generated classes' names. */
+    const char *const *app; /**< Class prefixes of the user's code; by default it is guessed. */
     const char *interval;   /**< The base width of the timeline's buckets; "1s" by default. */
     /** Folders, jars and jmods, as for jfrf_classpath_open(). They prove that a method is huge, and
      *  give an inspection its bytecode. One that can't be read becomes a warning. */
@@ -177,11 +174,11 @@ typedef struct jfrf_options {
     jfrf_others others;
 
     /** Files that the caller will replace with what it writes. Reading fails with
-     *  JFRF_INVALID_ARGUMENT if one is an input under any name, or a recording in a folder that is.
-     */
+     *  JFRF_INVALID_ARGUMENT if one is an input under any name, or a recording in a folder that is
+     *  read. */
     const char *const *outputs;
     /** Likewise for saved profiles, which may replace an input. One that is among the inputs is
-     * read last, and adds only the recordings that the others lack. It must be read whole. */
+     *  read last, and adds only the recordings that the others lack. It must be read whole. */
     const char *const *saved_outputs;
 
     /* A field is an event's own, or that of the innermost span that is open on its thread. */
@@ -192,7 +189,8 @@ typedef struct jfrf_options {
     const char *const *span; /**< Event types that are spans too. */
     const char *const *fields; /**< Names of fields that stacks keep, beside `by_field`. */
     /** Keep the context of each sample too: the contextual fields of its spans, and its span ids.
-     *  JFRF_DETAIL_THREADS and JFRF_DETAIL_ALL always do. */
+     *  JFRF_DETAIL_THREADS and JFRF_DETAIL_ALL always do. With JFRF_DETAIL_TICKS, set this to
+     *  write pprof or a saved profile. */
     bool context_fields;
 
     /** Hosts, paths, inputs' names and fields' values become placeholders such as "host-1", in all
@@ -206,20 +204,19 @@ typedef struct jfrf_options {
     const char *window;
 
     /** The kinds that `on_sample` gets, each from its best sampler, as a set of JFRF_PROFILE_BIT().
-     *  That of JFRF_PROFILE_AUTO stands for `profile` or `event`, or else the most useful so far.
-     */
+     *  That of JFRF_PROFILE_AUTO stands for `profile` or `event`, or else the most useful kind
+     *  so far. */
     uint32_t profiles;
     /** `on_sample` gets frames only with the first sample of each `stack_id`, which is much faster.
      *  A chunk's samples then come in no particular order. */
     bool omit_known_frames;
-    /** With JFRF_DETAIL_TABLES, also keeps the little of each stack by which a diff tells shifts.
-     */
+    /** With JFRF_DETAIL_TABLES, keeps the few frames of each stack by which a diff tells a shift
+     *  under unchanged code from a change. */
     bool for_diff;
     size_t : 0;
 } jfrf_options;
 
-/** Names as on the command line ("cpu", "line"), or NULL for other values. The strings are static.
- */
+/** Static names as on the command line ("cpu", "line"), or NULL for other values. */
 JFRF_API const char *jfrf_profile_kind_name(jfrf_profile_kind kind);
 JFRF_API const char *jfrf_grouping_name(jfrf_grouping by);
 

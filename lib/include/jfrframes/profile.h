@@ -18,8 +18,7 @@ typedef struct jfrf_amount {
     uint64_t count, weight;
 } jfrf_amount;
 
-/** What was recorded, of one input or of all. Unknown text is "", and an unknown number negative.
- */
+/** What was recorded, of one input or all. Unknown text is "", and an unknown number negative. */
 typedef struct jfrf_recording {
     const char *name;         /**< The input's; "" for the sum of several. */
     const char *jvm;          /**< "OpenJDK 64-Bit Server VM 25.0.1"; "several" if inputs differ. */
@@ -82,14 +81,15 @@ typedef struct jfrf_type_amount {
 typedef enum jfrf_table {
     JFRF_TABLE_METHODS,
     JFRF_TABLE_ROWS,              /**< As grouped by the option `by`. */
-    JFRF_TABLE_APPLICATION_LINES, /**< Each sample's nearest frame in the application. */
+    JFRF_TABLE_APPLICATION_LINES, /**< The nearest frame in `app`, or outside the runtimes. */
     JFRF_TABLE_RUNNING_METHODS,   /**< Of a wall-clock profile: the leaves of running threads. */
     JFRF_TABLE_WORK,              /**< "application", "gc", "jit" and "jvm". */
     JFRF_TABLE_POOLS,
     JFRF_TABLE_STATES,
     JFRF_TABLE_CLASSES, /**< Allocated, locked or thrown. */
-    /** As the application's lines, but preferring the main class's packages, and then any code
-     *  outside well-known libraries, unless `app` is set. A line has a row for each `callee`. */
+    /** Each sample's site, as in the report's "Your code". Unless `app` is set, it prefers the main
+     *  class's packages, and then code outside well-known libraries. A line has a row for each
+     *  `callee`. */
     JFRF_TABLE_OWN_LINES
 } jfrf_table;
 
@@ -101,8 +101,8 @@ typedef struct jfrf_row {
     jfrf_amount total; /**< Samples that have it anywhere in the stack, once each. */
     const jfrf_type_amount *self_by_type;
     size_t type_count;
-    const char *callee; /**< The library's method that an own line called: "Pool.take", or "". */
-    const char *caller; /**< The line that made most calls of an own line: "Shop.get:7", or "". */
+    const char *callee; /**< The library's method that a site called: "Pool.take", or "". */
+    const char *caller; /**< The line that made most calls of a site: "Shop.get:7", or "". */
     /** Of a field's row whose events all have durations, and otherwise 0. A percentile is at most
      *  2% too high. */
     uint64_t p50_ns, p99_ns, max_ns;
@@ -167,7 +167,7 @@ JFRF_API const jfrf_row *jfrf_measure_row(const jfrf_measure *measure, jfrf_tabl
 JFRF_API const jfrf_bucket *jfrf_measure_bucket(const jfrf_measure *measure, size_t index);
 
 /** What a table's rows are shares of: the samples with a stack, or for threads, pools, inputs,
- * work, states and classes all of them. */
+ *  work, states and classes all of them. */
 JFRF_API jfrf_amount jfrf_measure_whole(const jfrf_measure *measure, jfrf_table table);
 
 /** Those in use come first. */

@@ -32,7 +32,7 @@ JFRF_API jfrf_status jfrf_reader_add_fd(jfrf_reader *reader, const char *name, i
                                         jfrf_error *error);
 
 /** Fills `buffer` with up to `size` bytes, and returns how many: 0 at the end, or -1 with `errno`
- * set. */
+ *  set. */
 typedef ptrdiff_t jfrf_read_callback(void *user, void *buffer, size_t size);
 JFRF_API jfrf_status jfrf_reader_add_stream(jfrf_reader *reader, const char *name,
                                             jfrf_read_callback *read, void *user,
