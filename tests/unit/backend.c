@@ -266,6 +266,14 @@ Test(backend, fields_are_not_carried_into_the_next_generation)
                   .on_sample = log_fields, .fields = ARGS("host"), .detail = JFRF_DETAIL_FACTS);
 }
 
+Test(sample_rows, a_semicolon_in_a_class_is_no_end_of_a_frame)
+{
+    struct chunk *c = jvm_chunk();
+    add_sample(c, (struct sample){FRAMES("a/C;D.run()V", "a/B.main()V")});
+    expect_exit(0, "\"a.B.main;a.C\\u003bD.run\"\n", "--by", "sample", "-fcsv",
+                save_chunks("a.jfr", c));
+}
+
 Test(sample_rows, csv_has_a_row_for_each_sample)
 {
     const char *path = two_requests();

@@ -191,6 +191,17 @@ Test(diff, a_line_that_shifted_is_the_same_site)
                 line_run("b.jfr", "a/Log.flush()V:7", 400));
 }
 
+Test(diff, another_kind_of_wait_in_the_same_method_is_another_site)
+{
+    struct chunk *c = jvm_chunk();
+    add_sample(c, (struct sample){FRAMES("java/io/FileOutputStream.write()V", "a/Log.write()V:8"),
+                                  .event = "jdk.FileWrite", .times = 400,
+                                  .with = FIELDS({"duration", v_span(c, 100)})});
+    expect_exit(0, "at Log.write:8, from none recorded to 4 s", "diff",
+                line_run("old.jfr", "a/Log.write()V:7", 400),
+                run_of("new.jfr", c, COMPILED, 40, 60));
+}
+
 Test(diff, a_jvm_without_cpu_samples_is_compared_with_one_that_has_them)
 {
     struct chunk *c = jvm_chunk();

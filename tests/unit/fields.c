@@ -104,6 +104,17 @@ Test(fields, of_two_spans_with_the_same_times_the_first_written_is_the_inner)
     expect_rows("rows", "/inner=1", BY_ENDPOINT, save_chunks("a.jfr", c));
 }
 
+Test(fields, a_span_holds_at_its_start_and_at_its_end)
+{
+    struct chunk *c = with_spans(PLAIN_LAYOUT);
+    add_request(c, "main", "/pay", 1000, 50);
+    add_leaves(c, "a/B.f()V", 1, 999);
+    add_leaves(c, "a/B.f()V", 8, 1000);
+    add_leaves(c, "a/B.f()V", 4, 1050);
+    add_leaves(c, "a/B.f()V", 2, 1051);
+    expect_rows("rows", "/pay=12, [none]=3", BY_ENDPOINT, save_chunks("a.jfr", c));
+}
+
 Test(fields, any_field_of_a_span_or_of_the_event_can_be_named)
 {
     expect_rows("rows", "504=16, 200=12, [none]=3", "--by", "field:status", shop());

@@ -125,6 +125,32 @@ Test(growth, churn_a_plateau_and_one_growing_pool_are_no_leak)
                    THREADS(BY_POOL, "pool-1-thread-", .each_second = 15));
 }
 
+/* Twenty threads are gained, and on average `waiting` are in such an event. */
+static struct chunk *piling_up(const char *event, const char *frame, int waiting)
+{
+    struct chunk *c = THREADS(BY_HAND, "mail-", .each_second = 1);
+    for (int i = 1; i <= waiting; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "mail-%d", i);
+        for (int64_t ms = 0; ms < SECONDS * INT64_C(1000); ms += 1000)
+            add_sample(c, (struct sample){FRAMES(frame, "a/Mail.deliver()V:9"), .event = event,
+                                          .thread = name, .at_ms = ms,
+                                          .with = FIELDS({"duration", v_span(c, 990)})});
+    }
+    return c;
+}
+
+Test(growth, threads_that_pile_up_behind_a_lock_or_a_peer_are_no_leak)
+{
+    static const char *const waits[][2] = {
+        {"jdk.JavaMonitorEnter", "a/Mail.log()V:3"},
+        {"jdk.SocketRead", "java/net/Socket$SocketInputStream.read()I"}};
+    for (size_t i = 0; i < COUNT_OF(waits); i++) {
+        expect_finding("thread-leak", "from 10 to 30", piling_up(waits[i][0], waits[i][1], 7));
+        expect_finding("thread-leak", NULL, piling_up(waits[i][0], waits[i][1], 9));
+    }
+}
+
 Test(growth, a_leak_may_begin_late_in_a_long_recording)
 {
     expect_finding("thread-leak", "Mail.send:7 started 199",

@@ -53,6 +53,7 @@ Test(names, generated_classes_lose_what_is_made_up)
     static const char *const cases[][2] = {
         {"a/D$$Lambda$lambda$go$2$1500056228", "a.D$$Lambda$lambda$go$2"},
         {"a/D$$Lambda$f09c2a4b71", "a.D$$Lambda"},
+        {"a/D$$Lambda$lambda$go$2$15000", "a.D$$Lambda$lambda$go$2"},
         {"a/E$$EnhancerBySpringCGLIB$$1a2b3c4d", "a.E$$EnhancerBySpringCGLIB"},
         {"a/E$$EnhancerByCGLIB$$abcdef_2", "a.E$$EnhancerByCGLIB"},
         {"a/E$$EnhancerByCGLIB$$1f$$FastClassByCGLIB$$9e", "a.E$$EnhancerByCGLIB"},
@@ -70,6 +71,7 @@ Test(names, generated_classes_lose_what_is_made_up)
          "jdk.internal.reflect.GeneratedMethodAccessor"},
         {"sun/reflect/GeneratedConstructorAccessor3", "sun.reflect.GeneratedConstructorAccessor"},
         /* People and compilers chose these. */
+        {"a/D$$Lambda$lambda$go$1500", "a.D$$Lambda$lambda$go$1500"},
         {"a/B$Proxy2", "a.B$Proxy2"},
         {"a/B$ByteBuddyAgent$1", "a.B$ByteBuddyAgent$1"},
         {"a/GeneratedMethodAccessor1", "a.GeneratedMethodAccessor1"},

@@ -168,6 +168,14 @@ Test(own_code, a_copy_of_an_inline_function_s_class_keeps_only_the_user_s_lines)
                 "--classpath", classes, samples_in(name));
 }
 
+Test(own_code, the_line_after_a_mapped_range_is_not_in_it)
+{
+    expect_rows("application_lines",
+                "SumKt.run:9=32, SumKt.run:25=16, SumKt.run:22=8, SumKt.run:21=4, SumKt.run:4=3",
+                "--classpath", class_with("SumKt", "*S KotlinDebug\n*L\n4#1:18,3\n*E\n"),
+                samples_in("SumKt"));
+}
+
 Test(own_code, a_source_map_that_is_malformed_or_not_kotlin_s_changes_nothing)
 {
     static const char *const maps[] = {

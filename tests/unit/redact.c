@@ -34,6 +34,8 @@ static const char *const threads[] = {
     "OkHttp https://user:acme@api.acme.com/v1/acme?key=acme",
     "cluster-rtt-mongo7.acme.internal:27017",
     "peer-[fd77:1::2]:7000",
+    "link /fd77:0:0:0:0:0:0:2", /* as Java prints it */
+    "link to 2001:0:0:0:0:0:0:fd77",
     "tail /var/log/acme files/acme.log",
     "watch C:\\acme\\logs",
     "keepalive-acmedb", /* only the socket's events tell that this is a host */

@@ -27,7 +27,7 @@
 struct scene {
     const char *stack, *other;
     int threads;
-    int gained_ms; /* of CPU time, from the first dump to the last */
+    double gained_ms; /* of CPU time, from the first dump to the last */
     const char *threshold;
 };
 
@@ -36,13 +36,13 @@ static int64_t id_of(int thread)
     return 100 + thread;
 }
 
-static void add_dump(struct chunk *c, struct scene scene, int64_t at_ms, int cpu_ms)
+static void add_dump(struct chunk *c, struct scene scene, int64_t at_ms, double cpu_ms)
 {
     char text[16384] = "Full thread dump:\n";
     for (int i = 1; i <= scene.threads + !!scene.other; i++)
         snprintf(text + strlen(text), sizeof text - strlen(text),
-                 "\n\"exec-%d\" #%d prio=5 cpu=%d.10ms elapsed=99.00s tid=0x1\n%s", i,
-                 (int)id_of(i), cpu_ms, i <= scene.threads ? scene.stack : scene.other);
+                 "\n\"exec-%d\" #%d prio=5 cpu=%.2fms elapsed=99.00s tid=0x1\n%s", i, (int)id_of(i),
+                 cpu_ms + 0.1, i <= scene.threads ? scene.stack : scene.other);
     add_event(c, "jdk.ThreadDump",
               FIELDS({"startTime", v_time(c, at_ms)}, {"result", v_text(text)}));
 }
@@ -141,6 +141,15 @@ Test(stuck, a_time_is_claimed_only_as_far_as_cpu_time_proves_it)
         "or finished wait recorded for 9 s, waiting for a pool, at Db.borrow:4 from "
         "Shop.order:9.",
         RECORDED(BORROWING, .threads = 3, .gained_ms = 50));
+}
+
+/* A millisecond of CPU time takes two seconds off the nine, as above. */
+Test(stuck, fractions_of_a_millisecond_of_cpu_time_count)
+{
+    cJSON *report = json_report(RECORDED(BORROWING, .threads = 3, .gained_ms = 0.5));
+    const cJSON *finding = json_row(report, "findings", "code", "pool-exhausted");
+    cr_expect_eq(json_int(finding, "figures.least_stuck_ns"), 8000 * MS);
+    cJSON_Delete(report);
 }
 
 static const char *sampled_at(int64_t at_ms)

@@ -95,6 +95,26 @@ Test(unfreed, a_free_in_another_input_does_not_match)
     expect_total(2, 18, UNFREED, leaking(), save_chunks("b.jfr", c));
 }
 
+static struct chunk *of_jvm(int64_t number, int64_t age_ms)
+{
+    struct chunk *c =
+        declared(chunk_begin((struct layout){.start_ms = DEFAULT_START_MS + number * 10000}));
+    pose_as_async_profiler(c, "cpu", "10000000");
+    add_event(c, "jdk.JVMInformation", FIELDS({"jvmStartTime", v_int(DEFAULT_START_MS - age_ms)}));
+    return c;
+}
+
+Test(unfreed, a_free_by_another_jvm_in_the_same_file_does_not_match)
+{
+    for (int is_other = 0; is_other <= 1; is_other++) {
+        struct chunk *first = of_jvm(0, 1), *second = of_jvm(1, 1 + is_other);
+        allocate(first, "a/B.leak()V:1", 0, 0x10, 2);
+        allocate(first, "a/B.leak()V:2", 0, 0x20, 4);
+        release(second, 0, 0x20);
+        expect_total(1 + is_other, is_other ? 6 : 2, UNFREED, save_chunks("a.jfr", first, second));
+    }
+}
+
 Test(unfreed, without_recorded_frees_nothing_is_called_a_leak)
 {
     struct chunk *c = chunk_number(0);

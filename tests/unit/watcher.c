@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* As in a container, where a folder's name tells nothing of its process. */
@@ -176,6 +177,35 @@ Test(watcher, writes_every_profile)
     expect_value("samples_total", "\"cpu\"", 5);
     expect_value("sampled_seconds_total", "\"lock\"", 1.5);
     expect_value("self_ratio", "\"lock\"," FIRST ",grouped_by=\"method\",name=\"a.B.lock\"", 1);
+}
+
+Test(watcher, gc_pauses_add_up_in_seconds)
+{
+    watch((jfrf_options){.window = "5s"});
+    start_jvm(1, UNSEEN);
+    for (int number = 0; number < 3; number++) {
+        struct chunk *c = begin_flush(number, 10000, 10000);
+        add_event(c, "jdk.GarbageCollection",
+                  FIELDS({"name", v_text("G1New")}, {"sumOfPauses", v_span(c, 250)}));
+        end_flush(c, number, FINISHED);
+        refresh();
+        expect_value("gc_pause_seconds_total", FIRST, 0.25 * (number + 1));
+    }
+}
+
+Test(watcher, damage_shows_for_as_long_as_it_is_in_the_window)
+{
+    watch((jfrf_options){.window = "25s"});
+    start_jvm(1, UNSEEN);
+    flush(0, 40, FINISHED);
+    struct stat file;
+    cr_assert(!stat(chunk_path(0, "jfr"), &file) &&
+              !truncate(chunk_path(0, "jfr"), file.st_size - 10));
+    for (int number = 1; number <= 4; number++) {
+        flush(number, 3, FINISHED);
+        refresh();
+        expect_value("partial", FIRST, number < 3);
+    }
 }
 
 Test(watcher, one_jvms_damage_leaves_the_others_figures)
