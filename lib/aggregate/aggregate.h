@@ -54,6 +54,11 @@ extern const struct jfrf_aggregate_type jfrf_most_by_name;
 /* As the sums by key, but by time, in buckets of a second or more. */
 extern const struct jfrf_aggregate_type jfrf_series;
 
+/* A series in which a bucket's weight is its least value. */
+extern const struct jfrf_aggregate_type jfrf_floor;
+
+enum { JFRF_MOST_SERIES_BUCKETS = 128 };
+
 struct jfrf_time_axis jfrf_series_axis(const struct jfrf_aggregate *series);
 
 /* The largest sum of the values within any `window_ms`, as a rate a second. A window is at least a

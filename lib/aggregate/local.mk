@@ -7,11 +7,9 @@ libinternal_la_SOURCES += \
 	lib/aggregate/encoding.h \
 	lib/aggregate/endpoints.c \
 	lib/aggregate/endpoints.h \
-	lib/aggregate/floor.c \
-	lib/aggregate/floor.h \
 	lib/aggregate/histogram.c \
-	lib/aggregate/scalar.c \
 	lib/aggregate/ranges.h \
+	lib/aggregate/scalar.c \
 	lib/aggregate/series.c \
 	lib/aggregate/time_axis.c \
 	lib/aggregate/time_axis.h \

@@ -1,21 +1,35 @@
 #include "aggregate/aggregate.h"
 
-enum { INTERVAL_MS = 1000, MOST_BUCKETS = 128, MOST_DOUBLINGS = 40 };
+enum { INTERVAL_MS = 1000, MOST_DOUBLINGS = 40 };
 
 struct jfrf_time_axis jfrf_series_axis(const struct jfrf_aggregate *series)
 {
     return (struct jfrf_time_axis){INTERVAL_MS, series->series_doublings};
 }
 
+static void add_to_bucket(struct jfrf_context *context, struct jfrf_aggregate *to, int64_t bucket,
+                          jfrf_amount amount)
+{
+    const struct jfrf_count_key key = jfrf_count_key(0, 0, bucket, 0);
+    const size_t known = to->counts.count;
+    const uint32_t id = JFRF_FIND_OR_ADD(context, to->counts, &key);
+    if (id == JFRF_NONE)
+        return;
+    jfrf_amount *kept = &to->counts.items[id].amount;
+    if (to->type == &jfrf_floor && id != known)
+        *kept = (jfrf_amount){kept->count + amount.count, JFRF_MIN(kept->weight, amount.weight)};
+    else
+        jfrf_amount_add(kept, amount);
+}
+
 /* `to` has buckets at least as wide. */
 static void add_all(struct jfrf_context *context, struct jfrf_aggregate *to,
                     const struct jfrf_aggregate *from)
 {
-    JFRF_EACH(count, from->counts) {
-        int64_t bucket =
-            jfrf_rebucket(count->key.number, jfrf_series_axis(from), jfrf_series_axis(to));
-        jfrf_counts_add(context, &to->counts, jfrf_count_key(0, 0, bucket, 0), count->amount);
-    }
+    JFRF_EACH(count, from->counts)
+        add_to_bucket(context, to,
+                      count->key.number >> (to->series_doublings - from->series_doublings),
+                      count->amount);
 }
 
 static void widen(struct jfrf_context *context, struct jfrf_aggregate *series, unsigned doublings)
@@ -28,13 +42,13 @@ static void widen(struct jfrf_context *context, struct jfrf_aggregate *series, u
 
 static void bound(struct jfrf_context *context, struct jfrf_aggregate *series)
 {
-    if (series->counts.count <= MOST_BUCKETS)
+    if (series->counts.count <= JFRF_MOST_SERIES_BUCKETS)
         return;
     jfrf_buckets buckets = {0};
     JFRF_EACH(count, series->counts)
         (void)JFRF_PUSH(context, buckets, count->key.number);
     widen(context, series,
-          series->series_doublings + jfrf_doublings_needed(&buckets, MOST_BUCKETS));
+          series->series_doublings + jfrf_doublings_needed(&buckets, JFRF_MOST_SERIES_BUCKETS));
     JFRF_RELEASE(context, buckets);
 }
 
@@ -42,7 +56,7 @@ static void add(struct jfrf_context *context, struct jfrf_aggregate *to,
                 const struct jfrf_observation *o)
 {
     int64_t bucket = jfrf_floor_divide(o->time_ns, JFRF_SECOND) >> to->series_doublings;
-    jfrf_counts_add(context, &to->counts, jfrf_count_key(0, 0, bucket, 0), jfrf_amount_of(o));
+    add_to_bucket(context, to, bucket, jfrf_amount_of(o));
     bound(context, to);
 }
 
@@ -74,6 +88,8 @@ static void decode(struct jfrf_decoder *d, struct jfrf_aggregate *empty)
 
 const struct jfrf_aggregate_type jfrf_series = {add, merge, encode, decode,
                                                 .columns.number = JFRF_BUCKET_COLUMN};
+const struct jfrf_aggregate_type jfrf_floor = {add, merge, encode, decode,
+                                               .columns.number = JFRF_BUCKET_COLUMN};
 
 static struct jfrf_peak heaviest_stretch(const struct jfrf_aggregate *series, int64_t buckets)
 {

@@ -139,8 +139,8 @@ static jfrf_counts find_pools(const struct accounting *a)
                     jfrf_counts_add(a->context, &pools,
                                     jfrf_count_key(0, (uint32_t)count->key.symbol, 0, 0),
                                     count->amount);
-    for (enum jfrf_wait_class class = JFRF_LOCK_CLASS; class < JFRF_WAIT_CLASSES; class ++)
-        JFRF_EACH(count, *jfrf_stat_counts(&a->profile->stats, jfrf_wait_classes[class].by_pool))
+    for (enum jfrf_wait_class each = JFRF_LOCK_CLASS; each < JFRF_WAIT_CLASSES; each++)
+        JFRF_EACH(count, *jfrf_stat_counts(&a->profile->stats, jfrf_wait_classes[each].by_pool))
             jfrf_counts_add(a->context, &pools,
                             jfrf_count_key(0, (uint32_t)count->key.symbol, 0, 0), (jfrf_amount){0});
     return pools;

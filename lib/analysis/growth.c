@@ -1,6 +1,5 @@
 #include "analysis/growth.h"
 
-#include "aggregate/floor.h"
 #include "aggregate/top.h"
 
 /* A burst, a step or a start-up leaves one of this many parts flat. */

@@ -1,16 +1,10 @@
 #include "analysis/stuck.h"
 
+#include "request/own_code.h"
+
 static const char *text_of(const struct jfrf_rule_input *c, const char *stat)
 {
     return jfrf_stat_text(c->stats, stat, &c->profile->symbols);
-}
-
-static enum jfrf_wait_kind find_kind(const struct jfrf_rule_input *c)
-{
-    for (enum jfrf_wait_kind kind = JFRF_LOCK_WAIT; kind < JFRF_WAIT_KINDS; kind++)
-        if (jfrf_equal(jfrf_wait_kinds[kind].name, text_of(c, "stuck.kind")))
-            return kind;
-    return JFRF_NO_WAIT;
 }
 
 static const char *advise(enum jfrf_wait_kind kind, bool has_holder)
@@ -44,7 +38,7 @@ static const char *since_when(struct jfrf_rule_input *c, int64_t least_ns, int64
 bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class)
 {
     const int64_t threads = jfrf_stat_or(c->stats, "stuck.threads", 0);
-    const enum jfrf_wait_kind kind = find_kind(c);
+    const enum jfrf_wait_kind kind = jfrf_wait_kind_named(jfrf_span_of(text_of(c, "stuck.kind")));
     if (threads <= 0 || jfrf_wait_kinds[kind].wait_class != wait_class)
         return false;
     const int64_t of_pool = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.pool_threads", 0), threads),
@@ -69,7 +63,7 @@ bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class
                                    jfrf_grouped((uint64_t)threads).text, whose,
                                    since_when(c, ns, jfrf_stat_or(c->stats, "stuck.quiet_ns", 0)),
                                    jfrf_wait_kinds[kind].activity, text_of(c, "stuck.line"),
-                                   *caller ? " from " : "", caller, held),
+                                   *caller ? JFRF_CALLED_FROM : "", caller, held),
             .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.", advise(kind, *holder)),
         });
 }

@@ -1,5 +1,7 @@
 #include "analysis/wait_load.h"
 
+#include "request/own_code.h"
+
 enum { PEAK_SECONDS = 30 };
 
 /* What a holder does for less of the time is not why others wait. */
@@ -38,8 +40,8 @@ static double busy_ns(const struct jfrf_rule_input *c, uint32_t pool)
     if (of_pool(c, "waits.alive_by_pool", pool))
         return (double)of_pool(c, "waits.busy_by_pool", pool);
     double ns = JFRF_MAX(r->cores_user + r->cores_system, 0) * jfrf_seconds(c) * 1e9;
-    for (enum jfrf_wait_class class = JFRF_LOCK_CLASS; class < JFRF_PINNED_CLASS; class ++)
-        ns += (double)of_pool(c, jfrf_wait_classes[class].by_pool, pool);
+    for (enum jfrf_wait_class each = JFRF_LOCK_CLASS; each < JFRF_PINNED_CLASS; each++)
+        ns += (double)of_pool(c, jfrf_wait_classes[each].by_pool, pool);
     return ns;
 }
 
@@ -125,13 +127,13 @@ const char *jfrf_wait_phrase(struct jfrf_rule_input *c, const struct jfrf_wait_l
     if (load->is_estimate)
         return jfrf_phrase(
             c, "On average about %s %s, at %s%s%s: an estimated %s, from native samples.", threads,
-            verb, site->line, *site->caller ? " from " : "", site->caller,
+            verb, site->line, *site->caller ? JFRF_CALLED_FROM : "", site->caller,
             jfrf_summed_duration(load->amount.weight).text);
     return jfrf_phrase(
         c, "On average %s %s, %sat %s%s%s: %s in %s waits%s%s.", threads, verb,
         load->amount.count > site->amount.count ? "mostly " : "", site->line,
-        *site->caller ? " from " : "", site->caller, jfrf_summed_duration(load->amount.weight).text,
-        jfrf_grouped(load->amount.count).text,
+        *site->caller ? JFRF_CALLED_FROM : "", site->caller,
+        jfrf_summed_duration(load->amount.weight).text, jfrf_grouped(load->amount.count).text,
         site->longest_ns ? jfrf_phrase(c, " of up to %s", jfrf_duration(site->longest_ns).text)
                          : "",
         load->peak_threads > 2 * load->threads
@@ -174,9 +176,7 @@ static jfrf_profile_kind profile_of(enum jfrf_wait_kind kind)
         return JFRF_PROFILE_NATIVE;
     if (kind == JFRF_PINNED_WAIT)
         return JFRF_PROFILE_AUTO;
-    return jfrf_wait_kinds[kind].wait_class == JFRF_IO_CLASS && kind != JFRF_REPLY_WAIT
-               ? JFRF_PROFILE_IO
-               : JFRF_PROFILE_LOCK;
+    return jfrf_is_io_call(kind) ? JFRF_PROFILE_IO : JFRF_PROFILE_LOCK;
 }
 
 bool jfrf_raise_wait(struct jfrf_rule_input *c, const struct jfrf_wait_load *load,

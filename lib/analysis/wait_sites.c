@@ -39,15 +39,6 @@ static const char *main_detail(const jfrf_stats *stats, const struct jfrf_symbol
     return best.ns >= site->amount.weight / 2 ? jfrf_name_at(symbols, best.name) : "";
 }
 
-static enum jfrf_wait_kind kind_named(const char *site, size_t size)
-{
-    for (enum jfrf_wait_kind kind = JFRF_SLEEP; kind < JFRF_WAIT_KINDS; kind++)
-        if (strlen(jfrf_wait_kinds[kind].name) == size &&
-            jfrf_starts_with(site, jfrf_wait_kinds[kind].name))
-            return kind;
-    return JFRF_NO_WAIT;
-}
-
 struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats,
                                          const struct jfrf_symbols *symbols,
                                          const struct jfrf_count *site)
@@ -58,7 +49,8 @@ struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats,
     const char *name = jfrf_name_at(symbols, id), *space = strchr(name, ' ');
     const struct detail holder = heaviest(stats, symbols, "waits.holders", id);
     return (struct jfrf_wait_site){
-        .kind = space ? kind_named(name, (size_t)(space - name)) : JFRF_NO_WAIT,
+        .kind = space ? jfrf_wait_kind_named((struct jfrf_span){name, (size_t)(space - name)})
+                      : JFRF_NO_WAIT,
         .line = space ? space + 1 : "",
         .caller = main_detail(stats, symbols, "waits.callers", site),
         .target = main_detail(stats, symbols, "waits.targets", site),
@@ -74,9 +66,7 @@ struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats,
 /* A thread parks on a class inside the one that the user knows, such as ReentrantLock$FairSync. */
 void jfrf_put_target(struct jfrf_buffer *out, const struct jfrf_wait_site *site)
 {
-    const enum jfrf_wait_class wait_class = jfrf_wait_kinds[site->kind].wait_class;
-    if (wait_class == JFRF_PINNED_CLASS ||
-        (wait_class == JFRF_IO_CLASS && site->kind != JFRF_REPLY_WAIT)) {
+    if (site->kind == JFRF_PINNED_WAIT || jfrf_is_io_call(site->kind)) {
         jfrf_put_text(out, site->target);
         return;
     }

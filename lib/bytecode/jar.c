@@ -155,8 +155,7 @@ bool jfrf_jar_is_library(const struct jfrf_zip_entry *entry)
             jfrf_starts_with(entry->name, "WEB-INF/lib-provided/"));
 }
 
-/* How well the first `size` bytes of an entry's name serve as the root of classes; 0 is not at all.
- */
+/* How well the first `size` bytes of an entry's name serve as the root of classes, or 0. */
 static unsigned long rank_of_root(const struct jfrf_jar *jar, const char *name, size_t size,
                                   unsigned release)
 {

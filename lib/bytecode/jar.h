@@ -1,5 +1,4 @@
-/* Finds class files in a jar or jmod. It holds no file open, for a class path may have thousands.
- */
+/* Finds class files in a jar or jmod. None stays open, for a class path may have thousands. */
 #ifndef JFRF_BYTECODE_JAR_H
 #define JFRF_BYTECODE_JAR_H
 
@@ -37,8 +36,7 @@ const struct jfrf_zip_entry *jfrf_jar_find(const struct jfrf_jar *jar, const cha
 jfrf_status jfrf_jar_extract(struct jfrf_jar *jar, const struct jfrf_zip_entry *entry,
                              struct jfrf_buffer *out, jfrf_error *error);
 
-/* Opens a regular file, and never waits on a pipe. The caller closes `source->fd`, if this works.
- */
+/* Opens a regular file, and never waits on a pipe. After a success, close `source->fd`. */
 jfrf_status jfrf_open_class_file(const char *path, struct jfrf_seekable *source, jfrf_error *error);
 
 /* Fails for a size past JFRF_LARGEST_CLASS. */

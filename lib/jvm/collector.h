@@ -5,6 +5,7 @@
 
 #include "events/sites.h"
 #include "jvm/stats.h"
+#include "request/word_lists.h"
 
 struct jfrf_collecting {
     struct jfrf_open_chunk *open;
@@ -37,6 +38,20 @@ static inline void jfrf_observe(const struct jfrf_collecting *c, const char *sta
 static inline void jfrf_collect(const struct jfrf_collecting *c, const char *stat, int64_t value)
 {
     jfrf_stats_add(c->open->chunk.context, c->stats, stat, value);
+}
+
+/* For a series. */
+static inline void jfrf_collect_at(const struct jfrf_collecting *c, const char *stat,
+                                   int64_t time_ns, int64_t value)
+{
+    jfrf_observe(c, stat, (struct jfrf_observation){value, .time_ns = time_ns});
+}
+
+/* For a stat by key. */
+static inline void jfrf_collect_by(const struct jfrf_collecting *c, const char *stat,
+                                   uint32_t symbol, int64_t number, int64_t value)
+{
+    jfrf_observe(c, stat, (struct jfrf_observation){value, symbol, .number = number});
 }
 
 static inline void jfrf_collect_text(const struct jfrf_collecting *c, const char *stat,

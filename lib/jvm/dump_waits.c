@@ -5,7 +5,7 @@
 /* The state and the frames that tell the sort of a wait are within so many bytes of the leaf. */
 enum { STATE_BYTES = 64, LEAF_BYTES = 640 };
 
-static bool starts_with_some(struct jfrf_span stack, size_t bytes, const char *const *words)
+static bool has_any_within(struct jfrf_span stack, size_t bytes, const char *const *words)
 {
     stack.size = JFRF_MIN(stack.size, bytes);
     while (*words && !jfrf_dump_has(stack, *words))
@@ -15,14 +15,14 @@ static bool starts_with_some(struct jfrf_span stack, size_t bytes, const char *c
 
 static bool is_in_state(struct jfrf_span stack, const char *state)
 {
-    return starts_with_some(stack, STATE_BYTES, JFRF_WORDS(state));
+    return has_any_within(stack, STATE_BYTES, JFRF_WORDS(state));
 }
 
 static bool reads_socket(struct jfrf_span stack)
 {
-    return starts_with_some(stack, LEAF_BYTES,
-                            JFRF_WORDS("SocketInputStream.socketRead", "NioSocketImpl.implRead",
-                                       "NioSocketImpl.timedRead", "SocketDispatcher.read"));
+    return has_any_within(stack, LEAF_BYTES,
+                          JFRF_WORDS("SocketInputStream.socketRead", "NioSocketImpl.implRead",
+                                     "NioSocketImpl.timedRead", "SocketDispatcher.read"));
 }
 
 bool jfrf_may_wait_in_task(struct jfrf_span stack)
@@ -47,10 +47,10 @@ enum jfrf_wait_kind jfrf_kind_of_dumped_wait(const struct jfrf_collecting *c,
         return jfrf_kind_of_object_wait(c->sites);
     if (reads_socket(stack))
         return JFRF_SOCKET_READ;
-    if (starts_with_some(stack, LEAF_BYTES, JFRF_WORDS("socketWrite", "SocketDispatcher.write")))
+    if (has_any_within(stack, LEAF_BYTES, JFRF_WORDS("socketWrite", "SocketDispatcher.write")))
         return JFRF_SOCKET_WRITE;
-    return starts_with_some(stack, LEAF_BYTES,
-                            JFRF_WORDS(".accept", ".socketAccept", "SelectorImpl.", ".receive"))
+    return has_any_within(stack, LEAF_BYTES,
+                          JFRF_WORDS(".accept", ".socketAccept", "SelectorImpl.", ".receive"))
                ? JFRF_WORK_WAIT
                : JFRF_NO_WAIT;
 }
@@ -63,7 +63,7 @@ static bool is_in_task(const struct jfrf_site_finder *finder, struct jfrf_span s
     JFRF_EACH(frame, finder->frames)
         own_frames += !jfrf_is_of_jdk(finder->open->symbols, frame);
     return own_frames > DEEPEST_LOOP ||
-           starts_with_some(stack, stack.size, JFRF_WORDS(".runWorker(", ".doExec("));
+           has_any_within(stack, stack.size, JFRF_WORDS(".runWorker(", ".doExec("));
 }
 
 /* A semaphore or a future is also how threads are told of work, or to stop. A dump names no peer,

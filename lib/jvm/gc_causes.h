@@ -2,12 +2,12 @@
 #ifndef JFRF_JVM_GC_CAUSES_H
 #define JFRF_JVM_GC_CAUSES_H
 
-#include "base/buffer.h"
+#include "request/word_lists.h"
 
 static inline bool jfrf_gc_is_for_a_tool(const char *cause)
 {
-    return jfrf_starts_with(cause, "Heap Inspection") || jfrf_starts_with(cause, "Heap Dump") ||
-           jfrf_starts_with(cause, "Diagnostic Command") || jfrf_starts_with(cause, "JvmtiEnv");
+    return jfrf_starts_with_any(
+        cause, JFRF_WORDS("Heap Inspection", "Heap Dump", "Diagnostic Command", "JvmtiEnv"));
 }
 
 static inline bool jfrf_gc_is_for_a_large_object(const char *cause)
@@ -18,9 +18,9 @@ static inline bool jfrf_gc_is_for_a_large_object(const char *cause)
 /* Whether the heap ran out of room, as opposed to something asking for a collection. */
 static inline bool jfrf_gc_is_for_room(const char *cause)
 {
-    return !jfrf_gc_is_for_a_tool(cause) && !jfrf_starts_with(cause, "System.gc") &&
-           !jfrf_starts_with(cause, "Metadata GC") && !jfrf_starts_with(cause, "CodeCache GC") &&
-           !jfrf_starts_with(cause, "G1 Periodic");
+    return !jfrf_gc_is_for_a_tool(cause) &&
+           !jfrf_starts_with_any(
+               cause, JFRF_WORDS("System.gc", "Metadata GC", "CodeCache GC", "G1 Periodic"));
 }
 
 #endif

@@ -34,11 +34,9 @@ static uint32_t find_entry(const struct search *s, uint32_t handle)
 static void add(const struct search *s, uint64_t ns)
 {
     struct jfrf_open_chunk *open = s->c->open;
-    jfrf_observe(
-        s->c, "waits.holders",
-        (struct jfrf_observation){jfrf_clamp((double)ns),
-                                  jfrf_add_name(open->symbols, jfrf_buffer_span(&open->text)),
-                                  .number = s->site});
+    jfrf_collect_by(s->c, "waits.holders",
+                    jfrf_add_name(open->symbols, jfrf_buffer_span(&open->text)), s->site,
+                    jfrf_clamp((double)ns));
 }
 
 static void search_waits(const struct search *s, const struct jfrf_wait_groups *waits,
@@ -47,10 +45,11 @@ static void search_waits(const struct search *s, const struct jfrf_wait_groups *
     struct jfrf_open_chunk *open = s->c->open;
     jfrf_ids depths = {0}; /* of the entry, by stack */
     JFRF_EACH(stack, waits->stacks) {
-        const enum jfrf_wait_class class = jfrf_class_of(stack);
+        const enum jfrf_wait_class wait_class = jfrf_class_of(stack);
         const bool is_waiter =
-            class == jfrf_class_of(waiters) && stack->site.line == waiters->site.line;
-        const bool may_hold = class != JFRF_IDLE_CLASS && class != JFRF_PINNED_CLASS && !is_waiter;
+            wait_class == jfrf_class_of(waiters) && stack->site.line == waiters->site.line;
+        const bool may_hold =
+            wait_class != JFRF_IDLE_CLASS && wait_class != JFRF_PINNED_CLASS && !is_waiter;
         (void)JFRF_PUSH(open->chunk.context, depths,
                         may_hold ? find_entry(s, stack->key.handle) : JFRF_NONE);
     }
@@ -62,7 +61,7 @@ static void search_waits(const struct search *s, const struct jfrf_wait_groups *
         jfrf_put_activity(text, stack->kind, jfrf_name_at(open->symbols, group->key.target));
         jfrf_putf(text, ", at %s", jfrf_name_at(open->symbols, stack->site.line));
         if (stack->site.caller && stack->site.depth > depths.items[group->key.stack] + 1)
-            jfrf_putf(text, " from %s", jfrf_name_at(open->symbols, stack->site.caller));
+            jfrf_putf(text, JFRF_CALLED_FROM "%s", jfrf_name_at(open->symbols, stack->site.caller));
         add(s, group->amount.weight);
     }
     JFRF_RELEASE(open->chunk.context, depths);

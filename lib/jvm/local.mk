@@ -1,4 +1,5 @@
 libinternal_la_SOURCES += \
+	lib/jvm/chunk_times.h \
 	lib/jvm/collector.c \
 	lib/jvm/collector.h \
 	lib/jvm/dump_symbols.c \

@@ -17,8 +17,7 @@ static uint32_t classify(struct jfrf_dump_search *s, struct jfrf_span stack)
     const enum jfrf_wait_kind kind = jfrf_kind_of_task_wait(s->c, stack);
     if (kind == JFRF_WORK_WAIT)
         return JFRF_NONE;
-    const struct jfrf_site site = jfrf_find_site_and_callee(
-        s->c->sites, kind == JFRF_LOCK_WAIT ? JFRF_INNERMOST_CALLEE : JFRF_OUTERMOST_CALLEE);
+    const struct jfrf_site site = jfrf_site_of_wait(s->c->sites, kind);
     if (!site.is_own)
         return JFRF_NONE;
     const struct jfrf_quiet_group wanted = {.key = {kind, site.line}};
@@ -107,7 +106,7 @@ static void read_loads(const struct jfrf_dump_search *s)
             thread->load_ns = JFRF_MAX(thread->load_ns, time_ns);
     }
     JFRF_EACH(thread, s->threads)
-        if (jfrf_time_within(JFRF_ALL_TIME, thread->seen_ns, thread->load_ns) > load_period_ns)
+        if (jfrf_time_between(thread->seen_ns, thread->load_ns) > load_period_ns)
             thread->seen_ns = thread->load_ns;
 }
 
@@ -158,18 +157,19 @@ static bool is_precise(int64_t cpu_us)
 }
 
 int64_t jfrf_proven_wait_ns(const struct jfrf_dump_search *s,
-                            const struct jfrf_quiet_thread *thread, bool is_covered, bool has_loads)
+                            const struct jfrf_quiet_thread *thread, bool is_recorded,
+                            bool has_loads)
 {
     const int64_t ns_per_us = short_wait_ns / least_wake_us,
                   gained_us = thread->dumped.cpu_us - thread->cpu_before_us,
-                  unloaded_ns = jfrf_time_within(
-                      JFRF_ALL_TIME, JFRF_MAX(thread->seen_ns, thread->load_ns), s->dump_ns);
+                  since_load_ns =
+                      jfrf_time_between(JFRF_MAX(thread->seen_ns, thread->load_ns), s->dump_ns);
     int64_t ns = 0;
     if (is_precise(thread->dumped.cpu_us) && gained_us >= 0 &&
-        gained_us <= jfrf_quiet_ns(s, thread) / ns_per_us && (is_covered || !gained_us))
+        gained_us <= jfrf_quiet_ns(s, thread) / ns_per_us && (is_recorded || !gained_us))
         ns = jfrf_quiet_ns(s, thread) - gained_us * ns_per_us;
-    if (is_covered && has_loads && unloaded_ns >= 2 * load_period_ns)
-        ns = JFRF_MAX(ns, unloaded_ns - least_load_us * ns_per_us);
+    if (is_recorded && has_loads && since_load_ns >= 2 * load_period_ns)
+        ns = JFRF_MAX(ns, since_load_ns - least_load_us * ns_per_us);
     return ns;
 }
 

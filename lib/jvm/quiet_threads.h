@@ -49,7 +49,7 @@ void jfrf_find_quiet_threads(struct jfrf_dump_search *s, struct jfrf_span dump,
 static inline int64_t jfrf_quiet_ns(const struct jfrf_dump_search *s,
                                     const struct jfrf_quiet_thread *thread)
 {
-    return jfrf_time_within(JFRF_ALL_TIME, thread->seen_ns, s->dump_ns);
+    return jfrf_time_between(thread->seen_ns, s->dump_ns);
 }
 
 static inline bool jfrf_may_be_stuck(const struct jfrf_dump_search *s,
@@ -65,9 +65,10 @@ bool jfrf_wait_is_recorded(struct jfrf_open_chunk *open, enum jfrf_wait_kind kin
                            struct jfrf_span stack);
 
 /* How long a thread has surely been in its wait: the time that it was quiet, less as much as its
- * CPU time could have paid for in short waits. */
+ * CPU time allows for short waits. `is_recorded` is by jfrf_wait_is_recorded(), and `has_loads`
+ * says that the chunk has jdk.ThreadCPULoad events. */
 int64_t jfrf_proven_wait_ns(const struct jfrf_dump_search *s,
-                            const struct jfrf_quiet_thread *thread, bool is_covered,
+                            const struct jfrf_quiet_thread *thread, bool is_recorded,
                             bool has_loads);
 
 #endif

@@ -1,7 +1,6 @@
 #include "jvm/request_time.h"
 
 #include "aggregate/endpoints.h"
-#include "jvm/thread_times.h"
 #include "jvm/wait_groups.h"
 #include "request/classify.h"
 

@@ -1,5 +1,6 @@
 #include "jvm/thread_times.h"
 
+#include "jvm/chunk_times.h"
 #include "request/classify.h"
 
 static void add_thread(struct jfrf_open_chunk *open, jfrf_thread_times *times,

@@ -14,18 +14,4 @@ typedef JFRF_ARRAY(struct jfrf_thread_time) jfrf_thread_times;
 
 void jfrf_read_thread_times(struct jfrf_open_chunk *open, jfrf_thread_times *times);
 
-/* The chunk's time within the time filter. */
-static inline struct jfrf_window jfrf_time_of_chunk(const struct jfrf_open_chunk *open)
-{
-    const struct jfrf_header *header = &open->chunk.header;
-    return (struct jfrf_window){
-        JFRF_MAX(header->start_ns, open->window.from_ns),
-        JFRF_MIN(header->start_ns + header->duration_ns, open->window.to_ns)};
-}
-
-static inline uint64_t jfrf_length_of(struct jfrf_window time)
-{
-    return (uint64_t)jfrf_time_within(JFRF_ALL_TIME, time.from_ns, time.to_ns);
-}
-
 #endif

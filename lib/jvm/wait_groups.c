@@ -1,7 +1,7 @@
 #include "jvm/wait_groups.h"
 
 #include "events/event_rows.h"
-#include "jvm/thread_times.h"
+#include "jvm/chunk_times.h"
 #include "request/idle.h"
 
 static const struct wait_event {
@@ -57,8 +57,7 @@ static bool start(struct reader *r, struct jfrf_open_chunk *open, uint32_t event
     return true;
 }
 
-/* A wait can be far older than a dump that has only the latest chunks, so it starts with its own.
- */
+/* A wait can be far older than the chunks that a dump has, so it counts from its chunk's start. */
 static struct jfrf_window time_of(struct reader *r, size_t row)
 {
     struct jfrf_chunk *chunk = &r->open->chunk;
@@ -99,8 +98,7 @@ static void classify(struct jfrf_site_finder *finder, struct jfrf_wait_stack *st
         stack->take = stack->fetches_task ? JFRF_NO_TAKE : jfrf_take_of(finder);
     }
     if (jfrf_class_of(stack) != JFRF_IDLE_CLASS)
-        stack->site = jfrf_find_site_and_callee(
-            finder, stack->kind == JFRF_LOCK_WAIT ? JFRF_INNERMOST_CALLEE : JFRF_OUTERMOST_CALLEE);
+        stack->site = jfrf_site_of_wait(finder, stack->kind);
 }
 
 /* JFRF_NONE if memory has run out. */
@@ -129,7 +127,7 @@ static void add_to_group(struct jfrf_wait_groups *waits, struct jfrf_wait_group 
     if (at == JFRF_NONE)
         return;
     struct jfrf_wait_group *group = &waits->groups.items[at];
-    group->span = group->amount.count ? jfrf_span_of_both(group->span, more.span) : more.span;
+    group->time = group->amount.count ? jfrf_window_around(group->time, more.time) : more.time;
     jfrf_amount_add(&group->amount, more.amount);
 }
 
@@ -147,8 +145,7 @@ static void note_queue(struct jfrf_wait_stack *stack, uint64_t address, uint32_t
 static void add_wait(struct jfrf_wait_groups *waits, struct reader *r, size_t row)
 {
     const struct jfrf_window time = time_of(r, row);
-    const jfrf_amount amount = {
-        1, (uint64_t)jfrf_time_within(JFRF_ALL_TIME, time.from_ns, time.to_ns)};
+    const jfrf_amount amount = {1, jfrf_length_of(time)};
     const uint32_t id = amount.weight ? stack_of(waits, r, row) : JFRF_NONE;
     if (id == JFRF_NONE || waits->stacks.items[id].kind == JFRF_NO_WAIT)
         return;

@@ -30,13 +30,8 @@ struct jfrf_wait_group {
         uint32_t target; /* a name: the lock's class, the host and port, or the path */
     } key;
     jfrf_amount amount;
-    struct jfrf_window span; /* from the start of the first to the end of the last */
+    struct jfrf_window time; /* from the start of the first to the end of the last */
 };
-
-static inline struct jfrf_window jfrf_span_of_both(struct jfrf_window a, struct jfrf_window b)
-{
-    return (struct jfrf_window){JFRF_MIN(a.from_ns, b.from_ns), JFRF_MAX(a.to_ns, b.to_ns)};
-}
 
 /* Zeroed but for `sites`, it is empty. */
 struct jfrf_wait_groups {

@@ -33,6 +33,15 @@ const struct jfrf_wait_class_info jfrf_wait_classes[JFRF_WAIT_CLASSES] = {
     [JFRF_PINNED_CLASS] = {"waits.pinned_by_pool", "waits.pinned_over_time"},
 };
 
+enum jfrf_wait_kind jfrf_wait_kind_named(struct jfrf_span name)
+{
+    for (enum jfrf_wait_kind kind = 0; kind < JFRF_WAIT_KINDS; kind++)
+        if (strlen(jfrf_wait_kinds[kind].name) == name.size &&
+            jfrf_starts_with(name.bytes, jfrf_wait_kinds[kind].name))
+            return kind;
+    return JFRF_NO_WAIT;
+}
+
 /* A pool's borrowing method is seldom further than this from the wait, outside the JDK. */
 enum { NEAR_FRAMES = 4 };
 
@@ -166,10 +175,9 @@ struct jfrf_callers jfrf_callers_of_wait(const struct jfrf_site_finder *finder)
     struct jfrf_callers callers = {0};
     size_t near = 0;
     for (size_t i = finder->frames.count; i-- && near < NAMED_FRAMES;) {
-        const struct jfrf_frame_key *frame = &finder->frames.items[i];
-        if (jfrf_is_of_jdk(finder->open->symbols, frame))
+        if (is_jdk_at(finder, i))
             continue;
-        const struct jfrf_frame_names m = jfrf_names_of(finder->open->symbols, frame);
+        const struct jfrf_frame_names m = names_at(finder, i);
         if (!near++)
             callers.is_entry = jfrf_equal(m.name, "run") || jfrf_equal(m.name, "call") ||
                                jfrf_starts_with(m.name, "lambda$");
@@ -275,6 +283,6 @@ void jfrf_put_activity(struct jfrf_buffer *out, enum jfrf_wait_kind kind, const 
 {
     const struct jfrf_wait_kind_info *info = &jfrf_wait_kinds[kind];
     jfrf_put_text(out, info->activity);
-    if (info->wait_class == JFRF_IO_CLASS && kind != JFRF_REPLY_WAIT && *target)
+    if (jfrf_is_io_call(kind) && *target)
         jfrf_putf(out, " %s %s", info->preposition, target);
 }

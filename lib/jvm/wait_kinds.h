@@ -50,6 +50,15 @@ struct jfrf_wait_class_info {
 extern const struct jfrf_wait_kind_info jfrf_wait_kinds[JFRF_WAIT_KINDS];
 extern const struct jfrf_wait_class_info jfrf_wait_classes[JFRF_WAIT_CLASSES];
 
+/* JFRF_NO_WAIT if there is no such kind. */
+enum jfrf_wait_kind jfrf_wait_kind_named(struct jfrf_span name);
+
+/* Whether the thread is itself in a call on a socket or a file. */
+static inline bool jfrf_is_io_call(enum jfrf_wait_kind kind)
+{
+    return jfrf_wait_kinds[kind].wait_class == JFRF_IO_CLASS && kind != JFRF_REPLY_WAIT;
+}
+
 static inline bool jfrf_is_sampled_wait(enum jfrf_wait_kind kind)
 {
     return kind == JFRF_SHORT_SOCKET_READ || kind == JFRF_SHORT_FILE_ACCESS;
@@ -87,6 +96,14 @@ bool jfrf_reads_reply(const struct jfrf_site_finder *finder);
 
 /* Whether a socket read is that of a thread's own loop, which waits for the next message. */
 bool jfrf_reads_in_loop(const struct jfrf_site_finder *finder);
+
+/* For a lock, the callee is the method that takes it. */
+static inline struct jfrf_site jfrf_site_of_wait(struct jfrf_site_finder *finder,
+                                                 enum jfrf_wait_kind kind)
+{
+    return jfrf_find_site_and_callee(finder, kind == JFRF_LOCK_WAIT ? JFRF_INNERMOST_CALLEE
+                                                                    : JFRF_OUTERMOST_CALLEE);
+}
 
 /* The depth of the frame that takes a lock or calls a pool, and so the one in which the holders are
  * too. The stack's own depth if there is none. */

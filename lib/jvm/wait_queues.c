@@ -1,6 +1,6 @@
 #include "jvm/wait_queues.h"
 
-#include "jvm/thread_times.h"
+#include "jvm/chunk_times.h"
 
 /* This bounds the work on a chunk. */
 enum { MOST_QUEUES = 4 };
@@ -17,7 +17,7 @@ struct search {
     uint32_t stack;
     JFRF_TABLE(struct {
         uint32_t key;
-        struct jfrf_window span;
+        struct jfrf_window time;
     })
     takers;
     JFRF_ARRAY(int64_t) call_ends; /* of the takers' other waits inside tasks */
@@ -31,7 +31,7 @@ static void find_takers(struct search *s)
                                 ? JFRF_FIND_OR_ADD(s->context, s->takers, &group->key.thread)
                                 : JFRF_NONE;
         if (id != JFRF_NONE)
-            s->takers.items[id].span = group->span;
+            s->takers.items[id].time = group->time;
     }
 }
 
@@ -44,8 +44,8 @@ static bool tasks_end(const struct search *s)
                                 ? JFRF_FIND(s->context, s->takers, &group->key.thread)
                                 : JFRF_NONE;
         returning += id != JFRF_NONE && group->amount.count > 2 &&
-                     group->span.from_ns < s->takers.items[id].span.to_ns &&
-                     group->span.to_ns > s->takers.items[id].span.from_ns;
+                     group->time.from_ns < s->takers.items[id].time.to_ns &&
+                     group->time.to_ns > s->takers.items[id].time.from_ns;
     }
     return returning > s->takers.count / 2;
 }
@@ -81,15 +81,10 @@ static void note_wait(void *data, const struct jfrf_wait_stack *stack, uint32_t 
         (void)JFRF_PUSH(s->context, s->call_ends, time.to_ns);
 }
 
-static int by_time(const void *a, const void *b)
-{
-    return JFRF_ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 static int just_before(const void *time, const void *end)
 {
     const int64_t time_ns = *(const int64_t *)time, end_ns = *(const int64_t *)end;
-    return time_ns < end_ns ? -1 : jfrf_time_within(JFRF_ALL_TIME, end_ns, time_ns) > handover_ns;
+    return time_ns < end_ns ? -1 : jfrf_time_between(end_ns, time_ns) > handover_ns;
 }
 
 static bool follows_call(const struct search *s, int64_t time_ns)
@@ -103,7 +98,7 @@ static bool follows_call(const struct search *s, int64_t time_ns)
 static bool takers_hand_over(struct search *s)
 {
     jfrf_visit_waits(s->waits, is_call_or_take, note_wait, s);
-    JFRF_SORT(s->call_ends, by_time);
+    JFRF_SORT(s->call_ends, jfrf_by_int64);
     size_t at_ends = 0, by_chance = 0;
     JFRF_EACH(take, s->takes) {
         at_ends += follows_call(s, take->to_ns);
@@ -134,7 +129,7 @@ static bool is_one_shared_queue(const struct jfrf_wait_stack *stack)
 
 void jfrf_find_pooling_queues(struct jfrf_wait_groups *waits)
 {
-    const uint64_t heavy_ns = jfrf_length_of(jfrf_time_of_chunk(waits->sites->open)) / 2;
+    const uint64_t heavy_ns = jfrf_chunk_ns(waits->sites->open) / 2;
     for (uint32_t i = 0, left = MOST_QUEUES; i < waits->stacks.count && left; i++) {
         const struct jfrf_wait_stack *stack = &waits->stacks.items[i];
         if (!stack->take || stack->amount.weight < heavy_ns || !is_one_shared_queue(stack))

@@ -4,8 +4,8 @@
  * rising. Ids that are out of order, as on Windows, cut rounds short and so lower the estimate. */
 #include "jvm/wait_samples.h"
 
+#include "jvm/chunk_times.h"
 #include "jvm/settings.h"
-#include "jvm/thread_times.h"
 
 /* At a line. Fewer say little of its time. */
 enum { FEWEST_SAMPLES = 20 };
@@ -57,8 +57,8 @@ static void note_activity(struct search *s, uint32_t thread, int64_t after_ns, i
 {
     const uint32_t id = JFRF_FIND(s->context, s->threads, &thread);
     if (id != JFRF_NONE)
-        s->threads.items[id].active = jfrf_span_of_both(s->threads.items[id].active,
-                                                        (struct jfrf_window){before_ns, after_ns});
+        s->threads.items[id].active = jfrf_window_around(s->threads.items[id].active,
+                                                         (struct jfrf_window){before_ns, after_ns});
 }
 
 static void add_sample(struct search *s, uint32_t handle, uint32_t thread, int64_t time_ns)
@@ -69,7 +69,7 @@ static void add_sample(struct search *s, uint32_t handle, uint32_t thread, int64
         return;
     struct thread *of = &s->threads.items[id];
     if (!of->stack)
-        of->active = (struct jfrf_window){INT64_MAX, INT64_MIN};
+        of->active = JFRF_NO_TIME;
     else if (of->stack != stack + 1)
         note_activity(s, thread, of->sampled_ns, time_ns);
     of->stack = stack + 1;
@@ -80,7 +80,7 @@ static void add_sample(struct search *s, uint32_t handle, uint32_t thread, int64
 static void end_round(struct search *s, size_t first, uint64_t period_ns)
 {
     const uint64_t ns = JFRF_MIN(jfrf_multiply_weight(period_ns, s->samples.count - first),
-                                 jfrf_length_of(jfrf_time_of_chunk(s->c->open)));
+                                 jfrf_chunk_ns(s->c->open));
     for (size_t i = first; i < s->samples.count; i++) {
         struct sampled_stack *stack = &s->stacks.items[s->samples.items[i].stack];
         s->samples.items[i].ns = ns;
@@ -125,7 +125,7 @@ static void classify(struct search *s, struct sampled_stack *stack)
 /* Most chunks have only a few heavy stacks, of idle threads, and the rest need not be decoded. */
 static bool classify_stacks(struct search *s)
 {
-    const uint64_t heavy_ns = jfrf_length_of(jfrf_time_of_chunk(s->c->open)) / 20;
+    const uint64_t heavy_ns = jfrf_chunk_ns(s->c->open) / 20;
     bool has_io = false;
     size_t left = MOST_STACKS;
     JFRF_EACH(stack, s->stacks) {
@@ -229,7 +229,7 @@ static void read_activity(struct search *s, const struct jfrf_wait_groups *waits
     enum { MOST_SIGNS = 4096 };
     struct jfrf_open_chunk *open = s->c->open;
     JFRF_EACH(group, waits->groups)
-        note_activity(s, group->key.thread, group->span.to_ns, group->span.from_ns);
+        note_activity(s, group->key.thread, group->time.to_ns, group->time.from_ns);
     for (size_t i = 0; i < JFRF_COUNT(signs); i++) {
         const struct jfrf_type *type = jfrf_type_named(&open->chunk.types, signs[i].event);
         const jfrf_ids *offsets = &jfrf_contents_of(&open->chunk, type)->events;

@@ -139,10 +139,7 @@ static void tell_rates(struct telling *t, struct jfrf_headline headline, const c
 
 static const char *activity_of(const jfrf_wait *wait)
 {
-    for (size_t kind = 0; kind < JFRF_WAIT_KINDS; kind++)
-        if (jfrf_equal(jfrf_wait_kinds[kind].name, wait->kind))
-            return jfrf_wait_kinds[kind].activity;
-    return "waiting";
+    return jfrf_wait_kinds[jfrf_wait_kind_named(jfrf_span_of(wait->kind))].activity;
 }
 
 static void tell_waits(struct telling *t)

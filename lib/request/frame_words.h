@@ -4,8 +4,7 @@
 
 #include "frames/class_names.h"
 #include "frames/symbols.h"
-
-#define JFRF_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include "request/word_lists.h"
 
 struct jfrf_frame_names {
     const char *class_name, *simple_name, *name;
@@ -18,21 +17,6 @@ static inline struct jfrf_frame_names jfrf_names_of(const struct jfrf_symbols *s
     const char *class_name = jfrf_name_at(symbols, key->class_name);
     return (struct jfrf_frame_names){class_name, jfrf_simple_class_name(class_name),
                                      jfrf_name_at(symbols, key->name)};
-}
-
-/* In any case. */
-static inline bool jfrf_has_any(const char *text, const char *const *words)
-{
-    while (*words && !strcasestr(text, *words))
-        words++;
-    return *words;
-}
-
-static inline bool jfrf_starts_with_any(const char *text, const char *const *words)
-{
-    while (*words && !(*text == **words && jfrf_starts_with(text, *words)))
-        words++;
-    return *words;
 }
 
 /* Profilers add native frames at both ends, and the JVM adds its own for lambdas. */

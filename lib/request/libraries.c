@@ -1,6 +1,7 @@
 #include "request/libraries.h"
 
 #include "base/buffer.h"
+#include "request/word_lists.h"
 
 // clang-format off
 static const char *const packages[] = {
@@ -34,13 +35,10 @@ static const char *const packages[] = {
     "io.opentelemetry.", "datadog.", "com.datadog", "com.newrelic.", "io.pyroscope.", "io.sentry.",
     "one.profiler.", "net.bytebuddy.", "org.objectweb.asm.", "javassist.", "net.sf.cglib.",
     "org.aspectj.", "org.junit.", "org.testng.", "org.mockito.", "org.openjdk.jmh.",
-};
+    NULL};
 // clang-format on
 
 bool jfrf_is_library_class(const char *class_name)
 {
-    for (size_t i = 0; i < JFRF_COUNT(packages); i++)
-        if (*class_name == *packages[i] && jfrf_starts_with(class_name, packages[i]))
-            return true;
-    return false;
+    return jfrf_starts_with_any(class_name, packages);
 }

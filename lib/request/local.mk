@@ -16,4 +16,5 @@ libinternal_la_SOURCES += \
 	lib/request/request.c \
 	lib/request/request.h \
 	lib/request/window.c \
-	lib/request/window.h
+	lib/request/window.h \
+	lib/request/word_lists.h

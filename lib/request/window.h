@@ -1,4 +1,4 @@
-/* The times that `from` and `to` name. */
+/* Stretches of time, and the one that `from` and `to` name. */
 #ifndef JFRF_REQUEST_WINDOW_H
 #define JFRF_REQUEST_WINDOW_H
 
@@ -27,6 +27,7 @@ struct jfrf_window {
 };
 
 #define JFRF_ALL_TIME ((struct jfrf_window){INT64_MIN, INT64_MAX})
+#define JFRF_NO_TIME ((struct jfrf_window){INT64_MAX, INT64_MIN})
 
 bool jfrf_moment_parse(const char *text, struct jfrf_moment *moment);
 
@@ -49,6 +50,24 @@ static inline int64_t jfrf_time_within(struct jfrf_window window, int64_t start_
     int64_t from = start_ns > window.from_ns ? start_ns : window.from_ns;
     int64_t to = end_ns < window.to_ns ? end_ns : window.to_ns, length;
     return to <= from ? 0 : __builtin_sub_overflow(to, from, &length) ? INT64_MAX : length;
+}
+
+/* 0 if the end is not after the start. */
+static inline int64_t jfrf_time_between(int64_t start_ns, int64_t end_ns)
+{
+    return jfrf_time_within(JFRF_ALL_TIME, start_ns, end_ns);
+}
+
+static inline uint64_t jfrf_length_of(struct jfrf_window window)
+{
+    return (uint64_t)jfrf_time_between(window.from_ns, window.to_ns);
+}
+
+/* The shortest that holds both. */
+static inline struct jfrf_window jfrf_window_around(struct jfrf_window a, struct jfrf_window b)
+{
+    return (struct jfrf_window){a.from_ns < b.from_ns ? a.from_ns : b.from_ns,
+                                a.to_ns > b.to_ns ? a.to_ns : b.to_ns};
 }
 
 #endif

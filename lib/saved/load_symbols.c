@@ -1,5 +1,4 @@
-/* A saved profile's symbols become the profile's. Stacks stay in the file until they are counted.
- */
+/* The file's symbols become the profile's. Stacks stay in the file until they are counted. */
 #include "base/varints.h"
 #include "saved/loader.h"
 

@@ -2,8 +2,7 @@
 #include "frames/named_fields.h"
 #include "saved/loader.h"
 
-/* Loads sections up to the cursor's end. `load` gets a name that is valid until a string is read.
- */
+/* Up to the cursor's end. `load` gets a name that is valid until a string is read. */
 static void load_sections(struct jfrf_loader *l,
                           void (*load)(struct jfrf_loader *l, const char *name))
 {
@@ -166,8 +165,7 @@ static void load_section(struct jfrf_loader *l, const char *name)
         i++;
     if (i == JFRF_COUNT(sections))
         return;
-    /* The settings come first and once, for they decide how the rest is read, and whether at all.
-     */
+    /* The settings come first and once, for they decide whether and how the rest is read. */
     if ((sections[i].load == load_settings) == l->has_flags)
         jfrf_loader_fail(l);
     else

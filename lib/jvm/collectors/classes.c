@@ -1,4 +1,5 @@
 /* How many classes are loaded, and by what kinds of loader. */
+#include "jvm/chunk_times.h"
 #include "jvm/collector.h"
 
 #define TOTALS "jdk.ClassLoadingStatistics"
@@ -30,19 +31,14 @@ static struct jfrf_observation read_loader(struct jfrf_open_chunk *open, struct 
 
 static void read_loaders(const struct jfrf_collecting *c)
 {
-    int64_t first_ns = INT64_MAX, last_ns = INT64_MIN;
-    JFRF_EACH_EVENT(each, c->open, LOADER) {
-        const int64_t time_ns = jfrf_ns_of(c->open, each.event, "startTime");
-        first_ns = JFRF_MIN(first_ns, time_ns);
-        last_ns = JFRF_MAX(last_ns, time_ns);
-    }
-    if (jfrf_time_within(JFRF_ALL_TIME, first_ns, last_ns) < 2 * listing_ns)
+    const struct jfrf_window all = jfrf_time_of_events(c->open, LOADER);
+    if (jfrf_time_between(all.from_ns, all.to_ns) < 2 * listing_ns)
         return;
     JFRF_EACH_EVENT(each, c->open, LOADER) {
         const int64_t time_ns = jfrf_ns_of(c->open, each.event, "startTime");
-        if (time_ns < first_ns + listing_ns)
+        if (time_ns < all.from_ns + listing_ns)
             jfrf_observe(c, "classes.at_chunk_starts", read_loader(c->open, each.event));
-        else if (time_ns > last_ns - listing_ns)
+        else if (time_ns > all.to_ns - listing_ns)
             jfrf_observe(c, "classes.at_chunk_ends", read_loader(c->open, each.event));
     }
 }
@@ -53,9 +49,8 @@ static void read_all(const struct jfrf_collecting *c)
     JFRF_EACH_EVENT(each, open, TOTALS) {
         const double live = (double)jfrf_integer_of(open, each.event, "loadedClassCount") -
                             (double)jfrf_integer_of(open, each.event, "unloadedClassCount");
-        jfrf_observe(c, "classes.live_over_time",
-                     (struct jfrf_observation){
-                         jfrf_clamp(live), .time_ns = jfrf_ns_of(open, each.event, "startTime")});
+        jfrf_collect_at(c, "classes.live_over_time", jfrf_ns_of(open, each.event, "startTime"),
+                        jfrf_clamp(live));
     }
     read_loaders(c);
 }

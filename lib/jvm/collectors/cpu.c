@@ -50,11 +50,9 @@ static void read_load(const struct jfrf_collecting *c, struct jfrf_value event)
     if (is_profiler)
         return;
     int64_t time_ns = jfrf_ns_of(c->open, event, "startTime");
-    jfrf_observe(c, "cpu.jvm_over_time",
-                 (struct jfrf_observation){user + system, .time_ns = time_ns});
-    jfrf_observe(
-        c, "cpu.machine_over_time",
-        (struct jfrf_observation){millionths(c->open, event, "machineTotal"), .time_ns = time_ns});
+    jfrf_collect_at(c, "cpu.jvm_over_time", time_ns, user + system);
+    jfrf_collect_at(c, "cpu.machine_over_time", time_ns,
+                    millionths(c->open, event, "machineTotal"));
 }
 
 /* The JVM's first reading has none before it to differ from, and is all zeros. A negative one is an

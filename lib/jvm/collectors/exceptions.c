@@ -2,8 +2,7 @@
 #include "jvm/collector.h"
 
 static const struct jfrf_stat stats[] = {
-    /* Between each chunk's first and last readings, so a lower bound; and the time between those.
-     */
+    /* Between each chunk's first and last readings, so a lower bound; and that time. */
     {"exceptions.created", .type = &jfrf_sum},
     {"exceptions.counted_ns", .type = &jfrf_sum},
     {"exceptions.created_over_time", .type = &jfrf_series},
@@ -62,11 +61,9 @@ static void read_sample(const struct jfrf_collecting *c, struct jfrf_value event
         const uint32_t thrown = jfrf_method_at(symbols, method)->class_name;
         c->sites->frames.count = i;
         const struct jfrf_site site = jfrf_find_site(c->sites);
-        jfrf_observe(c, "exceptions.sampled",
-                     (struct jfrf_observation){1, thrown, .number = site.line});
-        jfrf_observe(
-            c, "exceptions.sampled_calls",
-            (struct jfrf_observation){1, jfrf_line_and_caller(c->sites, site), .number = thrown});
+        jfrf_collect_by(c, "exceptions.sampled", thrown, site.line, 1);
+        jfrf_collect_by(c, "exceptions.sampled_calls", jfrf_line_and_caller(c->sites, site), thrown,
+                        1);
         return;
     }
 }
@@ -88,12 +85,11 @@ static double read_intervals(const struct jfrf_collecting *c, const struct readi
     for (const struct reading *from = readings, *to = from + 1; to < readings + count;
          from = to++) {
         const double created = (double)to->throwables - (double)from->throwables;
-        const int64_t ns = jfrf_time_within(JFRF_ALL_TIME, from->time_ns, to->time_ns);
+        const int64_t ns = jfrf_time_between(from->time_ns, to->time_ns);
         /* A series would make a burst of what a longer period has gathered. */
         if (ns <= 0 || ns > 10 * JFRF_SECOND)
             continue;
-        jfrf_observe(c, "exceptions.created_over_time",
-                     (struct jfrf_observation){jfrf_clamp(created), .time_ns = to->time_ns});
+        jfrf_collect_at(c, "exceptions.created_over_time", to->time_ns, jfrf_clamp(created));
         peak = JFRF_MAX(peak, created * 1e9 / (double)ns);
     }
     return peak;
@@ -109,8 +105,7 @@ static void read_counter(const struct jfrf_collecting *c, const struct reading *
     double errors = (double)jfrf_count_events(c->open, "jdk.JavaErrorThrow");
     jfrf_collect(c, "exceptions.created",
                  jfrf_clamp((double)last.throwables - (double)first.throwables - errors));
-    jfrf_collect(c, "exceptions.counted_ns",
-                 jfrf_time_within(JFRF_ALL_TIME, first.time_ns, last.time_ns));
+    jfrf_collect(c, "exceptions.counted_ns", jfrf_time_between(first.time_ns, last.time_ns));
     jfrf_collect(c, "exceptions.events", jfrf_count_events(c->open, "jdk.JavaExceptionThrow"));
     if (read_intervals(c, readings, count) >= least_rate)
         for (size_t i = 0; i < JFRF_COUNT(sample_types); i++)

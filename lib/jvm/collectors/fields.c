@@ -21,10 +21,8 @@ static void list_field(const struct jfrf_collecting *c, uint32_t type, const cha
 {
     struct jfrf_open_chunk *open = c->open;
     if (jfrf_chunk_spend(&open->chunk, open->chunk.bytes, strlen(name)))
-        jfrf_observe(c, "fields.names",
-                     (struct jfrf_observation){
-                         !is_kept && !jfrf_is_among(&open->request->fields, name), type,
-                         .number = jfrf_add_name(open->symbols, jfrf_span_of(name))});
+        jfrf_collect_by(c, "fields.names", type, jfrf_add_name(open->symbols, jfrf_span_of(name)),
+                        !is_kept && !jfrf_is_among(&open->request->fields, name));
 }
 
 static void list_path(const struct jfrf_collecting *c, const struct jfrf_type *event, uint32_t type,
@@ -53,8 +51,7 @@ static void list_type(const struct jfrf_collecting *c, const struct jfrf_type *e
         return;
     const uint32_t type = jfrf_add_name(open->symbols, jfrf_span_of(event->name));
     if (is_span || is_root)
-        jfrf_observe(c, "fields.spans",
-                     (struct jfrf_observation){is_span, type, .number = open->is_profiler});
+        jfrf_collect_by(c, "fields.spans", type, open->is_profiler, is_span);
     if (is_span && span.endpoint && !span.names_endpoint)
         list_field(c, type, JFRF_ENDPOINT, request->keeps_endpoint);
     const struct jfrf_field *ids = jfrf_first_context_id(event);

@@ -43,7 +43,7 @@ static bool is_overwritten(struct jfrf_open_chunk *open)
 
 /* One thread writes the CPU samples, so none is missing after the first. Failing those, the
  * bulkiest events are what went round the buffers. */
-static int64_t find_survivors(struct jfrf_open_chunk *open)
+static int64_t first_surviving_time(struct jfrf_open_chunk *open)
 {
     enum { FEWEST_SAMPLES = 20 };
     const struct jfrf_type *samples = jfrf_type_named(&open->chunk.types, "jdk.ExecutionSample");
@@ -62,8 +62,8 @@ void jfrf_skip_overwritten(const struct jfrf_collecting *c)
     struct jfrf_open_chunk *open = c->open;
     const struct jfrf_header *header = &open->chunk.header;
     const bool is_lost = is_overwritten(open);
-    const int64_t survivors = is_lost ? find_survivors(open) : INT64_MIN;
-    const int64_t from = JFRF_MIN(survivors, header->start_ns + header->duration_ns);
+    const int64_t first_ns = is_lost ? first_surviving_time(open) : INT64_MIN;
+    const int64_t from = JFRF_MIN(first_ns, header->start_ns + header->duration_ns);
     const int64_t lost_ns = jfrf_time_within(open->window, header->start_ns, from);
     jfrf_collect(c, "gaps.overwritten_chunks", is_lost);
     jfrf_collect(c, "gaps.overwritten_ns", lost_ns);
@@ -104,7 +104,7 @@ static void read_clock(const struct jfrf_collecting *c)
     /* Events go on for a moment while a chunk is closed, and its two clocks drift a little. */
     const int64_t slack_ns = JFRF_SECOND / 2 + header->duration_ns / 50;
     const int64_t end = header->start_ns + header->duration_ns, latest = find_latest(open);
-    const int64_t overrun = jfrf_time_within(JFRF_ALL_TIME, end, latest);
+    const int64_t overrun = jfrf_time_between(end, latest);
     const bool is_wrong =
         overrun > slack_ns && header->duration_ns > 0 && !header->is_open && !header->is_unsealed;
     jfrf_collect(c, "gaps.overrun_ns", is_wrong ? overrun : 0);

@@ -31,9 +31,8 @@ static uint32_t find_caller(const struct jfrf_collecting *c, struct jfrf_value e
 static void read_all(const struct jfrf_collecting *c)
 {
     JFRF_EACH_EVENT(each, c->open, "jdk.SystemGC")
-        jfrf_observe(c, "gc.explicit_callers",
-                     (struct jfrf_observation){jfrf_ns_of(c->open, each.event, "duration"),
-                                               .symbol = find_caller(c, each.event)});
+        jfrf_collect_by(c, "gc.explicit_callers", find_caller(c, each.event), 0,
+                        jfrf_ns_of(c->open, each.event, "duration"));
 }
 
 const struct jfrf_collector jfrf_gc_collector = {stats, read_all};

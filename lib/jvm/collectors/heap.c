@@ -1,5 +1,4 @@
 /* The Java heap: its limit, and what each collection leaves in it. */
-#include "aggregate/floor.h"
 #include "jvm/collector.h"
 #include "jvm/gc_causes.h"
 
@@ -33,18 +32,19 @@ static const double futile_share = 0.1;
 
 /* A concurrent collector's reading includes what was allocated meanwhile. If that filled the heap,
  * it says nothing of what is live. */
-static const double overrun_share = 0.95;
+static const double filled_share = 0.95;
 
 /* A concurrent collector that leaves this much, and starts over at once, is short of room.
  * Shenandoah holds back 5% of the heap. What is allocated meanwhile is sampled, so a run must last
  * a while. */
-static const double pressed_share = 0.85;
+static const double nearly_full_share = 0.85;
 static const double most_rest_ns = 100e6, least_run_ns = 1e9;
 
 enum kind { YOUNG, G1_YOUNG, G1_BEFORE_MIXED, G1_MIXED, G1_MARKING, CONCURRENT, FULL };
 
 struct collection {
-    int64_t id, start_ns, end_ns, pause_ns;
+    int64_t id; /* first, for jfrf_by_int64() */
+    int64_t start_ns, end_ns, pause_ns;
     int64_t before, after, after_ns; /* `after` is 0 if it was not recorded */
     enum kind kind;
     bool is_for_room;
@@ -71,17 +71,12 @@ static enum kind kind_of(const char *name)
     return YOUNG;
 }
 
-static int by_id(const void *a, const void *b)
-{
-    return JFRF_ORDER(((const struct collection *)a)->id, ((const struct collection *)b)->id);
-}
-
 /* The one that an event is about, or NULL. */
 static struct collection *find(struct jfrf_open_chunk *open, const collections *all,
                                struct jfrf_value event)
 {
     const struct collection key = {.id = jfrf_integer_of(open, event, "gcId")};
-    return all->count ? bsearch(&key, all->items, all->count, sizeof key, by_id) : NULL;
+    return all->count ? bsearch(&key, all->items, all->count, sizeof key, jfrf_by_int64) : NULL;
 }
 
 static collections list_collections(struct jfrf_open_chunk *open)
@@ -100,7 +95,7 @@ static collections list_collections(struct jfrf_open_chunk *open)
                         jfrf_starts_with(cause, "Allocation Failure");
         (void)JFRF_PUSH(open->chunk.context, all, one);
     }
-    JFRF_SORT(all, by_id);
+    JFRF_SORT(all, jfrf_by_int64);
     JFRF_EACH_EVENT(each, open, "jdk.G1GarbageCollection") {
         const char *type = jfrf_text_of(open, each.event, "type");
         const enum kind kind = jfrf_equal(type, "Mixed")           ? G1_MIXED
@@ -128,16 +123,14 @@ static void read_summaries(const struct jfrf_collecting *c, const collections *a
         }
         one->after = used;
         one->after_ns = jfrf_ns_of(open, each.event, "startTime");
-        jfrf_observe(c, "heap.used_bytes",
-                     (struct jfrf_observation){used, .time_ns = one->after_ns});
+        jfrf_collect_at(c, "heap.used_bytes", one->after_ns, used);
     }
 }
 
 static void observe_live(const struct jfrf_collecting *c, const struct collection *one)
 {
     if (one->after)
-        jfrf_observe(c, "heap.live_bytes",
-                     (struct jfrf_observation){one->after, .time_ns = one->after_ns});
+        jfrf_collect_at(c, "heap.live_bytes", one->after_ns, one->after);
 }
 
 static const struct collection *lower_of(const struct collection *a, const struct collection *b)
@@ -171,8 +164,7 @@ static void read_g1_cycles(const struct jfrf_collecting *c, const collections *a
 
 static void observe_futile(const struct jfrf_collecting *c, const struct collection *one)
 {
-    jfrf_observe(c, "heap.futile_pauses",
-                 (struct jfrf_observation){one->pause_ns, .time_ns = one->start_ns});
+    jfrf_collect_at(c, "heap.futile_pauses", one->start_ns, one->pause_ns);
     jfrf_collect(c, "heap.futile_left_bytes", one->after);
 }
 
@@ -217,11 +209,11 @@ static runs find_runs(struct jfrf_context *context, const collections *all, doub
     JFRF_EACH(one, *all) {
         if (one->kind != CONCURRENT)
             continue;
-        const bool is_pressed =
-            one->is_for_room && one->before && (double)one->after >= pressed_share * most;
-        if (run.cycles && !(is_pressed && follows_at_once(run.last, one)))
+        const bool is_nearly_full =
+            one->is_for_room && one->before && (double)one->after >= nearly_full_share * most;
+        if (run.cycles && !(is_nearly_full && follows_at_once(run.last, one)))
             end_run(context, &found, &run);
-        if (is_pressed)
+        if (is_nearly_full)
             run = (struct run){run.cycles ? run.first : one, one, .cycles = run.cycles + 1};
     }
     end_run(context, &found, &run);
@@ -283,8 +275,8 @@ static void read_collections(const struct jfrf_collecting *c, double most)
     if (most > 0)
         read_runs(c, &all, most);
     JFRF_EACH(one, all) {
-        const bool is_overrun = most > 0 && (double)one->after >= overrun_share * most;
-        if (one->kind == FULL || (one->kind == CONCURRENT && !is_overrun))
+        const bool has_filled = most > 0 && (double)one->after >= filled_share * most;
+        if (one->kind == FULL || (one->kind == CONCURRENT && !has_filled))
             observe_live(c, one);
         if (one->kind == CONCURRENT)
             jfrf_collect(c, "heap.concurrent_cycles", 1);
@@ -299,9 +291,8 @@ static void read_classes(const struct jfrf_collecting *c, struct jfrf_value even
     const int64_t loaded = jfrf_integer_of(c->open, event, "loadedClassCount"),
                   unloaded = jfrf_integer_of(c->open, event, "unloadedClassCount");
     if (unloaded >= 0 && loaded > unloaded)
-        jfrf_observe(c, "heap.loaded_classes",
-                     (struct jfrf_observation){loaded - unloaded,
-                                               .time_ns = jfrf_ns_of(c->open, event, "startTime")});
+        jfrf_collect_at(c, "heap.loaded_classes", jfrf_ns_of(c->open, event, "startTime"),
+                        loaded - unloaded);
 }
 
 static void read_all(const struct jfrf_collecting *c)

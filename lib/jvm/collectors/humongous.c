@@ -18,9 +18,8 @@ enum { LEAST_COLLECTIONS = 2 };
 
 static void observe_pause(const struct jfrf_collecting *c, struct jfrf_value event)
 {
-    jfrf_observe(c, "humongous.pauses",
-                 (struct jfrf_observation){jfrf_ns_of(c->open, event, "sumOfPauses"),
-                                           .time_ns = jfrf_ns_of(c->open, event, "startTime")});
+    jfrf_collect_at(c, "humongous.pauses", jfrf_ns_of(c->open, event, "startTime"),
+                    jfrf_ns_of(c->open, event, "sumOfPauses"));
 }
 
 /* From JDK 17, a full collection has a cause of its own, which hides that of the one before it. The

@@ -13,8 +13,7 @@ static const struct jfrf_stat stats[] = {
     {0},
 };
 
-/* A failure names its method only through a Compilation, which the JVM leaves out if it was quick.
- */
+/* Only a Compilation names a failure's method, and the JVM leaves out the quick ones. */
 static void read_failures(const struct jfrf_collecting *c)
 {
     struct jfrf_open_chunk *open = c->open;
@@ -41,11 +40,8 @@ static void read_failures(const struct jfrf_collecting *c)
     JFRF_EACH_EVENT(each, open, "jdk.CompilationFailure") {
         int64_t id = jfrf_integer_of(open, each.event, "compileId");
         uint32_t known = JFRF_FIND(context, failed, &id);
-        jfrf_observe(
-            c, "jit.failures",
-            (struct jfrf_observation){
-                .symbol = known == JFRF_NONE ? 0 : failed.items[known].method,
-                .number = jfrf_symbol_of(open, each.event, "failureMessage", JFRF_AS_NAME)});
+        jfrf_collect_by(c, "jit.failures", known == JFRF_NONE ? 0 : failed.items[known].method,
+                        jfrf_symbol_of(open, each.event, "failureMessage", JFRF_AS_NAME), 0);
     }
     JFRF_TABLE_RELEASE(context, failed);
 }

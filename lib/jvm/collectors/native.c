@@ -1,5 +1,6 @@
 /* Memory outside the Java heap. A container's usage is left out, since it includes the page cache,
  * which grows to the limit on a healthy system. */
+#include "jvm/chunk_times.h"
 #include "jvm/collector.h"
 
 #define BUFFERS "jdk.DirectBufferStatistics"
@@ -25,24 +26,15 @@ static const struct jfrf_stat stats[] = {
 
 static bool has_bound(const char *kind)
 {
-    static const char *const bounded[] = {"Java Heap", "GC",          "GCCardSet", "Code",
-                                          "Compiler",  "Arena Chunk", "Tracing"};
-    for (size_t i = 0; i < JFRF_COUNT(bounded); i++)
-        if (jfrf_equal(kind, bounded[i]))
-            return true;
-    return false;
+    return jfrf_equals_any(kind, JFRF_WORDS("Java Heap", "GC", "GCCardSet", "Code", "Compiler",
+                                            "Arena Chunk", "Tracing"));
 }
 
 /* The events of one reading follow each other, and have one time. */
 static void read_tracked(const struct jfrf_collecting *c)
 {
     struct jfrf_open_chunk *open = c->open;
-    int64_t first_ns = INT64_MAX, last_ns = INT64_MIN;
-    JFRF_EACH_EVENT(each, open, TRACKED) {
-        const int64_t time_ns = jfrf_ns_of(open, each.event, "startTime");
-        first_ns = JFRF_MIN(first_ns, time_ns);
-        last_ns = JFRF_MAX(last_ns, time_ns);
-    }
+    const struct jfrf_window all = jfrf_time_of_events(open, TRACKED);
     struct jfrf_observation total = {0};
     JFRF_EACH_EVENT(each, open, TRACKED) {
         const struct jfrf_observation kind = {
@@ -57,9 +49,9 @@ static void read_tracked(const struct jfrf_collecting *c)
             total = (struct jfrf_observation){.time_ns = kind.time_ns};
         }
         total.value = jfrf_clamp((double)total.value + (double)kind.value);
-        if (kind.time_ns == first_ns)
+        if (kind.time_ns == all.from_ns)
             jfrf_observe(c, "native.at_chunk_starts", kind);
-        if (kind.time_ns == last_ns)
+        if (kind.time_ns == all.to_ns)
             jfrf_observe(c, "native.at_chunk_ends", kind);
     }
     if (total.value > 0)

@@ -22,13 +22,6 @@ struct settings {
     int64_t interval, wall, depth, malloc_interval;
 };
 
-static bool is_one_of(const char *text, const char *const *words)
-{
-    while (*words && !jfrf_equal(text, *words))
-        words++;
-    return *words;
-}
-
 static void read_setting(struct jfrf_open_chunk *open, struct jfrf_value event, struct settings *s)
 {
     static const char *const cpu_events[] = {"cpu",        "itimer", "ctimer", "cpu-clock",
@@ -41,12 +34,15 @@ static void read_setting(struct jfrf_open_chunk *open, struct jfrf_value event, 
     jfrf_parse_duration(value, 1, &number);
     if (jfrf_equal(name, "event")) {
         s->are_present = true;
-        s->event = jfrf_equal(value, "wall")      ? JFRF_SAMPLES_WALL
-                   : is_one_of(value, cpu_events) ? JFRF_SAMPLES_CPU
-                                                  : JFRF_SAMPLES_COUNTER;
-    } else if (jfrf_equal(name, "interval") || jfrf_equal(name, "wall")) {
+        s->event = jfrf_equal(value, "wall")            ? JFRF_SAMPLES_WALL
+                   : jfrf_equals_any(value, cpu_events) ? JFRF_SAMPLES_CPU
+                                                        : JFRF_SAMPLES_COUNTER;
+    } else if (jfrf_equal(name, "interval")) {
         s->are_present = true;
-        *(*name == 'w' ? &s->wall : &s->interval) = number;
+        s->interval = number;
+    } else if (jfrf_equal(name, "wall")) {
+        s->are_present = true;
+        s->wall = number;
     } else if (jfrf_equal(name, "jstackdepth")) {
         s->depth = number;
     } else if (jfrf_equal(name, "nativemem")) {
@@ -55,11 +51,11 @@ static void read_setting(struct jfrf_open_chunk *open, struct jfrf_value event, 
         s->sees_tiers = jfrf_starts_with(value, "vm");
     }
     /* Only perf_events, with the kernel's symbols, walks the kernel's stack. */
-    s->hides_kernel |=
-        ((jfrf_equal(name, "event") || jfrf_equal(name, "engine")) && is_one_of(value, timers)) ||
-        (jfrf_equal(name, "kernelSymbols") && jfrf_equal(value, "false")) ||
-        (jfrf_equal(name, "alluser") && jfrf_equal(value, "true")) ||
-        (jfrf_equal(name, "ring") && jfrf_equal(value, "user"));
+    s->hides_kernel |= ((jfrf_equal(name, "event") || jfrf_equal(name, "engine")) &&
+                        jfrf_equals_any(value, timers)) ||
+                       (jfrf_equal(name, "kernelSymbols") && jfrf_equal(value, "false")) ||
+                       (jfrf_equal(name, "alluser") && jfrf_equal(value, "true")) ||
+                       (jfrf_equal(name, "ring") && jfrf_equal(value, "user"));
 }
 
 /* They are in a run's first chunk only, and replace all those of an earlier run. */

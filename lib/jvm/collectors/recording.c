@@ -1,6 +1,6 @@
 /* The chunks themselves: who wrote them, when, and how many events of each type they hold. */
+#include "jvm/chunk_times.h"
 #include "jvm/collector.h"
-#include "jvm/thread_times.h"
 
 static const struct jfrf_stat stats[] = {
     {"recording.chunks", .type = &jfrf_sum},

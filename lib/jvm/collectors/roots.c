@@ -3,8 +3,7 @@
 #include "jvm/collector.h"
 
 static const struct jfrf_stat stats[] = {
-    /* As in "static Sessions.cache > Cache.table", and the kind of root if it is no static field.
-     */
+    /* As in "static Sessions.cache > Cache.table", and the kind of root unless it is static. */
     {"roots.paths", .type = &jfrf_by_two_names},
     {0},
 };

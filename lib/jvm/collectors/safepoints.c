@@ -27,13 +27,9 @@ struct dump_times {
 
 static bool is_collection(const char *operation)
 {
-    static const char *const prefixes[] = {"G1",     "CGC_",     "CMS_",       "GenCollect",
-                                           "Serial", "Parallel", "CollectFor", "Shenandoah",
-                                           "Z",      "X"};
-    for (size_t i = 0; i < JFRF_COUNT(prefixes); i++)
-        if (jfrf_starts_with(operation, prefixes[i]))
-            return true;
-    return false;
+    return jfrf_starts_with_any(operation,
+                                JFRF_WORDS("G1", "CGC_", "CMS_", "GenCollect", "Serial", "Parallel",
+                                           "CollectFor", "Shenandoah", "Z", "X"));
 }
 
 static double end_ns(struct operation operation)
@@ -81,7 +77,7 @@ static bool is_of_recorder(const struct jfrf_collecting *c, struct operation ope
 {
     const char *name = jfrf_name_at(c->open->symbols, operation.name);
     if (jfrf_starts_with(name, "JFR") || jfrf_equal(name, "ClassLoaderStatsOperation") ||
-        jfrf_starts_with(caller, "JFR ") || jfrf_starts_with(caller, "VM JFR"))
+        jfrf_starts_with_any(caller, JFRF_WORDS("JFR ", "VM JFR")))
         return true;
     if (jfrf_equal(name, "RedefineClasses"))
         return is_about(operation, (double)c->open->chunk.header.start_ns);
@@ -92,19 +88,15 @@ static bool is_of_recorder(const struct jfrf_collecting *c, struct operation ope
 /* A stop counts in the second in which it starts. */
 static void collect_stop(const struct jfrf_collecting *c, int64_t start_ns, int64_t duration_ns)
 {
-    jfrf_observe(c, "safepoints.stops_over_time",
-                 (struct jfrf_observation){duration_ns, .time_ns = start_ns});
+    jfrf_collect_at(c, "safepoints.stops_over_time", start_ns, duration_ns);
     jfrf_collect(c, "safepoints.longest_ns", duration_ns);
 }
 
 static void collect_operation(const struct jfrf_collecting *c, struct operation operation,
                               uint32_t pool)
 {
-    jfrf_observe(c, "safepoints.operations",
-                 (struct jfrf_observation){operation.duration_ns, .symbol = operation.name});
-    jfrf_observe(
-        c, "safepoints.callers",
-        (struct jfrf_observation){operation.duration_ns, .symbol = pool, .number = operation.name});
+    jfrf_collect_by(c, "safepoints.operations", operation.name, 0, operation.duration_ns);
+    jfrf_collect_by(c, "safepoints.callers", pool, operation.name, operation.duration_ns);
     collect_stop(c, operation.start_ns, operation.duration_ns);
 }
 

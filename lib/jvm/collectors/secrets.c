@@ -56,14 +56,11 @@ static size_t least_secret_bytes(struct jfrf_span name)
 static bool is_harmless(struct jfrf_span value)
 {
     static const char *const words[] = {"true", "false", "yes", "no", "null", "none", "0", "1"};
-    static const char *const starts[] = {"/", "./", "file:", "${", "***", "<", "[REDACTED"};
     for (size_t i = 0; i < JFRF_COUNT(words); i++)
         if (value.size == strlen(words[i]) && ends_with(value, words[i]))
             return true;
-    for (size_t i = 0; i < JFRF_COUNT(starts); i++)
-        if (jfrf_starts_with(value.bytes, starts[i]))
-            return true;
-    return !value.size;
+    return !value.size || jfrf_starts_with_any(value.bytes, JFRF_WORDS("/", "./", "file:", "${",
+                                                                       "***", "<", "[REDACTED"));
 }
 
 static bool is_secret(struct jfrf_span name, struct jfrf_span value)
@@ -100,8 +97,7 @@ static void collect(const struct jfrf_collecting *c, struct jfrf_span name)
     if (!name.size || name.size > MOST_NAME_BYTES ||
         strspn(name.bytes, NAME_CHARACTERS) < name.size)
         name = jfrf_span_of("one without a name");
-    jfrf_observe(c, "secrets.names",
-                 (struct jfrf_observation){.symbol = jfrf_add_name(c->open->symbols, name)});
+    jfrf_collect_by(c, "secrets.names", jfrf_add_name(c->open->symbols, name), 0, 0);
 }
 
 /* Tells whether `next` is the argument's secret value, as in "--password VALUE". */

@@ -52,10 +52,9 @@ static void read_enabled(const struct jfrf_collecting *c)
             const bool is_on = jfrf_equal(jfrf_text_of(open, each.event, "value"), "true");
             if (events[i].stat)
                 jfrf_collect(c, events[i].stat, is_on);
-            jfrf_observe(c, "settings.events",
-                         (struct jfrf_observation){
-                             is_on ? JFRF_EVENT_ON : JFRF_EVENT_OFF,
-                             .symbol = jfrf_add_name(open->symbols, jfrf_span_of(events[i].name))});
+            jfrf_collect_by(c, "settings.events",
+                            jfrf_add_name(open->symbols, jfrf_span_of(events[i].name)), 0,
+                            is_on ? JFRF_EVENT_ON : JFRF_EVENT_OFF);
         }
     }
 }

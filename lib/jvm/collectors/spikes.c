@@ -1,5 +1,6 @@
 /* The process's CPU load over time, and what ran in each chunk's busiest stretch. */
 #include "events/event_rows.h"
+#include "jvm/chunk_times.h"
 #include "jvm/collector.h"
 
 /* Loads are in millicores, and each is placed at the middle of the second that it covers. */
@@ -46,9 +47,7 @@ static int by_time(const void *a, const void *b)
 static void observe_load(const struct jfrf_collecting *c, const char *stat, struct reading reading)
 {
     const int64_t half = JFRF_SECOND / 2;
-    jfrf_observe(c, stat,
-                 (struct jfrf_observation){reading.millicores,
-                                           .time_ns = JFRF_MAX(reading.time_ns, half) - half});
+    jfrf_collect_at(c, stat, JFRF_MAX(reading.time_ns, half) - half, reading.millicores);
 }
 
 /* The first reading has none before it to differ from, and a negative one is an error. */
@@ -125,11 +124,9 @@ static void read_sample(const struct jfrf_collecting *c, struct jfrf_value event
     if (!depth)
         return;
     const uint32_t leaf = c->sites->frames.items[depth - 1].method;
-    jfrf_observe(c, "spikes.sites", (struct jfrf_observation){weight, site.line, .number = second});
-    jfrf_observe(
-        c, "spikes.calls",
-        (struct jfrf_observation){weight, jfrf_line_and_caller(c->sites, site), .number = second});
-    jfrf_observe(c, "spikes.methods", (struct jfrf_observation){weight, leaf, .number = second});
+    jfrf_collect_by(c, "spikes.sites", site.line, second, weight);
+    jfrf_collect_by(c, "spikes.calls", jfrf_line_and_caller(c->sites, site), second, weight);
+    jfrf_collect_by(c, "spikes.methods", leaf, second, weight);
 }
 
 /* Unless the samples rise too, the load is of threads that they miss, such as the compilers'. */
@@ -142,10 +139,8 @@ static void read_samples(const struct jfrf_collecting *c, struct jfrf_window win
     jfrf_ids offsets = {0};
     const int64_t outside = list_samples(open, type, window, &offsets),
                   inside = (int64_t)offsets.count;
-    const struct jfrf_header *header = &open->chunk.header;
-    const int64_t inside_ns = jfrf_time_within(JFRF_ALL_TIME, window.from_ns, window.to_ns),
-                  all_ns = jfrf_time_within(open->window, header->start_ns,
-                                            header->start_ns + header->duration_ns);
+    const int64_t inside_ns = (int64_t)jfrf_length_of(window),
+                  all_ns = (int64_t)jfrf_chunk_ns(open);
     const double least_sample_factor = 1.5;
     const bool rises =
         inside >= FEWEST_SAMPLES && (double)inside * (double)(all_ns - inside_ns) >=

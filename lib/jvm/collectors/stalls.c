@@ -8,15 +8,6 @@ static const struct jfrf_stat stats[] = {
     {0},
 };
 
-struct stall {
-    int64_t start_ns, end_ns;
-};
-
-static int by_start(const void *a, const void *b)
-{
-    return JFRF_ORDER(((const struct stall *)a)->start_ns, ((const struct stall *)b)->start_ns);
-}
-
 static void read_all(const struct jfrf_collecting *c)
 {
     struct jfrf_open_chunk *open = c->open;
@@ -24,25 +15,24 @@ static void read_all(const struct jfrf_collecting *c)
     const char *type = jfrf_type_named(&open->chunk.types, "jdk.ZAllocationStall")
                            ? "jdk.ZAllocationStall"
                            : "jdk.ZPageAllocation";
-    JFRF_ARRAY(struct stall) stalls = {0};
+    JFRF_ARRAY(struct jfrf_window) stalls = {0};
     JFRF_EACH_EVENT(each, open, type) {
         const int64_t start = jfrf_ns_of(open, each.event, "startTime"),
                       duration = jfrf_ns_of(open, each.event, "duration");
-        struct stall stall = {start, 0};
-        if (start < 0 || duration <= 0 || __builtin_add_overflow(start, duration, &stall.end_ns) ||
+        struct jfrf_window stall = {start, 0};
+        if (start < 0 || duration <= 0 || __builtin_add_overflow(start, duration, &stall.to_ns) ||
             jfrf_integer_of(open, each.event, "nonBlocking"))
             continue;
         jfrf_collect(c, "stalls.durations", duration);
         (void)JFRF_PUSH(open->chunk.context, stalls, stall);
     }
-    JFRF_SORT(stalls, by_start);
+    JFRF_SORT(stalls, jfrf_by_int64);
     int64_t counted_ns = 0;
     JFRF_EACH(stall, stalls) {
-        const int64_t from = JFRF_MAX(stall->start_ns, counted_ns);
-        if (stall->end_ns > from)
-            jfrf_observe(c, "stalls.over_time",
-                         (struct jfrf_observation){stall->end_ns - from, .time_ns = from});
-        counted_ns = JFRF_MAX(counted_ns, stall->end_ns);
+        const int64_t from = JFRF_MAX(stall->from_ns, counted_ns);
+        if (stall->to_ns > from)
+            jfrf_collect_at(c, "stalls.over_time", from, stall->to_ns - from);
+        counted_ns = JFRF_MAX(counted_ns, stall->to_ns);
     }
     JFRF_RELEASE(open->chunk.context, stalls);
 }

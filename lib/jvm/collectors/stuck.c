@@ -2,8 +2,8 @@
  * are found in a chunk's last thread dump. They count if the chunk has no event of them for some
  * seconds before it, and they can't have spent those in waits too short to be recorded. */
 #include "base/unicode.h"
+#include "jvm/chunk_times.h"
 #include "jvm/quiet_threads.h"
-#include "jvm/thread_times.h"
 #include "request/frame_words.h"
 
 /* All are of the largest group in the last dump that was judged. */
@@ -132,7 +132,7 @@ static bool describe_holder(const struct jfrf_dump_search *s,
     if (site.line)
         jfrf_putf(&out, ", at %s", jfrf_name_at(c->open->symbols, site.line));
     if (site.caller)
-        jfrf_putf(&out, " from %s", jfrf_name_at(c->open->symbols, site.caller));
+        jfrf_putf(&out, JFRF_CALLED_FROM "%s", jfrf_name_at(c->open->symbols, site.caller));
     *text = jfrf_add_name(c->open->symbols, jfrf_buffer_span(&out));
     jfrf_buffer_release(&out);
     return true;
@@ -146,17 +146,17 @@ static bool judge(const struct jfrf_dump_search *s, const struct jfrf_quiet_thre
     const enum jfrf_wait_kind kind = (enum jfrf_wait_kind)group->key.kind;
     const struct others others = count_others(s, first);
     const bool has_loads = jfrf_count_events(c->open, "jdk.ThreadCPULoad"),
-               is_covered = jfrf_wait_is_recorded(c->open, kind, first->dumped.stack);
+               is_recorded = jfrf_wait_is_recorded(c->open, kind, first->dumped.stack);
     size_t quiet = 0, stuck = 0;
     int64_t least_ns = INT64_MAX, all_quiet_ns = INT64_MAX;
     JFRF_EACH(thread, s->threads)
         quiet += thread->group == first->group && jfrf_may_be_stuck(s, thread);
     const bool stands_still =
-        is_covered && quiet == group->waiting && is_at_standstill(group, &others);
+        is_recorded && quiet == group->waiting && is_at_standstill(group, &others);
     JFRF_EACH(thread, s->threads) {
         if (thread->group != first->group || !jfrf_may_be_stuck(s, thread))
             continue;
-        const int64_t ns = jfrf_proven_wait_ns(s, thread, is_covered, has_loads);
+        const int64_t ns = jfrf_proven_wait_ns(s, thread, is_recorded, has_loads);
         if (ns < JFRF_SECOND && !stands_still)
             continue;
         stuck++;
@@ -209,12 +209,12 @@ static void read_all(const struct jfrf_collecting *c)
         const int64_t time_ns = jfrf_ns_of(open, each.event, "startTime");
         if (time_ns <= s.dump_ns)
             continue;
-        if (jfrf_time_within(JFRF_ALL_TIME, s.dump_ns, time_ns) >= JFRF_LEAST_QUIET_NS)
+        if (jfrf_time_between(s.dump_ns, time_ns) >= JFRF_LEAST_QUIET_NS)
             earlier = last;
         last = each.event;
         s.dump_ns = time_ns;
     }
-    if (!last.field || jfrf_time_within(JFRF_ALL_TIME, s.from_ns, s.dump_ns) < JFRF_LEAST_QUIET_NS)
+    if (!last.field || jfrf_time_between(s.from_ns, s.dump_ns) < JFRF_LEAST_QUIET_NS)
         return;
     jfrf_collect(c, "stuck.threads", 0);
     struct jfrf_buffer copy = {.context = context};

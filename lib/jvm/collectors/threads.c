@@ -27,7 +27,8 @@ struct starter {
     enum { UNREAD, NO_STACK, POOL, NO_POOL } kind;
 };
 
-enum company { FIRST_OF_ITS_OWN, SMALL_POOL, ANY_POOL };
+/* Where a new thread may stand in its pool. One without a pool counts as a first. */
+enum pool_place { FIRST_OF_POOL, IN_SMALL_POOL, IN_ANY_POOL };
 
 struct ended {
     uint32_t key; /* the thread */
@@ -69,10 +70,10 @@ static struct starter starter_of(const struct jfrf_collecting *c, struct starts 
                                  struct jfrf_value event)
 {
     const struct starter wanted = {.key = jfrf_stack_handle_of(c->open, event)};
-    const uint32_t place = JFRF_FIND_OR_ADD(c->open->chunk.context, starts->starters, &wanted.key);
-    if (place == JFRF_NONE)
+    const uint32_t id = JFRF_FIND_OR_ADD(c->open->chunk.context, starts->starters, &wanted.key);
+    if (id == JFRF_NONE)
         return wanted;
-    struct starter *starter = &starts->starters.items[place];
+    struct starter *starter = &starts->starters.items[id];
     if (starter->kind == UNREAD) {
         jfrf_read_stack(c->sites, wanted.key);
         starter->site = jfrf_find_site(c->sites).line;
@@ -83,16 +84,16 @@ static struct starter starter_of(const struct jfrf_collecting *c, struct starts 
 
 /* A pool numbers its threads, so many with a low number, as in "pool-71-thread-2", are of many
  * pools. */
-static enum company company_of(struct starter starter, const char *name)
+static enum pool_place place_in_pool(struct starter starter, const char *name)
 {
     if (starter.kind == NO_POOL ||
         (starter.kind == NO_STACK &&
          (jfrf_starts_with(name, "Thread-") || jfrf_starts_with(name, "Timer-"))))
-        return FIRST_OF_ITS_OWN;
+        return FIRST_OF_POOL;
     const size_t size = strlen(name);
     if (size < 2 || !jfrf_is_digit(name[size - 1]) || jfrf_is_digit(name[size - 2]))
-        return ANY_POOL;
-    return name[size - 1] <= '1' ? FIRST_OF_ITS_OWN : SMALL_POOL;
+        return IN_ANY_POOL;
+    return name[size - 1] <= '1' ? FIRST_OF_POOL : IN_SMALL_POOL;
 }
 
 static const char *name_of(const struct jfrf_collecting *c, uint32_t thread)
@@ -119,15 +120,14 @@ static void read_start(const struct jfrf_collecting *c, struct starts *starts,
         return;
     }
     const struct starter starter = starter_of(c, starts, event);
-    const enum company company = company_of(starter, name_of(c, thread));
+    const enum pool_place place = place_in_pool(starter, name_of(c, thread));
     const int64_t time_ns = jfrf_ns_of(open, event, "startTime");
     const struct jfrf_observation seen = {
-        jfrf_time_within(JFRF_ALL_TIME, open->chunk.header.start_ns, time_ns) / JFRF_MILLISECOND,
+        jfrf_time_between(open->chunk.header.start_ns, time_ns) / JFRF_MILLISECOND,
         pool_of(c, starts, thread), starter.site, .time_ns = time_ns};
-    jfrf_observe(c, company == ANY_POOL ? "threads.pooled" : "threads.separate", seen);
-    if (company != ANY_POOL)
-        jfrf_observe(c, "threads.separate_over_time",
-                     (struct jfrf_observation){company == FIRST_OF_ITS_OWN, .time_ns = time_ns});
+    jfrf_observe(c, place == IN_ANY_POOL ? "threads.pooled" : "threads.separate", seen);
+    if (place != IN_ANY_POOL)
+        jfrf_collect_at(c, "threads.separate_over_time", time_ns, place == FIRST_OF_POOL);
 }
 
 static void read_starts(const struct jfrf_collecting *c)
@@ -142,8 +142,7 @@ static void read_starts(const struct jfrf_collecting *c)
         read_start(c, &starts, each.event);
     JFRF_EACH(ended, starts.ended)
         if (!ended->has_started)
-            jfrf_observe(c, "threads.ended_later",
-                         (struct jfrf_observation){1, .symbol = pool_of(c, &starts, ended->key)});
+            jfrf_collect_by(c, "threads.ended_later", pool_of(c, &starts, ended->key), 0, 1);
     JFRF_TABLE_RELEASE(context, starts.starters);
     JFRF_TABLE_RELEASE(context, starts.ended);
     jfrf_buffer_release(&starts.name);

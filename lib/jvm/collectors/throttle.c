@@ -101,11 +101,10 @@ static void collect_limit(const struct jfrf_collecting *c, const struct limit *l
     struct jfrf_open_chunk *open = c->open;
     double events = (double)jfrf_contents_of(&open->chunk, limit->type)->events.count;
     int64_t full = events >= near_limit * limit->events ? count_full_periods(open, limit) : 0;
-    jfrf_observe(c, "throttle.at_limit_ns",
-                 (struct jfrf_observation){
-                     jfrf_clamp((double)full * (double)limit->period_ns),
-                     jfrf_add_name(open->symbols, jfrf_span_of(limit->type->name)),
-                     .number = jfrf_add_name(open->symbols, jfrf_span_of(limit->setting))});
+    jfrf_collect_by(c, "throttle.at_limit_ns",
+                    jfrf_add_name(open->symbols, jfrf_span_of(limit->type->name)),
+                    jfrf_add_name(open->symbols, jfrf_span_of(limit->setting)),
+                    jfrf_clamp((double)full * (double)limit->period_ns));
 }
 
 static void read_all(const struct jfrf_collecting *c)

@@ -66,9 +66,8 @@ static void read_gaps(const struct jfrf_collecting *c, int64_t period_ns)
             ((double)now_ns - (double)threads.items[thread].sampled_ns) / (double)period_ns;
         threads.items[thread].sampled_ns = now_ns;
         if (periods > 0.9 && periods < most_periods)
-            jfrf_observe(c, "ticks.length_over_time",
-                         (struct jfrf_observation){jfrf_clamp(tick_length(periods) * 1e6),
-                                                   .time_ns = now_ns});
+            jfrf_collect_at(c, "ticks.length_over_time", now_ns,
+                            jfrf_clamp(tick_length(periods) * 1e6));
     }
     JFRF_TABLE_RELEASE(open->chunk.context, threads);
 }

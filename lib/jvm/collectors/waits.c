@@ -1,5 +1,6 @@
 /* Where threads wait, for what, and how much of each pool's time that takes. The recorder leaves
  * out short waits, so these are lower bounds, but for the short I/O that samples estimate. */
+#include "jvm/chunk_times.h"
 #include "jvm/holders.h"
 #include "jvm/thread_times.h"
 #include "jvm/wait_queues.h"
@@ -112,14 +113,14 @@ static void collect_sites(const struct collecting_waits *w)
 /* Of one thread. */
 struct waited {
     uint64_t idle_ns, in_tasks_ns;
-    struct jfrf_window span;
+    struct jfrf_window time;
 };
 
 static void add_group(struct waited *waited, const struct jfrf_wait_group *group, bool is_idle)
 {
-    waited->span = waited->idle_ns || waited->in_tasks_ns
-                       ? jfrf_span_of_both(waited->span, group->span)
-                       : group->span;
+    waited->time = waited->idle_ns || waited->in_tasks_ns
+                       ? jfrf_window_around(waited->time, group->time)
+                       : group->time;
     uint64_t *sum = is_idle ? &waited->idle_ns : &waited->in_tasks_ns;
     *sum = jfrf_add_weights(*sum, group->amount.weight);
 }
@@ -128,7 +129,7 @@ static void add_group(struct waited *waited, const struct jfrf_wait_group *group
  * at times counts only from its first wait to its last. */
 static uint64_t busy_ns(const struct waited *waited, uint64_t alive_ns)
 {
-    const uint64_t seen_ns = waited->idle_ns ? jfrf_length_of(waited->span) : alive_ns;
+    const uint64_t seen_ns = waited->idle_ns ? jfrf_length_of(waited->time) : alive_ns;
     return JFRF_MAX(seen_ns - JFRF_MIN(seen_ns, waited->idle_ns), waited->in_tasks_ns);
 }
 
@@ -162,7 +163,7 @@ static void collect_holders(const struct collecting_waits *w, enum jfrf_wait_cla
         if (jfrf_class_of(stack) == wait_class && stack->kind != JFRF_RESULT_WAIT &&
             (!heaviest || stack->amount.weight > heaviest->amount.weight))
             heaviest = stack;
-    if (heaviest && heaviest->amount.weight > jfrf_length_of(jfrf_time_of_chunk(w->c->open)) / 10)
+    if (heaviest && heaviest->amount.weight > jfrf_chunk_ns(w->c->open) / 10)
         jfrf_collect_holders(w->c, &w->waits, heaviest,
                              w->site_names.items[heaviest - w->waits.stacks.items]);
 }
@@ -188,7 +189,7 @@ static void spread(void *data, const struct jfrf_wait_stack *stack, uint32_t thr
     const enum jfrf_wait_class wait_class = jfrf_class_of(stack);
     struct slots *s = data;
     uint64_t left = jfrf_length_of(time);
-    const int64_t since_first = jfrf_time_within(JFRF_ALL_TIME, s->first_ns, time.from_ns);
+    const int64_t since_first = jfrf_time_between(s->first_ns, time.from_ns);
     uint64_t room = (uint64_t)(s->width_ns - since_first % s->width_ns);
     for (int64_t i = JFRF_MIN(since_first / s->width_ns, SLOTS - 1); left; i++) {
         const uint64_t part = i == SLOTS - 1 ? left : JFRF_MIN(left, room);
@@ -205,14 +206,13 @@ static void collect_series(struct collecting_waits *w)
                       .width_ns =
                           (header->duration_ns / (SLOTS - 2) / JFRF_SECOND + 1) * JFRF_SECOND};
     jfrf_visit_waits(&w->waits, has_series, spread, &s);
-    for (size_t class = 0; class < JFRF_WAIT_CLASSES; class ++)
+    for (size_t each = 0; each < JFRF_WAIT_CLASSES; each++)
         for (int64_t i = 0; i < SLOTS; i++)
-            if (s.ns[class][i])
-                jfrf_observe(w->c, jfrf_wait_classes[class].over_time,
-                             (struct jfrf_observation){
-                                 jfrf_clamp((double)s.ns[class][i]),
-                                 .time_ns = jfrf_clamp((double)s.first_ns +
-                                                       ((double)i + 0.5) * (double)s.width_ns)});
+            if (s.ns[each][i])
+                jfrf_collect_at(
+                    w->c, jfrf_wait_classes[each].over_time,
+                    jfrf_clamp((double)s.first_ns + ((double)i + 0.5) * (double)s.width_ns),
+                    jfrf_clamp((double)s.ns[each][i]));
 }
 
 static void read_all(const struct jfrf_collecting *c)
