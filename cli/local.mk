@@ -21,6 +21,8 @@ jfrframes_SOURCES = \
 	cli/attach/replies.h \
 	cli/commands.c \
 	cli/commands.h \
+	cli/common.c \
+	cli/common.h \
 	cli/destination.c \
 	cli/destination.h \
 	cli/diff.c \
@@ -41,5 +43,6 @@ jfrframes_SOURCES = \
 	cli/output_plan.h \
 	cli/pid.c \
 	cli/report.c \
-	cli/common.c \
-	cli/common.h
+	cli/waiting.c \
+	cli/waiting.h \
+	cli/watch.c

@@ -1,12 +1,13 @@
 #include "messages.h"
 
+#include "waiting.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 static bool is_progress_shown;
@@ -16,13 +17,6 @@ void clear_progress(void)
     if (is_progress_shown)
         fputs("\r\033[K", stderr);
     is_progress_shown = false;
-}
-
-int64_t monotonic_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 void show_activity(const char *format, ...)

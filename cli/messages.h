@@ -22,6 +22,4 @@ __attribute__((format(printf, 1, 2))) void show_activity(const char *format, ...
 bool show_progress(void *user, uint64_t bytes_read, uint64_t total);
 void clear_progress(void);
 
-int64_t monotonic_ms(void);
-
 #endif

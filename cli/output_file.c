@@ -153,3 +153,9 @@ bool keep_output_file(struct output_file *file, int fd)
         fsync(fd) != 0 || close(fd) != 0 || rename(file->unfinished, file->target) != 0;
     return !file->has_unfinished;
 }
+
+bool is_same_file(const char *a, const char *b)
+{
+    struct stat x, y;
+    return stat(a, &x) == 0 && stat(b, &y) == 0 && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}

@@ -20,4 +20,7 @@ int open_output_file(struct output_file *file, const char *path);
 /* Closes it and puts it in place. False, with `errno` set, on failure. */
 bool keep_output_file(struct output_file *file, int fd);
 
+/* Whether both exist, and are one file. */
+bool is_same_file(const char *a, const char *b);
+
 #endif

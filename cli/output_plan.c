@@ -122,14 +122,14 @@ static void plan_sample_rows(struct arguments *a)
 
 static bool is_on_class_path(const char *path, const char *list)
 {
-    struct stat file, entry;
+    struct stat file;
     char name[PATH_MAX];
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return false;
     for (size_t size; *(list += strspn(list, ":")); list += size) {
         size = strcspn(list, ":");
         snprintf(name, sizeof name, "%.*s", (int)size, list);
-        if (stat(name, &entry) == 0 && entry.st_dev == file.st_dev && entry.st_ino == file.st_ino)
+        if (is_same_file(name, path))
             return true;
     }
     return false;

@@ -4,13 +4,12 @@
 #include "destination.h"
 #include "messages.h"
 #include "output_file.h"
+#include "waiting.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { STEP_MS = 100, USUAL_DURATION_MS = 30000, PATIENCE_MS = 120000 };
@@ -20,14 +19,6 @@ static const bool is_supported = true;
 #else
 static const bool is_supported = false;
 #endif
-
-static volatile sig_atomic_t is_interrupted;
-
-static void interrupt(int number)
-{
-    (void)number;
-    is_interrupted = true;
-}
 
 static struct recorder_news hear(const struct arguments *a, const struct recorder *recorder)
 {
@@ -56,9 +47,7 @@ static struct recorder_news await_jvm(const struct arguments *a, const struct re
 /* The first Ctrl-C only ends this wait. */
 static struct recorder_news pass_time(const struct arguments *a, const struct recorder *recorder)
 {
-    struct sigaction action = {.sa_handler = interrupt}, old_int, old_term;
-    sigaction(SIGINT, &action, &old_int);
-    sigaction(SIGTERM, &action, &old_term);
+    catch_interrupts();
     struct recorder_news news = {.kind = NO_NEWS};
     for (int64_t start_ms = monotonic_ms(), ms = 0;
          ms < a->duration_ms && news.kind == NO_NEWS && !is_interrupted;
@@ -67,8 +56,7 @@ static struct recorder_news pass_time(const struct arguments *a, const struct re
                       (double)a->duration_ms / 1000);
         news = hear(a, recorder);
     }
-    sigaction(SIGINT, &old_int, NULL);
-    sigaction(SIGTERM, &old_term, NULL);
+    release_interrupts();
     return news;
 }
 
@@ -107,11 +95,8 @@ static bool copy(int from, int to)
 
 static void protect_kept_file(const struct arguments *a)
 {
-    struct stat kept, output;
     for (const struct destination *d = a->destinations; d && a->kept_path; d = d->next)
-        if (d->path && (strcmp(a->kept_path, d->path) == 0 ||
-                        (stat(a->kept_path, &kept) == 0 && stat(d->path, &output) == 0 &&
-                         kept.st_dev == output.st_dev && kept.st_ino == output.st_ino)))
+        if (d->path && (strcmp(a->kept_path, d->path) == 0 || is_same_file(a->kept_path, d->path)))
             exit_with(EXIT_USAGE, "the output would replace %s, which --keep names", a->kept_path);
 }
 

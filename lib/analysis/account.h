@@ -1,5 +1,4 @@
-/* Where a profile's time went: its vital signs, its busy pools, and the sites at which they wait.
- */
+/* Where a profile's time went: its vital signs, its busy pools, their waits, and its requests. */
 #ifndef JFRF_ANALYSIS_ACCOUNT_H
 #define JFRF_ANALYSIS_ACCOUNT_H
 
@@ -13,6 +12,12 @@ struct jfrf_account {
     JFRF_ARRAY(jfrf_wait) waits;
     JFRF_ARRAY(jfrf_endpoint) endpoints;
 };
+
+/* Negative if it is unknown. */
+static inline double jfrf_cores_used(const jfrf_recording *recording)
+{
+    return recording->cores_user + recording->cores_system;
+}
 
 /* The share of the time in pauses of any kind; negative if none was recorded. */
 double jfrf_pause_share(const jfrf_recording *recording, const jfrf_stats *stats);

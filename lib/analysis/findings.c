@@ -151,9 +151,11 @@ static void judge_input(struct jfrf_findings *f, const struct jfrf_input_summary
     const char *why = jfrf_why_not_judged(f->profile, input);
     if (why) {
         c.rule = &not_judged;
-        jfrf_raise(&c, (struct jfrf_rule_finding){
-                           .message = jfrf_phrase(&c, "%s were not judged, since %s.",
-                                                  met ? "Some findings" : "Findings", why)});
+        const struct jfrf_rule_finding finding = {
+            .message = jfrf_phrase(&c, "%s were not judged, since %s.",
+                                   met ? "Some findings" : "Findings", why),
+        };
+        jfrf_raise(&c, finding);
     }
     JFRF_EACH(raised, c.raised)
         if (!cause_of(&c, raised))
@@ -179,7 +181,7 @@ static int by_importance(const void *a, const void *b)
     return x->cost != y->cost ? JFRF_ORDER(y->cost, x->cost) : strcmp(x->subject, y->subject);
 }
 
-static const char *const *ended(struct jfrf_findings *f, jfrf_texts *texts)
+static const char *const *null_terminated(struct jfrf_findings *f, jfrf_texts *texts)
 {
     if (JFRF_PUSH(&f->context, *texts, NULL))
         texts->count--;
@@ -214,9 +216,9 @@ jfrf_status jfrf_findings_new(const jfrf_profile *profile, jfrf_findings **findi
     JFRF_EACH(input, profile->inputs)
         judge_input(f, input);
     JFRF_EACH(group, f->groups) {
-        group->finding.methods = ended(f, &group->methods);
-        group->finding.inputs = ended(f, &group->inputs);
-        group->finding.symptoms = ended(f, &group->symptoms);
+        group->finding.methods = null_terminated(f, &group->methods);
+        group->finding.inputs = null_terminated(f, &group->inputs);
+        group->finding.symptoms = null_terminated(f, &group->symptoms);
         group->finding.scope = scope_of(f, group);
     }
     jfrf_account_for_time(&f->account, profile, &f->context, &f->arena);
@@ -243,14 +245,12 @@ const jfrf_vitals *jfrf_findings_vitals(const jfrf_findings *findings)
 
 const jfrf_pool_time *jfrf_findings_pool(const jfrf_findings *findings, size_t index)
 {
-    return findings && index < findings->account.pools.count ? &findings->account.pools.items[index]
-                                                             : NULL;
+    return JFRF_ITEM(findings, account.pools, index);
 }
 
 const jfrf_wait *jfrf_findings_wait(const jfrf_findings *findings, size_t index)
 {
-    return findings && index < findings->account.waits.count ? &findings->account.waits.items[index]
-                                                             : NULL;
+    return JFRF_ITEM(findings, account.waits, index);
 }
 
 const jfrf_endpoint *jfrf_findings_endpoint(const jfrf_findings *findings, size_t index)

@@ -34,6 +34,12 @@ struct jfrf_findings {
 /* The place of a code in jfrf_rules, or jfrf_rule_count. */
 size_t jfrf_rule_rank(const char *code);
 
+/* For a warning: the note `not-judged` has no rule. */
+static inline const struct jfrf_rule *jfrf_rule_of(const jfrf_finding *warning)
+{
+    return jfrf_rules[jfrf_rule_rank(warning->code)];
+}
+
 static inline enum jfrf_outcome jfrf_outcome_of(const jfrf_findings *findings, size_t input,
                                                 size_t rank)
 {

@@ -15,38 +15,9 @@ static const double shortest_late_seconds = 30;
 /* A large application takes this long to load its classes and fill its pools. */
 static const double start_up_seconds = 300;
 
-static int by_time(const void *a, const void *b)
-{
-    const struct jfrf_level *x = a, *y = b;
-    return JFRF_ORDER(x->time, y->time);
-}
-
-struct jfrf_gauge jfrf_levels_of(const jfrf_stats *stats, const char *series)
-{
-    struct jfrf_gauge gauge = {0};
-    const struct jfrf_aggregate *found = jfrf_stat(stats, series);
-    if (!found)
-        return gauge;
-    gauge.bucket_seconds = (double)(UINT64_C(1) << found->series_doublings);
-    JFRF_EACH(bucket, found->counts)
-        if (bucket->amount.count && gauge.count < JFRF_MOST_LEVELS)
-            gauge.levels[gauge.count++] = (struct jfrf_level){
-                (double)bucket->key.number * gauge.bucket_seconds,
-                jfrf_share(bucket->amount.weight,
-                           found->type == &jfrf_floor ? 1 : bucket->amount.count),
-                (double)bucket->amount.count};
-    qsort(gauge.levels, gauge.count, sizeof *gauge.levels, by_time);
-    return gauge;
-}
-
-struct jfrf_gauge jfrf_gauge_of(const jfrf_stats *stats, const char *series)
-{
-    return jfrf_is_of_several_jvms(stats) ? (struct jfrf_gauge){0} : jfrf_levels_of(stats, series);
-}
-
 static double seconds_from(const struct jfrf_gauge *gauge, size_t first)
 {
-    return gauge->levels[gauge->count - 1].time - gauge->levels[first].time;
+    return jfrf_last_level(gauge).time - gauge->items[first].time;
 }
 
 static bool is_long_enough(const struct jfrf_gauge *gauge, size_t first, double seconds)
@@ -62,9 +33,9 @@ bool jfrf_can_show_growth(const struct jfrf_gauge *gauge)
 /* What is given back later was no growth, so a level counts as the lowest from there on. */
 static double floor_from(const struct jfrf_gauge *gauge, size_t first)
 {
-    double lowest = gauge->levels[first].value;
+    double lowest = gauge->items[first].value;
     for (size_t i = first; i < gauge->count; i++)
-        lowest = JFRF_MIN(lowest, gauge->levels[i].value);
+        lowest = JFRF_MIN(lowest, gauge->items[i].value);
     return lowest;
 }
 
@@ -72,7 +43,7 @@ static double peak_until(const struct jfrf_gauge *gauge, size_t last)
 {
     double peak = 0;
     for (size_t i = 0; i <= last; i++)
-        peak = JFRF_MAX(peak, gauge->levels[i].value);
+        peak = JFRF_MAX(peak, gauge->items[i].value);
     return peak;
 }
 
@@ -81,7 +52,7 @@ static bool rises_throughout(const struct jfrf_gauge *gauge, size_t first, doubl
     const size_t steps = gauge->count - 1 - first, parts = JFRF_MIN(steps, (size_t)PARTS);
     for (size_t part = 0; part < parts; part++) {
         const size_t from = first + steps * part / parts, to = first + steps * (part + 1) / parts;
-        const double mean = per_second * (gauge->levels[to].time - gauge->levels[from].time);
+        const double mean = per_second * (gauge->items[to].time - gauge->items[from].time);
         if (floor_from(gauge, to) - floor_from(gauge, from) <
             mean * (part + 1 == parts ? least_last_rise : least_rise))
             return false;
@@ -98,8 +69,7 @@ struct jfrf_growth jfrf_find_growth(const struct jfrf_gauge *gauge, double least
         if (!is_long_enough(gauge, first,
                             eighth <= LAST_EARLY ? shortest_seconds : shortest_late_seconds))
             break;
-        const struct jfrf_level *from = &gauge->levels[first],
-                                *to = &gauge->levels[gauge->count - 1];
+        const struct jfrf_level *from = &gauge->items[first], *to = &gauge->items[gauge->count - 1];
         const double gain = to->value - from->value, seconds = seconds_from(gauge, first);
         /* Climbing back to an earlier peak is part of a cycle. */
         if (to->value - peak_until(gauge, first) >= JFRF_MAX(least, gain / 2) &&

@@ -1,6 +1,6 @@
 #include "analysis/live_heap.h"
 
-#include "analysis/growth.h"
+#include "analysis/gauge.h"
 
 /* Less than this is no trend. Young collections are noisier than old ones, so it takes more. */
 static const double least_seconds = 5;
@@ -37,59 +37,43 @@ static const double recent = 0.6;
 static const double started_share = 0.8;
 
 /* Growth slows from here on for lack of room, and not because it has ended. */
-static const double crowded_share = 0.9;
+static const double nearly_full_share = 0.9;
 
-/* A reading's time is the middle of its bucket. */
-struct reading {
-    double second, value;
-};
-
-struct readings {
-    struct reading items[JFRF_MOST_LEVELS];
-    size_t count;
-};
-
-static struct readings readings_of(const jfrf_stats *stats, const char *name)
+/* A level's time becomes the middle of its bucket. */
+static struct jfrf_gauge readings_of(const jfrf_stats *stats, const char *name)
 {
-    const struct jfrf_gauge floor = jfrf_levels_of(stats, name);
-    struct readings all = {.count = floor.count};
-    for (size_t i = 0; i < floor.count; i++)
-        all.items[i] = (struct reading){floor.levels[i].time + floor.bucket_seconds / 2,
-                                        floor.levels[i].value};
-    return all;
+    struct jfrf_gauge floor = jfrf_levels_of(stats, name);
+    JFRF_EACH(level, floor)
+        level->time += floor.bucket_seconds / 2;
+    return floor;
 }
 
-/* These two need a reading. */
-static struct reading last_of(const struct readings *r)
+/* It needs a reading. */
+static double seconds_of(const struct jfrf_gauge *r)
 {
-    return r->items[r->count - 1];
+    return jfrf_last_level(r).time - r->items->time;
 }
 
-static double seconds_of(const struct readings *r)
+static struct jfrf_gauge between(const struct jfrf_gauge *all, double from, double to)
 {
-    return last_of(r).second - r->items->second;
-}
-
-static struct readings between(const struct readings *all, double from, double to)
-{
-    struct readings part = {0};
+    struct jfrf_gauge part = {0};
     JFRF_EACH(one, *all)
-        if (one->second >= from && one->second <= to)
+        if (one->time >= from && one->time <= to)
             part.items[part.count++] = *one;
     return part;
 }
 
 /* The line through the readings that no later one goes below: what was never freed again. */
-static double kept_at(const struct readings *r, double second)
+static double kept_at(const struct jfrf_gauge *r, double time)
 {
-    struct reading later = last_of(r);
-    for (size_t i = r->count; i-- && later.second > second;) {
-        const struct reading one = r->items[i];
+    struct jfrf_level later = jfrf_last_level(r);
+    for (size_t i = r->count; i-- && later.time > time;) {
+        const struct jfrf_level one = r->items[i];
         if (one.value > later.value)
             continue;
-        if (one.second < second)
+        if (one.time < time)
             return one.value +
-                   (later.value - one.value) * (second - one.second) / (later.second - one.second);
+                   (later.value - one.value) * (time - one.time) / (later.time - one.time);
         later = one;
     }
     return later.value;
@@ -101,16 +85,16 @@ static int by_value(const void *a, const void *b)
 }
 
 /* The median distance of a reading from the line between its neighbours. */
-static double noise_of(const struct readings *r)
+static double noise_of(const struct jfrf_gauge *r)
 {
     if (r->count < LEAST_FOR_NOISE)
         return 0;
-    double distances[JFRF_MOST_LEVELS];
+    double distances[JFRF_MOST_SERIES_BUCKETS];
     const size_t count = r->count - 2;
     for (size_t i = 0; i < count; i++) {
-        const struct reading a = r->items[i], b = r->items[i + 1], c = r->items[i + 2];
+        const struct jfrf_level a = r->items[i], b = r->items[i + 1], c = r->items[i + 2];
         const double off =
-            b.value - a.value - (c.value - a.value) * (b.second - a.second) / (c.second - a.second);
+            b.value - a.value - (c.value - a.value) * (b.time - a.time) / (c.time - a.time);
         distances[i] = JFRF_MAX(off, -off);
     }
     qsort(distances, count, sizeof *distances, by_value);
@@ -118,22 +102,22 @@ static double noise_of(const struct readings *r)
 }
 
 /* By least squares. It needs two readings. */
-static double slope_of(const struct readings *r)
+static double slope_of(const struct jfrf_gauge *r)
 {
     double mean = 0, products = 0, squares = 0;
     JFRF_EACH(one, *r)
-        mean += (one->second - r->items->second) / (double)r->count;
+        mean += (one->time - r->items->time) / (double)r->count;
     JFRF_EACH(one, *r) {
-        const double offset = one->second - r->items->second - mean;
+        const double offset = one->time - r->items->time - mean;
         products += offset * one->value;
         squares += offset * offset;
     }
     return products / squares;
 }
 
-static bool keeps_pace(const struct readings *r, double growth)
+static bool keeps_pace(const struct jfrf_gauge *r, double growth)
 {
-    const double start = r->items->second, seconds = seconds_of(r);
+    const double start = r->items->time, seconds = seconds_of(r);
     double margin = growth;
     for (int part = 0; part < PARTS; part++) {
         const double grown = kept_at(r, start + seconds * (part + 1) / PARTS) -
@@ -142,7 +126,7 @@ static bool keeps_pace(const struct readings *r, double growth)
         margin = JFRF_MIN(margin, grown - bar);
     }
     const double tolerance = JFRF_MIN(noise_factor * noise_of(r), most_tolerance * growth);
-    const struct readings late = between(r, start + recent * seconds, last_of(r).second);
+    const struct jfrf_gauge late = between(r, start + recent * seconds, jfrf_last_level(r).time);
     if (margin >= tolerance || margin < -tolerance || late.count < LEAST_LIVE_READINGS)
         return margin >= 0;
     return slope_of(&late) >=
@@ -150,10 +134,10 @@ static bool keeps_pace(const struct readings *r, double growth)
 }
 
 /* Sets the heap's trend, if the readings rise throughout and by enough. */
-static bool find_growth(struct jfrf_live_heap *heap, const struct readings *r)
+static bool find_growth(struct jfrf_live_heap *heap, const struct jfrf_gauge *r)
 {
-    const double start = r->items->second, seconds = seconds_of(r);
-    const double from = kept_at(r, start), to = last_of(r).value, growth = to - from;
+    const double start = r->items->time, seconds = seconds_of(r);
+    const double from = kept_at(r, start), to = jfrf_last_level(r).value, growth = to - from;
     const struct growth_bar bar =
         seconds >= long_seconds && r->count >= MANY_READINGS ? long_bar : short_bar;
     if (seconds < least_seconds || growth < least_growth_bytes || growth < bar.of_start * from ||
@@ -168,62 +152,63 @@ static bool find_growth(struct jfrf_live_heap *heap, const struct readings *r)
 }
 
 /* Whether the young collections after the last old one show that the growth has stopped. */
-static bool levels_off(const struct jfrf_live_heap *heap, const struct readings *used,
-                       struct reading confirmed)
+static bool levels_off(const struct jfrf_live_heap *heap, const struct jfrf_gauge *used,
+                       struct jfrf_level confirmed)
 {
-    const double seconds = last_of(used).second - confirmed.second;
+    const double seconds = jfrf_last_level(used).time - confirmed.time;
     return seconds >= JFRF_MAX(heap->seconds / PARTS, 2) &&
-           last_of(used).value - confirmed.value < least_pace * heap->bytes_per_second * seconds;
+           jfrf_last_level(used).value - confirmed.value <
+               least_pace * heap->bytes_per_second * seconds;
 }
 
 /* Whether an earlier old collection left nearly as much, so that the heap only goes up and down. */
-static bool has_been_as_large(const struct jfrf_live_heap *heap, const struct readings *live,
-                              struct reading confirmed)
+static bool has_been_as_large(const struct jfrf_live_heap *heap, const struct jfrf_gauge *live,
+                              struct jfrf_level confirmed)
 {
     const double seconds = heap->seconds * 2 / PARTS;
     const double bar = confirmed.value - least_final_pace * heap->bytes_per_second * seconds;
     JFRF_EACH(one, *live)
-        if (one->second <= confirmed.second - seconds && one->value > bar)
+        if (one->time <= confirmed.time - seconds && one->value > bar)
             return true;
     return false;
 }
 
 /* Where old collections are few, young ones give the shape. They only overstate the start, so the
  * growth up to an old one is a lower bound. */
-static bool find_leak(struct jfrf_live_heap *heap, const struct readings *all_live,
-                      const struct readings *all_used, double from, double to)
+static bool find_leak(struct jfrf_live_heap *heap, const struct jfrf_gauge *all_live,
+                      const struct jfrf_gauge *all_used, double from, double to)
 {
-    const struct readings live = between(all_live, from, to), used = between(all_used, from, to);
-    if (!live.count || !used.count || last_of(&live).second < from + recent * (to - from))
+    const struct jfrf_gauge live = between(all_live, from, to), used = between(all_used, from, to);
+    if (!live.count || !used.count || jfrf_last_level(&live).time < from + recent * (to - from))
         return false;
-    const struct readings before = between(&used, from, last_of(&live).second);
+    const struct jfrf_gauge before = between(&used, from, jfrf_last_level(&live).time);
     struct jfrf_live_heap found = *heap;
     const bool grows = live.count >= LEAST_LIVE_READINGS &&
                                seconds_of(&live) >= JFRF_MAX((to - from) / 2, least_seconds)
                            ? find_growth(&found, &live)
                            : before.count >= LEAST_USED_READINGS && find_growth(&found, &before);
-    if (!grows || levels_off(&found, &used, last_of(&live)) ||
-        has_been_as_large(&found, all_live, last_of(&live)))
+    if (!grows || levels_off(&found, &used, jfrf_last_level(&live)) ||
+        has_been_as_large(&found, all_live, jfrf_last_level(&live)))
         return false;
     *heap = found;
     heap->is_upper_bound = false;
     return true;
 }
 
-static double end_of_start_up(const jfrf_stats *stats, const struct readings *used)
+static double end_of_start_up(const jfrf_stats *stats, const struct jfrf_gauge *used)
 {
-    const struct readings all = readings_of(stats, "heap.loaded_classes"),
-                          classes = between(&all, all.items->second, last_of(used).second);
-    double second = used->items->second;
+    const struct jfrf_gauge all = readings_of(stats, "heap.loaded_classes"),
+                            classes = between(&all, all.items->time, jfrf_last_level(used).time);
+    double time = used->items->time;
     JFRF_EACH(one, classes)
-        if (one->value < started_share * last_of(&classes).value)
-            second = JFRF_MAX(second, one->second);
+        if (one->value < started_share * jfrf_last_level(&classes).value)
+            time = JFRF_MAX(time, one->time);
         else
             break;
-    return second;
+    return time;
 }
 
-static double highest_of(const struct readings *r)
+static double highest_of(const struct jfrf_gauge *r)
 {
     double highest = 0;
     JFRF_EACH(one, *r)
@@ -234,24 +219,24 @@ static double highest_of(const struct readings *r)
 /* When a heap that ran out of room came close to that, or else the last reading. It may have been
  * emptied since, as the thread that filled it died. */
 static double end_of_room(const struct jfrf_live_heap *heap, const jfrf_stats *stats,
-                          const struct readings *live, const struct readings *used)
+                          const struct jfrf_gauge *live, const struct jfrf_gauge *used)
 {
-    const double top = highest_of(live), crowded = crowded_share * (double)heap->most_bytes;
-    const bool is_crowded =
-        crowded > 0 && top >= crowded_share * crowded &&
-        (last_of(used).value >= crowded || jfrf_stat(stats, "stalls.durations"));
-    if (heap->is_full || is_crowded)
+    const double top = highest_of(live), nearly_full = nearly_full_share * (double)heap->most_bytes;
+    const bool is_nearly_full =
+        nearly_full > 0 && top >= nearly_full_share * nearly_full &&
+        (jfrf_last_level(used).value >= nearly_full || jfrf_stat(stats, "stalls.durations"));
+    if (heap->is_full || is_nearly_full)
         JFRF_EACH(one, *live)
-            if (one->value >= crowded_share * top)
-                return one->second;
-    return last_of(used).second;
+            if (one->value >= nearly_full_share * top)
+                return one->time;
+    return jfrf_last_level(used).time;
 }
 
 static void find_trend(struct jfrf_live_heap *heap, const jfrf_stats *stats,
-                       const struct readings *live, const struct readings *used)
+                       const struct jfrf_gauge *live, const struct jfrf_gauge *used)
 {
     const double start = end_of_start_up(stats, used), end = end_of_room(heap, stats, live, used);
-    heap->ran_short = heap->is_full || end < last_of(used).second;
+    heap->ran_short = heap->is_full || end < jfrf_last_level(used).time;
     const double shortest = jfrf_stat(stats, "heap.concurrent_cycles") && !heap->ran_short
                                 ? least_concurrent_seconds
                                 : 0;
@@ -262,23 +247,24 @@ static void find_trend(struct jfrf_live_heap *heap, const jfrf_stats *stats,
             find_leak(heap, live, used, end - (end - start) * latest_shares[i], end))
             return;
 
-    const struct readings started = between(used, start, last_of(used).second);
+    const struct jfrf_gauge started = between(used, start, jfrf_last_level(used).time);
     if (started.count < LEAST_LIVE_READINGS || seconds_of(&started) < least_seconds)
         return;
     struct jfrf_live_heap found = *heap;
     if ((heap->is_upper_bound || live->count < LEAST_LIVE_READINGS) &&
-        find_growth(&found, &started) && !has_been_as_large(&found, live, last_of(&started))) {
+        find_growth(&found, &started) &&
+        !has_been_as_large(&found, live, jfrf_last_level(&started))) {
         *heap = found;
         heap->is_upper_bound = true;
         heap->bytes = heap->to_bytes;
         return;
     }
-    const struct readings *best = heap->is_upper_bound ? &started : live;
-    const double middle = started.items->second + seconds_of(&started) / 2;
-    const struct readings late = between(best, middle, last_of(best).second);
-    const double grown = last_of(best).value - kept_at(best, middle);
+    const struct jfrf_gauge *best = heap->is_upper_bound ? &started : live;
+    const double middle = started.items->time + seconds_of(&started) / 2;
+    const struct jfrf_gauge late = between(best, middle, jfrf_last_level(best).time);
+    const double grown = jfrf_last_level(best).value - kept_at(best, middle);
     if (late.count && best->count > 1 &&
-        grown <= JFRF_MAX(least_growth_bytes / 2, long_bar.of_start * last_of(best).value))
+        grown <= JFRF_MAX(least_growth_bytes / 2, long_bar.of_start * jfrf_last_level(best).value))
         heap->trend = JFRF_STEADY;
 }
 
@@ -287,24 +273,24 @@ static bool is_full(const jfrf_stats *stats, int64_t most_bytes)
 {
     const uint64_t futile = jfrf_counts_sum(jfrf_stat_counts(stats, "heap.futile_pauses")).count;
     const double left = (double)jfrf_stat_or(stats, "heap.futile_left_bytes", 0);
-    return futile >= (left >= crowded_share * (double)most_bytes ? 2U : 3U);
+    return futile >= (left >= nearly_full_share * (double)most_bytes ? 2U : 3U);
 }
 
 struct jfrf_live_heap jfrf_live_heap_of(const struct jfrf_input_summary *input)
 {
     const jfrf_stats *stats = &input->stats;
-    const struct readings used = readings_of(stats, "heap.used_bytes"),
-                          live = readings_of(stats, "heap.live_bytes");
+    const struct jfrf_gauge used = readings_of(stats, "heap.used_bytes"),
+                            live = readings_of(stats, "heap.live_bytes");
     struct jfrf_live_heap heap = {.bytes = -1,
                                   .most_bytes = jfrf_stat_or(stats, "heap.most_bytes", -1)};
     if (!used.count)
         return heap;
     heap.is_full = is_full(stats, heap.most_bytes);
     heap.is_upper_bound =
-        !live.count || last_of(&live).second < used.items->second + seconds_of(&used) / 2;
-    heap.bytes =
-        jfrf_clamp(heap.is_upper_bound ? last_of(&used).value
-                                       : JFRF_MIN(last_of(&live).value, last_of(&used).value));
+        !live.count || jfrf_last_level(&live).time < used.items->time + seconds_of(&used) / 2;
+    heap.bytes = jfrf_clamp(
+        heap.is_upper_bound ? jfrf_last_level(&used).value
+                            : JFRF_MIN(jfrf_last_level(&live).value, jfrf_last_level(&used).value));
     if (!jfrf_is_of_several_jvms(stats))
         find_trend(&heap, stats, &live, &used);
     if (jfrf_heap_leaks(&heap) && !heap.ran_short)

@@ -3,46 +3,51 @@ libinternal_la_SOURCES += \
 	lib/analysis/account.h \
 	lib/analysis/crowding.c \
 	lib/analysis/crowding.h \
-	lib/analysis/diff.c \
-	lib/analysis/diff.h \
-	lib/analysis/diff_shares.h \
-	lib/analysis/diff_shifts.c \
-	lib/analysis/diff_shifts.h \
-	lib/analysis/diff_sides.c \
-	lib/analysis/diff_sides.h \
-	lib/analysis/diff_stacks.c \
-	lib/analysis/diff_stacks.h \
+	lib/analysis/diff/diff.c \
+	lib/analysis/diff/diff.h \
+	lib/analysis/diff/shares.h \
+	lib/analysis/diff/shifts.c \
+	lib/analysis/diff/shifts.h \
+	lib/analysis/diff/sides.c \
+	lib/analysis/diff/sides.h \
+	lib/analysis/diff/stacks.c \
+	lib/analysis/diff/stacks.h \
+	lib/analysis/diff/totals.c \
+	lib/analysis/diff/totals.h \
+	lib/analysis/diff/waits.c \
+	lib/analysis/diff/waits.h \
 	lib/analysis/endpoints.c \
 	lib/analysis/endpoints.h \
 	lib/analysis/findings.c \
 	lib/analysis/findings.h \
-	lib/analysis/gate.c \
-	lib/analysis/gate.h \
-	lib/analysis/gate_condition.c \
-	lib/analysis/gate_methods.c \
-	lib/analysis/gate_totals.c \
-	lib/analysis/gc_cost.c \
-	lib/analysis/gc_cost.h \
+	lib/analysis/gate/condition.c \
+	lib/analysis/gate/gate.c \
+	lib/analysis/gate/gate.h \
+	lib/analysis/gate/methods.c \
+	lib/analysis/gate/totals.c \
+	lib/analysis/gauge.c \
+	lib/analysis/gauge.h \
 	lib/analysis/growth.c \
 	lib/analysis/growth.h \
+	lib/analysis/heap_words.c \
+	lib/analysis/heap_words.h \
 	lib/analysis/live_heap.c \
 	lib/analysis/live_heap.h \
+	lib/analysis/lost_time.c \
+	lib/analysis/lost_time.h \
 	lib/analysis/method/frame.c \
 	lib/analysis/method/inspection.c \
 	lib/analysis/method/inspection.h \
 	lib/analysis/method/names.c \
 	lib/analysis/method/names.h \
 	lib/analysis/method/places.c \
-	lib/analysis/old_objects.c \
-	lib/analysis/old_objects.h \
+	lib/analysis/row_name.h \
 	lib/analysis/rule.c \
 	lib/analysis/rule.h \
 	lib/analysis/stuck.c \
 	lib/analysis/stuck.h \
-	lib/analysis/totals.c \
-	lib/analysis/totals.h \
-	lib/analysis/wait_changes.c \
-	lib/analysis/wait_changes.h \
+	lib/analysis/tiers.c \
+	lib/analysis/tiers.h \
 	lib/analysis/wait_load.c \
 	lib/analysis/wait_load.h \
 	lib/analysis/wait_sites.c \

@@ -3,8 +3,10 @@
 #ifndef JFRF_ANALYSIS_RULE_H
 #define JFRF_ANALYSIS_RULE_H
 
+#include "analysis/account.h"
 #include "base/quantity.h"
 #include "profile/profile.h"
+#include "request/word_lists.h"
 
 #include <jfrframes/analysis.h>
 
@@ -26,9 +28,6 @@ struct jfrf_rule_finding {
 
 /* A list of {name, value}. A negative value is unknown, and is left out. */
 #define JFRF_FIGURES(...) ((const jfrf_figure[]){__VA_ARGS__, {0}})
-
-/* A list of names, for a rule's `explains` and `events`. */
-#define JFRF_CODES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 struct jfrf_rule_input {
     struct jfrf_context *context;
@@ -90,17 +89,6 @@ const char *jfrf_site_phrase(const struct jfrf_rule_input *c, const char *stat, 
 /* Raises the rule's finding, and returns true. */
 bool jfrf_raise(struct jfrf_rule_input *c, struct jfrf_rule_finding raised);
 
-/* A count as a percentage of the CPU samples. */
-static inline struct jfrf_words jfrf_of_samples(const struct jfrf_rule_input *c, uint64_t count)
-{
-    return jfrf_percent(jfrf_share(count, c->samples));
-}
-
-static inline double jfrf_interpreted_share(const struct jfrf_rule_input *c)
-{
-    return jfrf_share(c->cpu->measure.leaves[JFRF_INTERPRETED].count, c->samples);
-}
-
 static inline double jfrf_seconds(const struct jfrf_rule_input *c)
 {
     return (double)c->input->recording.duration_ms / 1000;
@@ -127,18 +115,6 @@ const struct jfrf_top_sites *jfrf_top_sites_of(const struct jfrf_rule_input *c,
 /* The heaviest line of a kind of profile. */
 jfrf_view jfrf_view_of_top_site(const struct jfrf_rule_input *c, jfrf_profile_kind kind);
 
-/* The interpreted share of the slices from `first` up to `end`. */
-double jfrf_interpreted_between(const struct jfrf_cpu_summary *cpu, size_t first, size_t end);
-
-/* Whether nearly all of a method's own samples are interpreted, and not just for a moment. */
-bool jfrf_stays_interpreted(const struct jfrf_rule_input *c, const struct jfrf_hot_method *hot);
-
-/* Whether a method is known to be too large for HotSpot to compile. */
-bool jfrf_is_huge(const struct jfrf_rule_input *c, const struct jfrf_hot_method *hot);
-
-/* Whether the JVM's flags or arguments were recorded. */
-bool jfrf_knows_flags(const struct jfrf_rule_input *c);
-
 /* The sum of the counts of a stat by key. */
 static inline jfrf_amount jfrf_stat_sum(const struct jfrf_rule_input *c, const char *stat)
 {
@@ -150,12 +126,16 @@ static inline const char *jfrf_name_of(const struct jfrf_rule_input *c, int64_t 
     return jfrf_name_at(&c->profile->symbols, (uint32_t)name);
 }
 
+static inline const char *jfrf_text_in(const struct jfrf_rule_input *c, const char *stat)
+{
+    return jfrf_stat_text(c->stats, stat, &c->profile->symbols);
+}
+
 /* The JVM dumps for "Out of Memory" at any exit that finds the recorder still running, as after
  * Runtime.halt(). */
 static inline bool jfrf_was_shut_down(const struct jfrf_rule_input *c)
 {
-    return jfrf_equal(jfrf_stat_text(c->stats, "shutdown.reason", &c->profile->symbols),
-                      "Shutdown requested from Java");
+    return jfrf_equal(jfrf_text_in(c, "shutdown.reason"), "Shutdown requested from Java");
 }
 
 /* As `--from` counts, whatever the time filter is. */
@@ -165,8 +145,14 @@ static inline double jfrf_seconds_into(const struct jfrf_rule_input *c, double e
     return JFRF_MAX(ns, 0) / 1e9;
 }
 
-#define JFRF_EACH_HOT_METHOD(hot, c)                                                               \
-    for (const struct jfrf_hot_method *(hot) = (c)->cpu->hot_methods;                              \
-         (hot) < (c)->cpu->hot_methods + JFRF_HOT_METHODS && (hot)->interpreted; (hot)++)
+static inline uint64_t jfrf_rounded(double value)
+{
+    return value > 0 ? (uint64_t)jfrf_clamp(value + 0.5) : 0;
+}
+
+static inline struct jfrf_words jfrf_whole_seconds(double seconds)
+{
+    return jfrf_duration(jfrf_multiply_weight(jfrf_rounded(seconds), JFRF_SECOND));
+}
 
 #endif

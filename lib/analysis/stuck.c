@@ -2,11 +2,6 @@
 
 #include "request/own_code.h"
 
-static const char *text_of(const struct jfrf_rule_input *c, const char *stat)
-{
-    return jfrf_stat_text(c->stats, stat, &c->profile->symbols);
-}
-
 static const char *advise(enum jfrf_wait_kind kind, bool has_holder)
 {
     if (kind == JFRF_SOCKET_READ)
@@ -21,7 +16,7 @@ static const char *advise(enum jfrf_wait_kind kind, bool has_holder)
                       : "Check that every path gives back what it took, in a finally block.";
 }
 
-static struct jfrf_words whole_seconds(int64_t ns)
+static struct jfrf_words seconds_rounded_down(int64_t ns)
 {
     return jfrf_duration((uint64_t)JFRF_MAX(ns - ns % JFRF_SECOND, 0));
 }
@@ -30,21 +25,23 @@ static struct jfrf_words whole_seconds(int64_t ns)
 static const char *since_when(struct jfrf_rule_input *c, int64_t least_ns, int64_t quiet_ns)
 {
     if (least_ns >= JFRF_SECOND && least_ns >= quiet_ns / 2)
-        return jfrf_phrase(c, "have been stuck for at least %s", whole_seconds(least_ns).text);
+        return jfrf_phrase(c, "have been stuck for at least %s",
+                           seconds_rounded_down(least_ns).text);
     return jfrf_phrase(c, "are stuck, with no CPU sample or finished wait recorded for %s",
-                       whole_seconds(quiet_ns).text);
+                       seconds_rounded_down(quiet_ns).text);
 }
 
 bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class)
 {
     const int64_t threads = jfrf_stat_or(c->stats, "stuck.threads", 0);
-    const enum jfrf_wait_kind kind = jfrf_wait_kind_named(jfrf_span_of(text_of(c, "stuck.kind")));
+    const enum jfrf_wait_kind kind =
+        jfrf_wait_kind_named(jfrf_span_of(jfrf_text_in(c, "stuck.kind")));
     if (threads <= 0 || jfrf_wait_kinds[kind].wait_class != wait_class)
         return false;
     const int64_t of_pool = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.pool_threads", 0), threads),
                   ns = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.least_ns", 0), 0);
-    const char *pool = text_of(c, "stuck.pool"), *caller = text_of(c, "stuck.caller"),
-               *holder = text_of(c, "stuck.holder");
+    const char *pool = jfrf_text_in(c, "stuck.pool"), *caller = jfrf_text_in(c, "stuck.caller"),
+               *holder = jfrf_text_in(c, "stuck.holder");
     const char *whose = *pool ? jfrf_phrase(c, "of the %s threads of %s",
                                             jfrf_grouped((uint64_t)of_pool).text, pool)
                               : "threads";
@@ -52,18 +49,17 @@ bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class
         *holder ? jfrf_phrase(c, " %s, %s.",
                               kind == JFRF_LOCK_WAIT ? "Its holder" : "A likely holder", holder)
                 : "";
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = (double)threads / ((double)of_pool + 1),
-            .figures = JFRF_FIGURES({"least_stuck_threads", (double)threads},
-                                    {"least_stuck_ns", ns ? (double)ns : -1},
-                                    {"pool_threads", *pool ? (double)of_pool : -1}),
-            .message = jfrf_phrase(c, "In the last thread dump, %s %s %s, %s, at %s%s%s.%s",
-                                   jfrf_grouped((uint64_t)threads).text, whose,
-                                   since_when(c, ns, jfrf_stat_or(c->stats, "stuck.quiet_ns", 0)),
-                                   jfrf_wait_kinds[kind].activity, text_of(c, "stuck.line"),
-                                   *caller ? JFRF_CALLED_FROM : "", caller, held),
-            .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.", advise(kind, *holder)),
-        });
+    const struct jfrf_rule_finding finding = {
+        .cost = (double)threads / ((double)of_pool + 1),
+        .figures = JFRF_FIGURES({"least_stuck_threads", (double)threads},
+                                {"least_stuck_ns", ns ? (double)ns : -1},
+                                {"pool_threads", *pool ? (double)of_pool : -1}),
+        .message = jfrf_phrase(c, "In the last thread dump, %s %s %s, %s, at %s%s%s.%s",
+                               jfrf_grouped((uint64_t)threads).text, whose,
+                               since_when(c, ns, jfrf_stat_or(c->stats, "stuck.quiet_ns", 0)),
+                               jfrf_wait_kinds[kind].activity, jfrf_text_in(c, "stuck.line"),
+                               *caller ? JFRF_CALLED_FROM : "", caller, held),
+        .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.", advise(kind, *holder)),
+    };
+    return jfrf_raise(c, finding);
 }

@@ -39,7 +39,7 @@ static double busy_ns(const struct jfrf_rule_input *c, uint32_t pool)
     const jfrf_recording *r = &c->input->recording;
     if (of_pool(c, "waits.alive_by_pool", pool))
         return (double)of_pool(c, "waits.busy_by_pool", pool);
-    double ns = JFRF_MAX(r->cores_user + r->cores_system, 0) * jfrf_seconds(c) * 1e9;
+    double ns = JFRF_MAX(jfrf_cores_used(r), 0) * jfrf_seconds(c) * 1e9;
     for (enum jfrf_wait_class each = JFRF_LOCK_CLASS; each < JFRF_PINNED_CLASS; each++)
         ns += (double)of_pool(c, jfrf_wait_classes[each].by_pool, pool);
     return ns;

@@ -26,8 +26,7 @@ struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats,
 uint64_t jfrf_weight_by_name(const jfrf_stats *stats, const struct jfrf_symbols *symbols,
                              const char *stat, uint32_t name);
 
-/* Appends what a site waited on: a host and port or a path as it is, and a class by its own name.
- */
+/* Appends what a site waited on: a peer or a path as it is, and a class without its package. */
 void jfrf_put_target(struct jfrf_buffer *out, const struct jfrf_wait_site *site);
 
 #endif

@@ -11,10 +11,9 @@ enum { JFRF_EVENT_OFF = 1, JFRF_EVENT_ON };
 static inline bool jfrf_event_is_off(const jfrf_stats *stats, const struct jfrf_symbols *symbols,
                                      const char *event)
 {
-    JFRF_EACH(count, *jfrf_stat_counts(stats, "settings.events"))
-        if (jfrf_equal(jfrf_name_at(symbols, (uint32_t)count->key.symbol), event))
-            return count->amount.weight == JFRF_EVENT_OFF;
-    return false;
+    const struct jfrf_count *setting =
+        jfrf_count_named(jfrf_stat_counts(stats, "settings.events"), symbols, event);
+    return setting && setting->amount.weight == JFRF_EVENT_OFF;
 }
 
 #endif

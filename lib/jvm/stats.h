@@ -70,6 +70,16 @@ static inline const char *jfrf_stat_text(const jfrf_stats *stats, const char *na
     return jfrf_name_at(symbols, (uint32_t)jfrf_stat_or(stats, name, 0));
 }
 
+/* The first count whose `symbol` is this name, or NULL. */
+static inline const struct jfrf_count *
+jfrf_count_named(const jfrf_counts *counts, const struct jfrf_symbols *symbols, const char *name)
+{
+    JFRF_EACH(count, *counts)
+        if (jfrf_equal(jfrf_name_at(symbols, (uint32_t)count->key.symbol), name))
+            return count;
+    return NULL;
+}
+
 /* Whether the events of a type, by its name, give their fields to others, as spans do. */
 static inline bool jfrf_lends_fields(const struct jfrf_context *context, const jfrf_stats *stats,
                                      uint32_t type)
@@ -77,6 +87,12 @@ static inline bool jfrf_lends_fields(const struct jfrf_context *context, const j
     const jfrf_counts *spans = jfrf_stat_counts(stats, "fields.spans");
     return jfrf_counts_get(context, spans, jfrf_count_key(0, type, false, 0)).count ||
            jfrf_counts_get(context, spans, jfrf_count_key(0, type, true, 0)).count;
+}
+
+/* Whether the JVM's own recorder wrote any of the chunks, and not only a profiler. */
+static inline bool jfrf_has_jvm_chunks(const jfrf_stats *stats)
+{
+    return jfrf_stat(stats, "recording.jvm_span_ns");
 }
 
 /* Then readings over time, such as of the heap, have no trend. */

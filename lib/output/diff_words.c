@@ -1,6 +1,7 @@
 #include "output/diff_words.h"
 
 #include "jvm/wait_kinds.h"
+#include "output/amount_words.h"
 
 enum { MOST_OF_A_KIND = 3 }; /* of the headlines about rows, and of those about waits */
 
@@ -70,7 +71,7 @@ struct jfrf_words jfrf_wait_words(const jfrf_wait_change *change, bool is_after)
 
 static bool is_doubt(const jfrf_finding *finding)
 {
-    return jfrf_rules[jfrf_rule_rank(finding->code)]->urgency == JFRF_DOUBT;
+    return jfrf_rule_of(finding)->urgency == JFRF_DOUBT;
 }
 
 static void tell_warnings(struct telling *t, bool of_doubts)

@@ -2,7 +2,7 @@
 #ifndef JFRF_OUTPUT_DIFF_WORDS_H
 #define JFRF_OUTPUT_DIFF_WORDS_H
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "output/text/overloads.h"
 
 enum jfrf_tone { JFRF_NEUTRAL, JFRF_WORSE, JFRF_BETTER };

@@ -1,4 +1,4 @@
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "analysis/method/inspection.h"
 #include "output/html/html.h"
 #include "output/writer.h"

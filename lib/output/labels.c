@@ -2,20 +2,12 @@
 
 #include "base/unicode.h"
 #include "output/export/flat_rows.h"
+#include "request/word_lists.h"
 
 /* The labels of our metrics and of pprof's samples, and two that Prometheus keeps for itself. */
-static const char *const own_keys[] = {
-    "code",     "filters", "frame_type", "jvm",    "kind", "mode",
-    "severity", "thread",  "work",       "writer", "le",   "quantile",
-};
-
-static bool is_own_key(const char *key)
-{
-    for (size_t i = 0; i < JFRF_COUNT(own_keys); i++)
-        if (jfrf_equal(key, own_keys[i]))
-            return true;
-    return jfrf_is_column(key);
-}
+static const char *const own_keys[] = {"code", "filters",  "frame_type", "jvm",  "kind",
+                                       "mode", "severity", "thread",     "work", "writer",
+                                       "le",   "quantile", NULL};
 
 /* Lower case alone, since SQL ignores a column's case and promtool refuses camelCase. */
 static bool split(const char *text, struct jfrf_label *label)
@@ -55,7 +47,7 @@ static const char *fault_of(const char *const *labels, size_t index)
         return "write KEY=VALUE, with a key of up to 63 of a-z, 0-9, _ and . that begins with a "
                "letter";
     label = jfrf_without_dots(label);
-    if (is_own_key(label.key))
+    if (jfrf_equals_any(label.key, own_keys) || jfrf_is_column(label.key))
         return "the outputs use this key themselves; choose another";
     if (!*label.value)
         return "the value is empty";

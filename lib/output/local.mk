@@ -1,4 +1,5 @@
 libinternal_la_SOURCES += \
+	lib/output/amount_words.h \
 	lib/output/diff_words.c \
 	lib/output/diff_words.h \
 	lib/output/export/collapsed.c \
@@ -50,6 +51,8 @@ libinternal_la_SOURCES += \
 	lib/output/labels.h \
 	lib/output/report_words.c \
 	lib/output/report_words.h \
+	lib/output/text/bars.c \
+	lib/output/text/bars.h \
 	lib/output/text/diff.c \
 	lib/output/text/endpoints.c \
 	lib/output/text/findings.c \

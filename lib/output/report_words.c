@@ -1,7 +1,7 @@
 #include "output/report_words.h"
 
 #include "analysis/findings.h"
-#include "output/text/terminal.h"
+#include "output/amount_words.h"
 
 static void put_zone(struct jfrf_buffer *out, int64_t zone_ms)
 {
@@ -123,7 +123,7 @@ static void put_switched_off(struct jfrf_buffer *text, const jfrf_findings *find
     }
     if (count > MOST_NAMED)
         jfrf_putf(text, " and %zu more", count - MOST_NAMED);
-    if (count && !jfrf_stat(&profile->stats, "recording.jvm_span_ns"))
+    if (count && !jfrf_has_jvm_chunks(&profile->stats))
         jfrf_put_text(text, " (no JVM events: use asprof --jfrsync default)");
     else if (count > MOST_NAMED || (count && !has_settings))
         jfrf_put_text(text, " (events off: use settings=default)");
@@ -158,4 +158,29 @@ const char *jfrf_verdict_words(const jfrf_findings *findings)
 {
     const jfrf_finding *first = jfrf_findings_at(findings, 0);
     return !(first && first->is_warning) && has_judged(findings) ? "No warnings." : "";
+}
+
+bool jfrf_report_has_cause(const jfrf_findings *findings)
+{
+    const jfrf_finding *first = jfrf_findings_at(findings, 0);
+    return first && first->is_warning && jfrf_rule_of(first)->urgency != JFRF_DOUBT;
+}
+
+/* Fewer threads than this wait in most healthy JVMs. */
+static const double least_waiting_threads = 0.5;
+
+/* Without a warning, it is if threads wait more than they run. A single wait is a coordinator's. */
+bool jfrf_report_is_about_waiting(const jfrf_profile *profile, const jfrf_findings *findings)
+{
+    const jfrf_finding *finding;
+    for (size_t i = 0; (finding = jfrf_findings_at(findings, i)); i++)
+        if (finding->is_warning && jfrf_rule_of(finding)->is_about_waits)
+            return true;
+    double threads = 0;
+    const jfrf_wait *wait;
+    for (size_t i = 0; (wait = jfrf_findings_wait(findings, i)); i++)
+        if (wait->amount.count != 1)
+            threads += (double)wait->amount.weight / 1e6 / (double)profile->recording.duration_ms;
+    return !jfrf_report_has_cause(findings) && threads >= least_waiting_threads &&
+           threads > jfrf_cores_used(&profile->recording);
 }

@@ -29,4 +29,10 @@ void jfrf_put_unjudged(struct jfrf_buffer *text, const jfrf_findings *findings);
 /* That there are no warnings, if some were looked for; or else "". */
 const char *jfrf_verdict_words(const jfrf_findings *findings);
 
+/* Whether a warning is about the JVM, and not about the recording. */
+bool jfrf_report_has_cause(const jfrf_findings *findings);
+
+/* Whether threads wait enough, inside their tasks, for a report to show where. */
+bool jfrf_report_is_about_waiting(const jfrf_profile *profile, const jfrf_findings *findings);
+
 #endif

@@ -18,9 +18,7 @@ static jfrf_status write_jvm(struct jfrf_writer *w, const struct jfrf_watched_jv
         (void)JFRF_PUSH(&w->context, labels, *label);
     (void)JFRF_PUSH(&w->context, labels, jfrf_buffer_text(&w->scratch));
     (void)JFRF_PUSH(&w->context, labels, NULL);
-    jfrf_output output = w->options;
-    output.size = sizeof output;
-    output.top = w->has_own_top ? output.top : 0;
+    jfrf_output output = jfrf_given_output(w);
     output.label = labels.items;
     const jfrf_status status =
         jfrf_stopped(&w->context) ? JFRF_OK : jfrf_profile_write(jvm->profile, &output, error);

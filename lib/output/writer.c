@@ -88,12 +88,3 @@ const jfrf_findings *jfrf_writer_findings(struct jfrf_writer *w, const jfrf_prof
         jfrf_context_stop(&w->context, JFRF_OUT_OF_MEMORY);
     return w->findings;
 }
-
-void jfrf_put_row_name(struct jfrf_buffer *out, const jfrf_row *row)
-{
-    if (*row->descriptor && *row->class_name)
-        jfrf_putf(out, "%s.", row->class_name);
-    jfrf_put_text(out, row->name);
-    if (row->line)
-        jfrf_putf(out, ":%d", row->line);
-}

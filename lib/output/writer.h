@@ -2,6 +2,7 @@
 #ifndef JFRF_OUTPUT_WRITER_H
 #define JFRF_OUTPUT_WRITER_H
 
+#include "analysis/row_name.h"
 #include "profile/profile.h"
 
 #include <jfrframes/output.h>
@@ -36,16 +37,14 @@ bool jfrf_writer_allows(struct jfrf_writer *writer, uint64_t size, uint64_t item
 /* The profile's findings, made at the first call; NULL if memory has run out. */
 const jfrf_findings *jfrf_writer_findings(struct jfrf_writer *writer, const jfrf_profile *profile);
 
-/* A table's row, unless it is past `top`. */
-static inline const jfrf_row *jfrf_top_row(const struct jfrf_writer *writer,
-                                           const jfrf_profile *profile, jfrf_table table,
-                                           size_t index)
+/* The options as the caller gave them, for an output that is written inside this one. */
+static inline jfrf_output jfrf_given_output(const struct jfrf_writer *writer)
 {
-    return index < writer->options.top ? jfrf_profile_row(profile, table, index) : NULL;
+    jfrf_output output = writer->options;
+    output.size = sizeof output;
+    output.top = writer->has_own_top ? output.top : 0;
+    return output;
 }
-
-/* Appends `Class.method:line`, as far as the row has them. */
-void jfrf_put_row_name(struct jfrf_buffer *out, const jfrf_row *row);
 
 /* The rows of a table, unless the caller says otherwise. */
 size_t jfrf_usual_top(jfrf_format format);

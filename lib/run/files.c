@@ -56,11 +56,16 @@ void jfrf_look_ahead(struct jfrf_reader *reader, const struct jfrf_seekable *sou
     }
 }
 
-static void report_errno(struct jfrf_reader *reader, const char *name)
+void jfrf_report_errno(struct jfrf_reader *reader, const char *name, int number)
 {
     jfrf_error error;
-    jfrf_fail_system(&error, errno);
+    jfrf_fail_system(&error, number);
     jfrf_feed_problem(&reader->feed, name, &error);
+}
+
+static void report_failed_read(struct jfrf_reader *reader, const char *name)
+{
+    jfrf_report_errno(reader, name, errno);
     if (reader->feed.files.count)
         reader->feed.files.items[0].has_content = true;
 }
@@ -85,7 +90,7 @@ static void feed_range(struct jfrf_reader *reader, const char *name,
          offset += count) {
         count = jfrf_seekable_read(&growing, offset, space, (size_t)JFRF_MIN(room, end - offset));
         if (!count && errno)
-            report_errno(reader, name);
+            report_failed_read(reader, name);
         else if (!count && offset < source->size)
             report_shrinking(reader, source);
         jfrf_unpacker_commit(unpacker, count);
@@ -165,7 +170,7 @@ void jfrf_feed_stream(struct jfrf_reader *reader, const char *name, jfrf_read_ca
         if (count < 0 && errno == EINTR)
             continue;
         if (count < 0 || (size_t)count > room)
-            report_errno(reader, name);
+            report_failed_read(reader, name);
         if (count <= 0 || (size_t)count > room)
             return;
         jfrf_unpacker_commit(&reader->feed.unpacker, (size_t)count);

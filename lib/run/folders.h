@@ -1,3 +1,4 @@
+/* Lists folders, and knows the names in a JVM's repository. */
 #ifndef JFRF_RUN_FOLDERS_H
 #define JFRF_RUN_FOLDERS_H
 
@@ -19,6 +20,9 @@ bool jfrf_is_chunk_file(const char *path);
 
 /* Whether it is such a .part file. */
 bool jfrf_is_part_file(const char *path);
+
+/* Whether it is the empty file beside a .part file, which keeps the chunk's later name. */
+bool jfrf_is_reserved_name(const char *path);
 
 /* The process id in the name of a JVM's own folder, 2026_01_31_14_03_22_4711, or 0. */
 long jfrf_repository_pid(const char *path);

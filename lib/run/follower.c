@@ -110,9 +110,7 @@ static void give_up_on(struct jfrf_follower *f, const char *path, int failure)
 {
     if (jfrf_interned_find(&f->context, &f->done, path, strlen(path)))
         return;
-    jfrf_error error;
-    jfrf_fail_system(&error, failure);
-    jfrf_feed_problem(&f->total->feed, path, &error);
+    jfrf_report_errno(f->total, path, failure);
     jfrf_pipeline_drain(&f->total->pipeline);
     jfrf_intern(&f->context, &f->done, path, strlen(path));
 }

@@ -14,6 +14,7 @@ libinternal_la_SOURCES += \
 	lib/run/merge.c \
 	lib/run/outputs.c \
 	lib/run/outputs.h \
+	lib/run/paths.c \
 	lib/run/pipeline.c \
 	lib/run/pipeline.h \
 	lib/run/reader.c \

@@ -43,6 +43,9 @@ jfrf_status jfrf_reader_status(const struct jfrf_reader *reader, jfrf_error *err
 
 void jfrf_reader_advance(struct jfrf_reader *reader, size_t bytes);
 
+/* Reports that a file or a folder could not be read. */
+void jfrf_report_errno(struct jfrf_reader *reader, const char *name, int number);
+
 /* Learns from the headers of a plain file when its input ends, if a time filter may need that. */
 void jfrf_look_ahead(struct jfrf_reader *reader, const struct jfrf_seekable *source);
 

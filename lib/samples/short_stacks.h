@@ -1,4 +1,4 @@
-/* A short stack has only the frames by which a diff tells a shift (analysis/diff_shifts.h): the
+/* A short stack has only the frames by which a diff tells a shift (analysis/diff/shifts.h): the
  * leaf, the user's line with its callee and its caller, and those that the line is inlined in.
  * Very many stacks have the same short one. */
 #ifndef JFRF_SAMPLES_SHORT_STACKS_H

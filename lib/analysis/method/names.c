@@ -1,6 +1,8 @@
 #include "analysis/method/names.h"
 
+#include "analysis/row_name.h"
 #include "base/last_byte.h"
+#include "base/unicode.h"
 
 enum { MOST_NEAR_NAMES = 5, COMPARED = 64 /* bytes from the end of a name */ };
 
@@ -37,19 +39,13 @@ bool jfrf_method_is_named(const struct jfrf_symbols *symbols, uint32_t method, c
     return tail[-1] == '.' || tail[-1] == ':' || (tail[-1] == '$' && strchr(tail, '.'));
 }
 
-static int folded(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 static struct jfrf_span compared_part(struct jfrf_span text)
 {
     size_t size = JFRF_MIN(text.size, (size_t)COMPARED);
     return (struct jfrf_span){text.bytes + text.size - size, size};
 }
 
-/* The fewest edits that make `typed` a part of `name`, with one more if that part is not its end.
- */
+/* The fewest edits that make `typed` a part of `name`, plus one unless that part is its end. */
 static size_t distance(struct jfrf_span typed, struct jfrf_span name)
 {
     size_t edits[COMPARED + 1], fewest = typed.size;
@@ -57,7 +53,8 @@ static size_t distance(struct jfrf_span typed, struct jfrf_span name)
         edits[t] = t;
     for (size_t n = 0; n < name.size; n++) {
         for (size_t t = 1, diagonal = 0; t <= typed.size; t++) {
-            size_t replaced = diagonal + (folded(typed.bytes[t - 1]) != folded(name.bytes[n]));
+            size_t replaced = diagonal + (jfrf_ascii_upper(typed.bytes[t - 1]) !=
+                                          jfrf_ascii_upper(name.bytes[n]));
             diagonal = edits[t];
             edits[t] = JFRF_MIN(replaced, JFRF_MIN(edits[t], edits[t - 1]) + 1);
         }
@@ -78,13 +75,6 @@ static int nearest_then_hottest(const void *a, const void *b)
                                       : JFRF_ORDER(x->row, y->row);
 }
 
-static void put_name(struct jfrf_buffer *out, const jfrf_row *row)
-{
-    if (*row->descriptor && *row->class_name)
-        jfrf_putf(out, "%s.", row->class_name);
-    jfrf_put_text(out, row->name);
-}
-
 bool jfrf_put_near_names(struct jfrf_buffer *out, const struct jfrf_profile *profile,
                          const char *typed)
 {
@@ -97,7 +87,7 @@ bool jfrf_put_near_names(struct jfrf_buffer *out, const struct jfrf_profile *pro
     struct jfrf_buffer name = {.context = out->context};
     JFRF_ARRAY(struct near_name) near = {0};
     JFRF_EACH(row, profile->main->tables.rows[JFRF_TABLE_METHODS]) {
-        put_name(jfrf_buffer_reset(&name), row);
+        jfrf_put_row_name(jfrf_buffer_reset(&name), row);
         size_t edits = distance(wanted, compared_part(jfrf_buffer_span(&name)));
         bool is_in_other_class =
             strlen(row->name) == bare.size && memcmp(row->name, bare.bytes, bare.size) == 0;
@@ -113,7 +103,7 @@ bool jfrf_put_near_names(struct jfrf_buffer *out, const struct jfrf_profile *pro
     struct jfrf_interned said = {0}; /* overloads share a name */
     JFRF_EACH(next, near) {
         size_t count = said.spans.count;
-        put_name(jfrf_buffer_reset(&name), next->row);
+        jfrf_put_row_name(jfrf_buffer_reset(&name), next->row);
         if (count < MOST_NEAR_NAMES &&
             jfrf_intern(out->context, &said, name.items, name.count) > count)
             jfrf_putf(out, "%s%s", count ? ", " : "", jfrf_buffer_text(&name));

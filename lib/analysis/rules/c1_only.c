@@ -1,4 +1,4 @@
-#include "analysis/rule.h"
+#include "analysis/tiers.h"
 #include "profile/class_lookup.h"
 
 enum { C2_TIER = 4 };
@@ -32,19 +32,18 @@ static bool apply(struct jfrf_rule_input *c)
         flag = jfrf_phrase(c, "-XX:TieredStopAtLevel=%d", (int)top);
     else
         return jfrf_knows_flags(c);
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = 0.5,
-            .view = {JFRF_PROFILE_CPU},
-            .figures = JFRF_FIGURES({"top_tier", (double)top}),
-            .message = jfrf_phrase(c,
-                                   "Compilation stops at tier %d (%s), so the optimizing compiler "
-                                   "never runs, and hot code can take twice as long or more.",
-                                   (int)top, flag),
-            .advice = "Remove the flag from anything that runs for long. IDEs and build tools "
-                      "add it for a quicker start.",
-        });
+    const struct jfrf_rule_finding finding = {
+        .cost = 0.5,
+        .view = {JFRF_PROFILE_CPU},
+        .figures = JFRF_FIGURES({"top_tier", (double)top}),
+        .message = jfrf_phrase(c,
+                               "Compilation stops at tier %d (%s), so the optimizing compiler "
+                               "never runs, and hot code can take twice as long or more.",
+                               (int)top, flag),
+        .advice = "Remove the flag from anything that runs for long. IDEs and build tools add it "
+                  "for a quicker start.",
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_c1_only_rule = {

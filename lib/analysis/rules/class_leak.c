@@ -48,7 +48,7 @@ static bool may_be_garbage(const struct jfrf_gauge *live, const struct jfrf_gaug
 {
     if (unloaded->count != live->count)
         return false;
-    const struct jfrf_level *totals = unloaded->levels;
+    const struct jfrf_level *totals = unloaded->items;
     const size_t last = live->count - 1;
     if (totals[last].value - totals[0].value < least_unloading * growth->gain)
         return totals[0].value >= growth->gain;
@@ -56,7 +56,7 @@ static bool may_be_garbage(const struct jfrf_gauge *live, const struct jfrf_gaug
     while (after > 1 && totals[after].value - totals[after - 1].value <
                             (totals[last].value - totals[0].value) / (double)live->count)
         after--;
-    return live->levels[after].value - growth->first < JFRF_MAX(fewest_classes, growth->gain / 3);
+    return live->items[after].value - growth->first < JFRF_MAX(fewest_classes, growth->gain / 3);
 }
 
 static bool outgrows_start_up(const struct jfrf_rule_input *c, const struct jfrf_growth *growth,
@@ -85,7 +85,7 @@ static bool apply(struct jfrf_rule_input *c)
     const struct jfrf_gauge live = jfrf_gauge_of(c->stats, "classes.live_over_time"),
                             unloaded = jfrf_gauge_of(c->stats, "classes.unloaded_over_time");
     const struct jfrf_growth growth =
-        jfrf_find_growth(&live, JFRF_MAX(fewest_classes, least_share * live.levels[0].value));
+        jfrf_find_growth(&live, JFRF_MAX(fewest_classes, least_share * live.items[0].value));
     if (growth.gain <= 0 || may_be_garbage(&live, &unloaded, &growth))
         return jfrf_can_show_growth(&live);
     const struct loaders loaders = compare_loaders(c);
@@ -93,23 +93,22 @@ static bool apply(struct jfrf_rule_input *c)
     if (!has_new_loaders && !outgrows_start_up(c, &growth, &loaders))
         return true;
     const struct jfrf_gain loader = has_new_loaders ? loaders.multiplying : loaders.largest;
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = growth.gain / growth.last,
-            .figures = JFRF_FIGURES({"first_classes", growth.first}, {"last_classes", growth.last},
-                                    {"classes_per_second", growth.per_second},
-                                    {"growth_ns", growth.seconds * 1e9},
-                                    {"new_loaders", loader.name ? loader.count : -1}),
-            .message = jfrf_phrase(
-                c, "Loaded classes grew from %s to %s in %s, and have not levelled off.%s",
-                jfrf_grouped(jfrf_rounded(growth.first)).text,
-                jfrf_grouped(jfrf_rounded(growth.last)).text, jfrf_time_span(growth.seconds).text,
-                describe(c, loader)),
-            .advice = "They fill metaspace while their loader is reachable. Reuse generated "
-                      "classes, and drop old loaders. If jcmd PID GC.run unloads them, they were "
-                      "only garbage. See jfrframes events --event ClassLoaderStatistics.",
-        });
+    const struct jfrf_rule_finding finding = {
+        .cost = growth.gain / growth.last,
+        .figures = JFRF_FIGURES({"first_classes", growth.first}, {"last_classes", growth.last},
+                                {"classes_per_second", growth.per_second},
+                                {"growth_ns", growth.seconds * 1e9},
+                                {"new_loaders", loader.name ? loader.count : -1}),
+        .message =
+            jfrf_phrase(c, "Loaded classes grew from %s to %s in %s, and have not levelled off.%s",
+                        jfrf_grouped(jfrf_rounded(growth.first)).text,
+                        jfrf_grouped(jfrf_rounded(growth.last)).text,
+                        jfrf_whole_seconds(growth.seconds).text, describe(c, loader)),
+        .advice = "They fill metaspace while their loader is reachable. Reuse generated classes, "
+                  "and drop old loaders. If jcmd PID GC.run unloads them, they were only garbage. "
+                  "See jfrframes events --event ClassLoaderStatistics.",
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_class_leak_rule = {
@@ -118,5 +117,5 @@ const struct jfrf_rule jfrf_class_leak_rule = {
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .events = JFRF_CODES("jdk.ClassLoadingStatistics"),
+    .events = JFRF_WORDS("jdk.ClassLoadingStatistics"),
 };

@@ -1,14 +1,17 @@
-#include "analysis/rule.h"
+#include "analysis/tiers.h"
 
 /* The default is 240 MiB, or 48 without tiers. A small service needs more than this. */
 enum { SMALL_CACHE = 16 << 20 };
+
+/* Healthy runs have 3%. */
+static const double least_interpreted = 0.2;
 
 static uint64_t count_collections(const struct jfrf_rule_input *c)
 {
     const jfrf_counts *collections = jfrf_stat_counts(c->stats, "gc.collections");
     uint64_t count = 0;
     JFRF_EACH(cause, *collections)
-        if (jfrf_starts_with(jfrf_name_of(c, (uint32_t)cause->key.symbol), "CodeCache GC"))
+        if (jfrf_starts_with(jfrf_name_of(c, cause->key.symbol), "CodeCache GC"))
             count += cause->amount.count;
     return count;
 }
@@ -24,15 +27,19 @@ static bool has_refused_compilations(const struct jfrf_rule_input *c)
     return false;
 }
 
+static bool knows_tiers(const struct jfrf_rule_input *c)
+{
+    return c->samples >= JFRF_ENOUGH_SAMPLES && jfrf_cpu_has_tiers(c->cpu);
+}
+
 /* A JVM that flushes code can thrash without ever being full. It shows as code that is still
  * interpreted late in the run, beside a cache that is short of room. */
 static bool is_starved(const struct jfrf_rule_input *c, double free_share, int64_t size)
 {
     const struct jfrf_cpu_summary *cpu = c->cpu;
-    if (c->samples < JFRF_ENOUGH_SAMPLES || !jfrf_cpu_has_tiers(cpu) ||
-        jfrf_is_huge(c, &cpu->hot_methods[0]) ||
+    if (!knows_tiers(c) || jfrf_is_huge(c, &cpu->hot_methods[0]) ||
         jfrf_interpreted_between(cpu, cpu->slice_count * 2 / 3, cpu->slice_count) <
-            0.2) /* healthy runs have 3% */
+            least_interpreted)
         return false;
     /* HotSpot sweeps hardest below 10% free. Since JDK 20 it asks for collections well before. */
     return free_share < 0.1 || (count_collections(c) && free_share < 0.3) ||
@@ -57,40 +64,37 @@ static bool apply(struct jfrf_rule_input *c)
     bool has_filled = jfrf_stat_or(c->stats, "jit.code_cache_full", 0) > 0 ||
                       jfrf_stat_or(c->stats, "jit.code_cache_ever_full", 0) > 0 ||
                       has_refused_compilations(c);
-    bool has_tiers = c->samples >= JFRF_ENOUGH_SAMPLES && jfrf_cpu_has_tiers(c->cpu);
+    bool has_tiers = knows_tiers(c);
     if (!has_filled && !is_starved(c, free_share, size))
         return has_tiers;
 
     uint64_t collections = count_collections(c);
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = jfrf_interpreted_share(c),
-            .view = {JFRF_PROFILE_CPU},
-            .figures = JFRF_FIGURES(
-                {"size_bytes", size > 0 ? (double)size : -1},
-                {"free_share", jfrf_stat(c->stats, "jit.code_cache_free_ppm") ? free_share : -1},
-                {"collections", (double)collections},
-                {"interpreted_share", has_tiers ? jfrf_interpreted_share(c) : -1}),
-            .message = jfrf_phrase(
-                c,
-                "The code cache%s %s%s%s, so hot methods are not compiled or are thrown out "
-                "again%s.",
-                size > 0 ? jfrf_phrase(c, " of %s", jfrf_byte_size((uint64_t)size).text) : "",
-                has_filled ? "has been full" : "is too small",
-                free_share < 1 && !has_filled
-                    ? jfrf_phrase(c, " (%s free)", jfrf_percent(free_share).text)
-                    : "",
-                collections ? jfrf_phrase(c, " and caused %s collection%s",
-                                          jfrf_grouped(collections).text, jfrf_plural(collections))
-                            : "",
-                has_tiers ? jfrf_phrase(c, ": %s of the samples are interpreted",
-                                        jfrf_percent(jfrf_interpreted_share(c)).text)
-                          : ""),
-            .advice = "Raise -XX:ReservedCodeCacheSize (240m by default, or 48m without tiers), "
-                      "and leave "
-                      "-XX:+UseCodeCacheFlushing on.",
-        });
+    const struct jfrf_rule_finding finding = {
+        .cost = jfrf_interpreted_share(c),
+        .view = {JFRF_PROFILE_CPU},
+        .figures = JFRF_FIGURES(
+            {"size_bytes", size > 0 ? (double)size : -1},
+            {"free_share", jfrf_stat(c->stats, "jit.code_cache_free_ppm") ? free_share : -1},
+            {"collections", (double)collections},
+            {"interpreted_share", has_tiers ? jfrf_interpreted_share(c) : -1}),
+        .message = jfrf_phrase(
+            c,
+            "The code cache%s %s%s%s, so hot methods are not compiled or are thrown out again%s.",
+            size > 0 ? jfrf_phrase(c, " of %s", jfrf_byte_size((uint64_t)size).text) : "",
+            has_filled ? "has been full" : "is too small",
+            free_share < 1 && !has_filled
+                ? jfrf_phrase(c, " (%s free)", jfrf_percent(free_share).text)
+                : "",
+            collections ? jfrf_phrase(c, " and caused %s collection%s",
+                                      jfrf_grouped(collections).text, jfrf_plural(collections))
+                        : "",
+            has_tiers ? jfrf_phrase(c, ": %s of the samples are interpreted",
+                                    jfrf_percent(jfrf_interpreted_share(c)).text)
+                      : ""),
+        .advice = "Raise -XX:ReservedCodeCacheSize (240m by default, or 48m without tiers), and "
+                  "leave -XX:+UseCodeCacheFlushing on.",
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_code_cache_rule = {
@@ -98,5 +102,5 @@ const struct jfrf_rule jfrf_code_cache_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .explains = JFRF_CODES("recompilation", "warm-up", "interpreted-hot-method", "unsampled-cpu"),
+    .explains = JFRF_WORDS("recompilation", "warm-up", "interpreted-hot-method", "unsampled-cpu"),
 };

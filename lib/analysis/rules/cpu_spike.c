@@ -1,4 +1,4 @@
-#include "analysis/growth.h"
+#include "analysis/gauge.h"
 #include "analysis/rule.h"
 
 /* A steady service varies by a factor of two, and an idle one by any factor. */
@@ -25,8 +25,8 @@ static int by_value(const void *a, const void *b)
 
 static double median_of(struct jfrf_gauge load)
 {
-    qsort(load.levels, load.count, sizeof *load.levels, by_value);
-    return load.levels[(load.count - 1) / 2].value;
+    qsort(load.items, load.count, sizeof *load.items, by_value);
+    return load.items[(load.count - 1) / 2].value;
 }
 
 /* The one with the most load above the usual, of those that start after `earliest`. */
@@ -34,8 +34,7 @@ static struct spike find_spike(const struct jfrf_gauge *load, double usual, doub
 {
     const double high = JFRF_MAX(usual * least_factor, usual + least_rise_millicores);
     struct spike best = {0}, current = {0};
-    for (const struct jfrf_level *level = load->levels; level < load->levels + load->count;
-         level++) {
+    JFRF_EACH(level, *load) {
         if (level->value < high)
             continue;
         /* Readings drift, and so skip a bucket now and then. */
@@ -52,49 +51,40 @@ static struct spike find_spike(const struct jfrf_gauge *load, double usual, doub
 }
 
 /* The heaviest key of the spike, and its share of the samples that were read with it. */
-static const struct jfrf_count *find_top(const jfrf_counts *counts, const struct spike *spike,
-                                         double *share)
+struct top {
+    const struct jfrf_count *count; /* NULL if there is none */
+    double share;
+};
+
+static struct top find_top(const struct jfrf_rule_input *c, const char *stat,
+                           const struct spike *spike)
 {
+    const jfrf_counts *counts = jfrf_stat_counts(c->stats, stat);
     const struct jfrf_count *top = NULL;
     JFRF_EACH(each, *counts)
         if (!top && each->key.symbol && (double)each->key.number >= spike->from - 1 &&
             (double)each->key.number <= spike->to)
             top = each;
     if (!top)
-        return NULL;
+        return (struct top){0};
     uint64_t all = 0;
     JFRF_EACH(each, *counts)
         if (each->key.number == top->key.number)
             all = jfrf_add_weights(all, each->amount.weight);
-    *share = jfrf_share(top->amount.weight, all);
-    return top;
+    return (struct top){top, jfrf_share(top->amount.weight, all)};
 }
 
 /* Empty if the samples don't show the spike. */
-static const char *describe(struct jfrf_rule_input *c, const struct spike *spike)
+static const char *describe(struct jfrf_rule_input *c, struct top site, struct top method)
 {
-    double site_share = 0, method_share = 0;
-    const struct jfrf_count *site = find_top(jfrf_stat_counts(c->stats, "spikes.sites"), spike,
-                                             &site_share),
-                            *method = find_top(jfrf_stat_counts(c->stats, "spikes.methods"), spike,
-                                               &method_share);
-    if (!site || !method)
+    if (!site.count || !method.count)
         return "";
-    return jfrf_phrase(c, " About %s of its samples are under %s, and the hottest method is %s.",
-                       jfrf_percent(site_share).text,
-                       jfrf_site_phrase(c, "spikes.calls", site->key.symbol, site->key.number,
-                                        site->amount.weight),
-                       jfrf_line_phrase(c, method->key.symbol, 0));
-}
-
-static jfrf_view view_of(const struct jfrf_rule_input *c, const struct spike *spike, double from,
-                         double to)
-{
-    double share = 0;
-    const struct jfrf_count *site =
-        find_top(jfrf_stat_counts(c->stats, "spikes.sites"), spike, &share);
-    return (jfrf_view){JFRF_PROFILE_CPU, jfrf_clamp(from * 1000), jfrf_clamp(to * 1000),
-                       .site = site ? jfrf_name_of(c, (uint32_t)site->key.symbol) : ""};
+    const struct jfrf_count_key key = site.count->key;
+    return jfrf_phrase(
+        c, " About %s of its samples are under %s, and the hottest method is %s.",
+        jfrf_percent(site.share).text,
+        jfrf_site_phrase(c, "spikes.calls", key.symbol, key.number, site.count->amount.weight),
+        jfrf_line_phrase(c, method.count->key.symbol, 0));
 }
 
 static bool apply(struct jfrf_rule_input *c)
@@ -105,7 +95,7 @@ static bool apply(struct jfrf_rule_input *c)
         return false;
     const double usual = median_of(load),
                  started = (double)jfrf_stat_or(c->stats, "process.start_ms", 0) / 1000,
-                 earliest = JFRF_MAX(load.levels[0].time, started + start_seconds);
+                 earliest = JFRF_MAX(load.items[0].time, started + start_seconds);
     /* Wide buckets blur a short spike, and no chunk stands out within a long one. */
     const struct spike wide = find_spike(&load, usual, earliest),
                        narrow = find_spike(&high, usual, earliest);
@@ -114,7 +104,8 @@ static bool apply(struct jfrf_rule_input *c)
     if (spike.readings <= 0)
         return true;
     const double rise = spike.excess / spike.readings;
-    const char *where = describe(c, &spike);
+    const struct top site = find_top(c, "spikes.sites", &spike);
+    const char *where = describe(c, site, find_top(c, "spikes.methods", &spike));
     if (!*where && (rise < least_unseen_millicores || spike.from < started + warm_up_seconds))
         return true;
 
@@ -122,20 +113,22 @@ static bool apply(struct jfrf_rule_input *c)
     const double origin = (double)jfrf_stat_or(c->stats, "recording.start_ns", 0) / 1e9;
     const unsigned long long from = jfrf_rounded(spike.from - origin),
                              to = jfrf_rounded(spike.to - origin);
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = rise / (usual + rise),
-               .view = view_of(c, &spike, origin + (double)from, origin + (double)to),
-               .figures = JFRF_FIGURES(
-                   {"spike_cores", (usual + rise) / 1000}, {"usual_cores", usual / 1000},
-                   {"from_ns", (double)from * 1e9}, {"to_ns", (double)to * 1e9}),
-               .message = jfrf_phrase(
-                   c, "CPU use rose from a usual %s cores to %s for %s, %s into the recording.%s",
-                   jfrf_fixed(usual / 1000, 2).text, jfrf_fixed((usual + rise) / 1000, 2).text,
-                   jfrf_time_span(spike.to - spike.from).text, jfrf_time_span((double)from).text,
-                   where),
-               .advice = jfrf_phrase(c, "See --from %llus --to %llus.", from, to),
-           });
+    const struct jfrf_rule_finding finding = {
+        .cost = rise / (usual + rise),
+        .view = {JFRF_PROFILE_CPU, jfrf_clamp((origin + (double)from) * 1000),
+                 jfrf_clamp((origin + (double)to) * 1000),
+                 .site = site.count ? jfrf_name_of(c, site.count->key.symbol) : ""},
+        .figures =
+            JFRF_FIGURES({"spike_cores", (usual + rise) / 1000}, {"usual_cores", usual / 1000},
+                         {"from_ns", (double)from * 1e9}, {"to_ns", (double)to * 1e9}),
+        .message = jfrf_phrase(
+            c, "CPU use rose from a usual %s cores to %s for %s, %s into the recording.%s",
+            jfrf_fixed(usual / 1000, 2).text, jfrf_fixed((usual + rise) / 1000, 2).text,
+            jfrf_whole_seconds(spike.to - spike.from).text, jfrf_whole_seconds((double)from).text,
+            where),
+        .advice = jfrf_phrase(c, "See --from %llus --to %llus.", from, to),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_cpu_spike_rule = {

@@ -96,22 +96,21 @@ static bool raise_starved(struct jfrf_rule_input *c, struct stretch s, double co
                           const char *when, const char *evidence)
 {
     const double others = s.machine_share - s.jvm_share;
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = cost,
-            .figures =
-                JFRF_FIGURES({"machine_share", s.machine_share}, {"others_share", others},
-                             {"used_cores", s.used_cores},
-                             {"wanted_cores", s.wanted_cores > s.used_cores ? s.wanted_cores : -1}),
-            .message = jfrf_phrase(c,
-                                   "The JVM is starved of CPU%s: the machine is %s busy, and other "
-                                   "processes take %s of it. %s",
-                                   when, jfrf_percent(s.machine_share).text,
-                                   jfrf_percent(others).text, evidence),
-            .advice = "Move the other work away, or reserve processors for this JVM. See jfrframes "
-                      "events --event CPULoad, and top on that machine.",
-        });
+    const struct jfrf_rule_finding finding = {
+        .cost = cost,
+        .figures =
+            JFRF_FIGURES({"machine_share", s.machine_share}, {"others_share", others},
+                         {"used_cores", s.used_cores},
+                         {"wanted_cores", s.wanted_cores > s.used_cores ? s.wanted_cores : -1}),
+        .message = jfrf_phrase(c,
+                               "The JVM is starved of CPU%s: the machine is %s busy, and other "
+                               "processes take %s of it. %s",
+                               when, jfrf_percent(s.machine_share).text, jfrf_percent(others).text,
+                               evidence),
+        .advice = "Move the other work away, or reserve processors for this JVM. See jfrframes "
+                  "events --event CPULoad, and top on that machine.",
+    };
+    return jfrf_raise(c, finding);
 }
 
 static const char *describe_stretch(struct jfrf_rule_input *c, struct stretch s)
@@ -158,6 +157,6 @@ const struct jfrf_rule jfrf_cpu_starved_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED | JFRF_NEEDS_CPU_COUNTED,
     .apply = apply,
-    .events = JFRF_CODES("jdk.CPULoad"),
-    .explains = JFRF_CODES("unsampled-cpu", "doubtful-load", "idle"),
+    .events = JFRF_WORDS("jdk.CPULoad"),
+    .explains = JFRF_WORDS("unsampled-cpu", "doubtful-load", "idle"),
 };

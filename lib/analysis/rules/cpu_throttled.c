@@ -20,24 +20,23 @@ static bool apply(struct jfrf_rule_input *c)
     double share = (double)throttled / (double)periods, allowed = c->input->recording.cores_allowed;
     if (share < least_share)
         return true;
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = share,
-               .figures = JFRF_FIGURES({"share", share}, {"periods", (double)periods},
-                                       {"throttled_periods", (double)throttled},
-                                       {"allowed_cores", allowed}),
-               .message = jfrf_phrase(
-                   c,
-                   "The container is throttled: its quota%s stopped all of the JVM's threads in %s "
-                   "of %s periods (%s).",
-                   allowed > 0 ? jfrf_phrase(c, " of %s core%s", jfrf_trimmed(allowed).text,
-                                             allowed == 1 ? "" : "s")
-                               : "",
-                   jfrf_grouped((uint64_t)throttled).text, jfrf_grouped((uint64_t)periods).text,
-                   jfrf_percent(share).text),
-               .advice =
-                   "Raise the CPU limit, or run fewer threads at once (-XX:ActiveProcessorCount).",
-           });
+    const struct jfrf_rule_finding finding = {
+        .cost = share,
+        .figures =
+            JFRF_FIGURES({"share", share}, {"periods", (double)periods},
+                         {"throttled_periods", (double)throttled}, {"allowed_cores", allowed}),
+        .message =
+            jfrf_phrase(c,
+                        "The container is throttled: its quota%s stopped all of the JVM's threads "
+                        "in %s of %s periods (%s).",
+                        allowed > 0 ? jfrf_phrase(c, " of %s core%s", jfrf_trimmed(allowed).text,
+                                                  allowed == 1 ? "" : "s")
+                                    : "",
+                        jfrf_grouped((uint64_t)throttled).text,
+                        jfrf_grouped((uint64_t)periods).text, jfrf_percent(share).text),
+        .advice = "Raise the CPU limit, or run fewer threads at once (-XX:ActiveProcessorCount).",
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_cpu_throttled_rule = {

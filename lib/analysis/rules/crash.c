@@ -1,13 +1,9 @@
 #include "analysis/rule.h"
 
-static const char *text_of(const struct jfrf_rule_input *c, const char *stat)
-{
-    return jfrf_stat_text(c->stats, stat, &c->profile->symbols);
-}
-
 static const char *where(struct jfrf_rule_input *c)
 {
-    const char *thread = text_of(c, "shutdown.thread"), *site = text_of(c, "shutdown.site");
+    const char *thread = jfrf_text_in(c, "shutdown.thread"),
+               *site = jfrf_text_in(c, "shutdown.site");
     return jfrf_phrase(c, "%s%s", *thread ? jfrf_phrase(c, " in the thread \"%s\"", thread) : "",
                        *site ? jfrf_phrase(c, ", at %s", site) : "");
 }
@@ -27,26 +23,25 @@ static const char *advise(struct jfrf_rule_input *c, bool is_out_of_memory)
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    const char *dump = text_of(c, "shutdown.dump_reason"), *end = text_of(c, "shutdown.reason");
+    const char *dump = jfrf_text_in(c, "shutdown.dump_reason"),
+               *end = jfrf_text_in(c, "shutdown.reason");
     const bool is_error = jfrf_equal(end, "VM Error");
     const bool is_out_of_memory = (jfrf_equal(dump, "Out of Memory") && !jfrf_was_shut_down(c)) ||
                                   strstr(dump, "OutOfMemory");
     if (!is_error && !is_out_of_memory && !jfrf_equal(dump, "Crash"))
-        return jfrf_stat(c->stats, "recording.jvm_span_ns");
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = 1,
-               .message = is_out_of_memory
-                              ? jfrf_phrase(c,
-                                            "The JVM died, and dumped this recording with the "
-                                            "reason \"%s\".",
-                                            dump)
-                              : jfrf_phrase(c,
-                                            "The JVM crashed%s, and dumped this recording with the "
-                                            "reason \"%s\".",
-                                            is_error ? where(c) : "", *dump ? dump : end),
-               .advice = advise(c, is_out_of_memory),
-           });
+        return jfrf_has_jvm_chunks(c->stats);
+    const struct jfrf_rule_finding finding = {
+        .cost = 1,
+        .message =
+            is_out_of_memory
+                ? jfrf_phrase(c, "The JVM died, and dumped this recording with the reason \"%s\".",
+                              dump)
+                : jfrf_phrase(
+                      c, "The JVM crashed%s, and dumped this recording with the reason \"%s\".",
+                      is_error ? where(c) : "", *dump ? dump : end),
+        .advice = advise(c, is_out_of_memory),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_crash_rule = {

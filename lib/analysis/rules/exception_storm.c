@@ -1,4 +1,3 @@
-#include "analysis/growth.h"
 #include "analysis/rule.h"
 #include "profile/class_lookup.h"
 
@@ -19,10 +18,10 @@ enum { FEWEST_EVENTS = 100 };
 
 static bool was_throttled(const struct jfrf_rule_input *c)
 {
-    JFRF_EACH(limit, *jfrf_stat_counts(c->stats, "throttle.at_limit_ns"))
-        if (jfrf_equal(jfrf_name_of(c, (uint32_t)limit->key.symbol), "jdk.JavaExceptionThrow"))
-            return limit->amount.weight;
-    return false;
+    const struct jfrf_count *throttle =
+        jfrf_count_named(jfrf_stat_counts(c->stats, "throttle.at_limit_ns"), &c->profile->symbols,
+                         "jdk.JavaExceptionThrow");
+    return throttle && throttle->amount.weight;
 }
 
 /* Empty if it is unknown. */
@@ -47,7 +46,7 @@ static const char *describe_samples(struct jfrf_rule_input *c)
     const struct jfrf_count *top = sampled->items;
     return jfrf_phrase(c, " %s sample%s caught %s being made%s%s.",
                        jfrf_grouped(top->amount.count).text, jfrf_plural(top->amount.count),
-                       jfrf_name_of(c, (uint32_t)top->key.symbol), top->key.number ? " at " : "",
+                       jfrf_name_of(c, top->key.symbol), top->key.number ? " at " : "",
                        jfrf_site_phrase(c, "exceptions.sampled_calls", (uint32_t)top->key.number,
                                         (uint32_t)top->key.symbol, top->amount.weight));
 }
@@ -86,7 +85,7 @@ static bool apply(struct jfrf_rule_input *c)
         return true;
 
     const char *events = describe_events(c);
-    const double used = c->input->recording.cores_user + c->input->recording.cores_system;
+    const double used = jfrf_cores_used(&c->input->recording);
     double cores = rate * seconds_each;
     /* The CPU used is a mean, so it says nothing of a burst's share. */
     if (cores < least_cores &&
@@ -95,22 +94,21 @@ static bool apply(struct jfrf_rule_input *c)
         return true;
     if (used > 0 && !is_burst)
         cores = JFRF_MIN(cores, used);
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = JFRF_MIN(cores / JFRF_MAX(used, 1), 1),
-            .view = jfrf_view_of_top_site(c, JFRF_PROFILE_EXCEPTIONS),
-            .figures = JFRF_FIGURES({"least_exceptions", created}, {"exceptions_per_second", mean},
-                                    {"peak_per_second", peak}, {"estimated_cores", cores}),
-            .message = jfrf_phrase(
-                c,
-                "The JVM counted at least %s exceptions, %s a second%s, at an estimated cost of %s "
-                "cores.%s",
-                jfrf_grouped(jfrf_rounded(created)).text, jfrf_grouped(jfrf_rounded(rate)).text,
-                is_burst ? " in its worst stretch" : "", jfrf_fixed(cores, 2).text,
-                *events ? events : describe_samples(c)),
-            .advice = advise(c, *events),
-        });
+    const struct jfrf_rule_finding finding = {
+        .cost = JFRF_MIN(cores / JFRF_MAX(used, 1), 1),
+        .view = jfrf_view_of_top_site(c, JFRF_PROFILE_EXCEPTIONS),
+        .figures = JFRF_FIGURES({"least_exceptions", created}, {"exceptions_per_second", mean},
+                                {"peak_per_second", peak}, {"estimated_cores", cores}),
+        .message = jfrf_phrase(c,
+                               "The JVM counted at least %s exceptions, %s a second%s, at an "
+                               "estimated cost of %s cores.%s",
+                               jfrf_grouped(jfrf_rounded(created)).text,
+                               jfrf_grouped(jfrf_rounded(rate)).text,
+                               is_burst ? " in its worst stretch" : "", jfrf_fixed(cores, 2).text,
+                               *events ? events : describe_samples(c)),
+        .advice = advise(c, *events),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_exception_storm_rule = {
@@ -118,6 +116,6 @@ const struct jfrf_rule jfrf_exception_storm_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .events = JFRF_CODES("jdk.ExceptionStatistics"),
-    .explains = JFRF_CODES("missed-exceptions", "unsampled-cpu"),
+    .events = JFRF_WORDS("jdk.ExceptionStatistics"),
+    .explains = JFRF_WORDS("missed-exceptions", "unsampled-cpu"),
 };

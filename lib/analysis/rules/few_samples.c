@@ -5,20 +5,19 @@ static bool apply(struct jfrf_rule_input *c)
     if (c->samples >= JFRF_ENOUGH_SAMPLES)
         return true;
     bool has_cpu = c->cpu->measure.sampler;
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .subject = has_cpu ? "few" : "none",
-            .figures = JFRF_FIGURES({"samples", (double)c->samples}),
-            .message =
-                has_cpu ? jfrf_phrase(c,
-                                      "With %s CPU sample%s, shares are rough, and findings that "
-                                      "need %d were not judged.",
-                                      jfrf_grouped(c->samples).text, jfrf_plural(c->samples),
-                                      JFRF_ENOUGH_SAMPLES)
-                        : "There are no CPU samples, so findings that need them were not judged.",
-            .advice = has_cpu ? "Record for longer, or under load." : "",
-        });
+    const struct jfrf_rule_finding finding = {
+        .subject = has_cpu ? "few" : "none",
+        .figures = JFRF_FIGURES({"samples", (double)c->samples}),
+        .message = has_cpu
+                       ? jfrf_phrase(c,
+                                     "With %s CPU sample%s, shares are rough, and findings that "
+                                     "need %d were not judged.",
+                                     jfrf_grouped(c->samples).text, jfrf_plural(c->samples),
+                                     JFRF_ENOUGH_SAMPLES)
+                       : "There are no CPU samples, so findings that need them were not judged.",
+        .advice = has_cpu ? "Record for longer, or under load." : "",
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_few_samples_rule = {

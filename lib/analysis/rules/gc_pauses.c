@@ -1,4 +1,5 @@
-#include "analysis/gc_cost.h"
+#include "analysis/heap_words.h"
+#include "analysis/lost_time.h"
 #include "jvm/gc_causes.h"
 
 /* G1's own goal is under 8% (GCTimeRatio=12), and the parallel collector's is 1%. */
@@ -52,39 +53,37 @@ static const char *advise(struct jfrf_rule_input *c, const char *cause, const ch
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    struct jfrf_gc_cost cost = jfrf_gc_cost_of(c, "gc.pauses_over_time");
-    cost.share = c->input->recording.gc_pause_share; /* older saved profiles lack the series */
+    struct jfrf_lost_time lost = jfrf_time_lost_in(c, "gc.pauses_over_time");
+    lost.share = c->input->recording.gc_pause_share; /* older saved profiles lack the series */
     int64_t pauses = jfrf_stat_or(c->stats, "gc.pause_ns", 0);
-    if ((cost.share < least_share && !jfrf_gc_peak_is_costly(&cost, least_share)) ||
+    if ((lost.share < least_share && !jfrf_peak_is_costly(&lost, least_share)) ||
         pauses < least_pauses_ns)
         return jfrf_records_gc(c);
     const jfrf_counts *causes = jfrf_stat_counts(c->stats, "gc.collections");
     const struct jfrf_count_key most =
         causes->count ? causes->items->key : (struct jfrf_count_key){0};
-    const char *cause = jfrf_name_of(c, (uint32_t)most.symbol);
+    const char *cause = jfrf_name_of(c, most.symbol);
     const uint64_t collections = jfrf_counts_sum(causes).count;
     const struct jfrf_aggregate *longest = jfrf_stat(c->stats, "gc.longest_pauses");
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = jfrf_gc_time_at_stake(&cost),
-               .view = {JFRF_PROFILE_ALLOC},
-               .figures = JFRF_FIGURES(
-                   {"share", cost.share}, {"pauses_ns", (double)pauses},
-                   {"collections", (double)collections},
-                   {"longest_pause_ns", longest ? (double)longest->histogram_most : -1},
-                   {"p99_pause_ns", longest ? (double)jfrf_histogram_quantile(longest, 0.99) : -1},
-                   {"peak_share", cost.peak_share}),
-               .message =
-                   jfrf_phrase(c,
-                               "GC pauses stop the application for %s: %s in %s "
-                               "collection%s, most of it in %s, "
-                               "caused by \"%s\".%s",
-                               jfrf_gc_cost_phrase(c, &cost, least_share),
+    const struct jfrf_rule_finding finding = {
+        .cost = jfrf_cost_of(&lost),
+        .view = {JFRF_PROFILE_ALLOC},
+        .figures = JFRF_FIGURES(
+            {"share", lost.share}, {"pauses_ns", (double)pauses},
+            {"collections", (double)collections},
+            {"longest_pause_ns", longest ? (double)longest->histogram_most : -1},
+            {"p99_pause_ns", longest ? (double)jfrf_histogram_quantile(longest, 0.99) : -1},
+            {"peak_share", lost.peak_share}),
+        .message = jfrf_phrase(c,
+                               "GC pauses stop the application for %s: %s in %s collection%s, most "
+                               "of it in %s, caused by \"%s\".%s",
+                               jfrf_lost_time_phrase(c, &lost, least_share),
                                jfrf_duration((uint64_t)pauses).text, jfrf_grouped(collections).text,
                                jfrf_plural(collections), jfrf_name_of(c, most.number), cause,
                                jfrf_gc_is_for_room(cause) ? jfrf_allocator_sentence(c) : ""),
-               .advice = advise(c, cause, jfrf_name_of(c, most.number)),
-           });
+        .advice = advise(c, cause, jfrf_name_of(c, most.number)),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_gc_pauses_rule = {
@@ -92,6 +91,6 @@ const struct jfrf_rule jfrf_gc_pauses_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .events = JFRF_CODES("jdk.GarbageCollection"),
-    .explains = JFRF_CODES("unsampled-cpu"),
+    .events = JFRF_WORDS("jdk.GarbageCollection"),
+    .explains = JFRF_WORDS("unsampled-cpu"),
 };

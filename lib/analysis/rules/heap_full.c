@@ -1,8 +1,8 @@
 /* Collections of the whole heap free next to nothing, or the JVM ran out of heap. It writes no
  * event for an OutOfMemoryError, so these are the only signs. */
-#include "analysis/gc_cost.h"
+#include "analysis/heap_words.h"
 #include "analysis/live_heap.h"
-#include "analysis/old_objects.h"
+#include "analysis/lost_time.h"
 
 /* The reason for the dump is the same when native memory runs out, so the heap must show it too. */
 static bool ran_out(const struct jfrf_rule_input *c)
@@ -33,30 +33,27 @@ static bool apply(struct jfrf_rule_input *c)
     const bool is_fatal = ran_out(c);
     if (!heap.is_full && !is_fatal)
         return heap.bytes >= 0 || jfrf_records_gc(c);
-    const struct jfrf_gc_cost cost = jfrf_gc_cost_of(c, "heap.futile_pauses");
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = is_fatal ? 1 : cost.share,
-            .view = jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE),
-            .explains = is_fatal ? "crash" : NULL, /* any other crash is a finding of its own */
-            .figures =
-                JFRF_FIGURES({"share", cost.share}, {"pauses_ns", (double)cost.total.weight},
-                             {"collections", (double)cost.total.count},
-                             {"live_bytes",
-                              (double)jfrf_stat_or(c->stats, "heap.futile_left_bytes", heap.bytes)},
-                             {"limit_bytes", (double)heap.most_bytes}),
-            .message = jfrf_phrase(c, "%s%s%s.%s",
-                                   is_fatal ? "The JVM ran out of heap" : "The heap is full",
-                                   heap.is_full ? ": " : "",
-                                   heap.is_full ? describe_collections(c, &heap, cost.total) : "",
-                                   jfrf_old_objects_sentences(c, &heap)),
-            .advice =
-                jfrf_phrase(c,
-                            "Find what holds the memory, with a heap dump%s. If all of it "
-                            "is needed, raise -Xmx.",
-                            jfrf_has_profile(c, JFRF_PROFILE_LIVE) ? " or --profile live" : ""),
-        });
+    const struct jfrf_lost_time lost = jfrf_time_lost_in(c, "heap.futile_pauses");
+    const struct jfrf_rule_finding finding = {
+        .cost = is_fatal ? 1 : lost.share,
+        .view = jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE),
+        .explains = is_fatal ? "crash" : NULL, /* any other crash is a finding of its own */
+        .figures = JFRF_FIGURES(
+            {"share", lost.share}, {"pauses_ns", (double)lost.total.weight},
+            {"collections", (double)lost.total.count},
+            {"live_bytes", (double)jfrf_stat_or(c->stats, "heap.futile_left_bytes", heap.bytes)},
+            {"limit_bytes", (double)heap.most_bytes}),
+        .message =
+            jfrf_phrase(c, "%s%s%s.%s", is_fatal ? "The JVM ran out of heap" : "The heap is full",
+                        heap.is_full ? ": " : "",
+                        heap.is_full ? describe_collections(c, &heap, lost.total) : "",
+                        jfrf_old_objects_sentences(c, &heap)),
+        .advice = jfrf_phrase(
+            c,
+            "Find what holds the memory, with a heap dump%s. If all of it is needed, raise -Xmx.",
+            jfrf_has_profile(c, JFRF_PROFILE_LIVE) ? " or --profile live" : ""),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_heap_full_rule = {
@@ -65,5 +62,5 @@ const struct jfrf_rule jfrf_heap_full_rule = {
     .urgency = JFRF_FAILED,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .explains = JFRF_CODES("humongous-objects", "allocation-stalls", "gc-pauses", "unsampled-cpu"),
+    .explains = JFRF_WORDS("humongous-objects", "allocation-stalls", "gc-pauses", "unsampled-cpu"),
 };

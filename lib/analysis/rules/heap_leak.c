@@ -1,7 +1,6 @@
 /* The live heap keeps growing. The thresholds are in live_heap.c. */
-#include "analysis/gc_cost.h"
+#include "analysis/heap_words.h"
 #include "analysis/live_heap.h"
-#include "analysis/old_objects.h"
 #include "jvm/gc_causes.h"
 
 /* Below this share of the limit, the heap has room, and collections that something else asked for
@@ -17,9 +16,8 @@ static const char *outlook(struct jfrf_rule_input *c, const struct jfrf_live_hea
     if (seconds_left < 1)
         return jfrf_phrase(c, " It has %sfilled the heap of %s.", heap->is_full ? "" : "nearly ",
                            limit.text);
-    const uint64_t whole_seconds = (uint64_t)jfrf_clamp(seconds_left + 0.5);
     return jfrf_phrase(c, " At that rate, the heap of %s is full in about %s.", limit.text,
-                       jfrf_duration(jfrf_multiply_weight(whole_seconds, JFRF_SECOND)).text);
+                       jfrf_whole_seconds(seconds_left).text);
 }
 
 static const char *advise(struct jfrf_rule_input *c)
@@ -42,7 +40,7 @@ static bool causes_the_collections(const struct jfrf_rule_input *c,
                                    const struct jfrf_live_heap *heap)
 {
     const jfrf_counts *causes = jfrf_stat_counts(c->stats, "gc.collections");
-    const char *cause = causes->count ? jfrf_name_of(c, (uint32_t)causes->items->key.symbol) : "";
+    const char *cause = causes->count ? jfrf_name_of(c, causes->items->key.symbol) : "";
     return heap->ran_short || (double)heap->bytes >= tight_share * (double)heap->most_bytes ||
            (jfrf_gc_is_for_room(cause) && !jfrf_gc_is_for_a_large_object(cause));
 }
@@ -57,19 +55,19 @@ static bool apply(struct jfrf_rule_input *c)
                                                       (double)JFRF_MAX(heap.bytes, heap.to_bytes),
                                                   0),
                  seconds_left = heap.most_bytes > 0 ? room / heap.bytes_per_second : -1;
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = heap.seconds / (heap.seconds + JFRF_MAX(seconds_left, 0)),
-               .view = jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE),
-               .figures = JFRF_FIGURES(
-                   {"bytes_per_second", heap.bytes_per_second}, {"live_bytes", (double)heap.bytes},
-                   {"limit_bytes", (double)heap.most_bytes}, {"seconds_left", seconds_left}),
-               .message = jfrf_phrase(c, "The live heap keeps growing, %s.%s%s",
-                                      jfrf_growth_phrase(c, &heap), outlook(c, &heap, seconds_left),
-                                      jfrf_old_objects_sentences(c, &heap)),
-               .advice = advise(c),
-               .stands_alone = !causes_the_collections(c, &heap),
-           });
+    const struct jfrf_rule_finding finding = {
+        .cost = heap.seconds / (heap.seconds + JFRF_MAX(seconds_left, 0)),
+        .view = jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE),
+        .figures = JFRF_FIGURES(
+            {"bytes_per_second", heap.bytes_per_second}, {"live_bytes", (double)heap.bytes},
+            {"limit_bytes", (double)heap.most_bytes}, {"seconds_left", seconds_left}),
+        .message =
+            jfrf_phrase(c, "The live heap keeps growing, %s.%s%s", jfrf_growth_phrase(c, &heap),
+                        outlook(c, &heap, seconds_left), jfrf_old_objects_sentences(c, &heap)),
+        .advice = advise(c),
+        .stands_alone = !causes_the_collections(c, &heap),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_heap_leak_rule = {
@@ -78,7 +76,7 @@ const struct jfrf_rule jfrf_heap_leak_rule = {
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .events = JFRF_CODES("jdk.GCHeapSummary"),
+    .events = JFRF_WORDS("jdk.GCHeapSummary"),
     .evidence = "too few collections: record for longer",
-    .explains = JFRF_CODES("heap-full", "humongous-objects", "allocation-stalls", "gc-pauses"),
+    .explains = JFRF_WORDS("heap-full", "humongous-objects", "allocation-stalls", "gc-pauses"),
 };

@@ -1,4 +1,4 @@
-#include "analysis/rule.h"
+#include "analysis/tiers.h"
 
 /* The cause is proved, by the code's size or a bytecode index past the limit, so a smaller share is
  * worth a warning than for a method whose cause is unknown. */
@@ -11,23 +11,21 @@ static void consider(struct jfrf_rule_input *c, const struct jfrf_hot_method *ho
         return;
     const char *name = jfrf_method_phrase(c, hot->method);
     uint64_t size = hot->code_size ? hot->code_size : (uint64_t)hot->farthest_bci;
-    jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .subject = name,
-               .is_about_method = true,
-               .cost = share,
-               .figures = JFRF_FIGURES({"share", share},
-                                       {"code_bytes", hot->code_size ? (double)hot->code_size : -1},
-                                       {"least_code_bytes", (double)size}),
-               .message = jfrf_phrase(c,
-                                      "%s is never compiled, for it has %s%s bytes "
-                                      "of bytecode and HotSpot's limit is 8,000. "
-                                      "It takes %s of the samples in the interpreter, "
-                                      "where code runs several times slower.",
-                                      name, hot->code_size ? "" : "over ", jfrf_grouped(size).text,
-                                      jfrf_percent(share).text),
-               .advice = "Split the method, or try -XX:-DontCompileHugeMethods.",
-           });
+    const struct jfrf_rule_finding finding = {
+        .subject = name,
+        .is_about_method = true,
+        .cost = share,
+        .figures = JFRF_FIGURES({"share", share},
+                                {"code_bytes", hot->code_size ? (double)hot->code_size : -1},
+                                {"least_code_bytes", (double)size}),
+        .message = jfrf_phrase(
+            c,
+            "%s is never compiled, for it has %s%s bytes of bytecode and HotSpot's limit is 8,000. "
+            "It takes %s of the samples in the interpreter, where code runs several times slower.",
+            name, hot->code_size ? "" : "over ", jfrf_grouped(size).text, jfrf_percent(share).text),
+        .advice = "Split the method, or try -XX:-DontCompileHugeMethods.",
+    };
+    jfrf_raise(c, finding);
 }
 
 /* Where the writer saw no tiers, the size alone tells that HotSpot interpreted a method. */

@@ -1,4 +1,5 @@
-#include "analysis/gc_cost.h"
+#include "analysis/heap_words.h"
+#include "analysis/lost_time.h"
 
 /* Half the bar of gc-pauses, since each of these also starts concurrent marking. Full collections
  * are never meant to happen under G1, so with some of those it takes less. */
@@ -15,13 +16,13 @@ static const double least_part = 0.5;
 /* The largest that every release accepts. */
 static const int64_t most_region_bytes = 32 << 20;
 
-static bool drives_collections(const struct jfrf_rule_input *c, const struct jfrf_gc_cost *cost,
+static bool drives_collections(const struct jfrf_rule_input *c, const struct jfrf_lost_time *lost,
                                double bar)
 {
-    const struct jfrf_gc_cost all = jfrf_gc_cost_of(c, "gc.pauses_over_time");
-    return cost->total.count >= LEAST_COLLECTIONS && cost->total.weight >= least_pauses_ns &&
-           ((cost->share >= bar && cost->share >= least_part * all.share) ||
-            (jfrf_gc_peak_is_costly(cost, bar) && cost->peak_share >= least_part * all.peak_share));
+    const struct jfrf_lost_time all = jfrf_time_lost_in(c, "gc.pauses_over_time");
+    return lost->total.count >= LEAST_COLLECTIONS && lost->total.weight >= least_pauses_ns &&
+           ((lost->share >= bar && lost->share >= least_part * all.share) ||
+            (jfrf_peak_is_costly(lost, bar) && lost->peak_share >= least_part * all.peak_share));
 }
 
 static const char *describe_site(struct jfrf_rule_input *c)
@@ -37,36 +38,35 @@ static const char *describe_site(struct jfrf_rule_input *c)
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_gc_cost cost = jfrf_gc_cost_of(c, "humongous.pauses");
+    const struct jfrf_lost_time lost = jfrf_time_lost_in(c, "humongous.pauses");
     const int64_t full = jfrf_stat_or(c->stats, "humongous.full_collections", 0),
                   region = jfrf_stat_or(c->stats, "humongous.region_bytes", -1);
     const double bar = full >= SOME_FULL_COLLECTIONS ? least_share_with_full : least_share;
-    if (!drives_collections(c, &cost, bar))
+    if (!drives_collections(c, &lost, bar))
         return jfrf_records_gc(c);
     const char *size = region > 0 ? jfrf_phrase(c, "%s or more, half of G1's region of %s,",
                                                 jfrf_byte_size((uint64_t)region / 2).text,
                                                 jfrf_byte_size((uint64_t)region).text)
                                   : "half a G1 region or more";
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = jfrf_gc_time_at_stake(&cost),
-               .view = {JFRF_PROFILE_ALLOC},
-               .figures = JFRF_FIGURES(
-                   {"share", cost.share}, {"pauses_ns", (double)cost.total.weight},
-                   {"collections", (double)cost.total.count}, {"full_collections", (double)full},
-                   {"region_bytes", (double)region}, {"peak_share", cost.peak_share}),
-               .message = jfrf_phrase(
-                   c, "Arrays of %s caused %s collections%s, which stop the application for %s.%s",
-                   size, jfrf_grouped(cost.total.count).text,
-                   full ? jfrf_phrase(c, " (%s full)", jfrf_grouped((uint64_t)full).text) : "",
-                   jfrf_gc_cost_phrase(c, &cost, bar), describe_site(c)),
-               .advice = jfrf_phrase(
-                   c, "Reuse the arrays, or make them smaller%s.%s", jfrf_see_allocations(c),
-                   region < most_region_bytes
-                       ? " Or raise -XX:G1HeapRegionSize to over twice their size, up to 32m, if "
-                         "the heap still has a hundred regions."
-                       : ""),
-           });
+    const struct jfrf_rule_finding finding = {
+        .cost = jfrf_cost_of(&lost),
+        .view = {JFRF_PROFILE_ALLOC},
+        .figures = JFRF_FIGURES({"share", lost.share}, {"pauses_ns", (double)lost.total.weight},
+                                {"collections", (double)lost.total.count},
+                                {"full_collections", (double)full},
+                                {"region_bytes", (double)region}, {"peak_share", lost.peak_share}),
+        .message = jfrf_phrase(
+            c, "Arrays of %s caused %s collections%s, which stop the application for %s.%s", size,
+            jfrf_grouped(lost.total.count).text,
+            full ? jfrf_phrase(c, " (%s full)", jfrf_grouped((uint64_t)full).text) : "",
+            jfrf_lost_time_phrase(c, &lost, bar), describe_site(c)),
+        .advice = jfrf_phrase(
+            c, "Reuse the arrays, or make them smaller%s.%s", jfrf_see_allocations(c),
+            region < most_region_bytes ? " Or raise -XX:G1HeapRegionSize to over twice their size, "
+                                         "up to 32m, if the heap still has a hundred regions."
+                                       : ""),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_humongous_objects_rule = {
@@ -74,5 +74,5 @@ const struct jfrf_rule jfrf_humongous_objects_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .explains = JFRF_CODES("gc-pauses", "unsampled-cpu"),
+    .explains = JFRF_WORDS("gc-pauses", "unsampled-cpu"),
 };

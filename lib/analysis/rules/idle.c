@@ -29,17 +29,19 @@ static bool apply(struct jfrf_rule_input *c)
     const jfrf_recording *r = &c->input->recording;
     if (r->cores_user < 0 || jfrf_seconds(c) < FEWEST_SECONDS)
         return false;
-    double cores = r->cores_user + r->cores_system;
+    double cores = jfrf_cores_used(r);
     /* Threads that are running were starved, or their load was misread. */
-    return cores >= most_cores || jfrf_sampled_threads(c) >= 2 * most_cores ||
-           jfrf_raise(c, (struct jfrf_rule_finding){
-                             .figures = JFRF_FIGURES({"used_cores", cores}),
-                             .message = jfrf_phrase(c,
-                                                    "The process is idle, at %s cores, so even its "
-                                                    "hottest method costs next to nothing.",
-                                                    jfrf_fixed(cores, 2).text),
-                             .advice = advise(c),
-                         });
+    if (cores >= most_cores || jfrf_sampled_threads(c) >= 2 * most_cores)
+        return true;
+    const struct jfrf_rule_finding finding = {
+        .figures = JFRF_FIGURES({"used_cores", cores}),
+        .message = jfrf_phrase(
+            c,
+            "The process is idle, at %s cores, so even its hottest method costs next to nothing.",
+            jfrf_fixed(cores, 2).text),
+        .advice = advise(c),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_idle_rule = {

@@ -1,4 +1,4 @@
-#include "analysis/rule.h"
+#include "analysis/tiers.h"
 
 /* In healthy services all interpreted methods together stay near 3%. */
 static const double least_share = 0.1;
@@ -6,28 +6,27 @@ static const double least_share = 0.1;
 static bool apply(struct jfrf_rule_input *c)
 {
     JFRF_EACH_HOT_METHOD(hot, c) {
-        if (jfrf_share(hot->interpreted, c->samples) < least_share ||
-            !jfrf_stays_interpreted(c, hot) || jfrf_is_huge(c, hot))
+        const double share = jfrf_share(hot->interpreted, c->samples);
+        if (share < least_share || !jfrf_stays_interpreted(c, hot) || jfrf_is_huge(c, hot))
             continue;
         const char *name = jfrf_method_phrase(c, hot->method);
         bool may_be_huge = !hot->code_size && jfrf_skips_huge_methods(c->input);
-        jfrf_raise(
-            c,
-            (struct jfrf_rule_finding){
-                .subject = name,
-                .is_about_method = true,
-                .cost = jfrf_share(hot->interpreted, c->samples),
-                .figures = JFRF_FIGURES({"share", jfrf_share(hot->interpreted, c->samples)}),
-                .message = jfrf_phrase(c,
-                                       "%s stays interpreted, where code runs several times "
-                                       "slower, and takes %s of the samples.",
-                                       name, jfrf_of_samples(c, hot->interpreted).text),
-                .advice = jfrf_phrase(
-                    c,
-                    "The likely causes are %sa CompileCommand that excludes it, a failed "
-                    "compilation, or a debugger's breakpoint. -XX:+PrintCompilation tells which.",
-                    may_be_huge ? "over 8,000 bytes of bytecode (--classpath tells), " : ""),
-            });
+        const struct jfrf_rule_finding finding = {
+            .subject = name,
+            .is_about_method = true,
+            .cost = share,
+            .figures = JFRF_FIGURES({"share", share}),
+            .message = jfrf_phrase(c,
+                                   "%s stays interpreted, where code runs several times slower, "
+                                   "and takes %s of the samples.",
+                                   name, jfrf_percent(share).text),
+            .advice = jfrf_phrase(
+                c,
+                "The likely causes are %sa CompileCommand that excludes it, a failed compilation, "
+                "or a debugger's breakpoint. -XX:+PrintCompilation tells which.",
+                may_be_huge ? "over 8,000 bytes of bytecode (--classpath tells), " : ""),
+        };
+        jfrf_raise(c, finding);
     }
     return true;
 }

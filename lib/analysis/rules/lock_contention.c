@@ -18,14 +18,13 @@ static bool apply(struct jfrf_rule_input *c)
     if (!jfrf_wait_is_costly(&load, least_threads, least_share))
         return jfrf_raise_stuck(c, JFRF_LOCK_CLASS) || jfrf_knows_waits(c);
     const char *verb = jfrf_phrase(c, "wait for a lock%s", jfrf_target_phrase(c, &load.site));
-    return jfrf_raise_wait(
-        c, &load,
-        (struct jfrf_rule_finding){
-            .message = jfrf_phrase(c, "%s%s", jfrf_wait_phrase(c, &load, verb),
-                                   jfrf_holder_phrase(c, &load.site, "Its holder is")),
-            .advice = advise(&load.site),
-            .explains = jfrf_holder_is_in_io(c, &load.site) ? "slow-io" : NULL,
-        });
+    const struct jfrf_rule_finding finding = {
+        .message = jfrf_phrase(c, "%s%s", jfrf_wait_phrase(c, &load, verb),
+                               jfrf_holder_phrase(c, &load.site, "Its holder is")),
+        .advice = advise(&load.site),
+        .explains = jfrf_holder_is_in_io(c, &load.site) ? "slow-io" : NULL,
+    };
+    return jfrf_raise_wait(c, &load, finding);
 }
 
 const struct jfrf_rule jfrf_lock_contention_rule = {
@@ -34,5 +33,5 @@ const struct jfrf_rule jfrf_lock_contention_rule = {
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
     .is_about_waits = true,
-    .events = JFRF_CODES("jdk.JavaMonitorEnter", "jdk.ThreadPark"),
+    .events = JFRF_WORDS("jdk.JavaMonitorEnter", "jdk.ThreadPark"),
 };

@@ -7,16 +7,16 @@ static bool apply(struct jfrf_rule_input *c)
 {
     uint64_t lost = (uint64_t)jfrf_stat_or(c->stats, "cpu.lost_samples", 0);
     double share = jfrf_share(lost, lost + c->samples);
-    return share < least_share ||
-           jfrf_raise(
-               c,
-               (struct jfrf_rule_finding){
-                   .cost = share,
-                   .figures = JFRF_FIGURES({"share", share}, {"lost_samples", (double)lost}),
-                   .message = jfrf_phrase(c, "The JVM lost %s CPU-time samples (%s).",
-                                          jfrf_grouped(lost).text, jfrf_percent(share).text),
-                   .advice = "Sample less often, with the throttle setting of jdk.CPUTimeSample.",
-               });
+    if (share < least_share)
+        return true;
+    const struct jfrf_rule_finding finding = {
+        .cost = share,
+        .figures = JFRF_FIGURES({"share", share}, {"lost_samples", (double)lost}),
+        .message = jfrf_phrase(c, "The JVM lost %s CPU-time samples (%s).", jfrf_grouped(lost).text,
+                               jfrf_percent(share).text),
+        .advice = "Sample less often, with the throttle setting of jdk.CPUTimeSample.",
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_lost_samples_rule = {

@@ -9,16 +9,6 @@ enum { FEWEST_MISSED = 20 };
  * the rate from which JDK 25 throttles them. */
 enum { LEAST_RATE = 100, FEWEST_UNRECORDED = 1000 };
 
-/* NULL if the events had no throttle. */
-static const struct jfrf_count *find_throttle(const struct jfrf_rule_input *c)
-{
-    const jfrf_counts *limits = jfrf_stat_counts(c->stats, "throttle.at_limit_ns");
-    JFRF_EACH(limit, *limits)
-        if (jfrf_equal(jfrf_name_of(c, (uint32_t)limit->key.symbol), "jdk.JavaExceptionThrow"))
-            return limit;
-    return NULL;
-}
-
 static const char *advise(struct jfrf_rule_input *c)
 {
     return jfrf_phrase(
@@ -31,20 +21,22 @@ static bool judge_by_rate(struct jfrf_rule_input *c, const struct jfrf_count *th
 {
     if (!throttle || !throttle->amount.weight)
         return throttle;
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .message = jfrf_phrase(c,
-                                      "jdk.JavaExceptionThrow was at or near the JVM's throttle of "
-                                      "%s. The exceptions profile is a lower bound, and its shares "
-                                      "understate bursts.",
-                                      jfrf_name_of(c, throttle->key.number)),
-               .advice = advise(c),
-           });
+    const struct jfrf_rule_finding finding = {
+        .message =
+            jfrf_phrase(c,
+                        "jdk.JavaExceptionThrow was at or near the JVM's throttle of %s. The "
+                        "exceptions profile is a lower bound, and its shares understate bursts.",
+                        jfrf_name_of(c, throttle->key.number)),
+        .advice = advise(c),
+    };
+    return jfrf_raise(c, finding);
 }
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_count *throttle = find_throttle(c);
+    const struct jfrf_count *throttle =
+        jfrf_count_named(jfrf_stat_counts(c->stats, "throttle.at_limit_ns"), &c->profile->symbols,
+                         "jdk.JavaExceptionThrow");
     const double seconds = (double)jfrf_stat_or(c->stats, "exceptions.counted_ns", 0) / 1e9;
     if (seconds <= 0)
         return judge_by_rate(c, throttle);
@@ -59,26 +51,24 @@ static bool apply(struct jfrf_rule_input *c)
             judge_by_rate(c, throttle);
         return true;
     }
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = 1 - (double)events / (double)created,
-            .figures = JFRF_FIGURES({"least_exceptions", (double)created},
-                                    {"exceptions_per_second", rate}, {"events", (double)events}),
-            .message = jfrf_phrase(
-                c, "The JVM counted at least %s exceptions, %s a second, but %s.",
-                jfrf_grouped((uint64_t)created).text,
-                jfrf_grouped((uint64_t)jfrf_clamp(rate + 0.5)).text,
-                !events    ? "jdk.JavaExceptionThrow, which tells where, was off"
-                : throttle ? jfrf_phrase(c,
-                                         "throttled their events to %s and kept %s. The exceptions "
-                                         "profile has only those, and its shares understate bursts",
-                                         jfrf_name_of(c, throttle->key.number),
-                                         jfrf_grouped((uint64_t)events).text)
-                           : jfrf_phrase(c, "the exceptions profile has only %s events",
-                                         jfrf_grouped((uint64_t)events).text)),
-            .advice = advise(c),
-        });
+    const struct jfrf_rule_finding finding = {
+        .cost = 1 - (double)events / (double)created,
+        .figures = JFRF_FIGURES({"least_exceptions", (double)created},
+                                {"exceptions_per_second", rate}, {"events", (double)events}),
+        .message = jfrf_phrase(
+            c, "The JVM counted at least %s exceptions, %s a second, but %s.",
+            jfrf_grouped((uint64_t)created).text, jfrf_grouped(jfrf_rounded(rate)).text,
+            !events    ? "jdk.JavaExceptionThrow, which tells where, was off"
+            : throttle ? jfrf_phrase(c,
+                                     "throttled their events to %s and kept %s. The exceptions "
+                                     "profile has only those, and its shares understate bursts",
+                                     jfrf_name_of(c, throttle->key.number),
+                                     jfrf_grouped((uint64_t)events).text)
+                       : jfrf_phrase(c, "the exceptions profile has only %s events",
+                                     jfrf_grouped((uint64_t)events).text)),
+        .advice = advise(c),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_missed_exceptions_rule = {

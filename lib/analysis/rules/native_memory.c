@@ -13,8 +13,7 @@ static const double least_resident = 64 * MIB, least_resident_at_start = 128 * M
 /* The collector's own tables grow with the heap. */
 static const double heap_overhead = 1.1;
 
-/* Only a collection frees a direct buffer. Without one, they matter from this share of the limit.
- */
+/* Without a collection to free them, direct buffers matter from this share of the limit. */
 static const double least_uncollected = 0.25;
 
 /* Of a limit. A size well past a container's counts pages that the container is not charged for. */
@@ -38,7 +37,7 @@ static struct jfrf_words in_bytes(double bytes)
 
 static struct jfrf_growth find_growth(const struct jfrf_gauge *gauge)
 {
-    return jfrf_find_growth(gauge, JFRF_MAX(least_bytes, least_share * gauge->levels[0].value));
+    return jfrf_find_growth(gauge, JFRF_MAX(least_bytes, least_share * gauge->items[0].value));
 }
 
 static const char *name_site(struct jfrf_rule_input *c)
@@ -74,31 +73,31 @@ static bool raise_growth(struct jfrf_rule_input *c, struct evidence e)
 {
     const struct jfrf_growth *growth = &e.growth;
     const double left = e.limit > growth->last ? (e.limit - growth->last) / growth->per_second : -1;
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = growth->gain / JFRF_MAX(growth->last, e.limit),
-               .cause = e.cause,
-               .figures = JFRF_FIGURES(
-                   {"first_bytes", growth->first}, {"last_bytes", growth->last},
-                   {"bytes_per_second", growth->per_second}, {"growth_ns", growth->seconds * 1e9},
-                   {"limit_bytes", e.limit > 0 ? e.limit : -1}, {"left_ns", left * 1e9}),
-               .message = jfrf_phrase(
-                   c, "%s grew from %s to %s in %s, without levelling off.%s%s", e.what,
-                   in_bytes(growth->first).text, in_bytes(growth->last).text,
-                   jfrf_time_span(growth->seconds).text, e.detail,
-                   left < 1 ? ""
-                            : jfrf_phrase(c, " At this rate, the limit of %s is %s away.",
-                                          in_bytes(e.limit).text, jfrf_time_span(left).text)),
-               .advice = jfrf_phrase(c, "%s%s", e.advice, name_site(c)),
-           });
+    const struct jfrf_rule_finding finding = {
+        .cost = growth->gain / JFRF_MAX(growth->last, e.limit),
+        .cause = e.cause,
+        .figures = JFRF_FIGURES(
+            {"first_bytes", growth->first}, {"last_bytes", growth->last},
+            {"bytes_per_second", growth->per_second}, {"growth_ns", growth->seconds * 1e9},
+            {"limit_bytes", e.limit > 0 ? e.limit : -1}, {"left_ns", left * 1e9}),
+        .message = jfrf_phrase(
+            c, "%s grew from %s to %s in %s, without levelling off.%s%s", e.what,
+            in_bytes(growth->first).text, in_bytes(growth->last).text,
+            jfrf_whole_seconds(growth->seconds).text, e.detail,
+            left < 1 ? ""
+                     : jfrf_phrase(c, " At this rate, the limit of %s is %s away.",
+                                   in_bytes(e.limit).text, jfrf_whole_seconds(left).text)),
+        .advice = jfrf_phrase(c, "%s%s", e.advice, name_site(c)),
+    };
+    return jfrf_raise(c, finding);
 }
 
 static bool has_collected(const struct jfrf_rule_input *c, const struct jfrf_growth *growth)
 {
     const struct jfrf_gauge pauses = jfrf_gauge_of(c->stats, "gc.pauses_over_time");
-    for (size_t i = 0; i < pauses.count; i++)
-        if (pauses.levels[i].time >= growth->start + growth->seconds / 4 &&
-            pauses.levels[i].time < growth->start + growth->seconds)
+    JFRF_EACH(pause, pauses)
+        if (pause->time >= growth->start + growth->seconds / 4 &&
+            pause->time < growth->start + growth->seconds)
             return true;
     return false;
 }
@@ -113,27 +112,26 @@ static bool judge_full_buffers(struct jfrf_rule_input *c, const struct jfrf_gaug
 {
     if (buffers->count < 2 || limit <= 0)
         return false;
-    const struct jfrf_level *last = &buffers->levels[buffers->count - 1];
+    const struct jfrf_level *last = &buffers->items[buffers->count - 1];
     if (JFRF_MIN(last[-1].value, last->value) < nearly_full * limit)
         return false;
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = JFRF_MIN(last->value / limit, 1),
-            .figures = JFRF_FIGURES({"last_bytes", last->value}, {"limit_bytes", limit}),
-            .message = jfrf_phrase(c,
-                                   "Direct buffers stay at %s of the %s that "
-                                   "-XX:MaxDirectMemorySize allows. More end in OutOfMemoryError.",
-                                   in_bytes(last->value).text, in_bytes(limit).text),
-            .advice = buffers_advice,
-        });
+    const struct jfrf_rule_finding finding = {
+        .cost = JFRF_MIN(last->value / limit, 1),
+        .figures = JFRF_FIGURES({"last_bytes", last->value}, {"limit_bytes", limit}),
+        .message = jfrf_phrase(c,
+                               "Direct buffers stay at %s of the %s that -XX:MaxDirectMemorySize "
+                               "allows. More end in OutOfMemoryError.",
+                               in_bytes(last->value).text, in_bytes(limit).text),
+        .advice = buffers_advice,
+    };
+    return jfrf_raise(c, finding);
 }
 
 /* Too few readings to show growth may still show a rise that no collection has tested. */
 static bool awaits_collection(const struct jfrf_rule_input *c, const struct jfrf_gauge *buffers)
 {
     return buffers->count && !jfrf_stat(c->stats, "gc.pause_ns") &&
-           buffers->levels[buffers->count - 1].value - buffers->levels[0].value >= least_bytes / 2;
+           jfrf_last_level(buffers).value - buffers->items[0].value >= least_bytes / 2;
 }
 
 /* Tells whether the buffers account for any other growth, even if they may be garbage. */
@@ -189,16 +187,15 @@ static double heap_reach(const struct jfrf_rule_input *c)
                     : committed;
 }
 
-/* The most that the heap can have added to the resident size since `time`, by being first touched.
- */
+/* The most that first touching the heap can have added to the resident size since `time`. */
 static double untouched_heap(const struct jfrf_rule_input *c, const struct jfrf_gauge *used,
                              double time)
 {
     const double reach = heap_reach(c),
                  mappings = (double)jfrf_stat_or(c->stats, "native.heap_mappings", 1);
     double touched = 0;
-    for (size_t i = 0; i < used->count && used->levels[i].time + used->bucket_seconds <= time; i++)
-        touched = JFRF_MAX(touched, used->levels[i].value);
+    for (size_t i = 0; i < used->count && used->items[i].time + used->bucket_seconds <= time; i++)
+        touched = JFRF_MAX(touched, used->items[i].value);
     return reach * heap_overhead * JFRF_MAX(mappings, 1) - JFRF_MIN(touched, reach);
 }
 
@@ -208,8 +205,7 @@ static double gain_outside_heap(const struct jfrf_rule_input *c, const struct jf
 {
     const struct jfrf_gauge used = jfrf_gauge_of(c->stats, "native.heap_used_over_time");
     double most = 0;
-    for (size_t i = 0; i < resident->count; i++) {
-        const struct jfrf_level *from = &resident->levels[i];
+    JFRF_EACH(from, *resident) {
         const double gain = growth->last - from->value - untouched_heap(c, &used, from->time);
         if (from->time >= growth->start && from->value >= growth->first)
             most = JFRF_MAX(most, gain);
@@ -240,21 +236,21 @@ static bool judge_resident(struct jfrf_rule_input *c, const struct jfrf_gauge *r
 
 static bool judge_room(struct jfrf_rule_input *c, const struct jfrf_gauge *resident, double limit)
 {
-    const double size = resident->count ? resident->levels[resident->count - 1].value : 0;
+    const double size = resident->count ? jfrf_last_level(resident).value : 0;
     if (limit <= 0 || size < nearly_full * limit || size > not_charged * limit)
         return false;
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = JFRF_MIN(size / limit, 1),
-               .figures = JFRF_FIGURES({"last_bytes", size}, {"limit_bytes", limit}),
-               .message = jfrf_phrase(c,
-                                      "The resident size is %s, %s of the container's limit of %s. "
-                                      "The kernel kills a process that needs more.",
-                                      in_bytes(size).text, jfrf_percent(size / limit).text,
-                                      in_bytes(limit).text),
-               .advice = "Unless much of it is mapped files, raise the limit, or lower -Xmx if the "
-                         "heap has room. See jfrframes events --event ResidentSetSize.",
-           });
+    const struct jfrf_rule_finding finding = {
+        .cost = JFRF_MIN(size / limit, 1),
+        .figures = JFRF_FIGURES({"last_bytes", size}, {"limit_bytes", limit}),
+        .message =
+            jfrf_phrase(c,
+                        "The resident size is %s, %s of the container's limit of %s. The kernel "
+                        "kills a process that needs more.",
+                        in_bytes(size).text, jfrf_percent(size / limit).text, in_bytes(limit).text),
+        .advice = "Unless much of it is mapped files, raise the limit, or lower -Xmx if the heap "
+                  "has room. See jfrframes events --event ResidentSetSize.",
+    };
+    return jfrf_raise(c, finding);
 }
 
 static bool apply(struct jfrf_rule_input *c)
@@ -280,5 +276,5 @@ const struct jfrf_rule jfrf_native_memory_rule = {
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .events = JFRF_CODES("jdk.DirectBufferStatistics", "jdk.ResidentSetSize"),
+    .events = JFRF_WORDS("jdk.DirectBufferStatistics", "jdk.ResidentSetSize"),
 };

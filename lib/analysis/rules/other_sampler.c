@@ -32,15 +32,15 @@ static void compare(struct jfrf_rule_input *c, const struct jfrf_sampler_info *u
     if (!used->covered_ns || jfrf_sampler_joins(used, usual, &no_options))
         return;
     const char *kind = jfrf_profile_kind_name(used->type->kind);
-    jfrf_raise(c,
-               (struct jfrf_rule_finding){
-                   .subject = kind,
-                   .message = jfrf_phrase(c,
-                                          "In this window the %s profile comes from %s, but for "
-                                          "the whole recording from %s, so the two don't compare.",
-                                          kind, describe(c, used), describe(c, usual)),
-                   .advice = used->event == usual->event ? "" : "--event chooses a sampler.",
-               });
+    const struct jfrf_rule_finding finding = {
+        .subject = kind,
+        .message = jfrf_phrase(c,
+                               "In this window the %s profile comes from %s, but for the whole "
+                               "recording from %s, so the two don't compare.",
+                               kind, describe(c, used), describe(c, usual)),
+        .advice = used->event == usual->event ? "" : "--event chooses a sampler.",
+    };
+    jfrf_raise(c, finding);
 }
 
 static bool apply(struct jfrf_rule_input *c)

@@ -27,16 +27,14 @@ static bool apply(struct jfrf_rule_input *c)
     const char *verb =
         jfrf_phrase(c, "are pinned to their carriers%s",
                     *load.site.target ? jfrf_phrase(c, " (%s)", load.site.target) : "");
-    return jfrf_raise_wait(
-        c, &load,
-        (struct jfrf_rule_finding){
-            .message =
-                jfrf_phrase(c, "%s%s", jfrf_wait_phrase(c, &load, verb),
-                            cores > 0 ? jfrf_phrase(c, " By default there are only %s carriers.",
-                                                    jfrf_fixed(carriers, 0).text)
-                                      : ""),
-            .advice = advise(release),
-        });
+    const struct jfrf_rule_finding finding = {
+        .message = jfrf_phrase(c, "%s%s", jfrf_wait_phrase(c, &load, verb),
+                               cores > 0 ? jfrf_phrase(c, " By default there are only %s carriers.",
+                                                       jfrf_fixed(carriers, 0).text)
+                                         : ""),
+        .advice = advise(release),
+    };
+    return jfrf_raise_wait(c, &load, finding);
 }
 
 /* A pinned thread is also seen in the wait that pinned it. */
@@ -46,6 +44,6 @@ const struct jfrf_rule jfrf_pinned_threads_rule = {
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
     .is_about_waits = true,
-    .events = JFRF_CODES("jdk.VirtualThreadPinned"),
-    .explains = JFRF_CODES("slow-io", "lock-contention", "pool-exhausted"),
+    .events = JFRF_WORDS("jdk.VirtualThreadPinned"),
+    .explains = JFRF_WORDS("slow-io", "lock-contention", "pool-exhausted"),
 };

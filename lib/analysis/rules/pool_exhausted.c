@@ -28,7 +28,7 @@ static double other_workers(const struct jfrf_rule_input *c, uint32_t waiters)
     double in_io = 0;
     JFRF_EACH(count, *jfrf_stat_counts(c->stats, "waits.io_by_pool"))
         in_io += count->key.symbol != waiters ? (double)count->amount.weight / 1e9 : 0;
-    return JFRF_MAX(in_io / jfrf_seconds(c), r->cores_user + r->cores_system);
+    return JFRF_MAX(in_io / jfrf_seconds(c), jfrf_cores_used(r));
 }
 
 static bool is_queueing(struct jfrf_rule_input *c, const struct jfrf_wait_site *site)
@@ -67,18 +67,16 @@ static bool raise_for_results(struct jfrf_rule_input *c, const struct jfrf_wait_
                   jfrf_name_of(c, workers.pool), jfrf_fixed(workers.threads, 0).text,
                   jfrf_wait_kinds[work.kind].activity, jfrf_target_phrase(c, &work), work.line)
             : "";
-    return jfrf_raise_wait(
-        c, load,
-        (struct jfrf_rule_finding){
-            .message = jfrf_phrase(
-                c, "%s%s", jfrf_wait_phrase(c, load, "wait for another thread's result"), pool),
-            .advice = "Far fewer threads work on those tasks than wait for them. Make the tasks "
-                      "shorter, or give their pool more threads if they don't need the CPU. See "
-                      "--profile lock.",
-            .explains = is_known && jfrf_wait_kinds[work.kind].wait_class == JFRF_IO_CLASS
-                            ? "slow-io"
-                            : NULL,
-        });
+    const struct jfrf_rule_finding finding = {
+        .message = jfrf_phrase(c, "%s%s",
+                               jfrf_wait_phrase(c, load, "wait for another thread's result"), pool),
+        .advice =
+            "Far fewer threads work on those tasks than wait for them. Make the tasks shorter, or "
+            "give their pool more threads if they don't need the CPU. See --profile lock.",
+        .explains =
+            is_known && jfrf_wait_kinds[work.kind].wait_class == JFRF_IO_CLASS ? "slow-io" : NULL,
+    };
+    return jfrf_raise_wait(c, load, finding);
 }
 
 static bool apply(struct jfrf_rule_input *c)
@@ -92,19 +90,17 @@ static bool apply(struct jfrf_rule_input *c)
     const char *verb = load.site.kind == JFRF_PERMIT_WAIT ? "wait for a semaphore's permit"
                        : is_queue ? "wait to take from a queue that they use as a pool"
                                   : "wait to borrow from a pool";
-    return jfrf_raise_wait(
-        c, &load,
-        (struct jfrf_rule_finding){
-            .message = jfrf_phrase(c, "%s%s", jfrf_wait_phrase(c, &load, verb),
-                                   jfrf_holder_phrase(c, &load.site, "Those that have one are")),
-            /* By its stack alone, the lock profile may take such a wait to be for work. */
-            .advice = jfrf_phrase(
-                c,
-                "Give each back sooner, and before any slow call. Allow more only if what "
-                "they protect can take the load. See %s.",
-                is_queue ? "--event jdk.ThreadPark" : "--profile lock"),
-            .explains = jfrf_holder_is_in_io(c, &load.site) ? "slow-io" : NULL,
-        });
+    const struct jfrf_rule_finding finding = {
+        .message = jfrf_phrase(c, "%s%s", jfrf_wait_phrase(c, &load, verb),
+                               jfrf_holder_phrase(c, &load.site, "Those that have one are")),
+        /* By its stack alone, the lock profile may take such a wait to be for work. */
+        .advice = jfrf_phrase(c,
+                              "Give each back sooner, and before any slow call. Allow more only if "
+                              "what they protect can take the load. See %s.",
+                              is_queue ? "--event jdk.ThreadPark" : "--profile lock"),
+        .explains = jfrf_holder_is_in_io(c, &load.site) ? "slow-io" : NULL,
+    };
+    return jfrf_raise_wait(c, &load, finding);
 }
 
 const struct jfrf_rule jfrf_pool_exhausted_rule = {
@@ -113,5 +109,5 @@ const struct jfrf_rule jfrf_pool_exhausted_rule = {
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
     .is_about_waits = true,
-    .events = JFRF_CODES("jdk.ThreadPark"),
+    .events = JFRF_WORDS("jdk.ThreadPark"),
 };

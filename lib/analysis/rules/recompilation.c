@@ -1,4 +1,4 @@
-#include "analysis/rule.h"
+#include "analysis/tiers.h"
 
 /* Healthy runs are up to 3% interpreted. Without more than that, recompiling costs little. */
 static const double least_interpreted = 0.1;
@@ -73,25 +73,23 @@ static bool apply(struct jfrf_rule_input *c)
         return true;
     }
     const char *name = jfrf_method_phrase(c, method);
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .subject = name,
-               .is_about_method = true,
-               .cost = jfrf_interpreted_share(c),
-               .figures = JFRF_FIGURES(
-                   {"interpreted_share", jfrf_interpreted_share(c)},
-                   {"invalidated_compilations", (double)invalidated.count},
-                   {"deoptimizations", (double)jfrf_stat_sum(c, "jit.deoptimizations").count}),
-               .message = jfrf_phrase(c,
-                                      "Methods are thrown back to the interpreter again and again: "
-                                      "%s. %s of the samples are "
-                                      "interpreted, and %s is hit hardest.",
-                                      sign, jfrf_percent(jfrf_interpreted_share(c)).text, name),
-               .advice = "Look for call sites that are retargeted, classes that are loaded or "
-                         "redefined without end, and "
-                         "agents that retransform. -XX:+PrintCompilation shows each method that is "
-                         "\"made not entrant\".",
-           });
+    const struct jfrf_rule_finding finding = {
+        .subject = name,
+        .is_about_method = true,
+        .cost = jfrf_interpreted_share(c),
+        .figures = JFRF_FIGURES(
+            {"interpreted_share", jfrf_interpreted_share(c)},
+            {"invalidated_compilations", (double)invalidated.count},
+            {"deoptimizations", (double)jfrf_stat_sum(c, "jit.deoptimizations").count}),
+        .message = jfrf_phrase(c,
+                               "Methods are thrown back to the interpreter again and again: %s. %s "
+                               "of the samples are interpreted, and %s is hit hardest.",
+                               sign, jfrf_percent(jfrf_interpreted_share(c)).text, name),
+        .advice = "Look for call sites that are retargeted, classes that are loaded or redefined "
+                  "without end, and agents that retransform. -XX:+PrintCompilation shows each "
+                  "method that is \"made not entrant\".",
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_recompilation_rule = {
@@ -99,5 +97,5 @@ const struct jfrf_rule jfrf_recompilation_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_TIERS,
     .apply = apply,
-    .explains = JFRF_CODES("interpreted-hot-method", "unsampled-cpu"),
+    .explains = JFRF_WORDS("interpreted-hot-method", "unsampled-cpu"),
 };

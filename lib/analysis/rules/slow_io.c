@@ -47,22 +47,20 @@ static bool raise_for_short_calls(struct jfrf_rule_input *c, const struct jfrf_w
     const bool is_file =
         load->site.kind == JFRF_SHORT_FILE_ACCESS || load->site.kind == JFRF_FILE_ACCESS;
     const unsigned release = jfrf_java_release(c->input->recording.jvm);
-    return jfrf_raise_wait(
-        c, load,
-        (struct jfrf_rule_finding){
-            .message = jfrf_phrase(
-                c, "%s Many of these calls left no event, so their %s was not recorded%s.",
-                jfrf_wait_phrase(c, load, is_file ? "are in file I/O" : "are in socket reads"),
-                is_file ? "path" : "peer",
-                load->rare_target ? jfrf_phrase(c, "; the others went to %s", load->rare_target)
-                                  : ""),
-            .advice = jfrf_phrase(
-                c,
-                "The calls are short and many: batch, buffer or cache them. To record each, "
-                "at a cost, set the threshold of %s to 0 ms%s. See --profile native.",
-                is_file ? "jdk.FileRead, jdk.FileWrite and jdk.FileForce" : "jdk.SocketRead",
-                release >= FIRST_WITH_THROTTLE ? " and the throttle to off" : ""),
-        });
+    const struct jfrf_rule_finding finding = {
+        .message = jfrf_phrase(
+            c, "%s Many of these calls left no event, so their %s was not recorded%s.",
+            jfrf_wait_phrase(c, load, is_file ? "are in file I/O" : "are in socket reads"),
+            is_file ? "path" : "peer",
+            load->rare_target ? jfrf_phrase(c, "; the others went to %s", load->rare_target) : ""),
+        .advice = jfrf_phrase(
+            c,
+            "The calls are short and many: batch, buffer or cache them. To record each, at a cost, "
+            "set the threshold of %s to 0 ms%s. See --profile native.",
+            is_file ? "jdk.FileRead, jdk.FileWrite and jdk.FileForce" : "jdk.SocketRead",
+            release >= FIRST_WITH_THROTTLE ? " and the throttle to off" : ""),
+    };
+    return jfrf_raise_wait(c, load, finding);
 }
 
 static bool apply(struct jfrf_rule_input *c)
@@ -71,17 +69,17 @@ static bool apply(struct jfrf_rule_input *c)
     if (!jfrf_wait_is_costly(&load, least_threads,
                              load.is_estimate ? least_estimated_share : least_share))
         return jfrf_raise_stuck(c, JFRF_IO_CLASS) ||
-               (jfrf_knows_waits(c) && jfrf_stat(c->stats, "recording.jvm_span_ns"));
+               (jfrf_knows_waits(c) && jfrf_has_jvm_chunks(c->stats));
     if (load.is_estimate)
         return raise_for_short_calls(c, &load);
     const char *verb =
         jfrf_phrase(c, "are %s%s", jfrf_wait_kinds[load.site.kind].activity,
                     load.site.kind == JFRF_REPLY_WAIT ? "" : jfrf_target_phrase(c, &load.site));
-    return jfrf_raise_wait(c, &load,
-                           (struct jfrf_rule_finding){
-                               .message = jfrf_wait_phrase(c, &load, verb),
-                               .advice = advise(&load),
-                           });
+    const struct jfrf_rule_finding finding = {
+        .message = jfrf_wait_phrase(c, &load, verb),
+        .advice = advise(&load),
+    };
+    return jfrf_raise_wait(c, &load, finding);
 }
 
 const struct jfrf_rule jfrf_slow_io_rule = {
@@ -90,5 +88,5 @@ const struct jfrf_rule jfrf_slow_io_rule = {
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
     .is_about_waits = true,
-    .events = JFRF_CODES("jdk.SocketRead"),
+    .events = JFRF_WORDS("jdk.SocketRead"),
 };

@@ -238,27 +238,27 @@ static void raise_note(struct jfrf_rule_input *c, const struct split *s, const s
                              ? "the others meet no pause"
                              : "the others have no recorded wait there";
     const double threshold_ns = (double)jfrf_band_starts_ms[s->band] * 1e6;
-    jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .subject = e->name,
-               .cost = extra_ns(s) * (double)s->slow.count / 1e9 / JFRF_MAX(jfrf_seconds(c), 1),
-               .message = jfrf_phrase(
-                   c,
-                   "%s of the %s requests of %s take %s or more: %s on average, against %s for the "
-                   "others. On average they spend %s%s %s; %s.",
-                   jfrf_grouped(s->slow.count).text, jfrf_grouped(e->count).text, e->name,
-                   time_words(threshold_ns).text, time_words(mean_ns(s->slow)).text,
-                   time_words(mean_ns(s->typical)).text, about, time_words(cause->slow_ns).text,
-                   cause->words, others),
-               .advice = advise(c, s, cause),
-               .view = view_of(s, cause),
-               .cause = cause->table == JFRF_PAUSED_AT ? "gc-pauses" : NULL,
-               .figures = JFRF_FIGURES(
-                   {"requests", (double)e->count}, {"slow_requests", (double)s->slow.count},
-                   {"threshold_ns", threshold_ns}, {"slow_mean_ns", mean_ns(s->slow)},
-                   {"typical_mean_ns", mean_ns(s->typical)}, {"slow_cause_ns", cause->slow_ns},
-                   {"typical_cause_ns", cause->typical_ns}),
-           });
+    const struct jfrf_rule_finding finding = {
+        .subject = e->name,
+        .cost = extra_ns(s) * (double)s->slow.count / 1e9 / JFRF_MAX(jfrf_seconds(c), 1),
+        .message =
+            jfrf_phrase(c,
+                        "%s of the %s requests of %s take %s or more: %s on average, against %s "
+                        "for the others. On average they spend %s%s %s; %s.",
+                        jfrf_grouped(s->slow.count).text, jfrf_grouped(e->count).text, e->name,
+                        time_words(threshold_ns).text, time_words(mean_ns(s->slow)).text,
+                        time_words(mean_ns(s->typical)).text, about,
+                        time_words(cause->slow_ns).text, cause->words, others),
+        .advice = advise(c, s, cause),
+        .view = view_of(s, cause),
+        .cause = cause->table == JFRF_PAUSED_AT ? "gc-pauses" : NULL,
+        .figures = JFRF_FIGURES(
+            {"requests", (double)e->count}, {"slow_requests", (double)s->slow.count},
+            {"threshold_ns", threshold_ns}, {"slow_mean_ns", mean_ns(s->slow)},
+            {"typical_mean_ns", mean_ns(s->typical)}, {"slow_cause_ns", cause->slow_ns},
+            {"typical_cause_ns", cause->typical_ns}),
+    };
+    jfrf_raise(c, finding);
 }
 
 /* The score grows with the square of the difference, so that ordinary requests which join the slow

@@ -18,7 +18,7 @@ static const double least_part = 0.4;
 /* A few small pools may fill together, but new ones don't keep coming. */
 static const double fewest_new_pools = 8;
 
-static double count_named(const struct jfrf_rule_input *c, const char *stat, uint64_t name)
+static double threads_named(const struct jfrf_rule_input *c, const char *stat, uint64_t name)
 {
     const jfrf_counts *counts = jfrf_stat_counts(c->stats, stat);
     double count = 0;
@@ -31,9 +31,9 @@ static double count_named(const struct jfrf_rule_input *c, const char *stat, uin
 static jfrf_amount still_alive(const struct jfrf_rule_input *c, const struct jfrf_count *starts)
 {
     const uint64_t name = starts->key.symbol;
-    const double started = count_named(c, "threads.separate", name) +
-                           count_named(c, "threads.pooled", name),
-                 alive = 1 - count_named(c, "threads.ended_later", name) / JFRF_MAX(started, 1);
+    const double started = threads_named(c, "threads.separate", name) +
+                           threads_named(c, "threads.pooled", name),
+                 alive = 1 - threads_named(c, "threads.ended_later", name) / JFRF_MAX(started, 1);
     return (jfrf_amount){jfrf_rounded(alive * (double)starts->amount.count),
                          jfrf_rounded(alive * (double)starts->amount.weight)};
 }
@@ -43,8 +43,7 @@ static bool are_of_no_one_pool(const struct jfrf_rule_input *c, const struct jfr
 {
     const struct jfrf_gauge starts = jfrf_gauge_of(c->stats, "threads.separate_over_time");
     double threads = 0, pools = 0;
-    for (const struct jfrf_level *each = starts.levels; each < starts.levels + starts.count;
-         each++) {
+    JFRF_EACH(each, starts) {
         if (each->time >= growth->start + growth->seconds / 4) {
             threads += each->readings;
             pools += each->value * each->readings;
@@ -71,7 +70,7 @@ static struct jfrf_count find_source(const struct jfrf_rule_input *c, const jfrf
 
 static const char *describe(struct jfrf_rule_input *c, struct jfrf_count source)
 {
-    const char *name = jfrf_name_of(c, (uint32_t)source.key.symbol);
+    const char *name = jfrf_name_of(c, source.key.symbol);
     const char *named = *name ? jfrf_phrase(c, " named \"%s\"", name) : "";
     const struct jfrf_words count = jfrf_grouped(source.amount.count);
     if (source.key.number)
@@ -106,23 +105,23 @@ static bool apply(struct jfrf_rule_input *c)
     const struct jfrf_count source = find_source(
         c, jfrf_stat_counts(c->stats, are_separate ? "threads.separate" : "threads.pooled"),
         &growth);
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = growth.gain / growth.last,
-               .figures = JFRF_FIGURES(
-                   {"first_threads", growth.first}, {"last_threads", growth.last},
-                   {"threads_per_second", growth.per_second}, {"growth_ns", growth.seconds * 1e9}),
-               .message = jfrf_phrase(
-                   c, "Live threads grew from %s to %s in %s, and have not levelled off.%s",
-                   jfrf_grouped(jfrf_rounded(growth.first)).text,
-                   jfrf_grouped(jfrf_rounded(growth.last)).text,
-                   jfrf_time_span(growth.seconds).text, describe(c, source)),
-               .advice = jfrf_phrase(
-                   c, "Each holds a stack, until no more can start. %s%s",
-                   are_separate ? "Share one executor or timer, or shut each down after use."
-                                : "Share one pool with a bound, and see that its tasks end.",
-                   source.amount.count ? " See jfrframes events --event ThreadStart." : ""),
-           });
+    const struct jfrf_rule_finding finding = {
+        .cost = growth.gain / growth.last,
+        .figures = JFRF_FIGURES({"first_threads", growth.first}, {"last_threads", growth.last},
+                                {"threads_per_second", growth.per_second},
+                                {"growth_ns", growth.seconds * 1e9}),
+        .message =
+            jfrf_phrase(c, "Live threads grew from %s to %s in %s, and have not levelled off.%s",
+                        jfrf_grouped(jfrf_rounded(growth.first)).text,
+                        jfrf_grouped(jfrf_rounded(growth.last)).text,
+                        jfrf_whole_seconds(growth.seconds).text, describe(c, source)),
+        .advice =
+            jfrf_phrase(c, "Each holds a stack, until no more can start. %s%s",
+                        are_separate ? "Share one executor or timer, or shut each down after use."
+                                     : "Share one pool with a bound, and see that its tasks end.",
+                        source.amount.count ? " See jfrframes events --event ThreadStart." : ""),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_thread_leak_rule = {
@@ -131,5 +130,5 @@ const struct jfrf_rule jfrf_thread_leak_rule = {
     .urgency = JFRF_FAILING,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .events = JFRF_CODES("jdk.JavaThreadStatistics"),
+    .events = JFRF_WORDS("jdk.JavaThreadStatistics"),
 };

@@ -21,19 +21,18 @@ static bool apply(struct jfrf_rule_input *c)
     }
     if (!*list || !r->samples.count)
         return true;
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .subject = list,
-            .message = jfrf_phrase(c, "This sampler did not record %s frames%s.", list,
-                                   jfrf_records(r, JFRF_INTERPRETED)
-                                       ? ""
-                                       : ": it calls Java frames JIT compiled when it can't tell"),
-            .advice = !jfrf_records(r, JFRF_INTERPRETED) &&
-                              c->input->shown.sampler->kind == JFRF_PROFILE_CPU
-                          ? "Record with async-profiler's --cstack vm to see tiers."
-                          : "",
-        });
+    const struct jfrf_rule_finding finding = {
+        .subject = list,
+        .message = jfrf_phrase(c, "This sampler did not record %s frames%s.", list,
+                               jfrf_records(r, JFRF_INTERPRETED)
+                                   ? ""
+                                   : ": it calls Java frames JIT compiled when it can't tell"),
+        .advice =
+            !jfrf_records(r, JFRF_INTERPRETED) && c->input->shown.sampler->kind == JFRF_PROFILE_CPU
+                ? "Record with async-profiler's --cstack vm to see tiers."
+                : "",
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_unrecorded_types_rule = {

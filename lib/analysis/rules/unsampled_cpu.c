@@ -8,8 +8,7 @@ static const double most_accounted = 0.3;
 /* Below these, the JVM's housekeeping and the recorder itself are most of the load. */
 static const double least_cores = 0.3, least_cpu_seconds = 2;
 
-/* The JVM's sampler takes five Java threads a tick. Beyond that it thins out evenly, without bias.
- */
+/* The JVM's sampler takes five Java threads a tick. Beyond that it thins out without bias. */
 static const double most_sampled_cores = 5;
 
 /* async-profiler does not run on Windows, and jdk.CPUTimeSample needs JDK 25 on Linux. */
@@ -63,7 +62,7 @@ static bool apply(struct jfrf_rule_input *c)
         return false;
 
     bool is_java_only = !has_samples || sampler->sees_only_java;
-    double cores = r->cores_user + r->cores_system, seconds = jfrf_sampled_seconds(c);
+    double cores = jfrf_cores_used(r), seconds = jfrf_sampled_seconds(c);
     double used = cores * seconds, sampled = (double)measure->samples.weight / 1e9;
     /* A profiler samples the JVM's own threads too. */
     double own_work = measure->is_profiler ? 0 : own_work_seconds(c, seconds),
@@ -77,24 +76,23 @@ static bool apply(struct jfrf_rule_input *c)
                                   (jfrf_stat_or(c->stats, "gaps.overwritten_chunks", 0) &&
                                    c->samples < JFRF_ENOUGH_SAMPLES)))
         return false;
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = 1 - sampled / used,
-               .figures = JFRF_FIGURES({"sampled_seconds", sampled}, {"used_seconds", used},
-                                       {"kernel_share", r->cores_system / cores},
-                                       {"jit_and_gc_seconds", own_work > 0 ? own_work : -1}),
-               .message = jfrf_phrase(c,
-                                      "The samples account for only %s of the %s CPU seconds that "
-                                      "the process used (%s in the kernel%s), "
-                                      "so this profile leaves out most of the cost.",
-                                      jfrf_fixed(sampled, 1).text, jfrf_fixed(used, 1).text,
-                                      jfrf_percent(r->cores_system / cores).text,
-                                      own_work >= used / 20
-                                          ? jfrf_phrase(c, ", and about %s in the compiler and GC",
-                                                        jfrf_percent(own_work / used).text)
-                                          : ""),
-               .advice = advise(c, is_java_only),
-           });
+    const struct jfrf_rule_finding finding = {
+        .cost = 1 - sampled / used,
+        .figures = JFRF_FIGURES({"sampled_seconds", sampled}, {"used_seconds", used},
+                                {"kernel_share", r->cores_system / cores},
+                                {"jit_and_gc_seconds", own_work > 0 ? own_work : -1}),
+        .message = jfrf_phrase(
+            c,
+            "The samples account for only %s of the %s CPU seconds that the process used (%s in "
+            "the kernel%s), so this profile leaves out most of the cost.",
+            jfrf_fixed(sampled, 1).text, jfrf_fixed(used, 1).text,
+            jfrf_percent(r->cores_system / cores).text,
+            own_work >= used / 20 ? jfrf_phrase(c, ", and about %s in the compiler and GC",
+                                                jfrf_percent(own_work / used).text)
+                                  : ""),
+        .advice = advise(c, is_java_only),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_unsampled_cpu_rule = {

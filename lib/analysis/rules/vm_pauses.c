@@ -1,4 +1,4 @@
-#include "analysis/gc_cost.h"
+#include "analysis/lost_time.h"
 #include "profile/class_lookup.h"
 
 /* As for GC pauses. A healthy JVM stays under 1%, or under 5% on a machine that is full. */
@@ -50,12 +50,12 @@ static const char *describe_operation(struct jfrf_rule_input *c, const struct jf
     const char *caller = "";
     JFRF_EACH(each, *jfrf_stat_counts(c->stats, "safepoints.callers"))
         if (!*caller && each->key.number == (int64_t)operation->key.symbol)
-            caller = jfrf_name_of(c, (uint32_t)each->key.symbol);
-    return jfrf_phrase(
-        c, "%s went on %s %s operation%s%s", jfrf_duration(operation->amount.weight).text,
-        jfrf_grouped(operation->amount.count).text,
-        jfrf_name_of(c, (uint32_t)operation->key.symbol), jfrf_plural(operation->amount.count),
-        *caller ? jfrf_phrase(c, ", chiefly for the thread \"%s\"", caller) : "");
+            caller = jfrf_name_of(c, each->key.symbol);
+    return jfrf_phrase(c, "%s went on %s %s operation%s%s",
+                       jfrf_duration(operation->amount.weight).text,
+                       jfrf_grouped(operation->amount.count).text,
+                       jfrf_name_of(c, operation->key.symbol), jfrf_plural(operation->amount.count),
+                       *caller ? jfrf_phrase(c, ", chiefly for the thread \"%s\"", caller) : "");
 }
 
 /* A collector that cannot keep up asks for safepoints without rest, and ordinary delays add up. A
@@ -70,9 +70,7 @@ static bool comes_of_many_collections(const struct jfrf_rule_input *c, uint64_t 
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    /* Stops are timed by the events' clock, so the whole must be too. */
-    const double span = (double)jfrf_stat_or(c->stats, "recording.jvm_span_ns", 0) +
-                        (double)jfrf_stat_or(c->stats, "gaps.jvm_late_ns", 0);
+    const double span = jfrf_event_clock_ns(c);
     /* The JDK's settings record safepoints whenever they record collections. */
     if (!jfrf_stat(c->stats, "safepoints.stops_over_time") || span <= 0)
         return jfrf_stat_or(c->stats, "settings.records_gc", false);
@@ -83,38 +81,35 @@ static bool apply(struct jfrf_rule_input *c)
                    stopped = jfrf_add_weights(operating, reaching);
     const int64_t longest = jfrf_stat_or(c->stats, "safepoints.longest_ns", 0);
     const double share = JFRF_MIN((double)stopped / span, 1),
-                 peak = jfrf_gc_cost_of(c, "safepoints.stops_over_time").peak_share;
+                 peak = jfrf_time_lost_in(c, "safepoints.stops_over_time").peak_share;
     if ((double)stopped < least_stopped_ns ||
         (share < least_share && peak < least_peak_share && (double)longest < least_longest_ns))
         return true;
 
     const struct jfrf_count *worst = operating > reaching ? operations->items : NULL;
-    return jfrf_raise(
-        c,
-        (struct jfrf_rule_finding){
-            .cost = share,
-            .cause = comes_of_many_collections(c, operating, reaching, longest)
-                         ? "allocation-stalls"
-                         : NULL,
-            .figures = JFRF_FIGURES({"share", share}, {"operations_ns", (double)operating},
-                                    {"reaching_ns", (double)reaching},
-                                    {"longest_pause_ns", (double)longest}, {"peak_share", peak}),
-            .message = jfrf_phrase(
-                c,
-                "Apart from GC pauses, safepoints stop the application for at least %s of the "
-                "time%s, and for up to %s at once: %s.",
-                jfrf_percent(share).text,
-                peak >= least_peak_share && peak >= 2 * share
-                    ? jfrf_phrase(c, " (%s at worst)", jfrf_percent(peak).text)
-                    : "",
-                jfrf_duration((uint64_t)JFRF_MAX(longest, 0)).text,
-                worst ? describe_operation(c, worst)
-                      : jfrf_phrase(c, "%s was time to safepoint", jfrf_duration(reaching).text)),
-            .advice = worst ? jfrf_phrase(
-                                  c, "%s See jfrframes events --event ExecuteVMOperation.",
-                                  advise_on_operation(jfrf_name_of(c, (uint32_t)worst->key.symbol)))
-                            : advise_on_reaching(c),
-        });
+    const struct jfrf_rule_finding finding = {
+        .cost = share,
+        .cause =
+            comes_of_many_collections(c, operating, reaching, longest) ? "allocation-stalls" : NULL,
+        .figures = JFRF_FIGURES({"share", share}, {"operations_ns", (double)operating},
+                                {"reaching_ns", (double)reaching},
+                                {"longest_pause_ns", (double)longest}, {"peak_share", peak}),
+        .message = jfrf_phrase(
+            c,
+            "Apart from GC pauses, safepoints stop the application for at least %s of the time%s, "
+            "and for up to %s at once: %s.",
+            jfrf_percent(share).text,
+            peak >= least_peak_share && peak >= 2 * share
+                ? jfrf_phrase(c, " (%s at worst)", jfrf_percent(peak).text)
+                : "",
+            jfrf_duration((uint64_t)JFRF_MAX(longest, 0)).text,
+            worst ? describe_operation(c, worst)
+                  : jfrf_phrase(c, "%s was time to safepoint", jfrf_duration(reaching).text)),
+        .advice = worst ? jfrf_phrase(c, "%s See jfrframes events --event ExecuteVMOperation.",
+                                      advise_on_operation(jfrf_name_of(c, worst->key.symbol)))
+                        : advise_on_reaching(c),
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_vm_pauses_rule = {
@@ -122,6 +117,6 @@ const struct jfrf_rule jfrf_vm_pauses_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
-    .events = JFRF_CODES("jdk.SafepointBegin", "jdk.ExecuteVMOperation"),
-    .explains = JFRF_CODES("unsampled-cpu"),
+    .events = JFRF_WORDS("jdk.SafepointBegin", "jdk.ExecuteVMOperation"),
+    .explains = JFRF_WORDS("unsampled-cpu"),
 };

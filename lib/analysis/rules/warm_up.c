@@ -1,4 +1,4 @@
-#include "analysis/rule.h"
+#include "analysis/tiers.h"
 
 static const double high = 0.4;     /* a healthy start is above this for less than a second */
 static const double settled = 0.15; /* well above a warm JVM's 3%, even in a slice of few samples */
@@ -40,21 +40,20 @@ static bool apply(struct jfrf_rule_input *c)
             "before it takes load, or try an AOT cache (JDK 25).",
             seconds);
     }
-    return jfrf_raise(
-        c, (struct jfrf_rule_finding){
-               .cost = jfrf_interpreted_share(c),
-               .view = {JFRF_PROFILE_CPU, settling < count ? cpu->slices[0].start_ms : 0,
-                        settling < count ? cpu->slices[settling].start_ms : 0},
-               .figures = JFRF_FIGURES({"interpreted_share", jfrf_interpreted_share(c)},
-                                       {"start_share", start}, {"end_share", end}),
-               .message = jfrf_phrase(
-                   c,
-                   "The JVM is warming up: the interpreted share falls from %s to %s, and %s. "
-                   "Overall, %s of the samples are interpreted.",
-                   jfrf_percent(start).text, jfrf_percent(end).text, outcome,
-                   jfrf_percent(jfrf_interpreted_share(c)).text),
-               .advice = advice,
-           });
+    const struct jfrf_rule_finding finding = {
+        .cost = jfrf_interpreted_share(c),
+        .view = {JFRF_PROFILE_CPU, settling < count ? cpu->slices[0].start_ms : 0,
+                 settling < count ? cpu->slices[settling].start_ms : 0},
+        .figures = JFRF_FIGURES({"interpreted_share", jfrf_interpreted_share(c)},
+                                {"start_share", start}, {"end_share", end}),
+        .message = jfrf_phrase(c,
+                               "The JVM is warming up: the interpreted share falls from %s to %s, "
+                               "and %s. Overall, %s of the samples are interpreted.",
+                               jfrf_percent(start).text, jfrf_percent(end).text, outcome,
+                               jfrf_percent(jfrf_interpreted_share(c)).text),
+        .advice = advice,
+    };
+    return jfrf_raise(c, finding);
 }
 
 const struct jfrf_rule jfrf_warm_up_rule = {
@@ -62,5 +61,5 @@ const struct jfrf_rule jfrf_warm_up_rule = {
     .is_warning = true,
     .needs = JFRF_NEEDS_TIERS,
     .apply = apply,
-    .explains = JFRF_CODES("unsampled-cpu"),
+    .explains = JFRF_WORDS("unsampled-cpu"),
 };

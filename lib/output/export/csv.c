@@ -1,16 +1,13 @@
 /* Flat rows as comma-separated values, one row to a line. */
 #include "output/export/flat_rows.h"
+#include "request/word_lists.h"
 
 /* An apostrophe before a formula keeps it text, and one before an apostrophe keeps names apart. */
 static bool needs_apostrophe(const char *text)
 {
-    static const char *const starts[] = {"=",      "+",      "-",      "@",     "'",
-                                         "\uFF1D", "\uFF0B", "\uFF0D", "\uFF20"};
-    text += strspn(text, " ");
-    for (size_t i = 0; i < JFRF_COUNT(starts); i++)
-        if (jfrf_starts_with(text, starts[i]))
-            return true;
-    return false;
+    return jfrf_starts_with_any(
+        text + strspn(text, " "),
+        JFRF_WORDS("=", "+", "-", "@", "'", "\uFF1D", "\uFF0B", "\uFF0D", "\uFF20"));
 }
 
 static void put_quoted(struct jfrf_writer *w, const char *text)
@@ -44,6 +41,6 @@ void jfrf_write_csv_column(struct jfrf_writer *w, size_t index, const struct jfr
 
 void jfrf_write_csv(struct jfrf_writer *w, const jfrf_profile *profile)
 {
-    jfrf_write_flat_heading(w, profile, jfrf_write_csv_column);
+    jfrf_write_flat_zeros(w, profile, jfrf_write_csv_column);
     jfrf_write_flat_rows(w, profile, jfrf_write_csv_field);
 }

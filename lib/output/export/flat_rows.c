@@ -2,6 +2,7 @@
 
 #include "base/quantity.h"
 #include "output/labels.h"
+#include "request/word_lists.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -22,8 +23,7 @@ static const char *const columns[] = {
     "total",
     "total_weight",
     "total_share",
-    /* `self_weight` for each jfrf_frame_kind of the leaf, so that every file has the same columns.
-     */
+    /* `self_weight` by the leaf's jfrf_frame_kind, so that every file has the same columns. */
     "jit_compiled_weight",
     "interpreted_weight",
     "inlined_weight",
@@ -31,14 +31,12 @@ static const char *const columns[] = {
     "cpp_weight",
     "kernel_weight",
     "unknown_weight",
+    NULL,
 };
 
 bool jfrf_is_column(const char *name)
 {
-    for (size_t i = 0; i < JFRF_COUNT(columns); i++)
-        if (jfrf_equal(name, columns[i]))
-            return true;
-    return false;
+    return jfrf_equals_any(name, columns);
 }
 
 static void add_field(struct jfrf_flat_line *line, const char *text, bool is_literal)
@@ -133,21 +131,22 @@ static void write_row(struct jfrf_flat_line line, const jfrf_profile *profile, c
     jfrf_flat_end(&line);
 }
 
-static const jfrf_row zeros = {.class_name = "", .name = "", .descriptor = ""};
-
-void jfrf_write_flat_heading(struct jfrf_writer *w, const jfrf_profile *profile,
-                             jfrf_field_writer *write)
+void jfrf_write_flat_zeros(struct jfrf_writer *w, const jfrf_profile *profile,
+                           jfrf_field_writer *write)
 {
+    static const jfrf_row zeros = {.class_name = "", .name = "", .descriptor = ""};
     write_row((struct jfrf_flat_line){w, write, columns, 0}, profile, &zeros);
 }
 
 void jfrf_write_flat_rows(struct jfrf_writer *w, const jfrf_profile *profile,
                           jfrf_field_writer *write)
 {
-    /* An empty table gets a row of zeros: from no rows, a reader cannot tell the columns' types. */
-    const jfrf_row *row = jfrf_top_row(w, profile, JFRF_TABLE_ROWS, 0);
-    size_t next = 1;
-    do
-        write_row((struct jfrf_flat_line){w, write, columns, 0}, profile, row ? row : &zeros);
-    while (jfrf_writer_pump(w) && (row = jfrf_top_row(w, profile, JFRF_TABLE_ROWS, next++)));
+    const jfrf_row *row;
+    size_t i = 0;
+    for (; i < w->options.top && jfrf_writer_pump(w) &&
+           (row = jfrf_profile_row(profile, JFRF_TABLE_ROWS, i));
+         i++)
+        write_row((struct jfrf_flat_line){w, write, columns, 0}, profile, row);
+    if (!i) /* from no rows, a reader could not tell the columns' types */
+        jfrf_write_flat_zeros(w, profile, write);
 }

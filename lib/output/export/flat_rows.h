@@ -30,9 +30,9 @@ void jfrf_flat_count(struct jfrf_flat_line *line, uint64_t count);
 void jfrf_flat_integer(struct jfrf_flat_line *line, int64_t integer);
 void jfrf_flat_end(struct jfrf_flat_line *line);
 
-/* Hands over one row, for the sake of its `column`s. */
-void jfrf_write_flat_heading(struct jfrf_writer *writer, const jfrf_profile *profile,
-                             jfrf_field_writer *write);
+/* Hands over one row of zeros, as for the sake of its `column`s. */
+void jfrf_write_flat_zeros(struct jfrf_writer *writer, const jfrf_profile *profile,
+                           jfrf_field_writer *write);
 void jfrf_write_flat_rows(struct jfrf_writer *writer, const jfrf_profile *profile,
                           jfrf_field_writer *write);
 

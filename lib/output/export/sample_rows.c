@@ -3,6 +3,7 @@
 #include "output/export/flat_rows.h"
 #include "output/json/writer.h"
 #include "output/labels.h"
+#include "request/word_lists.h"
 
 struct jfrf_sample_writer {
     struct jfrf_context context;
@@ -13,7 +14,7 @@ struct jfrf_sample_writer {
 static const char *const columns[] = {
     "time_ns", "profile",  "event",  "is_profiler", "thread", "thread_id",
     "state",   "class",    "count",  "weight",      "unit",   "leaf_type",
-    "leaf",    "endpoint", "fields", "truncated",   "stack",
+    "leaf",    "endpoint", "fields", "truncated",   "stack",  NULL,
 };
 
 /* A semicolon in a name is spelled out, as in collapsed stacks. */
@@ -99,11 +100,10 @@ static jfrf_status check_output(const struct jfrf_writer *w, jfrf_error *error)
         return jfrf_fail(error, JFRF_INVALID_ARGUMENT, "samples are written as CSV or NDJSON");
     struct jfrf_label label;
     for (size_t i = 0; jfrf_label_at(w, i, &label); i++)
-        for (size_t column = 0; column < JFRF_COUNT(columns); column++)
-            if (jfrf_equal(label.key, columns[column]))
-                return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
-                                 "label '%s': a sample has a column of this name; choose another",
-                                 label.key);
+        if (jfrf_equals_any(label.key, columns))
+            return jfrf_fail(error, JFRF_INVALID_ARGUMENT,
+                             "label '%s': a sample has a column of this name; choose another",
+                             label.key);
     return JFRF_OK;
 }
 

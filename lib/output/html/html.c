@@ -1,7 +1,7 @@
 /* The HTML report is a fixed page with data in it: the JSON report and the samples. */
 #include "output/html/html.h"
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "output/html/samples.h"
 
 static const char placeholder[] = "\"@DATA@\"";
@@ -39,9 +39,7 @@ static void write_page(struct jfrf_writer *w, const jfrf_profile *profile, const
     const char *page = (const char *)jfrf_page, *gap = strstr(page, placeholder);
     jfrf_put(&w->out, page, (size_t)(gap - page));
 
-    jfrf_output escaped = w->options;
-    escaped.size = sizeof escaped;
-    escaped.top = w->has_own_top ? w->options.top : 0;
+    jfrf_output escaped = jfrf_given_output(w);
     escaped.write = put_escaped;
     escaped.user = w;
     struct jfrf_writer data;

@@ -154,7 +154,7 @@ void jfrf_rows_pack(const jfrf_page_rows *rows, const uint32_t *numbers, struct 
     }
     for (size_t i = 0; i < COLUMNS; i++)
         jfrf_pack_column(packer, parent, names[i], &columns[i]);
-    cJSON *by_name = jfrf_json_add(w, parent, "labels", cJSON_CreateObject());
+    cJSON *by_name = jfrf_json_object(w, parent, "labels");
     for (size_t label = 0; label < JFRF_ROW_LABELS; label++)
         pack_label(rows, label, labels, packer, by_name);
 }

@@ -1,8 +1,10 @@
 #include "output/html/samples.h"
 
+#include "output/amount_words.h"
 #include "output/html/gather.h"
 #include "output/html/series.h"
 #include "output/html/tree.h"
+#include "output/json/parts.h"
 
 /* A browser must also unpack and add up what compresses well. */
 enum { MOST_ROWS = 2 << 20, MOST_PLAIN_BYTES = 64 << 20 };
@@ -97,11 +99,10 @@ static void pack_measure(struct page *p, const struct side *side, const struct j
                          const uint32_t *numbers, cJSON *array)
 {
     struct jfrf_writer *w = p->writer;
-    cJSON *object = jfrf_json_add(w, array, NULL, cJSON_CreateObject());
+    cJSON *object = jfrf_json_object(w, array, NULL);
     jfrf_json_text(w, object, "kind", jfrf_profile_kind_name(m->measure->kind));
     jfrf_json_text(w, object, "unit", jfrf_unit_name(m->measure->unit));
-    jfrf_json_flag(w, object, "hasTypes",
-                   m->measure->kind != JFRF_PROFILE_LOCK && m->measure->kind != JFRF_PROFILE_IO);
+    jfrf_json_flag(w, object, "hasTypes", jfrf_shows_types(m->measure));
     jfrf_json_flag(w, object, "isCounted",
                    m->measure->is_ranked_by_count || m->measure->kind == JFRF_PROFILE_NATIVE);
     jfrf_json_flag(w, object, "thinned", m->is_thinned);
@@ -127,18 +128,16 @@ static void pack_side(struct page *p, const struct side *side, cJSON *array)
     JFRF_EACH(measure, side->samples.measures)
         JFRF_EACH(row, measure->rows)
             numbers.items[row->stack] |= row->times;
-    cJSON *object = jfrf_json_add(w, array, NULL, cJSON_CreateObject());
+    cJSON *object = jfrf_json_object(w, array, NULL);
     const struct jfrf_request *request = &side->profile->request;
     jfrf_json_flag(w, object, "isKindChosen", request->profile || request->event);
-    cJSON *options = jfrf_json_add(w, object, "options", cJSON_CreateArray());
+    cJSON *options = jfrf_json_array(w, object, "options");
     add_option(w, options, "--app", request->app);
     add_option(w, options, "--span", request->span);
     jfrf_json_add(w, object, "axis", axis_of(w, side->samples.axis));
-    jfrf_add_series(w, &side->profile->stats,
-                    jfrf_json_add(w, object, "series", cJSON_CreateArray()));
-    jfrf_tree_pack(&side->tree, numbers.items, &p->packer,
-                   jfrf_json_add(w, object, "tree", cJSON_CreateObject()));
-    cJSON *measures = jfrf_json_add(w, object, "profiles", cJSON_CreateArray());
+    jfrf_add_series(w, &side->profile->stats, jfrf_json_array(w, object, "series"));
+    jfrf_tree_pack(&side->tree, numbers.items, &p->packer, jfrf_json_object(w, object, "tree"));
+    cJSON *measures = jfrf_json_array(w, object, "profiles");
     JFRF_EACH(measure, side->samples.measures)
         pack_measure(p, side, measure, numbers.items, measures);
     JFRF_RELEASE(p->context, numbers);
@@ -148,15 +147,10 @@ static cJSON *pack(struct page *p)
 {
     struct jfrf_writer *w = p->writer;
     p->packer = (struct jfrf_packer){.writer = w};
-    cJSON *all = cJSON_CreateObject(), *types = jfrf_json_add(w, all, "types", cJSON_CreateArray());
-    for (size_t i = 0; i < p->legend.type_count; i++) {
-        const jfrf_frame_type *type = p->legend.types[i];
-        cJSON *object = jfrf_json_add(w, types, NULL, cJSON_CreateObject());
-        jfrf_json_text(w, object, "id", type->id);
-        jfrf_json_text(w, object, "name", type->name);
-        jfrf_json_text(w, object, "kind", jfrf_frame_type_of_kind(type->kind)->id);
-    }
-    cJSON *sides = jfrf_json_add(w, all, "sides", cJSON_CreateArray());
+    cJSON *all = cJSON_CreateObject(), *types = jfrf_json_array(w, all, "types");
+    for (size_t i = 0; i < p->legend.type_count; i++)
+        jfrf_json_frame_type(w, jfrf_json_object(w, types, NULL), p->legend.types[i]);
+    cJSON *sides = jfrf_json_array(w, all, "sides");
     JFRF_EACH(side, p->sides)
         pack_side(p, side, sides);
     jfrf_dictionary_pack(&p->legend.methods, &p->packer, all, "methods");

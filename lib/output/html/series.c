@@ -22,15 +22,15 @@ static double value_of(const struct chart *chart, jfrf_amount amount, int64_t wi
 static void write_chart(struct jfrf_writer *w, const struct chart *chart,
                         const jfrf_counts *buckets, struct jfrf_time_axis axis, cJSON *array)
 {
-    cJSON *series = jfrf_json_add(w, array, NULL, cJSON_CreateObject());
+    cJSON *series = jfrf_json_object(w, array, NULL);
     jfrf_json_text(w, series, "name", chart->name);
     jfrf_json_text(w, series, "unit", chart->unit);
     jfrf_json_integer(w, series, "widthMs", jfrf_bucket_width_ms(axis));
     if (chart->limit > 0)
         jfrf_json_real(w, series, "limit", chart->limit);
     jfrf_json_flag(w, series, "isUpperBound", chart->is_upper_bound);
-    cJSON *starts = jfrf_json_add(w, series, "startMs", cJSON_CreateArray());
-    cJSON *values = jfrf_json_add(w, series, "values", cJSON_CreateArray());
+    cJSON *starts = jfrf_json_array(w, series, "startMs");
+    cJSON *values = jfrf_json_array(w, series, "values");
     JFRF_EACH(bucket, *buckets) {
         jfrf_json_integer(w, starts, NULL, jfrf_bucket_start_ms(axis, bucket->key.number));
         jfrf_json_real(w, values, NULL,

@@ -4,7 +4,7 @@
 static void add_known(struct jfrf_writer *w, cJSON *parent, const char *key, int64_t value)
 {
     if (value < 0)
-        jfrf_json_add(w, parent, key, cJSON_CreateNull());
+        jfrf_json_null(w, parent, key);
     else
         jfrf_json_integer(w, parent, key, value);
 }

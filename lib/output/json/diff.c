@@ -16,7 +16,7 @@ static cJSON *side_object(struct jfrf_writer *w, const jfrf_profile *profile,
 static void add_change(struct jfrf_writer *w, cJSON *parent, const char *key,
                        const jfrf_change *change)
 {
-    cJSON *object = jfrf_json_add(w, parent, key, cJSON_CreateObject());
+    cJSON *object = jfrf_json_object(w, parent, key);
     jfrf_json_count(w, object, "before", change->before.count);
     jfrf_json_count(w, object, "after", change->after.count);
     jfrf_json_count(w, object, "weight_before", change->before.weight);

@@ -23,7 +23,7 @@ static void add_slots(struct jfrf_writer *w, cJSON *object, const char *key,
 {
     cJSON *slots =
         jfrf_json_add(w, object, key, list->is_known ? cJSON_CreateArray() : cJSON_CreateNull());
-    cJSON *names = jfrf_json_add(w, object, "slot_names", cJSON_CreateObject());
+    cJSON *names = jfrf_json_object(w, object, "slot_names");
     for (size_t i = 0; i < list->count; i++) {
         jfrf_json_count(w, slots, NULL, list->slots[i]);
         if (*list->names[i] &&
@@ -38,11 +38,11 @@ static void add_places(const struct document *d, cJSON *parent, const struct jfr
     static const char *const keys[] = {"callers", "callees", "lines", "sites"};
     struct jfrf_writer *w = d->w;
     bool is_call = kind <= JFRF_PLACE_CALLEE;
-    cJSON *array = jfrf_json_add(w, parent, keys[kind], cJSON_CreateArray());
+    cJSON *array = jfrf_json_array(w, parent, keys[kind]);
     for (size_t i = 0; i < m->places[kind].count && !(is_call && i == w->options.top); i++) {
         const jfrf_place *place = &m->places[kind].items[i];
         jfrf_row row = jfrf_row_of_place(place);
-        cJSON *object = jfrf_json_add(w, array, NULL, cJSON_CreateObject());
+        cJSON *object = jfrf_json_object(w, array, NULL);
         if (is_call)
             jfrf_json_method(w, object, &row);
         if (kind == JFRF_PLACE_SITE)
@@ -60,11 +60,11 @@ static void add_jit_events(struct jfrf_writer *w, cJSON *parent, const struct jf
                            jfrf_jit_event_kind kind)
 {
     static const char *const keys[] = {"compilations", "failures", "deoptimizations"};
-    cJSON *array = jfrf_json_add(w, parent, keys[kind], cJSON_CreateArray());
+    cJSON *array = jfrf_json_array(w, parent, keys[kind]);
     JFRF_EACH(events, m->jit_events) {
         if (events->kind != kind)
             continue;
-        cJSON *object = jfrf_json_add(w, array, NULL, cJSON_CreateObject());
+        cJSON *object = jfrf_json_object(w, array, NULL);
         jfrf_json_count(w, object, "count", events->count);
         if (kind == JFRF_JIT_COMPILATION) {
             jfrf_json_integer(w, object, "level", events->level);
@@ -79,7 +79,7 @@ static cJSON *value_object(struct jfrf_writer *w, const jfrf_native_value *value
 {
     cJSON *object = cJSON_CreateObject();
     jfrf_json_add(w, object, "kind", cJSON_CreateString((char[]){value->kind, '\0'}));
-    cJSON *storage = jfrf_json_add(w, object, "storage", cJSON_CreateObject());
+    cJSON *storage = jfrf_json_object(w, object, "storage");
     jfrf_json_text(w, storage, "type", jfrf_storage_type_name(value->storage.type));
     jfrf_json_count(w, storage, "segment_mask_or_size", value->storage.segment_mask_or_size);
     jfrf_json_integer(w, storage, "index_or_offset", value->storage.index_or_offset);
@@ -91,7 +91,7 @@ static void add_native_call(const struct document *d, cJSON *parent, const jfrf_
 {
     struct jfrf_writer *w = d->w;
     jfrf_json_text(w, parent, "abi", call ? jfrf_abi_name(d->inspection->abi) : "");
-    cJSON *arguments = jfrf_json_add(w, parent, "arguments", cJSON_CreateArray());
+    cJSON *arguments = jfrf_json_array(w, parent, "arguments");
     for (size_t i = 0; call && i < call->count; i++)
         jfrf_json_add(w, arguments, NULL, value_object(w, &call->arguments[i]));
     bool has_result = call && call->result.kind != 'V';
@@ -115,7 +115,7 @@ static cJSON *method_object(const struct document *d, const struct jfrf_inspecte
         add_places(d, object, m, kind);
     for (jfrf_jit_event_kind kind = 0; kind <= JFRF_JIT_DEOPTIMIZATION; kind++)
         add_jit_events(w, object, m, kind);
-    cJSON *notes = jfrf_json_add(w, object, "notes", cJSON_CreateArray());
+    cJSON *notes = jfrf_json_array(w, object, "notes");
     JFRF_EACH(note, m->notes)
         jfrf_json_text(w, notes, NULL, *note);
     return object;

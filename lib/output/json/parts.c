@@ -30,9 +30,9 @@ cJSON *jfrf_json_whole_recording(struct jfrf_writer *w, const jfrf_profile *prof
     cJSON *object = jfrf_json_recording(w, &profile->recording);
     jfrf_json_count(w, object, "inputs", profile->inputs.count);
     jfrf_json_flag(w, object, "partial", profile->summary.is_partial);
-    cJSON *events = jfrf_json_add(w, object, "events", cJSON_CreateArray());
+    cJSON *events = jfrf_json_array(w, object, "events");
     JFRF_EACH(event, profile->events) {
-        cJSON *item = jfrf_json_add(w, events, NULL, cJSON_CreateObject());
+        cJSON *item = jfrf_json_object(w, events, NULL);
         jfrf_json_text(w, item, "type", event->type);
         jfrf_json_count(w, item, "count", event->count);
         jfrf_json_count(w, item, "bytes", event->bytes);
@@ -44,7 +44,7 @@ cJSON *jfrf_json_samplers(struct jfrf_writer *w, const jfrf_profile *profile)
 {
     cJSON *samplers = cJSON_CreateArray();
     JFRF_EACH(sampler, profile->samplers) {
-        cJSON *item = jfrf_json_add(w, samplers, NULL, cJSON_CreateObject());
+        cJSON *item = jfrf_json_object(w, samplers, NULL);
         jfrf_json_text(w, item, "event", sampler->event);
         jfrf_json_text(w, item, "kind", jfrf_profile_kind_name(sampler->profile));
         jfrf_json_flag(w, item, "profiler", sampler->is_profiler);
@@ -72,7 +72,7 @@ cJSON *jfrf_json_summary(struct jfrf_writer *w, const jfrf_profile *profile)
     if (s->profile == JFRF_PROFILE_WALL)
         jfrf_json_count(w, object, "samples_running", s->running.count);
     else
-        jfrf_json_add(w, object, "samples_running", cJSON_CreateNull());
+        jfrf_json_null(w, object, "samples_running");
     jfrf_json_flag(w, object, "sees_jvm_threads", s->sees_jvm_threads);
     jfrf_json_text(w, object, "by", profile->request.by_name);
     jfrf_json_integer(w, object, "bucket_ms", s->bucket_ms);
@@ -91,7 +91,7 @@ void jfrf_json_frame_type(struct jfrf_writer *w, cJSON *parent, const jfrf_frame
 static void add_texts(struct jfrf_writer *w, cJSON *parent, const char *key,
                       const char *const *texts)
 {
-    cJSON *array = jfrf_json_add(w, parent, key, cJSON_CreateArray());
+    cJSON *array = jfrf_json_array(w, parent, key);
     for (; *texts; texts++)
         jfrf_json_text(w, array, NULL, *texts);
 }
@@ -122,7 +122,7 @@ cJSON *jfrf_json_finding(struct jfrf_writer *w, const jfrf_finding *finding)
     add_texts(w, object, "symptoms", finding->symptoms);
     jfrf_json_text(w, object, "scope", finding->scope);
     jfrf_json_add(w, object, "view", view_object(w, &finding->view));
-    cJSON *figures = jfrf_json_add(w, object, "figures", cJSON_CreateObject());
+    cJSON *figures = jfrf_json_object(w, object, "figures");
     for (size_t i = 0; i < finding->figure_count; i++)
         jfrf_json_real(w, figures, finding->figures[i].name, finding->figures[i].value);
     return object;
@@ -151,8 +151,8 @@ void jfrf_json_amount(struct jfrf_writer *w, cJSON *parent, const struct jfrf_js
 void jfrf_json_by_type(struct jfrf_writer *w, cJSON *parent, const struct jfrf_json_keys *keys,
                        const jfrf_type_amount *shares, size_t count)
 {
-    cJSON *counts = jfrf_json_add(w, parent, keys->count_by_type, cJSON_CreateObject());
-    cJSON *weights = jfrf_json_add(w, parent, keys->weight_by_type, cJSON_CreateObject());
+    cJSON *counts = jfrf_json_object(w, parent, keys->count_by_type);
+    cJSON *weights = jfrf_json_object(w, parent, keys->weight_by_type);
     for (size_t i = 0; i < count; i++) {
         jfrf_json_count(w, counts, shares[i].type->id, shares[i].amount.count);
         jfrf_json_count(w, weights, shares[i].type->id, shares[i].amount.weight);

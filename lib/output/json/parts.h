@@ -22,7 +22,7 @@ cJSON *jfrf_json_wait(struct jfrf_writer *w, const jfrf_wait *wait);
 cJSON *jfrf_json_words(struct jfrf_writer *w, const jfrf_profile *profile,
                        const jfrf_findings *findings);
 
-/* Writes the keys `vitals`, `thread_time` and `waits`. `findings` may be NULL. */
+/* Writes the keys "vitals", "thread_time", "waits" and "requests". `findings` may be NULL. */
 void jfrf_json_account(struct jfrf_writer *w, const jfrf_findings *findings);
 
 /* Adds "class", "name" and "descriptor". */

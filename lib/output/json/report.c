@@ -88,7 +88,7 @@ static void add_top_rows(struct jfrf_writer *w, cJSON *parent, const char *key,
     enum { USUAL_ROWS = 10 };
     const size_t top = w->has_own_top ? w->options.top : USUAL_ROWS;
     const uint64_t whole = jfrf_measure_whole(measure, table).weight;
-    cJSON *rows = jfrf_json_add(w, parent, key, cJSON_CreateArray());
+    cJSON *rows = jfrf_json_array(w, parent, key);
     const jfrf_row *row;
     for (size_t i = 0; i < top && (row = jfrf_measure_row(measure, table, i)); i++)
         jfrf_json_add(w, rows, NULL, row_object(w, row, shape, whole));

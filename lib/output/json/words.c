@@ -1,6 +1,6 @@
 /* The text report's sentences, as JSON. */
 #include "output/json/parts.h"
-#include "output/text/report.h"
+#include "output/report_words.h"
 
 static void add_copy(struct jfrf_writer *w, cJSON *parent, const char *key,
                      struct jfrf_buffer *text)

@@ -11,6 +11,21 @@ cJSON *jfrf_json_add(struct jfrf_writer *w, cJSON *parent, const char *key, cJSO
     return NULL;
 }
 
+cJSON *jfrf_json_object(struct jfrf_writer *w, cJSON *parent, const char *key)
+{
+    return jfrf_json_add(w, parent, key, cJSON_CreateObject());
+}
+
+cJSON *jfrf_json_array(struct jfrf_writer *w, cJSON *parent, const char *key)
+{
+    return jfrf_json_add(w, parent, key, cJSON_CreateArray());
+}
+
+void jfrf_json_null(struct jfrf_writer *w, cJSON *parent, const char *key)
+{
+    jfrf_json_add(w, parent, key, cJSON_CreateNull());
+}
+
 void jfrf_json_text(struct jfrf_writer *w, cJSON *parent, const char *key, const char *text)
 {
     jfrf_json_add(w, parent, key, cJSON_CreateStringReference(text));
@@ -51,7 +66,7 @@ void jfrf_json_real(struct jfrf_writer *w, cJSON *parent, const char *key, doubl
 void jfrf_json_real_or_null(struct jfrf_writer *w, cJSON *parent, const char *key, double real)
 {
     if (real < 0)
-        jfrf_json_add(w, parent, key, cJSON_CreateNull());
+        jfrf_json_null(w, parent, key);
     else
         jfrf_json_real(w, parent, key, real);
 }

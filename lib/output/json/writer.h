@@ -11,6 +11,9 @@
 /* Adds `item` to an object, or to an array if `key` is NULL, and returns it. */
 cJSON *jfrf_json_add(struct jfrf_writer *w, cJSON *parent, const char *key, cJSON *item);
 
+cJSON *jfrf_json_object(struct jfrf_writer *w, cJSON *parent, const char *key);
+cJSON *jfrf_json_array(struct jfrf_writer *w, cJSON *parent, const char *key);
+void jfrf_json_null(struct jfrf_writer *w, cJSON *parent, const char *key);
 void jfrf_json_text(struct jfrf_writer *w, cJSON *parent, const char *key, const char *text);
 void jfrf_json_flag(struct jfrf_writer *w, cJSON *parent, const char *key, bool flag);
 

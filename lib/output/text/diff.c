@@ -171,9 +171,7 @@ static void say_shares(struct jfrf_overloads *overloads, const jfrf_diff *d)
 /* Unless they were asked for, tables of noise don't stand beside an answer that lies elsewhere. */
 static bool shows_shares(const struct jfrf_writer *w, const jfrf_diff *d)
 {
-    const struct jfrf_request *request = &d->after->request;
-    if (request->profile || request->event || request->by != JFRF_BY_METHOD || w->has_own_top ||
-        jfrf_shares_matter(d))
+    if (!jfrf_is_default_report(w, d->after) || jfrf_shares_matter(d))
         return true;
     const uint64_t fewest =
         JFRF_MIN(d->before->recording.samples.count, d->after->recording.samples.count);

@@ -30,13 +30,6 @@ static bool is_in_part(const jfrf_finding *finding, const jfrf_recording *record
     return part != JFRF_BESIDE_TYPES;
 }
 
-bool jfrf_report_has_cause(const jfrf_findings *findings)
-{
-    const jfrf_finding *first = jfrf_findings_at(findings, 0);
-    return first && first->is_warning &&
-           jfrf_rules[jfrf_rule_rank(first->code)]->urgency != JFRF_DOUBT;
-}
-
 void jfrf_report_unjudged(struct jfrf_writer *w, const jfrf_findings *findings)
 {
     struct jfrf_buffer text = {.context = &w->context};
@@ -58,10 +51,11 @@ void jfrf_report_findings(struct jfrf_writer *w, const jfrf_profile *profile,
         jfrf_end_line(w);
         needs_gap = false;
     }
+    const size_t most_warnings = JFRF_MAX(w->options.top, (size_t)10);
     size_t warnings = 0;
     for (size_t i = 0; (finding = jfrf_findings_at(findings, i)); i++) {
         if (!is_in_part(finding, &profile->recording, part) ||
-            (finding->is_warning && ++warnings > JFRF_MAX(w->options.top, (size_t)10)))
+            (finding->is_warning && ++warnings > most_warnings))
             continue;
         if (needs_gap)
             jfrf_end_line(w);
@@ -69,7 +63,7 @@ void jfrf_report_findings(struct jfrf_writer *w, const jfrf_profile *profile,
         jfrf_pad_to(w, about_types ? 2 : 0);
         jfrf_report_finding(w, finding, "Warning");
     }
-    if (warnings > JFRF_MAX(w->options.top, (size_t)10))
+    if (warnings > most_warnings)
         jfrf_paragraph(w, JFRF_DIM, 2, "There are %zu warnings in all; --top 0 shows them.",
                        warnings);
 }

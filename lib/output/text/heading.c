@@ -1,4 +1,6 @@
 /* What was recorded: the lines above and below the report's tables. */
+#include "analysis/account.h"
+#include "output/amount_words.h"
 #include "output/text/report.h"
 
 static void end_paragraph(struct jfrf_writer *w, unsigned style, struct jfrf_buffer *text)
@@ -67,7 +69,7 @@ static void report_vitals(struct jfrf_writer *w, const jfrf_recording *r, const 
 {
     struct jfrf_buffer text = {.context = &w->context};
     if (r->cores_user >= 0)
-        jfrf_putf(&text, "%s of %s cores", jfrf_fixed(r->cores_user + r->cores_system, 2).text,
+        jfrf_putf(&text, "%s of %s cores", jfrf_fixed(jfrf_cores_used(r), 2).text,
                   jfrf_trimmed(r->cores_allowed).text);
     if (r->cores_system >= 0.1 && r->cores_system >= r->cores_user / 3)
         jfrf_putf(&text, " (%s in the kernel)", jfrf_fixed(r->cores_system, 2).text);
@@ -104,7 +106,7 @@ static void put_magnitude(struct jfrf_buffer *text, const jfrf_measure *measure)
 {
     const jfrf_amount all = measure->samples;
     jfrf_put_text(text, measure->is_complete ? " " : " at least ");
-    if (jfrf_kind_of(measure->kind)->is_periodic || measure->is_ranked_by_count)
+    if (jfrf_shows_counts(measure))
         jfrf_putf(text, "%s sample%s", jfrf_grouped(all.count).text, jfrf_plural(all.count));
     else if (measure->unit == JFRF_UNIT_NANOSECONDS)
         jfrf_put_text(text, jfrf_summed_duration(all.weight).text);

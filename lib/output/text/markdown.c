@@ -1,12 +1,9 @@
 #include "output/text/markdown.h"
 
+#include "base/unicode.h"
+
 #define CELL_MARKS JFRF_FIGURE_MARK JFRF_WORDS_MARK
 #define ALL_MARKS JFRF_TITLE_MARK JFRF_BOLD_MARK CELL_MARKS
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 static bool is_letter(char c)
 {
@@ -18,9 +15,9 @@ static bool is_letter(char c)
 static bool is_plain(const char *word, const char *end)
 {
     for (const char *c = word; c < end; c++) {
-        const bool has_digit_after = c + 1 < end && is_digit(c[1]),
-                   is_in_number = c > word && is_digit(c[-1]) && has_digit_after;
-        if (!(is_letter(*c) || is_digit(*c) || strchr("%',", *c) ||
+        const bool has_digit_after = c + 1 < end && jfrf_is_digit(c[1]),
+                   is_in_number = c > word && jfrf_is_digit(c[-1]) && has_digit_after;
+        if (!(is_letter(*c) || jfrf_is_digit(*c) || strchr("%',", *c) ||
               (strchr("-/", *c) && c > word) || (strchr("+-", *c) && has_digit_after) ||
               (strchr(".:", *c) && is_in_number)))
             return false;
@@ -120,7 +117,8 @@ static void put_paragraph(struct jfrf_buffer *out, const char *text, bool is_ite
     /* "1. " would start a list. */
     const char *number = text + strspn(text, " ");
     const size_t digits = strspn(number, "0123456789");
-    if (digits && number[digits] && strchr(".)", number[digits]) && !is_digit(number[digits + 1])) {
+    if (digits && number[digits] && strchr(".)", number[digits]) &&
+        !jfrf_is_digit(number[digits + 1])) {
         const size_t size = strcspn(number, " " JFRF_BOLD_MARK);
         put_code(out, number, number + size, false);
         jfrf_put_char(out, ' ');

@@ -1,6 +1,8 @@
-/* An inspection as text. It leads with size, callers and lines, and keeps slots and storage brief.
- */
+/* An inspection as text. It leads with size, callers and lines, and is brief on the rest. */
 #include "output/text/method.h"
+
+#include "output/amount_words.h"
+#include "output/text/bars.h"
 
 /* HotSpot's MaxInlineSize and FreqInlineSize, as they are by default on 64-bit machines. */
 enum { INLINED_ANYWHERE = 35, INLINED_IF_HOT = 325 };
@@ -109,7 +111,7 @@ static void say_method(const struct jfrf_method_page *p)
 {
     struct jfrf_writer *w = p->w;
     const jfrf_method *method = &p->m->method;
-    bool has_class = *method->descriptor && *method->class_name;
+    const bool has_class = *method->descriptor && *method->class_name;
     jfrf_end_line(w);
     jfrf_paragraph(w, JFRF_BOLD, 2, "%s%s%s%s", has_class ? method->class_name : "",
                    has_class ? "." : "", method->name, method->descriptor);

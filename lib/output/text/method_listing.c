@@ -1,5 +1,7 @@
 /* A method's disassembly: all of a short one, and the hottest parts of a long one. */
 #include "bytecode/instructions.h"
+#include "output/amount_words.h"
+#include "output/text/bars.h"
 #include "output/text/method.h"
 
 enum {

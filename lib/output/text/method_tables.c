@@ -1,4 +1,6 @@
 /* A method's tables of callers, lines, callees and sites. */
+#include "output/amount_words.h"
+#include "output/text/bars.h"
 #include "output/text/method.h"
 #include "output/text/overloads.h"
 

@@ -125,7 +125,7 @@ void jfrf_say_distinct_row(struct jfrf_overloads *o, const jfrf_row *row, size_t
     jfrf_row bare = without_line(*row);
     size_t end = jfrf_column(o->w) + room;
     jfrf_say_row(o->w, &bare, room - JFRF_MIN(ending.count, room / 2));
-    jfrf_say_ends(o->w, jfrf_buffer_text(&ending), end - JFRF_MIN(jfrf_column(o->w), end));
+    jfrf_say_name(o->w, jfrf_buffer_text(&ending), end);
     jfrf_buffer_release(&ending);
 }
 

@@ -3,6 +3,8 @@
 
 #include "analysis/rule.h"
 #include "frames/class_names.h"
+#include "output/amount_words.h"
+#include "output/text/bars.h"
 #include "output/text/markdown.h"
 #include "output/text/overloads.h"
 #include "request/libraries.h"
@@ -20,12 +22,6 @@ struct report {
     size_t cut;                  /* rows that each table gives up, so that all fit on a screen */
     bool has_threads;            /* the table of their time, in place of that of the pools */
 };
-
-/* The tier of the frame in which a thread waits says nothing of why it does. */
-static bool shows_types(const jfrf_measure *measure)
-{
-    return measure->kind != JFRF_PROFILE_LOCK && measure->kind != JFRF_PROFILE_IO;
-}
 
 static const char *amount_title(const jfrf_measure *measure)
 {
@@ -101,11 +97,11 @@ static void say_row(struct jfrf_overloads *overloads, const jfrf_row *row, size_
 
 /* A stack without the user's code has a library's line. Such lines are shown only where one leads,
  * as in a server that is the application. */
-static bool is_left_out(const struct report *r, jfrf_table table, const jfrf_row *row,
-                        const jfrf_row *hottest)
+static bool is_left_out(const struct report *r, struct table t, const jfrf_row *row)
 {
-    return table == JFRF_TABLE_OWN_LINES && !r->profile->request.app.count &&
-           jfrf_is_library_class(row->class_name) && !jfrf_is_library_class(hottest->class_name);
+    return t.table == JFRF_TABLE_OWN_LINES && !r->profile->request.app.count &&
+           jfrf_is_library_class(row->class_name) &&
+           !jfrf_is_library_class(jfrf_measure_row(t.measure, t.table, 0)->class_name);
 }
 
 static bool has_durations(struct table t)
@@ -126,17 +122,70 @@ static void say_durations(struct jfrf_text_table *table, const jfrf_row *row)
                         row->max_ns ? jfrf_summed_duration(durations[i]).text : "");
 }
 
-static void write_table(const struct report *r, struct table t)
+static void end_with_total_and_types(struct jfrf_text_table *table, struct table t,
+                                     const jfrf_row *row, jfrf_amount whole)
+{
+    struct jfrf_writer *w = table->w;
+    jfrf_say_figure(table, JFRF_PLAIN_STYLE,
+                    t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text : "");
+    if (!jfrf_shows_types(t.measure) || !jfrf_begin_words(table)) {
+        jfrf_end_line(w);
+        return;
+    }
+    const jfrf_row *hottest = jfrf_measure_row(t.measure, t.table, 0);
+    jfrf_say(w, JFRF_PLAIN_STYLE, " ");
+    jfrf_end_row(w, jfrf_table_columns(w, FIGURES), row->self_by_type, row->type_count,
+                 full_bar(t.measure, row->self, hottest->self));
+}
+
+/* The index just past the last row that may be shown. */
+static size_t end_of_rows(const struct report *r, struct table t)
+{
+    size_t end = 0;
+    const jfrf_row *row;
+    for (size_t shown = 0; shown < t.rows && (row = jfrf_measure_row(t.measure, t.table, end));
+         end++)
+        shown += !is_left_out(r, t, row);
+    return end;
+}
+
+static void write_rows(const struct report *r, struct table t, struct jfrf_text_table *table,
+                       bool is_timed)
 {
     struct jfrf_writer *w = r->w;
-    const jfrf_row *row = jfrf_measure_row(t.measure, t.table, 0), *hottest = row;
-    if (!row)
-        return;
     const jfrf_amount whole = t.table == JFRF_TABLE_RUNNING_METHODS
                                   ? r->summary->running
                                   : jfrf_measure_whole(t.measure, t.table);
-    const bool is_timed = has_durations(t);
-    const struct jfrf_columns columns = jfrf_table_columns(w, FIGURES);
+    /* Unless more rows were asked for, the smaller tables spend no line on a trifle. */
+    const double least_share = t.table != JFRF_TABLE_ROWS && w->options.top <= USUAL_TOP ? 0.01 : 0;
+    const size_t end = end_of_rows(r, t);
+    struct jfrf_overloads overloads = jfrf_overloads_in(w, t.measure, t.table, end);
+    for (size_t i = 0; i < end; i++) {
+        const jfrf_row *row = jfrf_measure_row(t.measure, t.table, i);
+        if (is_left_out(r, t, row))
+            continue;
+        const double share = share_of(t.measure, row->self, whole);
+        if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) || (i && share < least_share))
+            break;
+        jfrf_begin_row(table);
+        say_row(&overloads, row, table->name_end);
+        if (is_timed)
+            say_durations(table, row);
+        jfrf_say_figure(table, JFRF_DIM, jfrf_amount_words(t.measure, row->self).text);
+        jfrf_say_figure(table, JFRF_PLAIN_STYLE, jfrf_percent(share).text);
+        if (is_timed)
+            jfrf_end_line(w);
+        else
+            end_with_total_and_types(table, t, row, whole);
+    }
+    jfrf_overloads_release(&overloads);
+}
+
+static void write_table(const struct report *r, struct table t)
+{
+    struct jfrf_writer *w = r->w;
+    if (!jfrf_measure_row(t.measure, t.table, 0))
+        return;
     const struct jfrf_head amount = {amount_title(t.measure), .width = 10},
                            self = {"self", .width = 6};
     const struct jfrf_head timed_heads[] = {{"count", 10, .rank = 3},
@@ -150,44 +199,14 @@ static void write_table(const struct report *r, struct table t)
         amount,
         self,
         {t.has_totals ? "total" : "", .width = 7},
-        {jfrf_is_markdown(w) && shows_types(t.measure) ? "leaf types" : "",
-         w->options.width - columns.name_end - FIGURES, .is_words = true},
+        {jfrf_is_markdown(w) && jfrf_shows_types(t.measure) ? "leaf types" : "",
+         w->options.width - jfrf_table_columns(w, FIGURES).name_end - FIGURES, .is_words = true},
         {0}};
+    const bool is_timed = has_durations(t);
     struct jfrf_text_table table = {w, is_timed ? timed_heads : usual_heads, .narrowest_name = 14,
                                     .widest_name = SIZE_MAX};
     jfrf_begin_table(&table, t.title);
-    /* Unless more rows were asked for, the smaller tables spend no line on a trifle. */
-    double least_share = t.table != JFRF_TABLE_ROWS && w->options.top <= USUAL_TOP ? 0.01 : 0;
-    size_t end = 0;
-    for (size_t shown = 0; shown < t.rows && (row = jfrf_measure_row(t.measure, t.table, end));
-         end++)
-        shown += !is_left_out(r, t.table, row, hottest);
-    struct jfrf_overloads overloads = jfrf_overloads_in(w, t.measure, t.table, end);
-    for (size_t i = 0; i < end && (row = jfrf_measure_row(t.measure, t.table, i)); i++) {
-        if (is_left_out(r, t.table, row, hottest))
-            continue;
-        double share = share_of(t.measure, row->self, whole);
-        if ((!row->self.count && w->options.top != JFRF_ALL_ROWS) || (i && share < least_share))
-            break;
-        jfrf_begin_row(&table);
-        say_row(&overloads, row, table.name_end);
-        if (is_timed)
-            say_durations(&table, row);
-        jfrf_say_figure(&table, JFRF_DIM, jfrf_amount_words(t.measure, row->self).text);
-        jfrf_say_figure(&table, JFRF_PLAIN_STYLE, jfrf_percent(share).text);
-        if (!is_timed)
-            jfrf_say_figure(&table, JFRF_PLAIN_STYLE,
-                            t.has_totals ? jfrf_percent(share_of(t.measure, row->total, whole)).text
-                                         : "");
-        if (!is_timed && shows_types(t.measure) && jfrf_begin_words(&table)) {
-            jfrf_say(w, JFRF_PLAIN_STYLE, " ");
-            jfrf_end_row(w, columns, row->self_by_type, row->type_count,
-                         full_bar(t.measure, row->self, hottest->self));
-        } else {
-            jfrf_end_line(w);
-        }
-    }
-    jfrf_overloads_release(&overloads);
+    write_rows(r, t, &table, is_timed);
 }
 
 /* The smaller tables grow with `top`, from their usual size. */
@@ -279,12 +298,12 @@ static void write_tables(const struct report *r)
                                       side_rows(r, SIDE_ROWS), false});
     if (jfrf_kind_of(s->profile)->samples_running_code && s->by != JFRF_BY_POOL)
         write_work(r);
-    if (r->profile->recording.samples.count && shows_types(r->measure))
+    if (r->profile->recording.samples.count && jfrf_shows_types(r->measure))
         write_frame_types(r);
-    if (shows_types(r->measure))
+    if (jfrf_shows_types(r->measure))
         jfrf_report_findings(r->w, r->profile, jfrf_writer_findings(r->w, r->profile),
                              JFRF_BESIDE_TYPES);
-    if (!shows_types(r->measure) && s->by == JFRF_BY_METHOD && !r->w->has_own_top)
+    if (!jfrf_shows_types(r->measure) && s->by == JFRF_BY_METHOD && !r->w->has_own_top)
         return; /* every wait ends in one of a few methods of the JDK */
     write_table(r, (struct table){r->measure, JFRF_TABLE_ROWS,
                                   *s->by_field ? s->by_field : grouping->title,
@@ -317,14 +336,6 @@ static void write_no_samples(const struct report *r)
     jfrf_buffer_release(&text);
 }
 
-/* Whether the user asked only what is wrong, and for no table in particular. */
-static bool is_default(const struct report *r)
-{
-    const struct jfrf_request *request = &r->profile->request;
-    return !request->profile && !request->event && request->by == JFRF_BY_METHOD &&
-           !r->w->has_own_top;
-}
-
 /* They yield no room, since a note may be about any of them. */
 static size_t endpoint_rows(const struct report *r)
 {
@@ -339,9 +350,9 @@ static void write_sections(struct report *r)
     const jfrf_findings *findings = jfrf_writer_findings(w, profile);
     const bool is_cpu = r->summary->profile == JFRF_PROFILE_CPU;
     const bool has_chosen = profile->request.profile || profile->request.event;
-    r->has_threads = has_chosen ? !shows_types(r->measure) && jfrf_findings_wait(findings, 0)
+    r->has_threads = has_chosen ? !jfrf_shows_types(r->measure) && jfrf_findings_wait(findings, 0)
                                 : jfrf_report_is_about_waiting(profile, findings);
-    const bool omits_samples = is_default(r) && is_cpu && r->whole &&
+    const bool omits_samples = jfrf_is_default_report(w, profile) && is_cpu && r->whole &&
                                r->summary->samples.count < JFRF_ENOUGH_SAMPLES &&
                                (r->has_threads || jfrf_report_has_cause(findings));
     jfrf_report_heading(w, profile);
@@ -356,13 +367,13 @@ static void write_sections(struct report *r)
         write_few_samples(r);
     } else if (profile->summary.samples.count) {
         write_tables(r);
-        if (shows_types(r->measure))
+        if (jfrf_shows_types(r->measure))
             jfrf_report_timeline(w, profile);
     } else {
         write_no_samples(r);
     }
     jfrf_report_alternatives(w, profile);
-    if (is_default(r))
+    if (jfrf_is_default_report(w, profile))
         jfrf_report_unjudged(w, findings);
 }
 

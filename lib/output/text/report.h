@@ -5,6 +5,13 @@
 #include "output/report_words.h"
 #include "output/text/table.h"
 
+/* Whether the user asked only what is wrong, and for no table in particular. */
+static inline bool jfrf_is_default_report(const struct jfrf_writer *w, const jfrf_profile *profile)
+{
+    const struct jfrf_request *request = &profile->request;
+    return !request->profile && !request->event && request->by == JFRF_BY_METHOD && !w->has_own_top;
+}
+
 void jfrf_report_labels(struct jfrf_writer *w);
 
 /* The input's name, the labels, the JVM, the writer and the time. */
@@ -25,13 +32,8 @@ enum jfrf_findings_part { JFRF_ALL_ON_TOP, JFRF_CAUSES_ON_TOP, JFRF_BESIDE_TYPES
 void jfrf_report_findings(struct jfrf_writer *w, const jfrf_profile *profile,
                           const jfrf_findings *findings, enum jfrf_findings_part part);
 
-/* Whether a warning is about the JVM, and not about the recording. */
-bool jfrf_report_has_cause(const jfrf_findings *findings);
-
 void jfrf_report_unjudged(struct jfrf_writer *w, const jfrf_findings *findings);
 
-/* Whether threads wait enough, inside their tasks, for the next two to earn their room. */
-bool jfrf_report_is_about_waiting(const jfrf_profile *profile, const jfrf_findings *findings);
 void jfrf_report_pools(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows);
 void jfrf_report_waits(struct jfrf_writer *w, const jfrf_findings *findings, size_t rows);
 

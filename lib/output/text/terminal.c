@@ -11,8 +11,6 @@ static const char *const escapes[] = {
     [JFRF_DIM] = "2",           [JFRF_ALARM] = "1;31",     [JFRF_GOOD] = "1;32",
 };
 
-static const char *const shades[JFRF_FRAME_KINDS] = {"█", "░", "▓", "▒", "▚", "▄", "·"};
-
 static void put_styled(struct jfrf_writer *w, unsigned style, const char *text, size_t size)
 {
     if (jfrf_is_markdown(w)) {
@@ -160,10 +158,7 @@ void jfrf_end_line(struct jfrf_writer *w)
 
 void jfrf_say_name(struct jfrf_writer *w, const char *name, size_t end)
 {
-    struct jfrf_buffer printable = {.context = &w->context};
-    jfrf_put_printable(&printable, name);
-    jfrf_say_ends(w, jfrf_buffer_text(&printable), end - JFRF_MIN(jfrf_column(w), end));
-    jfrf_buffer_release(&printable);
+    jfrf_say_ends(w, name, end - JFRF_MIN(jfrf_column(w), end));
 }
 
 void jfrf_heading(struct jfrf_writer *w, const char *title)
@@ -178,7 +173,7 @@ static const char *find_break(const char *text, size_t size)
 {
     static const char *const units[] = {"s", "ms", "min", "KiB", "MiB", "GiB"};
     const char *space = jfrf_last_byte(text, ' ', size + 1);
-    if (!space || space == text || space[-1] < '0' || space[-1] > '9')
+    if (!space || space == text || !jfrf_is_digit(space[-1]))
         return space;
     const char *earlier = jfrf_last_byte(text, ' ', (size_t)(space - text));
     const size_t word = strcspn(space + 1, " ,.;:)/");
@@ -225,142 +220,65 @@ static void put_package(struct jfrf_buffer *out, const char *text, size_t size, 
     jfrf_put(out, text, size);
 }
 
-void jfrf_say_row(struct jfrf_writer *w, const jfrf_row *row, size_t room)
+/* The package is the parts that start in lower case, short of the class and method. */
+static size_t package_size(const char *name, bool is_method)
+{
+    size_t size = 0;
+    for (const char *part = name, *dot;
+         *part >= 'a' && *part <= 'z' && (dot = strchr(part, '.'));) {
+        part = dot + 1;
+        if (is_method && !strchr(part, '.'))
+            break;
+        size = (size_t)(part - name);
+    }
+    return size;
+}
+
+/* As fully as `room` allows, or else not at all. */
+static void say_package(struct jfrf_writer *w, unsigned style, struct jfrf_span package,
+                        size_t room)
 {
     enum { MOST_PARTS = 16 };
+    for (size_t shortened = 0; shortened <= MOST_PARTS; shortened++) {
+        put_package(jfrf_buffer_reset(&w->scratch), package.bytes, package.size, shortened);
+        const struct jfrf_span text = jfrf_buffer_span(&w->scratch);
+        if (columns_of(text.bytes, text.size) <= room) {
+            put_styled(w, style, text.bytes, text.size);
+            return;
+        }
+    }
+}
+
+/* Of a name that is wider than `room`, it keeps both ends, and the whole method if that fits. */
+static void put_cut_name(struct jfrf_buffer *out, struct jfrf_span name, size_t room)
+{
+    const char *dot = strrchr(name.bytes, '.');
+    const size_t method = dot ? jfrf_columns_of(dot) : room,
+                 head = method + 6 < room ? room - method - 2 : room / 3, tail = room - head - 1,
+                 skipped = fitting(name.bytes, name.size,
+                                   columns_of(name.bytes, name.size) - tail + 1, NULL);
+    jfrf_put(out, name.bytes, fitting(name.bytes, name.size, head, NULL));
+    jfrf_put_text(out, "…");
+    jfrf_put(out, name.bytes + skipped, name.size - skipped);
+}
+
+void jfrf_say_row(struct jfrf_writer *w, const jfrf_row *row, size_t room)
+{
     struct jfrf_buffer full = {.context = &w->context};
     jfrf_put_row_name(jfrf_buffer_reset(&w->scratch), row);
     jfrf_put_printable(&full, jfrf_buffer_text(&w->scratch));
-    struct jfrf_span name = jfrf_buffer_span(&full);
+    const char *name = jfrf_buffer_text(&full);
+    const struct jfrf_span package = {name, package_size(name, *row->descriptor)};
+    if (*name == '/' && jfrf_columns_of(name) > room) /* a library with no symbols */
+        name = strrchr(name, '/') + 1;
 
-    /* The package is the parts that start in lower case, short of the class and method. */
-    size_t package = 0;
-    for (const char *part = name.bytes, *dot;
-         *part >= 'a' && *part <= 'z' && (dot = strchr(part, '.'));) {
-        part = dot + 1;
-        if (*row->descriptor && !strchr(part, '.'))
-            break;
-        package = (size_t)(part - name.bytes);
-    }
-    if (*name.bytes == '/' &&
-        columns_of(name.bytes, name.size) > room) { /* a library with no symbols */
-        name = jfrf_span_of(strrchr(name.bytes, '/') + 1);
-    }
-    struct jfrf_span rest = {name.bytes + package, name.size - package};
-    size_t rest_columns = columns_of(rest.bytes, rest.size);
-    for (size_t shortened = 0; shortened <= MOST_PARTS; shortened++) {
-        put_package(jfrf_buffer_reset(&w->scratch), name.bytes, package, shortened);
-        struct jfrf_span prefix = jfrf_buffer_span(&w->scratch);
-        if (columns_of(prefix.bytes, prefix.size) + rest_columns <= room) {
-            put_styled(w, *row->descriptor ? JFRF_DIM : JFRF_PLAIN_STYLE, prefix.bytes,
-                       prefix.size);
-            break;
-        }
-    }
-    if (rest_columns > room && room) { /* keep both ends, and the whole of the method if it fits */
-        const char *dot = strrchr(rest.bytes, '.');
-        size_t method = dot ? columns_of(dot, strlen(dot)) : room;
-        size_t head = method + 6 < room ? room - method - 2 : room / 3,
-               skipped = fitting(rest.bytes, rest.size, rest_columns - (room - head - 1) + 1, NULL);
-        jfrf_put(&w->out, rest.bytes, fitting(rest.bytes, rest.size, head, NULL));
-        jfrf_put_text(&w->out, "…");
-        rest = (struct jfrf_span){rest.bytes + skipped, rest.size - skipped};
-    }
-    jfrf_put(&w->out, rest.bytes, rest.size);
+    const struct jfrf_span rest = jfrf_span_of(name + package.size);
+    const size_t columns = columns_of(rest.bytes, rest.size);
+    if (columns <= room)
+        say_package(w, *row->descriptor ? JFRF_DIM : JFRF_PLAIN_STYLE, package, room - columns);
+    if (columns > room && room)
+        put_cut_name(&w->out, rest, room);
+    else
+        jfrf_put(&w->out, rest.bytes, rest.size);
     jfrf_buffer_release(&full);
-}
-
-void jfrf_bar(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, uint64_t whole,
-              size_t width)
-{
-    if (jfrf_is_markdown(w))
-        return;
-    size_t drawn = 0, largest = 0;
-    double reached = 0;
-    for (size_t i = 0; i < count; i++) {
-        reached += jfrf_share(shares[i].amount.weight, whole) * (double)width;
-        largest = shares[i].amount.weight > shares[largest].amount.weight ? i : largest;
-        for (jfrf_buffer_reset(&w->scratch); drawn < width && (double)drawn + 0.5 <= reached;
-             drawn++)
-            jfrf_put_text(&w->scratch, shades[shares[i].type->kind]);
-        put_styled(w, shares[i].type->kind, w->scratch.items, w->scratch.count);
-    }
-    if (!drawn && reached > 0) {
-        put_styled(w, shares[largest].type->kind, "▏", strlen("▏"));
-        drawn++;
-    }
-    jfrf_putf(&w->out, "%*s", (int)(width - drawn), "");
-}
-
-const char *jfrf_short_type_name(const jfrf_frame_type *type)
-{
-    static const char *const names[JFRF_FRAME_KINDS] = {"JIT", "interpreted", "inlined", "native",
-                                                        "C++", "kernel",      "unknown"};
-    if (type == jfrf_frame_type_of_kind(type->kind))
-        return names[type->kind];
-    return jfrf_equal(type->id, "C1 COMPILED") ? "C1" : type->name;
-}
-
-void jfrf_say_mix(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, size_t room)
-{
-    enum { MOST = 64 };
-    uint64_t whole = 0, said = 0; /* a bit for each share */
-    for (size_t i = 0; i < count; i++)
-        whole += shares[i].amount.weight;
-    for (size_t end = jfrf_column(w) + room;;) {
-        const jfrf_type_amount *next = NULL;
-        for (size_t i = 0; i < count && i < MOST; i++)
-            if (!(said >> i & 1) && (!next || shares[i].amount.weight > next->amount.weight))
-                next = &shares[i];
-        double share = next ? jfrf_share(next->amount.weight, whole) : 0;
-        if (!next || share < 0.005)
-            return;
-        size_t before = w->out.count;
-        jfrf_put_text(&w->out, said ? ", " : "");
-        jfrf_say(w, next->type->kind, "%s", jfrf_short_type_name(next->type));
-        if (share < 0.995)
-            jfrf_say(w, JFRF_PLAIN_STYLE, " %s%%", jfrf_fixed(share * 100, 0).text);
-        if (jfrf_column(w) > end) {
-            w->out.count = before;
-            return;
-        }
-        said |= UINT64_C(1) << (next - shares);
-    }
-}
-
-struct jfrf_columns jfrf_table_columns(const struct jfrf_writer *w, size_t figures)
-{
-    enum { CRAMPED = 60, USUAL = 80, ROOMY = 110 };
-    size_t width = w->options.width, bar = width < CRAMPED ? 0 : JFRF_BAR;
-    size_t mix = jfrf_is_markdown(w) ? width / 2 : width >= ROOMY ? 24 : width >= USUAL ? 15 : 0;
-    return (struct jfrf_columns){width - (mix ? mix + 1 : 0) - (bar ? bar + 1 : 0) - figures, bar,
-                                 mix};
-}
-
-void jfrf_end_row(struct jfrf_writer *w, struct jfrf_columns columns,
-                  const jfrf_type_amount *shares, size_t count, uint64_t whole)
-{
-    if (columns.bar)
-        jfrf_bar(w, shares, count, whole, columns.bar);
-    jfrf_put_char(&w->out, ' ');
-    jfrf_say_mix(w, shares, count, columns.mix);
-    jfrf_end_line(w);
-}
-
-struct jfrf_words jfrf_weight_words(uint64_t weight, jfrf_unit unit)
-{
-    return unit == JFRF_UNIT_NANOSECONDS ? jfrf_duration(weight)
-           : unit == JFRF_UNIT_BYTES     ? jfrf_byte_size(weight)
-                                         : jfrf_grouped(weight);
-}
-
-bool jfrf_shows_counts(const jfrf_measure *measure)
-{
-    return jfrf_kind_of(measure->kind)->is_periodic || measure->is_ranked_by_count;
-}
-
-struct jfrf_words jfrf_amount_words(const jfrf_measure *measure, jfrf_amount amount)
-{
-    return jfrf_shows_counts(measure) ? jfrf_grouped(amount.count)
-                                      : jfrf_weight_words(amount.weight, measure->unit);
 }

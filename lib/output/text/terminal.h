@@ -1,5 +1,5 @@
-/* Text for people: styles, bars, and names that fit their column. Whatever came from a recording
- * goes through jfrf_put_printable(), here or before it gets here. */
+/* Text for people: styles, paragraphs, and names that fit their column. Whatever came from a
+ * recording goes through jfrf_put_printable(), here or before it gets here. */
 #ifndef JFRF_OUTPUT_TEXT_TERMINAL_H
 #define JFRF_OUTPUT_TEXT_TERMINAL_H
 
@@ -23,7 +23,7 @@ void jfrf_say_cut(struct jfrf_writer *w, unsigned style, const char *text);
 /* Appends a text in at most `room` columns, without its middle if need be. */
 void jfrf_say_ends(struct jfrf_writer *w, const char *text, size_t room);
 
-/* The same for a name from a recording, which ends at the column `end`. */
+/* The same, up to the column `end`. */
 void jfrf_say_name(struct jfrf_writer *w, const char *name, size_t end);
 
 size_t jfrf_columns_of(const char *text);
@@ -40,36 +40,5 @@ void jfrf_heading(struct jfrf_writer *w, const char *title);
 /* Appends a row's name in at most `room` columns. Packages are shortened first, then dropped, and
  * only then is the rest cut. */
 void jfrf_say_row(struct jfrf_writer *w, const jfrf_row *row, size_t room);
-
-/* A bar of `width` columns, of which the shares fill their part of `whole`. Each kind has its own
- * shade as well as its own colour, so that a pasted report keeps its meaning. */
-void jfrf_bar(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, uint64_t whole,
-              size_t width);
-
-/* Appends the largest shares in words, as many as fit: "inlined 80%, JIT 20%". */
-void jfrf_say_mix(struct jfrf_writer *w, const jfrf_type_amount *shares, size_t count, size_t room);
-
-enum { JFRF_BAR = 10 };
-
-/* A table has a name, `figures` columns of numbers, and a bar and a mix if there is room. */
-struct jfrf_columns {
-    size_t name_end, bar, mix;
-};
-struct jfrf_columns jfrf_table_columns(const struct jfrf_writer *w, size_t figures);
-
-/* Appends the bar and the mix, and ends the line. */
-void jfrf_end_row(struct jfrf_writer *w, struct jfrf_columns columns,
-                  const jfrf_type_amount *shares, size_t count, uint64_t whole);
-
-const char *jfrf_short_type_name(const jfrf_frame_type *type);
-
-/* 1.5 s, 20 MiB or 1,024. */
-struct jfrf_words jfrf_weight_words(uint64_t weight, jfrf_unit unit);
-
-/* Where weights are no total, tables show and share out the counts. */
-bool jfrf_shows_counts(const jfrf_measure *measure);
-
-/* A count of samples, or their weight where each has its own. */
-struct jfrf_words jfrf_amount_words(const jfrf_measure *measure, jfrf_amount amount);
 
 #endif

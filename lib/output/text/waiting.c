@@ -3,31 +3,12 @@
 #include "output/text/report.h"
 #include "request/own_code.h"
 
-/* Fewer threads than this wait in most healthy JVMs. */
-static const double least_waiting_threads = 0.5;
-
 /* Of the first row. Unless more rows were asked for, a table spends no line on less. */
 static const double least_part = 0.02;
 
 static uint64_t waited_ns(const jfrf_pool_time *pool)
 {
     return pool->lock_ns + pool->io_ns + pool->pinned_ns;
-}
-
-/* Without a warning, it is if threads wait more than they run. A single wait is a coordinator's. */
-bool jfrf_report_is_about_waiting(const jfrf_profile *profile, const jfrf_findings *findings)
-{
-    const jfrf_finding *finding;
-    for (size_t i = 0; (finding = jfrf_findings_at(findings, i)); i++)
-        if (finding->is_warning && jfrf_rules[jfrf_rule_rank(finding->code)]->is_about_waits)
-            return true;
-    double threads = 0;
-    const jfrf_wait *wait;
-    for (size_t i = 0; (wait = jfrf_findings_wait(findings, i)); i++)
-        if (wait->amount.count != 1)
-            threads += (double)wait->amount.weight / 1e6 / (double)profile->recording.duration_ms;
-    return !jfrf_report_has_cause(findings) && threads >= least_waiting_threads &&
-           threads > profile->recording.cores_user + profile->recording.cores_system;
 }
 
 static bool is_trifle(const struct jfrf_writer *w, uint64_t ns, uint64_t first_ns)

@@ -159,7 +159,7 @@ class Selection {
     return ratio(this.size(this.withStack(side)) ** 2, squares) * keptShare;
   }
 
-  /** Whether sampling alone could move a share so far, as analysis/diff.c judges it.
+  /** Whether sampling alone could move a share so far, as analysis/diff judges it.
    * @param {number[]} shares */
   isNoise([p, q]) {
     const [n, m] = (this.worths ??= [this.worth(0), this.worth(1)]);

@@ -1,10 +1,10 @@
-#ifndef JFRF_ANALYSIS_DIFF_H
-#define JFRF_ANALYSIS_DIFF_H
+#ifndef JFRF_ANALYSIS_DIFF_DIFF_H
+#define JFRF_ANALYSIS_DIFF_DIFF_H
 
-#include "analysis/diff_shares.h"
-#include "analysis/diff_sides.h"
-#include "analysis/totals.h"
-#include "analysis/wait_changes.h"
+#include "analysis/diff/shares.h"
+#include "analysis/diff/sides.h"
+#include "analysis/diff/totals.h"
+#include "analysis/diff/waits.h"
 
 typedef JFRF_ARRAY(jfrf_finding) jfrf_finding_list;
 

@@ -1,4 +1,4 @@
-#include "analysis/totals.h"
+#include "analysis/diff/totals.h"
 
 #include "analysis/crowding.h"
 #include "analysis/findings.h"
@@ -78,9 +78,9 @@ void jfrf_compare_vitals(const jfrf_findings *before, const jfrf_findings *after
 static void compare_load(jfrf_total_change *totals, const jfrf_recording *a,
                          const jfrf_recording *b)
 {
-    totals[JFRF_CPU_TOTAL] = judge(load_totals[JFRF_CPU_TOTAL], JFRF_UNIT_NANOSECONDS,
-                                   (a->cores_user + a->cores_system) * JFRF_SECOND,
-                                   (b->cores_user + b->cores_system) * JFRF_SECOND, false);
+    totals[JFRF_CPU_TOTAL] =
+        judge(load_totals[JFRF_CPU_TOTAL], JFRF_UNIT_NANOSECONDS, jfrf_cores_used(a) * JFRF_SECOND,
+              jfrf_cores_used(b) * JFRF_SECOND, false);
     totals[JFRF_ALLOCATION_TOTAL] =
         judge(load_totals[JFRF_ALLOCATION_TOTAL], JFRF_UNIT_BYTES, a->allocated_bytes_per_second,
               b->allocated_bytes_per_second, false);

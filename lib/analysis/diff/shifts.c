@@ -1,8 +1,8 @@
-#include "analysis/diff_shifts.h"
+#include "analysis/diff/shifts.h"
 
 #include "analysis/crowding.h"
-#include "analysis/diff_shares.h"
-#include "analysis/totals.h"
+#include "analysis/diff/shares.h"
+#include "analysis/diff/totals.h"
 #include "request/own_code.h"
 
 /* The ways to divide samples among the user's code. A true change shows in all three. An edit

@@ -1,6 +1,6 @@
-#include "analysis/diff_stacks.h"
+#include "analysis/diff/stacks.h"
 
-#include "analysis/diff_shares.h"
+#include "analysis/diff/shares.h"
 
 static void add_group(struct jfrf_context *context, struct jfrf_run_stacks *run,
                       const struct jfrf_group *group)

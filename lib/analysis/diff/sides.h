@@ -18,8 +18,7 @@ bool jfrf_measure_alike(const struct jfrf_profile *a, const struct jfrf_profile 
 /* Whether `side` has its main measure only for want of samples of the other's. */
 bool jfrf_has_fallen_back(const struct jfrf_profile *side, const struct jfrf_profile *other);
 
-/* Fills in a zeroed stand-in for `side`, which must not move afterwards, and returns its profile.
- */
+/* Fills in a zeroed stand-in, which must not move afterwards, and returns its profile. */
 const struct jfrf_profile *jfrf_stand_in_for(struct jfrf_stand_in *stand_in,
                                              struct jfrf_context *context,
                                              const struct jfrf_profile *side,

@@ -1,6 +1,6 @@
 /* At which sites the waiting rose or fell. */
-#ifndef JFRF_ANALYSIS_WAIT_CHANGES_H
-#define JFRF_ANALYSIS_WAIT_CHANGES_H
+#ifndef JFRF_ANALYSIS_DIFF_WAITS_H
+#define JFRF_ANALYSIS_DIFF_WAITS_H
 
 #include "analysis/findings.h"
 

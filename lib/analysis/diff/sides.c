@@ -1,4 +1,4 @@
-#include "analysis/diff_sides.h"
+#include "analysis/diff/sides.h"
 
 bool jfrf_measure_alike(const struct jfrf_profile *a, const struct jfrf_profile *b)
 {
@@ -15,7 +15,7 @@ bool jfrf_has_fallen_back(const struct jfrf_profile *side, const struct jfrf_pro
             return false;
     return !jfrf_measure_alike(side, other) && !side->request.profile && !side->request.event &&
            jfrf_kind_rank(kind) < jfrf_kind_rank(side->summary.profile) &&
-           jfrf_stat(&side->stats, "recording.jvm_span_ns");
+           jfrf_has_jvm_chunks(&side->stats);
 }
 
 const struct jfrf_profile *jfrf_stand_in_for(struct jfrf_stand_in *stand_in,

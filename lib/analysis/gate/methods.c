@@ -1,8 +1,9 @@
 /* The conditions on the share of each method that a pattern matches. */
-#include "analysis/diff_shares.h"
-#include "analysis/diff_shifts.h"
-#include "analysis/gate.h"
-#include "analysis/totals.h"
+#include "analysis/diff/shares.h"
+#include "analysis/diff/shifts.h"
+#include "analysis/diff/totals.h"
+#include "analysis/gate/gate.h"
+#include "analysis/row_name.h"
 
 enum { MOST_NAMED = 3 };
 
@@ -86,15 +87,14 @@ static bool keep_suspects(struct methods *m)
 
 static void describe(struct methods *m, const struct method *method, const char *site)
 {
-    const jfrf_row *row = &method->row;
-    const bool has_class = *row->descriptor && *row->class_name;
-    jfrf_putf(&m->text, "%s%s%s%s ", m->text.count ? "; " : "", has_class ? row->class_name : "",
-              has_class ? "." : "", row->name);
+    jfrf_put_text(&m->text, m->text.count ? "; " : "");
+    jfrf_put_row_name(&m->text, &method->row);
     if (m->j->before)
-        jfrf_putf(&m->text, "went from %s%% to ",
+        jfrf_putf(&m->text, " went from %s%% to ",
                   jfrf_fixed(percent_of(m, method, JFRF_BEFORE), 1).text);
-    jfrf_putf(&m->text, "%s%s%%%s%s", m->j->before ? "" : "has ",
-              jfrf_fixed(percent_of(m, method, JFRF_AFTER), 1).text,
+    else
+        jfrf_put_text(&m->text, " has ");
+    jfrf_putf(&m->text, "%s%%%s%s", jfrf_fixed(percent_of(m, method, JFRF_AFTER), 1).text,
               *site ? ", chiefly under " : "", site);
 }
 

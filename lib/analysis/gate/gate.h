@@ -1,6 +1,6 @@
 /* The conditions of --fail-on. */
-#ifndef JFRF_ANALYSIS_GATE_H
-#define JFRF_ANALYSIS_GATE_H
+#ifndef JFRF_ANALYSIS_GATE_GATE_H
+#define JFRF_ANALYSIS_GATE_GATE_H
 
 #include "analysis/findings.h"
 

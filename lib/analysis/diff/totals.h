@@ -1,7 +1,7 @@
 /* How much a JVM did in a second, and its vital signs, before and after. Shares alone can't tell
  * that all of it fell. */
-#ifndef JFRF_ANALYSIS_TOTALS_H
-#define JFRF_ANALYSIS_TOTALS_H
+#ifndef JFRF_ANALYSIS_DIFF_TOTALS_H
+#define JFRF_ANALYSIS_DIFF_TOTALS_H
 
 #include "profile/profile.h"
 
@@ -12,8 +12,7 @@ enum { JFRF_CPU_TOTAL, JFRF_ALLOCATION_TOTAL, JFRF_PAUSE_TOTAL, JFRF_LOAD_TOTALS
 
 typedef JFRF_ARRAY(jfrf_total_change) jfrf_total_changes;
 
-/* Fills an empty list, and tells whether the total of the main measures moved so that it matters.
- */
+/* Fills an empty list, and tells whether the move in the main measures' total matters. */
 bool jfrf_compare_totals(struct jfrf_context *context, const struct jfrf_profile *before,
                          const struct jfrf_profile *after, jfrf_total_changes *totals);
 

@@ -4,7 +4,7 @@
 #ifndef JFRF_ANALYSIS_DIFF_SHIFTS_H
 #define JFRF_ANALYSIS_DIFF_SHIFTS_H
 
-#include "analysis/diff_stacks.h"
+#include "analysis/diff/stacks.h"
 
 /* Set `pair`, both of whose sides have samples, and leave the rest zero. */
 struct jfrf_shifts {

@@ -1,6 +1,6 @@
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 
-#include "analysis/diff_shifts.h"
+#include "analysis/diff/shifts.h"
 
 /* A tier is claimed of a method with this many samples on both sides, this share on either, and
  * this much of its own samples moving. */

@@ -1,16 +1,16 @@
 /* Each side lists at most JFRF_TOP_COUNTS sites, so all of them can be tried against each other. */
-#include "analysis/wait_changes.h"
+#include "analysis/diff/waits.h"
 
 #include "aggregate/top.h"
-#include "analysis/totals.h"
+#include "analysis/diff/shares.h"
+#include "analysis/diff/totals.h"
 #include "base/quantity.h"
 #include "profile/class_lookup.h"
 
 /* Fewer threads than this wait in most healthy JVMs. */
 static const double least_threads = 0.5;
 
-/* The longest threshold in the JVM's own settings. Each release records shorter waits its own way.
- */
+/* The longest threshold in the JVM's own settings. Releases differ in the shorter waits. */
 static const uint64_t always_recorded_ns = 20 * JFRF_MILLISECOND;
 
 static bool is_same_line(const jfrf_wait *a, const jfrf_wait *b)
@@ -103,8 +103,7 @@ static void judge(jfrf_wait_change *change, const jfrf_findings *before, const j
 
 static double distance(const jfrf_wait_change *change)
 {
-    return JFRF_MAX(change->threads_before, change->threads_after) -
-           JFRF_MIN(change->threads_before, change->threads_after);
+    return jfrf_distance(change->threads_before, change->threads_after);
 }
 
 static int furthest_first(const void *a, const void *b)

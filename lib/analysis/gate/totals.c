@@ -1,8 +1,8 @@
 /* The conditions on what a whole JVM does in a second. A rise is held against how much the total
  * varies over the time of each run. */
+#include "analysis/diff/totals.h"
 #include "analysis/crowding.h"
-#include "analysis/gate.h"
-#include "analysis/totals.h"
+#include "analysis/gate/gate.h"
 #include "jvm/settings.h"
 #include "jvm/wait_kinds.h"
 
@@ -55,11 +55,11 @@ static double figure_of(enum jfrf_gated_total total, const struct jfrf_profile *
     for (const char *const *event = totals[total].events; *event; event++)
         if (jfrf_event_is_off(stats, &profile->symbols, *event))
             return -1;
-    const bool is_by_jvm = jfrf_stat(stats, "recording.jvm_span_ns");
+    const bool is_by_jvm = jfrf_has_jvm_chunks(stats);
     if (r->duration_ms <= 0)
         return -1;
     if (total == JFRF_GATED_CORES)
-        return r->cores_user + r->cores_system;
+        return jfrf_cores_used(r);
     if (total == JFRF_GATED_ALLOC)
         return r->allocated_bytes_per_second;
     if (total == JFRF_GATED_PAUSES) {

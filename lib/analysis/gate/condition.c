@@ -1,5 +1,5 @@
 /* Reads the text of a condition. */
-#include "analysis/gate.h"
+#include "analysis/gate/gate.h"
 #include "base/unicode.h"
 
 static const char *const total_names[JFRF_GATED_TOTALS] = {[JFRF_GATED_PAUSES] = "pauses",

@@ -1,7 +1,7 @@
 /* Judges a condition on each input, and gives one verdict. */
-#include "analysis/gate.h"
+#include "analysis/gate/gate.h"
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 
 enum { SHORTEST_WAITING_MS = 5000 };
 
