@@ -1,7 +1,7 @@
-/* The public face of a class. */
+/* The public functions on one class. */
 #include "bytecode/class_file.h"
 
-struct lone_class {
+struct standalone_class {
     struct jfrf_context context;
     jfrf_class java_class;
 };
@@ -32,15 +32,15 @@ jfrf_status jfrf_class_read(const void *bytes, size_t size, const jfrf_class_opt
     jfrf_status status = jfrf_class_context(&context, &known, options, error);
     if (status)
         return status;
-    struct lone_class *lone = jfrf_owner_new(&context, sizeof *lone);
-    if (!lone)
+    struct standalone_class *made = jfrf_owner_new(&context, sizeof *made);
+    if (!made)
         return jfrf_fail_memory(error);
     status =
-        jfrf_class_parse(&lone->java_class, &lone->context, (struct jfrf_span){bytes, size}, error);
+        jfrf_class_parse(&made->java_class, &made->context, (struct jfrf_span){bytes, size}, error);
     if (status)
-        jfrf_class_free(&lone->java_class);
+        jfrf_class_free(&made->java_class);
     else
-        *result = &lone->java_class;
+        *result = &made->java_class;
     return status;
 }
 

@@ -37,7 +37,7 @@ static const char *join(jfrf_classpath *path, const char *first, const char *bet
 }
 
 /* Puts the name of its subject before an error's message. */
-static jfrf_status blame(const char *name, jfrf_status status, jfrf_error *error)
+static jfrf_status prefix_error(const char *name, jfrf_status status, jfrf_error *error)
 {
     return status && error ? jfrf_fail(error, status, "%s: %s", name, error->message) : status;
 }
@@ -49,7 +49,8 @@ static jfrf_status add_jar(jfrf_classpath *path, const char *file, const struct 
     jfrf_status status = jfrf_jar_open(&source.jar, &path->context, file, outer, nested, error);
     if (status || !JFRF_PUSH(&path->context, path->sources, source)) {
         jfrf_jar_release(&source.jar);
-        return blame(source.name, status == JFRF_WRONG_FORMAT ? JFRF_CORRUPT : status, error);
+        return prefix_error(source.name, status == JFRF_WRONG_FORMAT ? JFRF_CORRUPT : status,
+                            error);
     }
     JFRF_EACH(entry, source.jar.zip.entries)
         if (!outer && !status && jfrf_jar_is_library(entry))
@@ -74,7 +75,7 @@ static jfrf_status add_archives_in(jfrf_classpath *path, const char *folder, jfr
     struct dirent **entries;
     int count = scandir(folder, &entries, is_archive, by_name);
     if (count < 0)
-        return blame(folder, jfrf_fail_system(error, errno), error);
+        return prefix_error(folder, jfrf_fail_system(error, errno), error);
     jfrf_status status = JFRF_OK;
     for (int i = 0; i < count; i++) {
         if (!status)
@@ -213,8 +214,9 @@ static jfrf_status search(jfrf_classpath *path, const char *class_name, jfrf_cla
             continue;
         if (!status)
             status = parse(path, class_name, result, error);
-        return jfrf_stopped(&path->context) ? JFRF_OUT_OF_MEMORY
-                                            : blame(jfrf_buffer_text(&path->origin), status, error);
+        return jfrf_stopped(&path->context)
+                   ? JFRF_OUT_OF_MEMORY
+                   : prefix_error(jfrf_buffer_text(&path->origin), status, error);
     }
     return jfrf_fail(error, JFRF_NOT_FOUND, "class %s is not on the class path", class_name);
 }

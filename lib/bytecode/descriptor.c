@@ -2,6 +2,11 @@
 
 #include <jfrframes/bytecode.h>
 
+static unsigned slots_of_kind(char kind)
+{
+    return kind == 'J' || kind == 'D' ? 2 : 1;
+}
+
 /* Steps over one type, and tells whether it is one of `kinds` or a reference. */
 static bool take_type(const char **pos, const char *kinds, struct jfrf_java_type *type)
 {
@@ -27,7 +32,7 @@ static bool parse(const char *pos, struct jfrf_descriptor *descriptor)
     for (unsigned slots = 0; *pos != ')';) {
         struct jfrf_java_type type;
         if (!take_type(&pos, "BCDFIJSZ", &type) ||
-            (slots += jfrf_slots_of_kind(type.kind)) > JFRF_MOST_ARGUMENT_SLOTS)
+            (slots += slots_of_kind(type.kind)) > JFRF_MOST_ARGUMENT_SLOTS)
             return false;
         descriptor->arguments[descriptor->argument_count++] = type;
     }
@@ -57,7 +62,7 @@ jfrf_status jfrf_argument_references(const char *descriptor, bool is_static, jfr
     for (size_t i = 0; i < parsed.argument_count; i++) {
         char kind = parsed.arguments[i].kind;
         slots->words[slots->count / 64] |= (uint64_t)(kind == 'L') << slots->count % 64;
-        slots->count += jfrf_slots_of_kind(kind);
+        slots->count += slots_of_kind(kind);
     }
     return JFRF_OK;
 }

@@ -20,9 +20,4 @@ struct jfrf_descriptor {
 jfrf_status jfrf_descriptor_parse(const char *text, struct jfrf_descriptor *descriptor,
                                   jfrf_error *error);
 
-static inline unsigned jfrf_slots_of_kind(char kind)
-{
-    return kind == 'J' || kind == 'D' ? 2 : 1;
-}
-
 #endif

@@ -242,7 +242,7 @@ static struct jfrf_keep keep_for(jfrf_detail detail)
     }
 }
 
-static void set_keeps(struct builder *b, const jfrf_options *o)
+static void set_what_is_kept(struct builder *b, const jfrf_options *o)
 {
     struct jfrf_request *r = b->request;
     r->main = keep_for(o->detail);
@@ -293,7 +293,7 @@ jfrf_status jfrf_request_init(struct jfrf_request *r, struct jfrf_context *conte
     if ((o->profile && (!jfrf_kind_of(o->profile) || jfrf_kind_of(o->profile)->is_only_a_result)) ||
         !jfrf_grouping_name(o->by))
         reject(&b, "the option `profile` or `by` is out of range");
-    set_keeps(&b, o);
+    set_what_is_kept(&b, o);
     if (o->event && o->profile)
         reject(&b, "--event and --profile both choose the samples; give one of them");
     set_streaming(&b, o);

@@ -1,5 +1,4 @@
-/* A chunk is held open from when it appears, and joins the total once its JVM has finished it.
- * A snapshot is a copy of that total, plus the open chunk read afresh. */
+/* A chunk is held open from when it appears, and joins the total once its JVM has finished it. */
 #include "run/follower.h"
 
 #include <errno.h>
@@ -157,30 +156,27 @@ static bool open_new_chunks(struct jfrf_follower *f)
     return failure != ENOENT;
 }
 
-/* One chunk on its way into a reader. */
+void jfrf_follower_count(struct jfrf_follower *f, struct jfrf_held_chunk *chunk,
+                         const struct jfrf_chunk_result *result)
+{
+    if (f->is_watched && result)
+        jfrf_counters_add(&f->context, &f->counters, &chunk->counted, &f->total->profile->request,
+                          result);
+}
+
+/* A finished chunk on its way into the total. */
 struct merging {
     struct jfrf_follower *follower;
     struct jfrf_held_chunk *chunk;
-    struct jfrf_reader *reader;
-    int64_t from_ns;
-    struct jfrf_chunk_result *taken;
-    bool is_cut;
+    struct jfrf_chunk_result *taken; /* under `window`, to be kept */
 };
-
-static void add_to_counters(const struct merging *m, const struct jfrf_chunk_result *result)
-{
-    struct jfrf_follower *f = m->follower;
-    if (f->is_watched && result)
-        jfrf_counters_add(&f->context, &f->counters, &m->chunk->counted,
-                          &f->total->profile->request, result);
-}
 
 static void merge_finished(void *merging, struct jfrf_task *task)
 {
     struct merging *m = merging;
-    add_to_counters(m, jfrf_readable_result(task));
-    jfrf_reader_merge(m->reader, task);
-    if (m->reader->profile->request.window_ns && jfrf_readable_result(task) && !m->taken) {
+    jfrf_follower_count(m->follower, m->chunk, jfrf_readable_result(task));
+    jfrf_reader_merge(m->follower->total, task);
+    if (m->follower->total->profile->request.window_ns && jfrf_readable_result(task) && !m->taken) {
         m->taken = task->result;
         task->result = NULL;
     }
@@ -215,7 +211,7 @@ static bool count_if_finished(struct jfrf_follower *f, struct jfrf_held_chunk *c
         give_new_samples(f, chunk);
         return false;
     }
-    struct merging m = {f, chunk, .reader = f->total};
+    struct merging m = {f, .chunk = chunk};
     feed_total(f, chunk, false, (struct jfrf_task_sink){merge_finished, &m});
     if (!chunk->is_part) /* that name is used again */
         jfrf_intern(&f->context, &f->done, chunk->path.items, chunk->path.count);
@@ -303,7 +299,7 @@ static void catch_up(struct jfrf_follower *f)
     count_finished_chunks(f);
 }
 
-static jfrf_status status_of(const struct jfrf_follower *f, jfrf_error *error)
+jfrf_status jfrf_follower_status(const struct jfrf_follower *f, jfrf_error *error)
 {
     jfrf_status status = jfrf_reader_status(f->total, error);
     return status ? status : jfrf_context_status(&f->context, error);
@@ -320,94 +316,6 @@ jfrf_status jfrf_follower_poll(jfrf_follower *f, jfrf_error *error)
         catch_up(f);
         f->is_polling = false;
     }
-    jfrf_status status = status_of(f, error);
+    jfrf_status status = jfrf_follower_status(f, error);
     return status ? status : f->is_over ? JFRF_END : JFRF_OK;
-}
-
-static void copy_total(struct jfrf_reader *copy, const struct jfrf_reader *total)
-{
-    const struct jfrf_profile *from = total->profile;
-    jfrf_input_counts_copy(&copy->input, &copy->profile->symbols, &total->input, &from->symbols);
-    jfrf_warnings_copy(&copy->profile->warnings, &from->warnings);
-    copy->feed.has_origin = total->feed.has_origin;
-    copy->feed.origin = total->feed.origin;
-}
-
-static bool is_flushed(const struct jfrf_held_chunk *chunk)
-{
-    return chunk->has_header && !chunk->is_part;
-}
-
-/* Reads the open chunks' headers, and gives the start of a `window` that ends at the last flush. */
-static int64_t look_at_open_chunks(struct jfrf_follower *f)
-{
-    const struct jfrf_held_chunk *last =
-        f->recent.count ? &f->recent.items[f->recent.count - 1].held : NULL;
-    JFRF_EACH(chunk, f->held)
-        if (jfrf_held_read_header(chunk) && is_flushed(chunk))
-            last = chunk;
-    const int64_t window_ns = f->total->profile->request.window_ns;
-    return window_ns && last ? jfrf_held_end_ns(last) - window_ns : INT64_MIN;
-}
-
-static void merge_unless_cut(void *merging, struct jfrf_task *task)
-{
-    struct merging *m = merging;
-    const struct jfrf_chunk_result *result = jfrf_readable_result(task);
-    add_to_counters(m, result);
-    if (result && jfrf_first_time_of(result) < m->from_ns)
-        m->is_cut = true;
-    else
-        jfrf_reader_merge(m->reader, task);
-}
-
-/* Counters need all of it. If all of it is in the window, that one reading serves both. */
-static void add_open_chunk(struct merging m)
-{
-    if (m.follower->is_watched)
-        jfrf_held_count(m.reader, m.chunk, INT64_MIN,
-                        (struct jfrf_task_sink){merge_unless_cut, &m});
-    if (!m.follower->is_watched || m.is_cut)
-        jfrf_held_count(m.reader, m.chunk, m.from_ns,
-                        (struct jfrf_task_sink){jfrf_reader_merge, m.reader});
-}
-
-jfrf_status jfrf_follower_snapshot(jfrf_follower *f, jfrf_profile **profile, jfrf_error *error)
-{
-    if (profile)
-        *profile = NULL;
-    if (!f || f->is_polling || !profile)
-        return JFRF_MISUSE(error, "it needs `profile`, and a follower that is not in a callback");
-    jfrf_options options = f->total->options;
-    options.size = sizeof options;
-    options.profiles = 0;
-    options.omit_known_frames = false;
-    options.on_sample = NULL;
-    options.on_chunk = NULL;
-    options.redact_like = f->total->profile->request.redacts ? f->total->profile : NULL;
-    jfrf_reader *copy;
-    jfrf_status status = status_of(f, error);
-    if (status || (status = jfrf_reader_new(&options, &copy, error)))
-        return status;
-    copy->is_input_live = true;
-    copy_total(copy, f->total);
-    const int64_t from_ns = look_at_open_chunks(f);
-    jfrf_recent_merge(&f->recent, copy, from_ns);
-    JFRF_EACH(chunk, f->held)
-        if (is_flushed(chunk))
-            add_open_chunk((struct merging){f, chunk, copy, .from_ns = from_ns});
-    const bool has_anything = copy->input.stats.count || copy->profile->warnings.texts.count;
-    jfrf_feed_end_input(&copy->feed, jfrf_buffer_text(f->folder.count ? &f->folder : &f->base));
-    if (jfrf_stopped(&f->context)) /* in the counters */
-        status = jfrf_context_status(&f->context, error);
-    else if (has_anything || jfrf_reader_status(copy, NULL))
-        status = jfrf_reader_finish(copy, profile, error);
-    else
-        status =
-            jfrf_fail(error, JFRF_NOT_FOUND, "%s: no running JVM has flushed a recording there",
-                      jfrf_buffer_text(&f->base));
-    jfrf_reader_free(copy);
-    if (!status) /* so that each keeps its meaning in the next snapshot */
-        jfrf_placeholders_copy(&f->total->profile->placeholders, &(*profile)->placeholders);
-    return status;
 }

@@ -34,6 +34,13 @@ struct jfrf_follower {
 jfrf_status jfrf_follower_start(const char *folder, const jfrf_options *options,
                                 jfrf_follower **follower, jfrf_error *error);
 
+/* The failure that has ended it, if there is one. */
+jfrf_status jfrf_follower_status(const struct jfrf_follower *follower, jfrf_error *error);
+
+/* Adds what is new of a chunk to a watched JVM's counters. `result` may be NULL. */
+void jfrf_follower_count(struct jfrf_follower *follower, struct jfrf_held_chunk *chunk,
+                         const struct jfrf_chunk_result *result);
+
 /* Whether it is silent for so long that, with no process to tell, it is taken for dead. */
 static inline bool jfrf_follower_is_lost(const struct jfrf_follower *f)
 {

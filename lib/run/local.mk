@@ -25,4 +25,5 @@ libinternal_la_SOURCES += \
 	lib/run/resaving.h \
 	lib/run/reuse.c \
 	lib/run/reuse.h \
+	lib/run/snapshot.c \
 	lib/run/watcher.c

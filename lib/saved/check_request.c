@@ -47,7 +47,8 @@ static void fit_to_request(struct jfrf_loader *l)
         info->is_by_event = is_by_event;
         has_wanted |= wanted && info->is_counted;
         lacks_wanted |= wanted && !info->is_counted;
-        *(wanted ? &mixes_wanted : &mixes_other) |= info->is_mixed;
+        mixes_wanted |= wanted && info->is_mixed;
+        mixes_other |= !wanted && info->is_mixed;
     }
     lacks_wanted |= request->event && !has_wanted && has_events(l, request->event);
     lacks_wanted |=

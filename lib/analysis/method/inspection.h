@@ -1,4 +1,4 @@
-/* An inspection from the inside. */
+/* What an inspection holds of the methods that have a name. */
 #ifndef JFRF_ANALYSIS_METHOD_INSPECTION_H
 #define JFRF_ANALYSIS_METHOD_INSPECTION_H
 

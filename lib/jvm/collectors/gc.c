@@ -1,5 +1,6 @@
 /* Garbage collections. Most of a concurrent one's duration is no pause, so only pauses count. */
 #include "jvm/collector.h"
+#include "request/frame_words.h"
 
 #define COLLECTION "jdk.GarbageCollection"
 
@@ -17,13 +18,12 @@ static const struct jfrf_stat stats[] = {
 /* 0 if it is unknown. */
 static uint32_t find_caller(const struct jfrf_collecting *c, struct jfrf_value event)
 {
-    const struct jfrf_symbols *symbols = c->open->symbols;
     jfrf_read_stack(c->sites, jfrf_stack_handle_of(c->open, event));
     for (size_t i = c->sites->frames.count; i--;) {
-        uint32_t method = c->sites->frames.items[i].method;
-        const char *owner = jfrf_name_at(symbols, jfrf_method_at(symbols, method)->class_name);
-        if (!jfrf_equal(owner, "java.lang.Runtime") && !jfrf_equal(owner, "java.lang.System"))
-            return method;
+        const struct jfrf_frame_key *frame = &c->sites->frames.items[i];
+        if (!jfrf_equals_any(jfrf_names_of(c->open->symbols, frame).class_name,
+                             JFRF_WORDS("java.lang.Runtime", "java.lang.System")))
+            return frame->method;
     }
     return 0;
 }

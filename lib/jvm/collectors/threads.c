@@ -2,6 +2,7 @@
 #include "base/unicode.h"
 #include "jvm/collector.h"
 #include "request/classify.h"
+#include "request/frame_words.h"
 
 #define STATISTICS "jdk.JavaThreadStatistics"
 
@@ -54,8 +55,7 @@ static bool is_started_by_pool(const struct jfrf_collecting *c)
     const size_t depth = c->sites->frames.count;
     bool is_pool = false;
     for (size_t i = depth; i-- && depth - i <= NEAR_FRAMES;) {
-        const char *owner = jfrf_name_at(
-            symbols, jfrf_method_at(symbols, c->sites->frames.items[i].method)->class_name);
+        const char *owner = jfrf_names_of(symbols, &c->sites->frames.items[i]).class_name;
         /* This wraps the executors that have a single thread. */
         if (jfrf_starts_with(owner, "java.util.concurrent.Executors$Delegated"))
             return false;

@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "output/labels.h"
 #include "output/watched_jvms.h"
+#include "request/word_lists.h"
 
 struct metrics {
     struct jfrf_writer *writer;
@@ -12,7 +13,6 @@ struct metrics {
     const struct jfrf_measure_counts *measure;
     jfrf_profile_kind kind; /* for the label `profile` */
     const char *jvm_id;     /* NULL unless the JVM is watched */
-    const char *name, *help;
 
     /* A metric's series must stand together, so they wait here, by the id of its name. */
     struct jfrf_interned names;
@@ -20,9 +20,6 @@ struct metrics {
 };
 
 #define PARTIAL_HELP "1 if some input was damaged or unreadable."
-
-/* A series' own labels: a key, then its value, and so on. */
-#define TAGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Control characters are spelt `\u001b`. So is a backslash before a `u`, or two names could come
  * out as one series. */
@@ -52,25 +49,19 @@ static void put_own_label(struct metrics *m, struct jfrf_buffer *out, const char
     put_value(out, value);
 }
 
-static void begin_metric(struct metrics *m, const char *name, const char *help)
-{
-    m->name = name;
-    m->help = help;
-}
-
-/* The current metric's lines so far, or NULL after a failure. */
-static struct jfrf_buffer *lines_of_metric(struct metrics *m)
+/* A metric's lines so far, or NULL after a failure. */
+static struct jfrf_buffer *lines_of_metric(struct metrics *m, const char *name, const char *help)
 {
     struct jfrf_context *context = &m->writer->context;
-    const uint32_t id = jfrf_intern(context, &m->names, m->name, strlen(m->name));
+    const uint32_t id = jfrf_intern(context, &m->names, name, strlen(name));
     if (!id || !JFRF_EXTEND(context, m->series, id))
         return NULL;
     struct jfrf_buffer *out = &m->series.items[id - 1];
     out->context = context;
-    const char *suffix = strrchr(m->name, '_');
+    const char *suffix = strrchr(name, '_');
     if (!out->count)
-        jfrf_putf(out, "# HELP jfrframes_%s %s\n# TYPE jfrframes_%s %s\n", m->name, m->help,
-                  m->name, suffix && jfrf_equal(suffix, "_total") ? "counter" : "gauge");
+        jfrf_putf(out, "# HELP jfrframes_%s %s\n# TYPE jfrframes_%s %s\n", name, help, name,
+                  suffix && jfrf_equal(suffix, "_total") ? "counter" : "gauge");
     return out;
 }
 
@@ -84,13 +75,15 @@ static void end_metrics(struct metrics *m)
     jfrf_interned_release(&m->writer->context, &m->names);
 }
 
-/* A negative value is unknown, and has no series. `tags` may be NULL. */
-static void add_series(struct metrics *m, const char *const *tags, double value)
+/* A negative value is unknown, and has no series. `tags` are its own labels, as a key, then its
+ * value, and so on; or NULL. */
+static void add_series(struct metrics *m, const char *name, const char *help,
+                       const char *const *tags, double value)
 {
-    struct jfrf_buffer *out = value < 0 ? NULL : lines_of_metric(m);
+    struct jfrf_buffer *out = value < 0 ? NULL : lines_of_metric(m, name, help);
     if (!out)
         return;
-    jfrf_putf(out, "jfrframes_%s{profile=\"%s\"", m->name, jfrf_profile_kind_name(m->kind));
+    jfrf_putf(out, "jfrframes_%s{profile=\"%s\"", name, jfrf_profile_kind_name(m->kind));
     struct jfrf_label label;
     for (size_t i = 0; jfrf_label_at(m->writer, i, &label); i++) {
         jfrf_putf(out, ",%s", jfrf_without_dots(label).key);
@@ -104,25 +97,27 @@ static void add_series(struct metrics *m, const char *const *tags, double value)
 
 static void add_gauge(struct metrics *m, const char *name, const char *help, double value)
 {
-    begin_metric(m, name, help);
-    add_series(m, NULL, value);
+    add_series(m, name, help, NULL, value);
+}
+
+static double seconds(uint64_t ns)
+{
+    return (double)ns / 1e9;
 }
 
 /* Without samples there are no shares, which is not the same as shares of 0. */
-static void add_share(struct metrics *m, jfrf_table table, const char *const *tags,
-                      jfrf_amount amount)
+static double share_in(const struct metrics *m, jfrf_table table, jfrf_amount amount)
 {
-    uint64_t whole = jfrf_measure_whole(&m->measure->measure, table).weight;
-    if (whole)
-        add_series(m, tags, jfrf_share(amount.weight, whole));
+    const uint64_t whole = jfrf_measure_whole(&m->measure->measure, table).weight;
+    return whole ? jfrf_share(amount.weight, whole) : -1;
 }
 
 static void write_recording(struct metrics *m)
 {
     const jfrf_summary *s = &m->profile->summary;
     const jfrf_recording *r = s->recording;
-    begin_metric(m, "info", "What was recorded, and the filters that were applied.");
-    add_series(m, TAGS("jvm", r->jvm, "writer", r->writer, "filters", s->filters), 1);
+    add_series(m, "info", "What was recorded, and the filters that were applied.",
+               JFRF_WORDS("jvm", r->jvm, "writer", r->writer, "filters", s->filters), 1);
     add_gauge(m, "inputs", "Recordings that were read.", (double)s->input_count);
     add_gauge(m, "partial", PARTIAL_HELP, m->profile->summary.is_partial);
     add_gauge(m, "start_timestamp_seconds", "When recording began.", (double)r->start_ms / 1e3);
@@ -134,9 +129,9 @@ static void write_recording(struct metrics *m)
 static void write_load(struct metrics *m)
 {
     const jfrf_recording *r = &m->profile->recording;
-    begin_metric(m, "cpu_cores", "Cores that the mean JVM kept busy.");
-    add_series(m, TAGS("mode", "user"), r->cores_user);
-    add_series(m, TAGS("mode", "system"), r->cores_system);
+    const char *help = "Cores that the mean JVM kept busy.";
+    add_series(m, "cpu_cores", help, JFRF_WORDS("mode", "user"), r->cores_user);
+    add_series(m, "cpu_cores", help, JFRF_WORDS("mode", "system"), r->cores_system);
     add_gauge(m, "cpu_allowed_cores", "Cores that the mean JVM may use.", r->cores_allowed);
     add_gauge(m, "gc_pause_ratio", "Share of the time in the collector's pauses.",
               r->gc_pause_share);
@@ -159,62 +154,59 @@ static void write_vitals(struct metrics *m, const jfrf_vitals *vitals)
     add_gauge(m, "threads", "Platform threads at the end.", (double)vitals->threads);
 }
 
-static void write_pools(struct metrics *m, const jfrf_findings *findings)
+static void write_pool(struct metrics *m, const jfrf_pool_time *pool)
 {
-    static const char *const states[] = {"running", "lock", "io", "pinned", "idle", "unseen"};
-    begin_metric(m, "pool_seconds", "How the threads of the busiest pools spent their time.");
-    const jfrf_pool_time *pool;
-    for (size_t i = 0; i < m->writer->options.top && (pool = jfrf_findings_pool(findings, i));
-         i++) {
-        const uint64_t ns[] = {pool->running_ns, pool->lock_ns, pool->io_ns,
-                               pool->pinned_ns,  pool->idle_ns, pool->unseen_ns};
-        for (size_t state = 0; state < JFRF_COUNT(states); state++)
-            add_series(m, TAGS("name", pool->name, "mode", states[state]), (double)ns[state] / 1e9);
-    }
-    begin_metric(m, "pool_threads", "The mean number of threads in those pools.");
-    for (size_t i = 0; i < m->writer->options.top && (pool = jfrf_findings_pool(findings, i)); i++)
-        add_series(m, TAGS("name", pool->name), pool->threads);
+    static const char *const modes[] = {"running", "lock", "io", "pinned", "idle", "unseen"};
+    const uint64_t ns[] = {pool->running_ns, pool->lock_ns, pool->io_ns,
+                           pool->pinned_ns,  pool->idle_ns, pool->unseen_ns};
+    for (size_t i = 0; i < JFRF_COUNT(modes); i++)
+        add_series(m, "pool_seconds", "How the threads of the busiest pools spent their time.",
+                   JFRF_WORDS("name", pool->name, "mode", modes[i]), seconds(ns[i]));
+    add_series(m, "pool_threads", "The mean number of threads in those pools.",
+               JFRF_WORDS("name", pool->name), pool->threads);
 }
 
 /* What a site waits on is no label, since ports and paths change from one run to the next. */
-static void write_waits(struct metrics *m, const jfrf_findings *findings)
+static void write_wait(struct metrics *m, const jfrf_wait *wait)
 {
-    static const char *const metrics[][2] = {
-        {"wait_seconds", "Time that tasks waited at the busiest sites, added up over threads."},
-        {"waits", "Recorded waits at those sites."},
-        {"longest_wait_seconds", "The longest wait at those sites."}};
-    for (size_t metric = 0; metric < JFRF_COUNT(metrics); metric++) {
-        begin_metric(m, metrics[metric][0], metrics[metric][1]);
-        const jfrf_wait *wait;
-        for (size_t i = 0; i < m->writer->options.top && (wait = jfrf_findings_wait(findings, i));
-             i++) {
-            const double values[] = {(double)wait->amount.weight / 1e9, (double)wait->amount.count,
-                                     wait->longest_ns ? (double)wait->longest_ns / 1e9 : -1};
-            add_series(m, TAGS("kind", wait->kind, "name", wait->site), values[metric]);
-        }
-    }
+    const char *const *tags = JFRF_WORDS("kind", wait->kind, "name", wait->site);
+    add_series(m, "wait_seconds",
+               "Time that tasks waited at the busiest sites, added up over threads.", tags,
+               seconds(wait->amount.weight));
+    add_series(m, "waits", "Recorded waits at those sites.", tags, (double)wait->amount.count);
+    add_series(m, "longest_wait_seconds", "The longest wait at those sites.", tags,
+               wait->longest_ns ? seconds(wait->longest_ns) : -1);
 }
 
-static void write_endpoints(struct metrics *m, const jfrf_findings *findings)
+static void write_endpoint(struct metrics *m, const jfrf_endpoint *e)
 {
-    static const char *const metrics[][2] = {
-        {"requests", "Requests of the endpoints with the most time."},
-        {"request_seconds", "The time that those requests took, added up."},
-        {"request_p50_seconds", "The time that half of them do not pass."},
-        {"request_p99_seconds", "The time that 99% of them do not pass."},
-        {"longest_request_seconds", "The time of the longest."},
-        {"request_running_seconds", "An estimate of the time that they ran."},
-        {"request_waiting_seconds", "An estimate of the time that they waited."}};
-    for (size_t metric = 0; metric < JFRF_COUNT(metrics); metric++) {
-        begin_metric(m, metrics[metric][0], metrics[metric][1]);
-        const jfrf_endpoint *e;
-        for (size_t i = 0; i < m->writer->options.top && (e = jfrf_findings_endpoint(findings, i));
-             i++) {
-            const uint64_t values[] = {e->count,      e->total_ns,   e->p50_ns,    e->p99_ns,
-                                       e->longest_ns, e->running_ns, e->waiting_ns};
-            add_series(m, TAGS("name", e->name), (double)values[metric] / (metric ? 1e9 : 1));
-        }
-    }
+    const char *const *tags = JFRF_WORDS("name", e->name);
+    add_series(m, "requests", "Requests of the endpoints with the most time.", tags,
+               (double)e->count);
+    add_series(m, "request_seconds", "The time that those requests took, added up.", tags,
+               seconds(e->total_ns));
+    add_series(m, "request_p50_seconds", "The time that half of them do not pass.", tags,
+               seconds(e->p50_ns));
+    add_series(m, "request_p99_seconds", "The time that 99% of them do not pass.", tags,
+               seconds(e->p99_ns));
+    add_series(m, "longest_request_seconds", "The time of the longest.", tags,
+               seconds(e->longest_ns));
+    add_series(m, "request_running_seconds", "An estimate of the time that they ran.", tags,
+               seconds(e->running_ns));
+    add_series(m, "request_waiting_seconds", "An estimate of the time that they waited.", tags,
+               seconds(e->waiting_ns));
+}
+
+static void write_account(struct metrics *m, const struct jfrf_account *account)
+{
+    const size_t top = m->writer->options.top;
+    write_vitals(m, &account->vitals);
+    for (size_t i = 0; i < JFRF_MIN(account->pools.count, top); i++)
+        write_pool(m, &account->pools.items[i]);
+    for (size_t i = 0; i < JFRF_MIN(account->waits.count, top); i++)
+        write_wait(m, &account->waits.items[i]);
+    for (size_t i = 0; i < JFRF_MIN(account->endpoints.count, top); i++)
+        write_endpoint(m, &account->endpoints.items[i]);
 }
 
 static const struct {
@@ -239,80 +231,73 @@ static void write_samples(struct metrics *m)
 }
 
 /* One series for each rule that could be judged, so that an alert sees a finding come and go. */
-static void write_findings(struct metrics *m)
+static void write_findings(struct metrics *m, const jfrf_findings *findings)
 {
-    const jfrf_findings *findings = jfrf_writer_findings(m->writer, m->profile);
-    begin_metric(m, "finding", "Inputs for which a finding holds.");
-    for (size_t rank = 0; findings && rank < jfrf_rule_count; rank++) {
+    for (size_t rank = 0; rank < jfrf_rule_count; rank++) {
         const struct jfrf_rule *rule = jfrf_rules[rank];
         size_t raised = jfrf_count_outcomes(findings, rank, JFRF_RAISED);
         if (raised || jfrf_count_outcomes(findings, rank, JFRF_PASSED))
-            add_series(m,
-                       TAGS("code", rule->code, "severity", rule->is_warning ? "warning" : "note"),
-                       (double)raised);
+            add_series(
+                m, "finding", "Inputs for which a finding holds.",
+                JFRF_WORDS("code", rule->code, "severity", rule->is_warning ? "warning" : "note"),
+                (double)raised);
     }
 }
 
 static void write_shares(struct metrics *m)
 {
     const struct jfrf_tables *tables = &m->measure->tables;
-    begin_metric(m, "leaf_ratio", "Share of the samples whose leaf frame has this type.");
+
     JFRF_EACH(share, tables->frame_types) {
         const jfrf_frame_type *type = share->type;
         if (share->self.count || jfrf_records(&m->profile->recording, type->kind))
-            add_share(m, JFRF_TABLE_METHODS,
-                      TAGS("frame_type", type->id, "kind", jfrf_frame_type_of_kind(type->kind)->id),
-                      share->self);
+            add_series(
+                m, "leaf_ratio", "Share of the samples whose leaf frame has this type.",
+                JFRF_WORDS("frame_type", type->id, "kind", jfrf_frame_type_of_kind(type->kind)->id),
+                share_in(m, JFRF_TABLE_METHODS, share->self));
     }
-    begin_metric(m, "work_ratio", "Share of the samples in the application, gc, jit or jvm.");
     JFRF_EACH(row, tables->rows[JFRF_TABLE_WORK])
-        add_share(m, JFRF_TABLE_WORK, TAGS("work", row->name), row->self);
+        add_series(m, "work_ratio", "Share of the samples in the application, gc, jit or jvm.",
+                   JFRF_WORDS("work", row->name), share_in(m, JFRF_TABLE_WORK, row->self));
 }
 
-static bool is_written_as_zero(const struct metrics *m, jfrf_amount row)
+static const jfrf_row *top_row(const struct metrics *m, size_t index)
 {
-    const uint64_t whole = jfrf_measure_whole(&m->measure->measure, JFRF_TABLE_ROWS).weight;
-    return jfrf_equal(jfrf_trimmed(jfrf_share(row.weight, whole)).text, "0");
+    return index < m->writer->options.top
+               ? jfrf_measure_row(&m->measure->measure, JFRF_TABLE_ROWS, index)
+               : NULL;
 }
 
 /* The class and descriptor keep overloads apart, and symbols of one name in two libraries. */
-static void write_rows(struct metrics *m, bool is_total)
+static void write_rows(struct metrics *m, const char *name, const char *help, bool is_total)
 {
     struct jfrf_writer *w = m->writer;
-    const char *by = m->profile->request.by_name;
     const jfrf_row *row;
-    for (size_t i = 0;
-         i < w->options.top && (row = jfrf_measure_row(&m->measure->measure, JFRF_TABLE_ROWS, i));
-         i++) {
-        const jfrf_amount amount = is_total ? row->total : row->self;
-        if (m->jvm_id && is_written_as_zero(m, amount))
+    for (size_t i = 0; (row = top_row(m, i)); i++) {
+        const double share = share_in(m, JFRF_TABLE_ROWS, is_total ? row->total : row->self);
+        if (m->jvm_id && jfrf_equal(jfrf_trimmed(share).text, "0"))
             continue;
         jfrf_put_row_name(jfrf_buffer_reset(&w->scratch), row);
-        struct jfrf_words line = row->line ? jfrf_trimmed(row->line) : (struct jfrf_words){""};
-        add_share(m, JFRF_TABLE_ROWS,
-                  TAGS("grouped_by", by, "name", jfrf_buffer_text(&w->scratch), "class",
-                       row->class_name, "descriptor", row->descriptor, "line", line.text),
-                  amount);
+        const struct jfrf_words line =
+            row->line ? jfrf_trimmed(row->line) : (struct jfrf_words){""};
+        add_series(m, name, help,
+                   JFRF_WORDS("grouped_by", m->profile->request.by_name, "name",
+                              jfrf_buffer_text(&w->scratch), "class", row->class_name, "descriptor",
+                              row->descriptor, "line", line.text),
+                   share);
     }
 }
 
-static void write_row_durations(struct metrics *m)
+static void write_durations(struct metrics *m, const jfrf_row *row)
 {
-    static const char *const metrics[][2] = {
-        {"event_p50_seconds", "The time that half of the events with a field's value do not pass."},
-        {"event_p99_seconds", "The time that 99% of them do not pass."},
-        {"longest_event_seconds", "The time of the longest."}};
-    const jfrf_row *row;
-    for (size_t i = 0; i < m->writer->options.top &&
-                       (row = jfrf_measure_row(&m->measure->measure, JFRF_TABLE_ROWS, i));
-         i++) {
-        const uint64_t ns[] = {row->p50_ns, row->p99_ns, row->max_ns};
-        for (size_t metric = 0; row->max_ns && metric < JFRF_COUNT(metrics); metric++) {
-            begin_metric(m, metrics[metric][0], metrics[metric][1]);
-            add_series(m, TAGS("grouped_by", m->profile->request.by_name, "name", row->name),
-                       (double)ns[metric] / 1e9);
-        }
-    }
+    const char *const *tags =
+        JFRF_WORDS("grouped_by", m->profile->request.by_name, "name", row->name);
+    add_series(m, "event_p50_seconds",
+               "The time that half of the events with a field's value do not pass.", tags,
+               seconds(row->p50_ns));
+    add_series(m, "event_p99_seconds", "The time that 99% of them do not pass.", tags,
+               seconds(row->p99_ns));
+    add_series(m, "longest_event_seconds", "The time of the longest.", tags, seconds(row->max_ns));
 }
 
 static void write_jvm(struct metrics *m)
@@ -321,12 +306,9 @@ static void write_jvm(struct metrics *m)
     write_load(m);
     const jfrf_findings *findings = jfrf_writer_findings(m->writer, m->profile);
     if (findings) {
-        write_vitals(m, jfrf_findings_vitals(findings));
-        write_pools(m, findings);
-        write_waits(m, findings);
-        write_endpoints(m, findings);
+        write_account(m, &findings->account);
+        write_findings(m, findings);
     }
-    write_findings(m);
 }
 
 static void write_measure(struct metrics *m, const struct jfrf_measure_counts *measure)
@@ -335,11 +317,12 @@ static void write_measure(struct metrics *m, const struct jfrf_measure_counts *m
     m->kind = measure->measure.kind;
     write_samples(m);
     write_shares(m);
-    begin_metric(m, "self_ratio", "Share of the samples that end in one of the hottest rows.");
-    write_rows(m, false);
-    begin_metric(m, "total_ratio", "Share of the samples that have that row in their stack.");
-    write_rows(m, true);
-    write_row_durations(m);
+    write_rows(m, "self_ratio", "Share of the samples that end in one of the hottest rows.", false);
+    write_rows(m, "total_ratio", "Share of the samples that have that row in their stack.", true);
+    const jfrf_row *row;
+    for (size_t i = 0; (row = top_row(m, i)); i++)
+        if (row->max_ns)
+            write_durations(m, row);
 }
 
 void jfrf_write_prometheus(struct jfrf_writer *w, const jfrf_profile *profile)
@@ -354,36 +337,34 @@ static void write_counter(struct metrics *m, const struct jfrf_counters *all,
                           const struct jfrf_count *counter)
 {
     const struct jfrf_count_key key = counter->key;
-    const char *tag[3] = {NULL};
-    double divisor = 1;
+    const double count = (double)counter->amount.count;
     switch ((enum jfrf_counter_table)key.table) {
     case JFRF_SAMPLE_COUNTER:
-        begin_metric(m, "samples_total", "Samples that passed the filters, in the JVM's life.");
+        add_series(m, "samples_total", "Samples that passed the filters, in the JVM's life.", NULL,
+                   count);
         break;
     case JFRF_WEIGHT_COUNTER:
-        begin_metric(m, weights[key.type].counter, "What those samples stand for.");
-        divisor = weights[key.type].divisor;
+        add_series(m, weights[key.type].counter, "What those samples stand for.", NULL,
+                   count / weights[key.type].divisor);
         break;
     case JFRF_LEAF_COUNTER:
-        begin_metric(m, "leaf_samples_total", "Those samples, by the kind of their leaf frame.");
-        tag[0] = "kind";
-        tag[1] = jfrf_frame_type_of_kind((jfrf_frame_kind)key.type)->id;
+        add_series(m, "leaf_samples_total", "Those samples, by the kind of their leaf frame.",
+                   JFRF_WORDS("kind", jfrf_frame_type_of_kind((jfrf_frame_kind)key.type)->id),
+                   count);
         break;
     case JFRF_EVENT_COUNTER:
-        begin_metric(m, "events_total", "Events that the JVM has recorded.");
-        tag[0] = "name";
-        tag[1] = jfrf_interned_at(&all->names, key.symbol).bytes;
+        add_series(m, "events_total", "Events that the JVM has recorded.",
+                   JFRF_WORDS("name", jfrf_interned_at(&all->names, key.symbol).bytes), count);
         break;
     case JFRF_RECORDED_COUNTER:
-        begin_metric(m, "recorded_seconds_total", "Time that the JVM has recorded.");
-        divisor = 1e9;
+        add_series(m, "recorded_seconds_total", "Time that the JVM has recorded.", NULL,
+                   count / 1e9);
         break;
     case JFRF_GC_PAUSE_COUNTER:
-        begin_metric(m, "gc_pause_seconds_total", "Time in the collector's pauses.");
-        divisor = 1e9;
+        add_series(m, "gc_pause_seconds_total", "Time in the collector's pauses.", NULL,
+                   count / 1e9);
         break;
     }
-    add_series(m, tag, (double)counter->amount.count / divisor);
 }
 
 static void write_watched_jvm(struct metrics *m, const struct jfrf_watched_jvm *jvm,
