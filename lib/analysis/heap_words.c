@@ -67,7 +67,7 @@ static const char *describe_path(struct jfrf_rule_input *c)
     const struct jfrf_count_key most = paths->items->key;
     const char *root = jfrf_name_of(c, most.number);
     return jfrf_phrase(c, " The commonest path from a root is %s%s%s.", root, *root ? " > " : "",
-                       jfrf_name_of(c, most.symbol));
+                       jfrf_name_of(c, (uint32_t)most.symbol));
 }
 
 const char *jfrf_old_objects_sentences(struct jfrf_rule_input *c, const struct jfrf_live_heap *heap)

@@ -38,7 +38,7 @@ const char *jfrf_site_phrase(const struct jfrf_rule_input *c, const char *stat, 
 {
     const char *line = jfrf_name_of(c, site);
     JFRF_EACH(call, *jfrf_stat_counts(c->stats, stat)) {
-        const char *name = jfrf_name_of(c, call->key.symbol);
+        const char *name = jfrf_name_of(c, (uint32_t)call->key.symbol);
         if (call->key.number == number && call->amount.weight > weight / 2 &&
             jfrf_starts_with(name, line) && jfrf_starts_with(name + strlen(line), JFRF_CALLED_FROM))
             return name;

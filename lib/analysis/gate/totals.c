@@ -19,8 +19,8 @@ static const struct {
     const char *events[6];
 } totals[JFRF_GATED_TOTALS] = {
     [JFRF_GATED_PAUSES] = {"pauses", " of the time", 0, {"jdk.GarbageCollection"}},
-    [JFRF_GATED_CORES] = {"CPU load", " cores", 0.02},
-    [JFRF_GATED_ALLOC] = {"allocation", " a second", 1 << 20},
+    [JFRF_GATED_CORES] = {"CPU load", " cores", .trifle = 0.02},
+    [JFRF_GATED_ALLOC] = {"allocation", " a second", .trifle = 1 << 20},
     [JFRF_GATED_WAITING] = {"waiting",
                             " a second",
                             0.02 * JFRF_SECOND,

@@ -16,7 +16,7 @@ static bool apply(struct jfrf_rule_input *c)
     const jfrf_amount all = jfrf_counts_sum(&stalls->counts);
     const struct jfrf_rule_finding finding = {
         .cost = jfrf_cost_of(&lost),
-        .view = {JFRF_PROFILE_ALLOC},
+        .view.profile = JFRF_PROFILE_ALLOC,
         .figures = JFRF_FIGURES({"share", lost.share}, {"stalled_ns", (double)all.weight},
                                 {"stalls", (double)all.count},
                                 {"longest_stall_ns", (double)stalls->histogram_most},

@@ -34,7 +34,7 @@ static bool apply(struct jfrf_rule_input *c)
         return jfrf_knows_flags(c);
     const struct jfrf_rule_finding finding = {
         .cost = 0.5,
-        .view = {JFRF_PROFILE_CPU},
+        .view.profile = JFRF_PROFILE_CPU,
         .figures = JFRF_FIGURES({"top_tier", (double)top}),
         .message = jfrf_phrase(c,
                                "Compilation stops at tier %d (%s), so the optimizing compiler "

@@ -11,7 +11,7 @@ static uint64_t count_collections(const struct jfrf_rule_input *c)
     const jfrf_counts *collections = jfrf_stat_counts(c->stats, "gc.collections");
     uint64_t count = 0;
     JFRF_EACH(cause, *collections)
-        if (jfrf_starts_with(jfrf_name_of(c, cause->key.symbol), "CodeCache GC"))
+        if (jfrf_starts_with(jfrf_name_of(c, (uint32_t)cause->key.symbol), "CodeCache GC"))
             count += cause->amount.count;
     return count;
 }
@@ -71,7 +71,7 @@ static bool apply(struct jfrf_rule_input *c)
     uint64_t collections = count_collections(c);
     const struct jfrf_rule_finding finding = {
         .cost = jfrf_interpreted_share(c),
-        .view = {JFRF_PROFILE_CPU},
+        .view.profile = JFRF_PROFILE_CPU,
         .figures = JFRF_FIGURES(
             {"size_bytes", size > 0 ? (double)size : -1},
             {"free_share", jfrf_stat(c->stats, "jit.code_cache_free_ppm") ? free_share : -1},

@@ -117,7 +117,7 @@ static bool apply(struct jfrf_rule_input *c)
         .cost = rise / (usual + rise),
         .view = {JFRF_PROFILE_CPU, jfrf_clamp((origin + (double)from) * 1000),
                  jfrf_clamp((origin + (double)to) * 1000),
-                 .site = site.count ? jfrf_name_of(c, site.count->key.symbol) : ""},
+                 .site = site.count ? jfrf_name_of(c, (uint32_t)site.count->key.symbol) : ""},
         .figures =
             JFRF_FIGURES({"spike_cores", (usual + rise) / 1000}, {"usual_cores", usual / 1000},
                          {"from_ns", (double)from * 1e9}, {"to_ns", (double)to * 1e9}),

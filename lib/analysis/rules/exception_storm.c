@@ -46,7 +46,7 @@ static const char *describe_samples(struct jfrf_rule_input *c)
     const struct jfrf_count *top = sampled->items;
     return jfrf_phrase(c, " %s sample%s caught %s being made%s%s.",
                        jfrf_grouped(top->amount.count).text, jfrf_plural(top->amount.count),
-                       jfrf_name_of(c, top->key.symbol), top->key.number ? " at " : "",
+                       jfrf_name_of(c, (uint32_t)top->key.symbol), top->key.number ? " at " : "",
                        jfrf_site_phrase(c, "exceptions.sampled_calls", (uint32_t)top->key.number,
                                         (uint32_t)top->key.symbol, top->amount.weight));
 }

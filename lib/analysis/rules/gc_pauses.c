@@ -62,12 +62,12 @@ static bool apply(struct jfrf_rule_input *c)
     const jfrf_counts *causes = jfrf_stat_counts(c->stats, "gc.collections");
     const struct jfrf_count_key most =
         causes->count ? causes->items->key : (struct jfrf_count_key){0};
-    const char *cause = jfrf_name_of(c, most.symbol);
+    const char *cause = jfrf_name_of(c, (uint32_t)most.symbol);
     const uint64_t collections = jfrf_counts_sum(causes).count;
     const struct jfrf_aggregate *longest = jfrf_stat(c->stats, "gc.longest_pauses");
     const struct jfrf_rule_finding finding = {
         .cost = jfrf_cost_of(&lost),
-        .view = {JFRF_PROFILE_ALLOC},
+        .view.profile = JFRF_PROFILE_ALLOC,
         .figures = JFRF_FIGURES(
             {"share", lost.share}, {"pauses_ns", (double)pauses},
             {"collections", (double)collections},

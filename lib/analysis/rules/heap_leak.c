@@ -40,7 +40,7 @@ static bool causes_the_collections(const struct jfrf_rule_input *c,
                                    const struct jfrf_live_heap *heap)
 {
     const jfrf_counts *causes = jfrf_stat_counts(c->stats, "gc.collections");
-    const char *cause = causes->count ? jfrf_name_of(c, causes->items->key.symbol) : "";
+    const char *cause = causes->count ? jfrf_name_of(c, (uint32_t)causes->items->key.symbol) : "";
     return heap->ran_short || (double)heap->bytes >= tight_share * (double)heap->most_bytes ||
            (jfrf_gc_is_for_room(cause) && !jfrf_gc_is_for_a_large_object(cause));
 }

@@ -50,7 +50,7 @@ static bool apply(struct jfrf_rule_input *c)
                                   : "half a G1 region or more";
     const struct jfrf_rule_finding finding = {
         .cost = jfrf_cost_of(&lost),
-        .view = {JFRF_PROFILE_ALLOC},
+        .view.profile = JFRF_PROFILE_ALLOC,
         .figures = JFRF_FIGURES({"share", lost.share}, {"pauses_ns", (double)lost.total.weight},
                                 {"collections", (double)lost.total.count},
                                 {"full_collections", (double)full},

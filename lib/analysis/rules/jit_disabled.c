@@ -7,7 +7,7 @@ static bool apply(struct jfrf_rule_input *c)
         return jfrf_knows_flags(c);
     const struct jfrf_rule_finding finding = {
         .cost = 1,
-        .view = {JFRF_PROFILE_CPU},
+        .view.profile = JFRF_PROFILE_CPU,
         .figures = JFRF_FIGURES({"interpreted_share", c->samples && jfrf_cpu_has_tiers(c->cpu)
                                                           ? jfrf_interpreted_share(c)
                                                           : -1}),

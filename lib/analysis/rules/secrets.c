@@ -10,7 +10,7 @@ static bool apply(struct jfrf_rule_input *c)
     JFRF_EACH(secret, *jfrf_stat_counts(c->stats, "secrets.names"))
         if (secret->key.type != JFRF_REST && ++count <= MOST_NAMED)
             names = jfrf_phrase(c, "%s%s%s", names, *names ? ", " : "",
-                                jfrf_name_of(c, secret->key.symbol));
+                                jfrf_name_of(c, (uint32_t)secret->key.symbol));
     if (!count)
         return jfrf_stat(c->stats, "secrets.is_searched");
     const struct jfrf_rule_finding finding = {

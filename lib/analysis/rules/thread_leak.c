@@ -70,7 +70,7 @@ static struct jfrf_count find_source(const struct jfrf_rule_input *c, const jfrf
 
 static const char *describe(struct jfrf_rule_input *c, struct jfrf_count source)
 {
-    const char *name = jfrf_name_of(c, source.key.symbol);
+    const char *name = jfrf_name_of(c, (uint32_t)source.key.symbol);
     const char *named = *name ? jfrf_phrase(c, " named \"%s\"", name) : "";
     const struct jfrf_words count = jfrf_grouped(source.amount.count);
     if (source.key.number)

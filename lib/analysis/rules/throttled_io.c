@@ -6,7 +6,7 @@ static bool apply(struct jfrf_rule_input *c)
     const struct jfrf_count *worst = NULL;
     const char *others = "";
     JFRF_EACH(limit, *limits) {
-        const char *event = jfrf_name_of(c, limit->key.symbol);
+        const char *event = jfrf_name_of(c, (uint32_t)limit->key.symbol);
         if (!limit->amount.weight || jfrf_equal(event, "jdk.JavaExceptionThrow"))
             continue;
         if (!worst)
@@ -16,7 +16,7 @@ static bool apply(struct jfrf_rule_input *c)
     }
     if (!worst)
         return jfrf_stat(c->stats, "throttle.chunks");
-    const char *event = jfrf_name_of(c, worst->key.symbol);
+    const char *event = jfrf_name_of(c, (uint32_t)worst->key.symbol);
     const uint64_t span = (uint64_t)jfrf_stat_or(c->stats, "recording.jvm_span_ns", 0);
     const uint64_t at_limit = JFRF_MIN(worst->amount.weight, span);
     const double share = jfrf_share(at_limit, span);

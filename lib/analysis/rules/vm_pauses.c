@@ -50,12 +50,12 @@ static const char *describe_operation(struct jfrf_rule_input *c, const struct jf
     const char *caller = "";
     JFRF_EACH(each, *jfrf_stat_counts(c->stats, "safepoints.callers"))
         if (!*caller && each->key.number == (int64_t)operation->key.symbol)
-            caller = jfrf_name_of(c, each->key.symbol);
-    return jfrf_phrase(c, "%s went on %s %s operation%s%s",
-                       jfrf_duration(operation->amount.weight).text,
-                       jfrf_grouped(operation->amount.count).text,
-                       jfrf_name_of(c, operation->key.symbol), jfrf_plural(operation->amount.count),
-                       *caller ? jfrf_phrase(c, ", chiefly for the thread \"%s\"", caller) : "");
+            caller = jfrf_name_of(c, (uint32_t)each->key.symbol);
+    return jfrf_phrase(
+        c, "%s went on %s %s operation%s%s", jfrf_duration(operation->amount.weight).text,
+        jfrf_grouped(operation->amount.count).text,
+        jfrf_name_of(c, (uint32_t)operation->key.symbol), jfrf_plural(operation->amount.count),
+        *caller ? jfrf_phrase(c, ", chiefly for the thread \"%s\"", caller) : "");
 }
 
 /* A collector that cannot keep up asks for safepoints without rest, and ordinary delays add up. A
@@ -105,9 +105,10 @@ static bool apply(struct jfrf_rule_input *c)
             jfrf_duration((uint64_t)JFRF_MAX(longest, 0)).text,
             worst ? describe_operation(c, worst)
                   : jfrf_phrase(c, "%s was time to safepoint", jfrf_duration(reaching).text)),
-        .advice = worst ? jfrf_phrase(c, "%s See jfrframes events --event ExecuteVMOperation.",
-                                      advise_on_operation(jfrf_name_of(c, worst->key.symbol)))
-                        : advise_on_reaching(c),
+        .advice =
+            worst ? jfrf_phrase(c, "%s See jfrframes events --event ExecuteVMOperation.",
+                                advise_on_operation(jfrf_name_of(c, (uint32_t)worst->key.symbol)))
+                  : advise_on_reaching(c),
     };
     return jfrf_raise(c, finding);
 }

@@ -42,8 +42,8 @@ static bool apply(struct jfrf_rule_input *c)
     }
     const struct jfrf_rule_finding finding = {
         .cost = jfrf_interpreted_share(c),
-        .view = {JFRF_PROFILE_CPU, settling < count ? cpu->slices[0].start_ms : 0,
-                 settling < count ? cpu->slices[settling].start_ms : 0},
+        .view = {JFRF_PROFILE_CPU, .from_ms = settling < count ? cpu->slices[0].start_ms : 0,
+                 .to_ms = settling < count ? cpu->slices[settling].start_ms : 0},
         .figures = JFRF_FIGURES({"interpreted_share", jfrf_interpreted_share(c)},
                                 {"start_share", start}, {"end_share", end}),
         .message = jfrf_phrase(c,
