@@ -126,12 +126,20 @@ static bool note_if_new(struct jfrf_jvm_search *search, const char *folder)
     return true;
 }
 
+/* time() lags by up to a tick, so a file that was just written could seem to come after it. */
+static time_t exact_time(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec;
+}
+
 bool jfrf_find_live_jvms(struct jfrf_context *context, const char *base,
                          struct jfrf_jvm_search *search, struct jfrf_listing *live)
 {
     const bool is_first = !search->began;
     if (is_first)
-        search->began = time(NULL);
+        search->began = exact_time();
     jfrf_list_folder(context, base, live);
     bool has_chunks = false, has_jvms = false;
     size_t kept = 0;

@@ -7,6 +7,8 @@
 #include <criterion/criterion.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static jfrf_follower *follower;
@@ -124,6 +126,20 @@ Test(follower, takes_a_live_jvm_before_a_newer_dead_one)
     flush(1, 500, OPEN);
     follow((jfrf_options){0});
     cr_expect_eq(samples_after(JFRF_OK), 3);
+}
+
+/* As a second begins, a file's time can be ahead of time(). */
+Test(follower, a_write_just_before_the_search_is_no_sign_of_life)
+{
+    start_jvm(0, INT32_MAX);
+    flush(1, 500, OPEN);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    for (const time_t second = now.tv_sec; now.tv_sec == second;)
+        clock_gettime(CLOCK_REALTIME, &now);
+    cr_assert_eq(utimensat(AT_FDCWD, chunk_path(1, "jfr"), (struct timespec[]){now, now}, 0), 0);
+    follow((jfrf_options){0});
+    cr_expect_null(jfrf_follower_folder(follower, NULL));
 }
 
 /* In a container, each restart has the same process id. */
