@@ -35,7 +35,7 @@ static void add_sample(struct chunk_samples *c, const struct jfrf_read_sample *s
     if (!thread->has_first || sample->time_ns < thread->first.time_ns)
         thread->first = *sample;
     thread->has_first = true;
-    if (sample->repeats && sample->repeats->amount.count) {
+    if (sample->repeats) {
         thread->later = jfrf_add_weights(thread->later, sample->repeats->amount.weight);
         c->largest_later = JFRF_MAX(c->largest_later, sample->repeats->largest_weight);
         c->has_later = true;

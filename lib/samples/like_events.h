@@ -10,6 +10,7 @@ struct jfrf_repeats {
     jfrf_amount amount;
     uint64_t largest_weight;
     uint64_t last_ticks;
+    uint32_t offset; /* of the first */
 };
 
 /* Working memory, used again from chunk to chunk. */

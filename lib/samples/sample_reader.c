@@ -173,6 +173,16 @@ static void convert_threads(struct jfrf_sample_reader *r)
         r->samples[i].thread = threads[i];
 }
 
+/* A first that is damaged has no row. */
+static void find_repeats(struct jfrf_sample_reader *r)
+{
+    for (size_t i = 0; i < r->rows.count; i++) {
+        while (r->repeats->offset != r->rows.offsets[i])
+            r->repeats++;
+        r->samples[i].repeats = r->repeats->amount.count ? r->repeats : NULL;
+    }
+}
+
 size_t jfrf_read_samples(struct jfrf_sample_reader *r)
 {
     size_t count = 0;
@@ -188,8 +198,8 @@ size_t jfrf_read_samples(struct jfrf_sample_reader *r)
             convert_stacks(r);
             convert_fields(r);
         }
-        for (size_t i = 0; r->repeats && i < r->rows.count; i++)
-            r->samples[i].repeats = r->repeats++;
+        if (r->repeats)
+            find_repeats(r);
         if (convert_amounts(r))
             count = r->rows.count;
         else

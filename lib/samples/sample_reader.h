@@ -14,7 +14,7 @@ struct jfrf_read_sample {
     uint32_t offset;                    /* of its event */
     uint32_t stack, thread, fields;     /* the stack is a position in its pool, or JFRF_NONE */
     jfrf_amount amount;                 /* of at least one sample */
-    const struct jfrf_repeats *repeats; /* if the source is joined */
+    const struct jfrf_repeats *repeats; /* NULL if it has none */
 };
 
 /* A chunk's events of one type, and how they are taken for samples. */
