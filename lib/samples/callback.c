@@ -3,8 +3,8 @@
  * in which they share the most. */
 #include "samples/callback.h"
 
-#include "format/stacks/order.h"
 #include "frames/resolve_stacks.h"
+#include "frames/stack_loader.h"
 #include "samples/spread.h"
 
 enum { MOST_WAITING = 1 << 18, AHEAD = 4 /* stacks, for prefetching */ };
@@ -98,11 +98,11 @@ static void give_waiting(struct jfrf_delivery *d, struct jfrf_known_stack *stack
 }
 
 /* Returns how many of the stacks it has dealt with. */
-static size_t load_run(struct jfrf_delivery *d, const uint32_t *positions, size_t count)
+static size_t load_run(struct jfrf_delivery *d, struct jfrf_stack_loader *loader, const uint32_t *positions, size_t count)
 {
     jfrf_chunk_renew_budget(&d->open->chunk); /* the caller may ask for one again and again */
     d->run.changes.count = d->run.frames.count = 0;
-    jfrf_resolve_stacks(&d->open->resolver, positions, count, &d->run);
+    jfrf_stack_loader_next(loader, positions, count, &d->run);
     const struct jfrf_stack_run *run =
         jfrf_edit_stacks(&d->editor, NULL, &d->run, positions, d->classes.items);
     if (!run->changes.count || !jfrf_given_stack_prepare(&d->stack, run))
@@ -124,10 +124,12 @@ static size_t load_run(struct jfrf_delivery *d, const uint32_t *positions, size_
 
 static void load_stacks(struct jfrf_delivery *d)
 {
+    struct jfrf_stack_loader loader = {.resolver = &d->open->resolver};
     if (d->unloaded.count > 1)
-        jfrf_stacks_arrange(&d->open->resolver.stacks, &d->unloaded);
+        jfrf_stack_loader_start(&loader, &d->unloaded);
     for (size_t done = 0; done < d->unloaded.count && !jfrf_stopped(d->open->chunk.context);)
-        done += load_run(d, d->unloaded.items + done, d->unloaded.count - done);
+        done += load_run(d, &loader, d->unloaded.items + done, d->unloaded.count - done);
+    jfrf_stack_loader_stop(&loader);
     d->unloaded.count = d->waiting.count = 0;
 }
 

@@ -31,6 +31,8 @@ bool jfrf_standard_frames_start(struct jfrf_standard_frames *d, struct jfrf_chun
     }
     d->chunk = chunk;
     memset(d->types, 0xFF, sizeof d->types);
+    if (!d->method_pool.key_count)
+        memset(d->recent, 0xFF, sizeof d->recent);
     size_t slots = JFRF_MAX((size_t)d->method_pool.key_count, d->method_pool.contents->pool.count);
     if (!JFRF_RESERVE(chunk->context, d->methods, slots + 1))
         return false;
@@ -81,6 +83,7 @@ ptrdiff_t jfrf_decode_frame(struct jfrf_standard_frames *d, const uint8_t *start
         position == JFRF_NONE ? NULL : method_at(d, method_key, position);
     int32_t type = type_key < JFRF_COUNT(d->types) ? d->types[type_key] : -1;
     if (method && method->id >= 0 && type >= 0) {
+        *jfrf_recent_method(d, method_key) = (struct jfrf_recent_method){method_key, *method};
         *frame =
             jfrf_frame_of((uint32_t)method->id, (uint32_t)type, !method->lacks_lines, line, bci);
     } else {
