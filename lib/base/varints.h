@@ -128,7 +128,7 @@ JFRF_INLINE void jfrf_read_varints(struct jfrf_cursor *c, const uint8_t *readabl
         c->pos = end;
     else
         for (size_t i = 0; i < count; i++)
-            values[i] = jfrf_cursor_varint(c);
+            values[i] = jfrf_varint_within(c, readable);
 }
 
 #endif

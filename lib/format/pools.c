@@ -129,6 +129,19 @@ void jfrf_pool_build_index(struct jfrf_chunk *chunk, struct jfrf_contents *conte
     }
 }
 
+void jfrf_pool_prefetch(struct jfrf_chunk *chunk, const struct jfrf_type *type)
+{
+    const struct jfrf_pool pool = jfrf_pool_of(chunk, type);
+    const struct jfrf_contents *contents = pool.contents;
+    if (pool.key_count)
+        jfrf_prefetch_all(pool.by_key, (size_t)pool.key_count * sizeof *pool.by_key);
+    else
+        jfrf_prefetch_all(contents->pool.index.slots,
+                          contents->pool.index.size * sizeof *contents->pool.index.slots);
+    JFRF_EACH(constant, contents->pool)
+        __builtin_prefetch(chunk->bytes + constant->offset);
+}
+
 void jfrf_pool_find_all(struct jfrf_chunk *chunk, const struct jfrf_type *type,
                         const uint64_t *keys, size_t stride, size_t count, uint32_t *positions)
 {

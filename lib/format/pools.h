@@ -51,6 +51,9 @@ JFRF_INLINE struct jfrf_cursor jfrf_constant_cursor(const struct jfrf_chunk *chu
                                 NULL};
 }
 
+/* Fetches a pool's index and constants in order, which is many times faster than missing them. */
+void jfrf_pool_prefetch(struct jfrf_chunk *chunk, const struct jfrf_type *type);
+
 /* jfrf_pool_find() for `count` keys, which lie `stride` apart. */
 void jfrf_pool_find_all(struct jfrf_chunk *chunk, const struct jfrf_type *type,
                         const uint64_t *keys, size_t stride, size_t count, uint32_t *positions);

@@ -252,6 +252,21 @@ void jfrf_resolve_all(struct jfrf_resolver *r, const struct jfrf_field *field, e
         positions[i] = resolve_at(r, pool, field, positions[i], role)->id;
 }
 
+void jfrf_expect_methods(struct jfrf_resolver *r, size_t stacks)
+{
+    enum { MOST_METHODS_PER_STACK = 16 }; /* with more, most would be fetched in vain */
+    const struct jfrf_type *method = r->standard_method;
+    const size_t methods = jfrf_contents_of(r->chunk, method)->pool.count;
+    if (!method || r->has_all_methods || methods / MOST_METHODS_PER_STACK >= stacks)
+        return;
+    jfrf_pool_prefetch(r->chunk, method->fields[NAME].type);
+    jfrf_pool_prefetch(r->chunk, method->fields[CLASS].type);
+    jfrf_pool_prefetch(r->chunk, method);
+    const size_t more = JFRF_MIN(stacks, methods);
+    JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->names.spans, more);
+    JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->methods, more);
+}
+
 /* In the pool's order, only the index is reached at random, and that fits the cache. */
 void jfrf_resolve_method_names(struct jfrf_resolver *r)
 {

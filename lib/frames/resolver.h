@@ -64,6 +64,9 @@ void jfrf_resolve_all(struct jfrf_resolver *resolver, const struct jfrf_field *f
  * limit on references allows that. */
 bool jfrf_charge_for_long_names(struct jfrf_resolver *resolver, size_t size);
 
+/* Says that the methods of this many stacks will be resolved next. */
+void jfrf_expect_methods(struct jfrf_resolver *resolver, size_t stacks);
+
 /* Resolves ahead of time what it cheaply can of the pool that names methods. */
 void jfrf_resolve_method_names(struct jfrf_resolver *resolver);
 

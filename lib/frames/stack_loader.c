@@ -38,6 +38,7 @@ void jfrf_stack_loader_start(struct jfrf_stack_loader *l, jfrf_ids *handles)
     l->handles = *handles;
     jfrf_stack_forget(&r->stacks);
     jfrf_do_parts(context, 2, sort_or_resolve_methods, l);
+    jfrf_expect_methods(r, handles->count);
     if (!r->has_all_methods || handles->count <= STACKS_PER_PART ||
         !(l->slots = jfrf_allocate(context, JFRF_SLOTS, sizeof *l->slots)))
         return;

@@ -150,7 +150,8 @@ uint64_t jfrf_feed_whole_chunk(struct jfrf_feed *f, const struct jfrf_seekable *
     uint64_t offset = f->splitter.offset, size = jfrf_splitter_skip_chunk(&f->splitter, source);
     if (!size)
         return 0;
-    /* This thread would wait for these: for the first one's times, and to close a lone one's file. */
+    /* This thread would wait for these: for the first one's times, and to close a lone one's file.
+     */
     if ((!f->has_origin && jfrf_request_has_window(request)) || size == source->size) {
         read_chunk(f, source, offset, (size_t)size);
         return size;

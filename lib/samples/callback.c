@@ -98,7 +98,8 @@ static void give_waiting(struct jfrf_delivery *d, struct jfrf_known_stack *stack
 }
 
 /* Returns how many of the stacks it has dealt with. */
-static size_t load_run(struct jfrf_delivery *d, struct jfrf_stack_loader *loader, const uint32_t *positions, size_t count)
+static size_t load_run(struct jfrf_delivery *d, struct jfrf_stack_loader *loader,
+                       const uint32_t *positions, size_t count)
 {
     jfrf_chunk_renew_budget(&d->open->chunk); /* the caller may ask for one again and again */
     d->run.changes.count = d->run.frames.count = 0;

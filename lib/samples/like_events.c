@@ -68,7 +68,8 @@ static bool make_plan(struct plan *plan, const struct jfrf_sample_source *source
     const bool has_plan = is_only_weighed_and_keyed(&r, source->sampler);
     if (has_plan) {
         const struct jfrf_field *first = JFRF_MIN(r.stack, r.thread),
-                                *last = JFRF_MAX(r.stack, r.thread), *fields = source->event->fields;
+                                *last = JFRF_MAX(r.stack, r.thread),
+                                *fields = source->event->fields;
         for (const struct jfrf_field_path *p = r.paths; p < r.paths + JFRF_SAMPLE_FIELDS; p++) {
             first = p->count ? JFRF_MIN(first, p->steps[0]) : first;
             last = p->count ? JFRF_MAX(last, p->steps[0]) : last;
@@ -164,8 +165,8 @@ __attribute__((noinline)) static void begin_anew(struct joiner *j, struct slot *
     struct slot *slot = pair + takes_second;
     hand_on(j, slot);
     const uint64_t left = add_first(j, offset) ? ticks_left_in_bucket(j->open, ticks) : 0;
-    *slot = (struct slot){
-        {key, more_key}, ticks, left, .first = (uint32_t)j->like->firsts.count - 1};
+    *slot =
+        (struct slot){{key, more_key}, ticks, left, .first = (uint32_t)j->like->firsts.count - 1};
 }
 
 /* The hot loop. Each event must have room for a word to be read past its window. */

@@ -88,8 +88,8 @@ JFRF_INLINE bool jfrf_decode_simple_frame(jfrf_varint_extractor *extract,
            jfrf_fill_simple_frame(extract, d, start, pattern, d->methods.items[slot], frame);
 }
 
-/* Likewise for a recent method, and returns the frame's size or 0. Its key may be long, but from the
- * key's last byte on the frame is simple. */
+/* Likewise for a recent method, and returns the frame's size or 0. Its key may be long, but from
+ * the key's last byte on the frame is simple. */
 JFRF_INLINE size_t jfrf_decode_recent_frame(jfrf_varint_extractor *extract,
                                             struct jfrf_standard_frames *d, const uint8_t *start,
                                             struct jfrf_frame_key *frame)
