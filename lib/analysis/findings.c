@@ -210,7 +210,7 @@ jfrf_status jfrf_findings_new(const jfrf_profile *profile, jfrf_findings **findi
         return JFRF_MISUSE(error, "`profile` or `findings` is null");
     struct jfrf_findings *f = *findings = jfrf_owner_new(&profile->context, sizeof *f);
     if (!f)
-        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+        return jfrf_fail_memory(error);
     f->profile = profile;
 
     JFRF_EACH(input, profile->inputs)

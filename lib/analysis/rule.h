@@ -5,8 +5,8 @@
 
 #include "analysis/account.h"
 #include "base/quantity.h"
+#include "base/word_lists.h"
 #include "profile/profile.h"
-#include "request/word_lists.h"
 
 #include <jfrframes/analysis.h>
 

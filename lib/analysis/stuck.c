@@ -35,7 +35,7 @@ bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class
 {
     const int64_t threads = jfrf_stat_or(c->stats, "stuck.threads", 0);
     const enum jfrf_wait_kind kind =
-        jfrf_wait_kind_named(jfrf_span_of(jfrf_text_in(c, "stuck.kind")));
+        jfrf_wait_kind_named(jfrf_bytes_of(jfrf_text_in(c, "stuck.kind")));
     if (threads <= 0 || jfrf_wait_kinds[kind].wait_class != wait_class)
         return false;
     const int64_t of_pool = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.pool_threads", 0), threads),

@@ -49,7 +49,7 @@ struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats,
     const char *name = jfrf_name_at(symbols, id), *space = strchr(name, ' ');
     const struct detail holder = heaviest(stats, symbols, "waits.holders", id);
     return (struct jfrf_wait_site){
-        .kind = space ? jfrf_wait_kind_named((struct jfrf_span){name, (size_t)(space - name)})
+        .kind = space ? jfrf_wait_kind_named((struct jfrf_bytes){name, (size_t)(space - name)})
                       : JFRF_NO_WAIT,
         .line = space ? space + 1 : "",
         .caller = main_detail(stats, symbols, "waits.callers", site),

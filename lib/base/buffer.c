@@ -99,10 +99,10 @@ void jfrf_put_printable(struct jfrf_buffer *buffer, const char *text)
     }
 }
 
-struct jfrf_span jfrf_buffer_span(struct jfrf_buffer *buffer)
+struct jfrf_bytes jfrf_buffer_bytes(struct jfrf_buffer *buffer)
 {
     if (!buffer->items)
-        return (struct jfrf_span){"", 0};
+        return (struct jfrf_bytes){"", 0};
     buffer->items[buffer->count] = '\0';
-    return (struct jfrf_span){buffer->items, buffer->count};
+    return (struct jfrf_bytes){buffer->items, buffer->count};
 }

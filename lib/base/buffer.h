@@ -56,11 +56,11 @@ void jfrf_put_utf8(struct jfrf_buffer *buffer, const void *bytes, size_t size);
 void jfrf_put_printable(struct jfrf_buffer *buffer, const char *text);
 
 /* The contents, with a NUL after them. Valid until the buffer changes. */
-struct jfrf_span jfrf_buffer_span(struct jfrf_buffer *buffer);
+struct jfrf_bytes jfrf_buffer_bytes(struct jfrf_buffer *buffer);
 
 static inline const char *jfrf_buffer_text(struct jfrf_buffer *buffer)
 {
-    return jfrf_buffer_span(buffer).bytes;
+    return jfrf_buffer_bytes(buffer).bytes;
 }
 
 static inline struct jfrf_buffer *jfrf_buffer_reset(struct jfrf_buffer *buffer)

@@ -62,6 +62,11 @@ jfrf_status jfrf_fail_system(jfrf_error *error, int number)
     return jfrf_fail(error, JFRF_IO_ERROR, "%s", strerror(number));
 }
 
+jfrf_status jfrf_fail_memory(jfrf_error *error)
+{
+    return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+}
+
 jfrf_status jfrf_copy_sized(void *known, size_t known_size, const void *given, jfrf_error *error)
 {
     memset(known, 0, known_size);

@@ -15,6 +15,9 @@ jfrf_status jfrf_vfail(jfrf_error *error, jfrf_status status, const char *format
 /* Fails with JFRF_IO_ERROR and the system's words for `number`, an errno. */
 jfrf_status jfrf_fail_system(jfrf_error *error, int number);
 
+/* For when there was no memory even for a context. */
+jfrf_status jfrf_fail_memory(jfrf_error *error);
+
 /* Fails for a null argument or a call out of order, naming the public function. */
 #define JFRF_MISUSE(error, what) jfrf_fail(error, JFRF_INVALID_ARGUMENT, "%s: %s", __func__, what)
 

@@ -25,4 +25,5 @@ libinternal_la_SOURCES += \
 	lib/base/unicode.c \
 	lib/base/unicode.h \
 	lib/base/varints.c \
-	lib/base/varints.h
+	lib/base/varints.h \
+	lib/base/word_lists.h

@@ -175,7 +175,7 @@ static jfrf_status read_members(jfrf_class *java_class, struct jfrf_cursor *c, j
 }
 
 jfrf_status jfrf_class_parse(jfrf_class *java_class, struct jfrf_context *context,
-                             struct jfrf_span bytes, jfrf_error *error)
+                             struct jfrf_bytes bytes, jfrf_error *error)
 {
     *java_class = (jfrf_class){.context = context, .name = "", .origin = ""};
     const char *copy = jfrf_arena_copy(context, &java_class->arena, bytes.bytes, bytes.size);

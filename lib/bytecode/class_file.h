@@ -42,15 +42,12 @@ struct jfrf_class {
 
 /* Keeps a copy of the bytes. The class must stay where it is. Release it either way. */
 jfrf_status jfrf_class_parse(jfrf_class *java_class, struct jfrf_context *context,
-                             struct jfrf_span bytes, jfrf_error *error);
+                             struct jfrf_bytes bytes, jfrf_error *error);
 void jfrf_class_release(jfrf_class *java_class);
 
 /* Copies a caller's options, which may be NULL, and starts a context from them. */
 jfrf_status jfrf_class_context(struct jfrf_context *context, jfrf_class_options *known,
                                const jfrf_class_options *given, jfrf_error *error);
-
-/* For when there was no memory even for a context. */
-jfrf_status jfrf_fail_memory(jfrf_error *error);
 
 static inline const struct jfrf_code *jfrf_code_of(const jfrf_java_method *method)
 {

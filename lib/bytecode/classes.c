@@ -15,11 +15,6 @@ jfrf_status jfrf_class_context(struct jfrf_context *context, jfrf_class_options 
     return status;
 }
 
-jfrf_status jfrf_fail_memory(jfrf_error *error)
-{
-    return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
-}
-
 jfrf_status jfrf_class_read(const void *bytes, size_t size, const jfrf_class_options *options,
                             jfrf_class **result, jfrf_error *error)
 {
@@ -35,8 +30,8 @@ jfrf_status jfrf_class_read(const void *bytes, size_t size, const jfrf_class_opt
     struct standalone_class *made = jfrf_owner_new(&context, sizeof *made);
     if (!made)
         return jfrf_fail_memory(error);
-    status =
-        jfrf_class_parse(&made->java_class, &made->context, (struct jfrf_span){bytes, size}, error);
+    status = jfrf_class_parse(&made->java_class, &made->context, (struct jfrf_bytes){bytes, size},
+                              error);
     if (status)
         jfrf_class_free(&made->java_class);
     else

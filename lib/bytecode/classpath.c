@@ -188,7 +188,7 @@ static jfrf_status parse(jfrf_classpath *path, const char *class_name, jfrf_clas
     if (!java_class)
         return JFRF_OUT_OF_MEMORY;
     jfrf_status status =
-        jfrf_class_parse(java_class, &path->context, jfrf_buffer_span(&path->bytes), error);
+        jfrf_class_parse(java_class, &path->context, jfrf_buffer_bytes(&path->bytes), error);
     if (!status && !jfrf_equal(java_class->name, class_name))
         status =
             jfrf_fail(error, JFRF_NOT_FOUND, "it holds %s, not %s", java_class->name, class_name);

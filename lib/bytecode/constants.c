@@ -88,7 +88,7 @@ const char *jfrf_constant_class_name(const struct jfrf_constants *constants, siz
     return constant.tag == CLASS ? jfrf_constant_text(constants, (size_t)constant.value) : NULL;
 }
 
-static void put_escaped(struct jfrf_buffer *out, struct jfrf_span text)
+static void put_escaped(struct jfrf_buffer *out, struct jfrf_bytes text)
 {
     static const char plain[] = "\"\\\n\r\t", escaped[] = "\"\\nrt";
     const uint8_t *pos = (const uint8_t *)text.bytes, *end = pos + text.size;

@@ -6,9 +6,9 @@
 #include "base/cursor.h"
 
 struct jfrf_class_constant {
-    uint8_t tag;           /* 0 for an index that is not usable */
-    uint64_t value;        /* the bytes after the tag: a number, or one or two indexes */
-    struct jfrf_span text; /* of a Utf8, in standard UTF-8 */
+    uint8_t tag;            /* 0 for an index that is not usable */
+    uint64_t value;         /* the bytes after the tag: a number, or one or two indexes */
+    struct jfrf_bytes text; /* of a Utf8, in standard UTF-8 */
 };
 
 struct jfrf_constants {

@@ -7,8 +7,8 @@
 enum { JFRF_MOST_ARGUMENT_SLOTS = 255 };
 
 struct jfrf_java_type {
-    char kind;             /* one of BCDFIJSZV, or L for any reference, arrays too */
-    struct jfrf_span text; /* borrowed from the descriptor, with no NUL after it */
+    char kind;              /* one of BCDFIJSZV, or L for any reference, arrays too */
+    struct jfrf_bytes text; /* borrowed from the descriptor, with no NUL after it */
 };
 
 struct jfrf_descriptor {

@@ -58,7 +58,7 @@ static jfrf_status unpack(struct jfrf_jar *jar, jfrf_error *error)
         extract_from_file(jar->path, jar->outer, jar->packed, &jar->unpacked, error);
     if (status)
         return status;
-    struct jfrf_span bytes = jfrf_buffer_span(&jar->unpacked);
+    struct jfrf_bytes bytes = jfrf_buffer_bytes(&jar->unpacked);
     jar->zip.source = (struct jfrf_seekable){(const uint8_t *)bytes.bytes, .size = bytes.size};
     return JFRF_OK;
 }

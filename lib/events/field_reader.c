@@ -66,7 +66,7 @@ static void want(struct jfrf_field_reader *r, const char *name, bool is_kept)
     if (index == JFRF_MOST_NAMED_FIELDS || !JFRF_EXTEND(chunk->context, r->wanted, index + 1))
         return;
     struct jfrf_wanted_field *field = &r->wanted.items[index];
-    field->name_id = jfrf_add_name(open->symbols, jfrf_span_of(name));
+    field->name_id = jfrf_add_name(open->symbols, jfrf_bytes_of(name));
     field->name = name;
     field->is_kept = is_kept;
     field->is_endpoint = jfrf_equal(name, JFRF_ENDPOINT);
@@ -137,7 +137,7 @@ void jfrf_field_reader_release(struct jfrf_field_reader *r)
 }
 
 static struct reading read_text(struct jfrf_field_reader *r, const struct jfrf_wanted_field *field,
-                                struct jfrf_span text)
+                                struct jfrf_bytes text)
 {
     struct jfrf_symbols *symbols = r->open->symbols;
     if (!text.size)

@@ -66,7 +66,7 @@ static void put_primitive(struct jfrf_chunk *chunk, struct jfrf_value value,
     }
 }
 
-struct jfrf_span jfrf_value_as_text(struct jfrf_open_chunk *open, struct jfrf_value value)
+struct jfrf_bytes jfrf_value_as_text(struct jfrf_open_chunk *open, struct jfrf_value value)
 {
     jfrf_buffer_reset(&open->text);
     enum jfrf_role role = value.field && !value.is_array ? role_of(value.field->type) : 0;
@@ -74,7 +74,7 @@ struct jfrf_span jfrf_value_as_text(struct jfrf_open_chunk *open, struct jfrf_va
         put_primitive(&open->chunk, jfrf_unwrap(&open->chunk, value), &open->text);
     else if (jfrf_resolve(&open->chunk, value).field)
         put_symbol(open, value, role);
-    return jfrf_buffer_span(&open->text);
+    return jfrf_buffer_bytes(&open->text);
 }
 
 uint32_t jfrf_value_as_name(struct jfrf_open_chunk *open, struct jfrf_value value)

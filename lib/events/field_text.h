@@ -9,7 +9,7 @@ bool jfrf_field_has_text(const struct jfrf_field *field);
 
 /* Text as it is, numbers in decimal, times in nanoseconds, and the name of a class, thread or
  * method. It is empty for a null, and valid until the next text is read. */
-struct jfrf_span jfrf_value_as_text(struct jfrf_open_chunk *open, struct jfrf_value value);
+struct jfrf_bytes jfrf_value_as_text(struct jfrf_open_chunk *open, struct jfrf_value value);
 
 /* The same among the chunk's names. */
 uint32_t jfrf_value_as_name(struct jfrf_open_chunk *open, struct jfrf_value value);

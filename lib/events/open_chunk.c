@@ -25,9 +25,9 @@ const char *jfrf_profiler_name_in(struct jfrf_open_chunk *open, struct jfrf_valu
 
 static bool is_written_by_profiler(struct jfrf_open_chunk *open)
 {
-    JFRF_EACH_SETTING(each, open, "jdk.ActiveRecording")
-        if (jfrf_profiler_name_in(open, each.event))
-            return true;
+    JFRF_EACH_UNFILTERED(each, open, "jdk.ActiveRecording")
+    if (jfrf_profiler_name_in(open, each.event))
+        return true;
     /* Older profilers name themselves only in their first chunk, but always declare this type. */
     return jfrf_type_named(&open->chunk.types, "profiler.types.LogLevel");
 }
@@ -72,7 +72,8 @@ int64_t jfrf_count_events(struct jfrf_open_chunk *open, const char *type)
 int64_t jfrf_earliest(struct jfrf_open_chunk *open, const char *type)
 {
     int64_t first = INT64_MAX;
-    JFRF_EACH_SETTING(each, open, type) {
+    JFRF_EACH_UNFILTERED(each, open, type)
+    {
         int64_t time = jfrf_ns_of(open, each.event, "startTime");
         first = JFRF_MIN(first, time);
     }

@@ -49,8 +49,8 @@ bool jfrf_iterator_next(struct jfrf_event_iterator *iterator);
 /* How many those are. Without a time filter, none is decoded. */
 int64_t jfrf_count_events(struct jfrf_open_chunk *open, const char *type);
 
-/* Like JFRF_EACH_EVENT, for events that describe the JVM, and so hold at any time. */
-#define JFRF_EACH_SETTING(each, open, type)                                                        \
+/* Like JFRF_EACH_EVENT, whatever the time filter, as for events that describe the JVM. */
+#define JFRF_EACH_UNFILTERED(each, open, type)                                                     \
     for (struct jfrf_event_iterator(each) = jfrf_events_named(open, type, false);                  \
          jfrf_iterator_next(&(each));)
 

@@ -336,11 +336,11 @@ jfrf_status jfrf_record_text(const jfrf_record *record, const char *path, const 
 {
     struct jfrf_value found;
     jfrf_status status = follow_to(record, path, text, &found, JFRF_STRING, JFRF_STRING);
-    struct jfrf_span kept = {0};
+    struct jfrf_bytes kept = {0};
     if (!status) {
         struct jfrf_buffer *decoded = jfrf_buffer_reset(&record->chunk->open->text);
         bool is_there = jfrf_value_text(CHUNK, found, decoded);
-        kept = (struct jfrf_span){
+        kept = (struct jfrf_bytes){
             jfrf_arena_copy(CHUNK->context, &record->chunk->texts, decoded->items, decoded->count),
             decoded->count};
         status = jfrf_context_status(CHUNK->context, NULL);

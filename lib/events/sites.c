@@ -23,7 +23,8 @@ uint32_t jfrf_find_main_package(struct jfrf_open_chunk *open)
 {
     struct jfrf_buffer command = {.context = open->chunk.context};
     uint32_t package = 0;
-    JFRF_EACH_SETTING(each, open, "jdk.JVMInformation") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.JVMInformation")
+    {
         jfrf_value_text(&open->chunk, jfrf_member(&open->chunk, each.event, "javaArguments"),
                         jfrf_buffer_reset(&command));
         if (!package)
@@ -35,7 +36,7 @@ uint32_t jfrf_find_main_package(struct jfrf_open_chunk *open)
 
 static uint32_t take_text(struct jfrf_site_finder *finder)
 {
-    uint32_t name = jfrf_add_name(finder->open->symbols, jfrf_buffer_span(&finder->text));
+    uint32_t name = jfrf_add_name(finder->open->symbols, jfrf_buffer_bytes(&finder->text));
     jfrf_buffer_reset(&finder->text);
     return name;
 }

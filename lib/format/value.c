@@ -154,20 +154,20 @@ static bool is_ascii_without_nul(const uint8_t *bytes, size_t size)
     return !(seen & 0x8080808080808080);
 }
 
-struct jfrf_span jfrf_constant_ascii(const struct jfrf_chunk *chunk, const struct jfrf_type *type,
-                                     uint32_t position)
+struct jfrf_bytes jfrf_constant_ascii(const struct jfrf_chunk *chunk, const struct jfrf_type *type,
+                                      uint32_t position)
 {
     bool is_wrapper = type->primitive == JFRF_STRUCT && type->field_count == 1 &&
                       jfrf_field_is_plain(type->fields, JFRF_STRING);
     if (position == JFRF_NONE || !(is_wrapper || type->primitive == JFRF_STRING))
-        return (struct jfrf_span){0};
+        return (struct jfrf_bytes){0};
     struct jfrf_cursor c = jfrf_constant_cursor(chunk, type, position);
     struct jfrf_string string = jfrf_string_begin(&c);
     if ((string.encoding != JFRF_STRING_UTF8 && string.encoding != JFRF_STRING_LATIN1) ||
         string.length > chunk->context->limits[JFRF_LIMIT_STRING_LENGTH] ||
         !is_ascii_without_nul(c.pos, (size_t)string.length))
-        return (struct jfrf_span){0};
-    return (struct jfrf_span){(const char *)c.pos, (size_t)string.length};
+        return (struct jfrf_bytes){0};
+    return (struct jfrf_bytes){(const char *)c.pos, (size_t)string.length};
 }
 
 JFRF_INLINE struct jfrf_value number_in(struct jfrf_chunk *chunk, struct jfrf_value value)

@@ -100,8 +100,8 @@ bool jfrf_value_text(struct jfrf_chunk *chunk, struct jfrf_value value, struct j
 
 /* The short way to the text of most constants: a string, or a wrapper of one, that is ASCII without
  * NULs and is borrowed from the chunk. For any other, `bytes` is NULL. */
-struct jfrf_span jfrf_constant_ascii(const struct jfrf_chunk *chunk, const struct jfrf_type *type,
-                                     uint32_t position);
+struct jfrf_bytes jfrf_constant_ascii(const struct jfrf_chunk *chunk, const struct jfrf_type *type,
+                                      uint32_t position);
 
 int64_t jfrf_any_integer(struct jfrf_chunk *chunk, struct jfrf_value value);
 
@@ -126,7 +126,7 @@ JFRF_INLINE int64_t jfrf_ticks_to_epoch_ns(const struct jfrf_chunk *chunk, uint6
 
 int64_t jfrf_to_ns(const struct jfrf_chunk *chunk, int64_t number, enum jfrf_time_unit unit);
 
-/* A moment since the epoch or a span, in nanoseconds, by the field's annotation. */
+/* A moment since the epoch or a duration, in nanoseconds, by the field's annotation. */
 JFRF_INLINE int64_t jfrf_value_ns(struct jfrf_chunk *chunk, struct jfrf_value value)
 {
     int64_t number = jfrf_value_integer(chunk, value);

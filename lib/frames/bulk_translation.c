@@ -5,7 +5,7 @@ static void translate_names(struct jfrf_translation *t, const bool *is_wanted)
 {
     const size_t name_count = jfrf_interned_count(&t->from->names);
     for (uint32_t next = 0; next < name_count;) {
-        struct jfrf_span names[JFRF_MOST_PREFETCHED];
+        struct jfrf_bytes names[JFRF_MOST_PREFETCHED];
         uint32_t old[JFRF_MOST_PREFETCHED] = {0}, ids[JFRF_MOST_PREFETCHED];
         size_t count = 0;
         for (; next < name_count && count < JFRF_COUNT(names); next++) {
@@ -97,7 +97,7 @@ static void intern_stacks(struct jfrf_translation *t, const struct jfrf_stack_li
         if (!JFRF_RESERVE(t->to->context, spelt, words) || !spelt.items)
             break;
 
-        struct jfrf_span stacks[BATCH];
+        struct jfrf_bytes stacks[BATCH];
         uint32_t *leaf = spelt.items + spelt.count;
         for (size_t i = 0; i < count; i++) {
             size_t kept = changes[i].kept, fresh = changes[i].fresh;
@@ -106,7 +106,7 @@ static void intern_stacks(struct jfrf_translation *t, const struct jfrf_stack_li
             if (kept)
                 memcpy(leaf + fresh, leaf - 1 - kept, kept * sizeof *leaf);
             leaf[fresh + kept] = changes[i].is_truncated;
-            stacks[i] = (struct jfrf_span){(char *)leaf, (fresh + kept + 1) * sizeof *leaf};
+            stacks[i] = (struct jfrf_bytes){(char *)leaf, (fresh + kept + 1) * sizeof *leaf};
             leaf += fresh + kept + 1;
         }
         jfrf_intern_all(t->to->context, &t->to->stacks, stacks, count, &ids[first]);

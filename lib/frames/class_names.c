@@ -143,7 +143,7 @@ static void drop_module_number(struct jfrf_buffer *name)
 
 void jfrf_make_class_name_stable(struct jfrf_buffer *name)
 {
-    struct jfrf_span whole = jfrf_buffer_span(name);
+    struct jfrf_bytes whole = jfrf_buffer_bytes(name);
     name->count = length_without_address(whole.bytes, whole.size);
     const char *text = jfrf_buffer_text(name), *end = made_up_part(text);
     if (end)

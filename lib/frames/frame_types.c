@@ -45,7 +45,7 @@ static bool spells(const char *upper, const char *name)
     return !*upper && !*name;
 }
 
-static uint16_t add_type(struct jfrf_type_table *table, struct jfrf_span id)
+static uint16_t add_type(struct jfrf_type_table *table, struct jfrf_bytes id)
 {
     if (table->added.count >= table->cap) {
         table->has_overflowed = true;
@@ -70,7 +70,7 @@ uint16_t jfrf_type_table_number(struct jfrf_type_table *table, const char *text)
 {
     for (jfrf_buffer_reset(&table->scratch); *text; text++)
         jfrf_put_char(&table->scratch, jfrf_ascii_upper(*text));
-    struct jfrf_span id = jfrf_buffer_span(&table->scratch);
+    struct jfrf_bytes id = jfrf_buffer_bytes(&table->scratch);
     if (!id.size)
         return JFRF_UNKNOWN;
     for (uint16_t i = 0; i < JFRF_FRAME_KINDS; i++)
@@ -127,7 +127,7 @@ jfrf_status jfrf_frame_types_lookup(jfrf_frame_types *table, const char *text,
     if (!table || !type)
         return JFRF_INVALID_ARGUMENT;
     struct jfrf_buffer valid = {.context = &table->context};
-    jfrf_put_utf8(&valid, text, jfrf_span_of(text).size);
+    jfrf_put_utf8(&valid, text, jfrf_bytes_of(text).size);
     table->table.has_overflowed = false;
     uint16_t number = jfrf_type_table_number(&table->table, jfrf_buffer_text(&valid));
     jfrf_buffer_release(&valid);

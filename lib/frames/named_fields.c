@@ -1,6 +1,6 @@
 #include "frames/named_fields.h"
 
-uint32_t jfrf_add_exact_pair(struct jfrf_symbols *s, uint32_t name, struct jfrf_span value)
+uint32_t jfrf_add_exact_pair(struct jfrf_symbols *s, uint32_t name, struct jfrf_bytes value)
 {
     const struct jfrf_pair pair = {name, jfrf_add_name(s, value)};
     const uint32_t id = pair.value ? JFRF_FIND_OR_ADD(s->context, s->pairs, &pair) : 0;
@@ -8,7 +8,7 @@ uint32_t jfrf_add_exact_pair(struct jfrf_symbols *s, uint32_t name, struct jfrf_
 }
 
 /* A value is cut between characters. */
-static struct jfrf_span shortened(struct jfrf_span value)
+static struct jfrf_bytes shortened(struct jfrf_bytes value)
 {
     enum { LONGEST = 1024 };
     if (value.size > LONGEST)
@@ -17,7 +17,7 @@ static struct jfrf_span shortened(struct jfrf_span value)
     return value;
 }
 
-uint32_t jfrf_add_pair(struct jfrf_symbols *s, uint32_t name, struct jfrf_span value)
+uint32_t jfrf_add_pair(struct jfrf_symbols *s, uint32_t name, struct jfrf_bytes value)
 {
     const uint32_t field =
         value.size ? JFRF_FIND_OR_ADD(s->context, s->field_names, &name) : JFRF_NONE;
@@ -38,7 +38,7 @@ uint32_t jfrf_add_pair(struct jfrf_symbols *s, uint32_t name, struct jfrf_span v
     if (id != JFRF_NONE)
         return id;
     known->has_others = true;
-    return jfrf_add_exact_pair(s, name, jfrf_span_of(JFRF_OTHER_VALUES));
+    return jfrf_add_exact_pair(s, name, jfrf_bytes_of(JFRF_OTHER_VALUES));
 }
 
 enum jfrf_sample_field jfrf_sample_field_named(const char *name)

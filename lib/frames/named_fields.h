@@ -15,10 +15,10 @@ struct jfrf_pairs {
 };
 
 /* 0 for an empty value. Past the limit on a name's values, each new one is JFRF_OTHER_VALUES. */
-uint32_t jfrf_add_pair(struct jfrf_symbols *symbols, uint32_t name, struct jfrf_span value);
+uint32_t jfrf_add_pair(struct jfrf_symbols *symbols, uint32_t name, struct jfrf_bytes value);
 
 /* The same with no limit, for symbols that last only as long as a chunk. */
-uint32_t jfrf_add_exact_pair(struct jfrf_symbols *symbols, uint32_t name, struct jfrf_span value);
+uint32_t jfrf_add_exact_pair(struct jfrf_symbols *symbols, uint32_t name, struct jfrf_bytes value);
 
 /* Gives the `named` of a sample's fields. */
 static inline uint32_t jfrf_add_pairs(struct jfrf_symbols *symbols, struct jfrf_pairs pairs)
@@ -29,7 +29,7 @@ static inline uint32_t jfrf_add_pairs(struct jfrf_symbols *symbols, struct jfrf_
 
 static inline struct jfrf_pairs jfrf_pairs_at(const struct jfrf_symbols *symbols, uint32_t fields)
 {
-    struct jfrf_span list =
+    struct jfrf_bytes list =
         jfrf_interned_at(&symbols->pair_lists, symbols->fields.items[fields].key.named);
     return (struct jfrf_pairs){(const void *)list.bytes, list.size / sizeof(uint32_t)};
 }

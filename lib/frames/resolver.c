@@ -3,10 +3,10 @@
 enum { LONG_NAMES = 1024 }; /* shorter ones cannot make the work outgrow the input by much */
 
 /* Valid until the next text is read. */
-static struct jfrf_span text_of(struct jfrf_resolver *r, struct jfrf_value value)
+static struct jfrf_bytes text_of(struct jfrf_resolver *r, struct jfrf_value value)
 {
     jfrf_value_text(r->chunk, value, jfrf_buffer_reset(&r->text));
-    return jfrf_buffer_span(&r->text);
+    return jfrf_buffer_bytes(&r->text);
 }
 
 static uint32_t member_as(struct jfrf_resolver *r, struct jfrf_value value, const char *name,
@@ -16,30 +16,31 @@ static uint32_t member_as(struct jfrf_resolver *r, struct jfrf_value value, cons
 }
 
 /* `[[Ljava/lang/String;` is `java.lang.String[][]`. */
-static uint32_t resolve_array_class(struct jfrf_resolver *r, struct jfrf_span name)
+static uint32_t resolve_array_class(struct jfrf_resolver *r, struct jfrf_bytes name)
 {
     static const char letters[] = "ZBCSIJFD";
     static const char *const primitives[] = {"boolean", "byte", "char",  "short",
                                              "int",     "long", "float", "double"};
     size_t dimensions = strspn(name.bytes, "[");
-    struct jfrf_span element = {name.bytes + dimensions, name.size - dimensions};
+    struct jfrf_bytes element = {name.bytes + dimensions, name.size - dimensions};
     const char *letter =
         element.size == 1 ? memchr(letters, *element.bytes, sizeof letters - 1) : NULL;
     if (letter)
-        element = jfrf_span_of(primitives[letter - letters]);
+        element = jfrf_bytes_of(primitives[letter - letters]);
     else if (element.size > 2 && *element.bytes == 'L' && element.bytes[element.size - 1] == ';')
-        element = (struct jfrf_span){element.bytes + 1, element.size - 2};
+        element = (struct jfrf_bytes){element.bytes + 1, element.size - 2};
     uint32_t id = jfrf_add_class_name(r->symbols, element, r->keeps_raw_names);
     jfrf_put_text(jfrf_buffer_reset(&r->text), jfrf_name_at(r->symbols, id));
     while (dimensions--)
         jfrf_put_text(&r->text, "[]");
-    return jfrf_add_name(r->symbols, jfrf_buffer_span(&r->text));
+    return jfrf_add_name(r->symbols, jfrf_buffer_bytes(&r->text));
 }
 
 static uint32_t resolve_class(struct jfrf_resolver *r, struct jfrf_value value)
 {
     struct jfrf_value named = jfrf_member(r->chunk, value, "name");
-    struct jfrf_span name = text_of(r, named.field ? named : value); /* Datadog has plain strings */
+    struct jfrf_bytes name =
+        text_of(r, named.field ? named : value); /* Datadog has plain strings */
     if (*name.bytes == '[')
         return resolve_array_class(r, name);
     return jfrf_add_class_name(r->symbols, name, r->keeps_raw_names);
@@ -53,7 +54,7 @@ static uint32_t resolve_thread_name(struct jfrf_resolver *r, struct jfrf_value t
     if (name)
         return name;
     bool is_virtual = jfrf_value_integer(r->chunk, jfrf_member(r->chunk, thread, "virtual"));
-    return jfrf_add_name(r->symbols, jfrf_span_of(is_virtual ? "[virtual]" : JFRF_UNKNOWN_NAME));
+    return jfrf_add_name(r->symbols, jfrf_bytes_of(is_virtual ? "[virtual]" : JFRF_UNKNOWN_NAME));
 }
 
 static uint32_t resolve_thread(struct jfrf_resolver *r, struct jfrf_value thread)
@@ -149,7 +150,7 @@ static struct jfrf_resolved resolve_fully(struct jfrf_resolver *r, struct jfrf_v
 static bool resolve_ascii(struct jfrf_resolver *r, const struct jfrf_type *type, uint32_t position,
                           struct jfrf_resolved *resolved)
 {
-    struct jfrf_span text = jfrf_constant_ascii(r->chunk, type, position);
+    struct jfrf_bytes text = jfrf_constant_ascii(r->chunk, type, position);
     if (text.bytes)
         *resolved = (struct jfrf_resolved){
             jfrf_intern(r->chunk->context, &r->symbols->names, text.bytes, text.size),
@@ -263,7 +264,7 @@ void jfrf_expect_methods(struct jfrf_resolver *r, size_t stacks)
     jfrf_pool_prefetch(r->chunk, method->fields[CLASS].type);
     jfrf_pool_prefetch(r->chunk, method);
     const size_t more = JFRF_MIN(stacks, methods);
-    JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->names.spans, more);
+    JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->names.entries, more);
     JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->methods, more);
 }
 
@@ -275,7 +276,7 @@ void jfrf_resolve_method_names(struct jfrf_resolver *r)
     const struct jfrf_field *field = &r->standard_method->fields[NAME];
     struct jfrf_resolved *pool = pool_of(r, field);
     size_t count = jfrf_contents_of(r->chunk, field->type)->pool.count;
-    JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->names.spans, count);
+    JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->names.entries, count);
     for (uint32_t i = 0; i < count; i++)
         if (!pool[i].role)
             resolve_ascii(r, field->type, i, &pool[i]);
@@ -290,8 +291,8 @@ bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
     r->has_all_methods = false;
     r->text.context = chunk->context;
     r->resolved.count = r->long_name_bytes = 0;
-    r->foreign_descriptors[0] = jfrf_add_name(symbols, jfrf_span_of("()L;"));
-    r->foreign_descriptors[1] = jfrf_add_name(symbols, jfrf_span_of("(Lk;)L;"));
+    r->foreign_descriptors[0] = jfrf_add_name(symbols, jfrf_bytes_of("()L;"));
+    r->foreign_descriptors[1] = jfrf_add_name(symbols, jfrf_bytes_of("(Lk;)L;"));
     memset(r->absent, 0, sizeof r->absent);
     jfrf_stack_decoder_start(&r->stacks, chunk);
     const struct jfrf_type *method = r->stacks.method ? r->stacks.method->type : NULL;

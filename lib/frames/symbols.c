@@ -21,7 +21,7 @@ bool jfrf_symbols_reset(struct jfrf_symbols *s, struct jfrf_context *context, ui
     jfrf_interned_clear(context, &s->pair_lists);
 
     jfrf_add_method(
-        s, (struct jfrf_method_key){.name = jfrf_add_name(s, jfrf_span_of(JFRF_UNKNOWN_NAME))});
+        s, (struct jfrf_method_key){.name = jfrf_add_name(s, jfrf_bytes_of(JFRF_UNKNOWN_NAME))});
     jfrf_add_frame(s, (struct jfrf_frame_key){.type = JFRF_UNKNOWN, .bci = -1});
     jfrf_add_thread(s, (struct jfrf_thread){0});
     jfrf_add_fields(s, (struct jfrf_field_values){0});
@@ -45,7 +45,7 @@ void jfrf_symbols_release(struct jfrf_symbols *s)
     jfrf_buffer_release(&s->scratch);
 }
 
-uint32_t jfrf_add_name(struct jfrf_symbols *s, struct jfrf_span text)
+uint32_t jfrf_add_name(struct jfrf_symbols *s, struct jfrf_bytes text)
 {
     if (!memchr(text.bytes, '\0', text.size))
         return jfrf_intern(s->context, &s->names, text.bytes, text.size);
@@ -63,11 +63,11 @@ uint32_t jfrf_add_name(struct jfrf_symbols *s, struct jfrf_span text)
 
 uint32_t jfrf_add_foreign_name(struct jfrf_symbols *s, const char *text)
 {
-    jfrf_put_utf8(jfrf_buffer_reset(&s->scratch), text, jfrf_span_of(text).size);
-    return jfrf_add_name(s, jfrf_buffer_span(&s->scratch));
+    jfrf_put_utf8(jfrf_buffer_reset(&s->scratch), text, jfrf_bytes_of(text).size);
+    return jfrf_add_name(s, jfrf_buffer_bytes(&s->scratch));
 }
 
-uint32_t jfrf_add_class_name(struct jfrf_symbols *s, struct jfrf_span text, bool is_raw)
+uint32_t jfrf_add_class_name(struct jfrf_symbols *s, struct jfrf_bytes text, bool is_raw)
 {
     jfrf_put(jfrf_buffer_reset(&s->scratch), text.bytes, text.size);
     char *name = s->scratch.items; /* as locals, the stores can't alias these */
@@ -76,7 +76,7 @@ uint32_t jfrf_add_class_name(struct jfrf_symbols *s, struct jfrf_span text, bool
             name[i] = '.';
     if (!is_raw)
         jfrf_make_class_name_stable(&s->scratch);
-    return jfrf_add_name(s, jfrf_buffer_span(&s->scratch));
+    return jfrf_add_name(s, jfrf_buffer_bytes(&s->scratch));
 }
 
 static uint32_t or_zero(uint32_t id)

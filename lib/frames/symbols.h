@@ -70,13 +70,13 @@ bool jfrf_symbols_reset(struct jfrf_symbols *symbols, struct jfrf_context *conte
 void jfrf_symbols_release(struct jfrf_symbols *symbols);
 
 /* `text` is valid UTF-8. Names are C strings, so a NUL in it becomes U+FFFD. */
-uint32_t jfrf_add_name(struct jfrf_symbols *symbols, struct jfrf_span text);
+uint32_t jfrf_add_name(struct jfrf_symbols *symbols, struct jfrf_bytes text);
 
 /* For text that may be NULL, or not UTF-8: a path, or a caller's. */
 uint32_t jfrf_add_foreign_name(struct jfrf_symbols *symbols, const char *text);
 
 /* A class name with dots. Unless `is_raw`, it loses what differs from run to run. */
-uint32_t jfrf_add_class_name(struct jfrf_symbols *symbols, struct jfrf_span text, bool is_raw);
+uint32_t jfrf_add_class_name(struct jfrf_symbols *symbols, struct jfrf_bytes text, bool is_raw);
 
 uint32_t jfrf_add_method(struct jfrf_symbols *symbols, struct jfrf_method_key method);
 
@@ -167,9 +167,10 @@ static inline jfrf_frame_kind jfrf_kind_at(const struct jfrf_symbols *symbols, u
 
 static inline struct jfrf_stack jfrf_stack_in(const struct jfrf_interned *stacks, uint32_t id)
 {
-    struct jfrf_span span = jfrf_interned_at(stacks, id);
-    const uint32_t *words = (const void *)span.bytes; /* the frames, then whether it is truncated */
-    size_t depth = id ? span.size / sizeof *words - 1 : 0;
+    struct jfrf_bytes entry = jfrf_interned_at(stacks, id);
+    const uint32_t *words =
+        (const void *)entry.bytes; /* the frames, then whether it is truncated */
+    size_t depth = id ? entry.size / sizeof *words - 1 : 0;
     return (struct jfrf_stack){words, depth, id && words[depth]};
 }
 

@@ -38,7 +38,7 @@ uint32_t jfrf_translate_name(struct jfrf_translation *t, uint32_t id)
     if (!t->names)
         return id;
     if (!t->names[id]) {
-        struct jfrf_span name = jfrf_interned_at(&t->from->names, id);
+        struct jfrf_bytes name = jfrf_interned_at(&t->from->names, id);
         t->names[id] = jfrf_intern(t->to->context, &t->to->names, name.bytes, name.size) + 1;
     }
     return t->names[id] - 1;

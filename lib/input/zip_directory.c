@@ -213,7 +213,7 @@ jfrf_status jfrf_zip_extract(const struct jfrf_zip *zip, const struct jfrf_zip_e
         return status;
     struct jfrf_zip_decoder *decoder = jfrf_zip_entry_codec.open(out->context);
     if (!decoder)
-        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+        return jfrf_fail_memory(error);
     jfrf_zip_decoder_start(decoder, entry);
     status = decode(zip, decoder, offset, out, error);
     jfrf_zip_entry_codec.close(out->context, decoder);

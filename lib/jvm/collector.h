@@ -3,9 +3,9 @@
 #ifndef JFRF_JVM_COLLECTOR_H
 #define JFRF_JVM_COLLECTOR_H
 
+#include "base/word_lists.h"
 #include "events/sites.h"
 #include "jvm/stats.h"
-#include "request/word_lists.h"
 
 struct jfrf_collecting {
     struct jfrf_open_chunk *open;
@@ -55,7 +55,7 @@ static inline void jfrf_collect_by(const struct jfrf_collecting *c, const char *
 }
 
 static inline void jfrf_collect_text(const struct jfrf_collecting *c, const char *stat,
-                                     struct jfrf_span text)
+                                     struct jfrf_bytes text)
 {
     jfrf_collect(c, stat, jfrf_add_name(c->open->symbols, text));
 }

@@ -5,7 +5,7 @@
 /* The state and the frames that tell the sort of a wait are within so many bytes of the leaf. */
 enum { STATE_BYTES = 64, LEAF_BYTES = 640 };
 
-static bool has_any_within(struct jfrf_span stack, size_t bytes, const char *const *words)
+static bool has_any_within(struct jfrf_bytes stack, size_t bytes, const char *const *words)
 {
     stack.size = JFRF_MIN(stack.size, bytes);
     while (*words && !jfrf_dump_has(stack, *words))
@@ -13,19 +13,19 @@ static bool has_any_within(struct jfrf_span stack, size_t bytes, const char *con
     return *words;
 }
 
-static bool is_in_state(struct jfrf_span stack, const char *state)
+static bool is_in_state(struct jfrf_bytes stack, const char *state)
 {
     return has_any_within(stack, STATE_BYTES, JFRF_WORDS(state));
 }
 
-static bool reads_socket(struct jfrf_span stack)
+static bool reads_socket(struct jfrf_bytes stack)
 {
     return has_any_within(stack, LEAF_BYTES,
                           JFRF_WORDS("SocketInputStream.socketRead", "NioSocketImpl.implRead",
                                      "NioSocketImpl.timedRead", "SocketDispatcher.read"));
 }
 
-bool jfrf_may_wait_in_task(struct jfrf_span stack)
+bool jfrf_may_wait_in_task(struct jfrf_bytes stack)
 {
     if (is_in_state(stack, "RUNNABLE"))
         return reads_socket(stack);
@@ -34,7 +34,7 @@ bool jfrf_may_wait_in_task(struct jfrf_span stack)
 }
 
 enum jfrf_wait_kind jfrf_kind_of_dumped_wait(const struct jfrf_collecting *c,
-                                             struct jfrf_span stack)
+                                             struct jfrf_bytes stack)
 {
     jfrf_read_dumped_stack(c, stack);
     if (is_in_state(stack, "BLOCKED"))
@@ -56,7 +56,7 @@ enum jfrf_wait_kind jfrf_kind_of_dumped_wait(const struct jfrf_collecting *c,
 }
 
 /* Servers' threads have deep stacks, whatever runs them. */
-static bool is_in_task(const struct jfrf_site_finder *finder, struct jfrf_span stack)
+static bool is_in_task(const struct jfrf_site_finder *finder, struct jfrf_bytes stack)
 {
     enum { DEEPEST_LOOP = 3 };
     size_t own_frames = 0;
@@ -68,7 +68,7 @@ static bool is_in_task(const struct jfrf_site_finder *finder, struct jfrf_span s
 
 /* A semaphore or a future is also how threads are told of work, or to stop. A dump names no peer,
  * so only the code tells a client's read from that of a server on a quiet connection. */
-static bool should_end(const struct jfrf_site_finder *finder, struct jfrf_span stack,
+static bool should_end(const struct jfrf_site_finder *finder, struct jfrf_bytes stack,
                        enum jfrf_wait_kind kind)
 {
     const struct jfrf_callers callers = jfrf_callers_of_wait(finder);
@@ -89,7 +89,7 @@ static bool should_end(const struct jfrf_site_finder *finder, struct jfrf_span s
     }
 }
 
-enum jfrf_wait_kind jfrf_kind_of_task_wait(const struct jfrf_collecting *c, struct jfrf_span stack)
+enum jfrf_wait_kind jfrf_kind_of_task_wait(const struct jfrf_collecting *c, struct jfrf_bytes stack)
 {
     const enum jfrf_wait_kind kind = jfrf_kind_of_dumped_wait(c, stack);
     return should_end(c->sites, stack, kind) ? kind : JFRF_WORK_WAIT;

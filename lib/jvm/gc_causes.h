@@ -2,7 +2,7 @@
 #ifndef JFRF_JVM_GC_CAUSES_H
 #define JFRF_JVM_GC_CAUSES_H
 
-#include "request/word_lists.h"
+#include "base/word_lists.h"
 
 static inline bool jfrf_gc_is_for_a_tool(const char *cause)
 {

@@ -35,7 +35,7 @@ static void add(const struct search *s, uint64_t ns)
 {
     struct jfrf_open_chunk *open = s->c->open;
     jfrf_collect_by(s->c, "waits.holders",
-                    jfrf_add_name(open->symbols, jfrf_buffer_span(&open->text)), s->site,
+                    jfrf_add_name(open->symbols, jfrf_buffer_bytes(&open->text)), s->site,
                     jfrf_clamp((double)ns));
 }
 

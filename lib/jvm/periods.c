@@ -27,7 +27,8 @@ void jfrf_read_periods(struct jfrf_open_chunk *open, const char *event, jfrf_per
     struct jfrf_context *context = open->chunk.context;
     const struct jfrf_type *type = jfrf_type_named(&open->chunk.types, event);
     JFRF_ARRAY(struct listed_period) listed = {0};
-    JFRF_EACH_SETTING(each, open, "jdk.ActiveSetting") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.ActiveSetting")
+    {
         int64_t ns;
         if (!jfrf_is_setting(open, each.event, type, "period") ||
             !jfrf_parse_duration(jfrf_text_of(open, each.event, "value"), 1, &ns) || !ns)

@@ -12,7 +12,7 @@ static const int64_t short_wait_ns = 20 * JFRF_MILLISECOND, least_wake_us = 10;
 /* Every 10 s or a little more, the JVM records each thread that has used a millisecond of CPU. */
 static const int64_t load_period_ns = 11 * JFRF_SECOND, least_load_us = 1000;
 
-static uint32_t classify(struct jfrf_dump_search *s, struct jfrf_span stack)
+static uint32_t classify(struct jfrf_dump_search *s, struct jfrf_bytes stack)
 {
     const enum jfrf_wait_kind kind = jfrf_kind_of_task_wait(s->c, stack);
     if (kind == JFRF_WORK_WAIT)
@@ -29,7 +29,7 @@ static uint32_t classify(struct jfrf_dump_search *s, struct jfrf_span stack)
     return id;
 }
 
-static uint32_t group_of(struct jfrf_dump_search *s, struct jfrf_span stack)
+static uint32_t group_of(struct jfrf_dump_search *s, struct jfrf_bytes stack)
 {
     struct jfrf_context *context = s->c->open->chunk.context;
     if (!jfrf_may_wait_in_task(stack))
@@ -43,7 +43,7 @@ static uint32_t group_of(struct jfrf_dump_search *s, struct jfrf_span stack)
     return id == JFRF_NONE ? JFRF_NONE : s->stacks.items[id].group;
 }
 
-static void read_threads(struct jfrf_dump_search *s, struct jfrf_span dump)
+static void read_threads(struct jfrf_dump_search *s, struct jfrf_bytes dump)
 {
     for (struct jfrf_dumped_thread dumped; jfrf_next_dumped_thread(&dump, &dumped);) {
         const size_t known = s->threads.count;
@@ -99,7 +99,8 @@ static void read_signs_of_life(struct jfrf_dump_search *s, const char *name)
 static void read_loads(const struct jfrf_dump_search *s)
 {
     struct jfrf_open_chunk *open = s->c->open;
-    JFRF_EACH_SETTING(each, open, "jdk.ThreadCPULoad") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.ThreadCPULoad")
+    {
         struct jfrf_quiet_thread *thread = thread_of(s, each.event, "eventThread");
         const int64_t time_ns = jfrf_ns_of(open, each.event, "startTime");
         if (thread)
@@ -114,7 +115,7 @@ static void read_earlier_dump(struct jfrf_dump_search *s, struct jfrf_value even
 {
     struct jfrf_open_chunk *open = s->c->open;
     struct jfrf_buffer copy = {.context = open->chunk.context};
-    struct jfrf_span dump = jfrf_text_of_dump(&open->chunk, event, &copy);
+    struct jfrf_bytes dump = jfrf_text_of_dump(&open->chunk, event, &copy);
     const int64_t time_ns = jfrf_ns_of(open, event, "startTime");
     for (struct jfrf_dumped_thread dumped; jfrf_next_dumped_thread(&dump, &dumped);) {
         struct jfrf_quiet_thread *thread = thread_with(s, dumped.id);
@@ -127,7 +128,7 @@ static void read_earlier_dump(struct jfrf_dump_search *s, struct jfrf_value even
 }
 
 bool jfrf_wait_is_recorded(struct jfrf_open_chunk *open, enum jfrf_wait_kind kind,
-                           struct jfrf_span stack)
+                           struct jfrf_bytes stack)
 {
     const struct jfrf_type *type =
         jfrf_type_named(&open->chunk.types, kind == JFRF_SOCKET_READ            ? "jdk.SocketRead"
@@ -135,7 +136,8 @@ bool jfrf_wait_is_recorded(struct jfrf_open_chunk *open, enum jfrf_wait_kind kin
                                             : kind == JFRF_LOCK_WAIT ? "jdk.JavaMonitorEnter"
                                                                      : "jdk.JavaMonitorWait");
     bool is_enabled = false;
-    JFRF_EACH_SETTING(each, open, "jdk.ActiveSetting") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.ActiveSetting")
+    {
         int64_t ns;
         if (jfrf_is_setting(open, each.event, type, "enabled")) {
             is_enabled = jfrf_equal(jfrf_text_of(open, each.event, "value"), "true");
@@ -173,7 +175,7 @@ int64_t jfrf_proven_wait_ns(const struct jfrf_dump_search *s,
     return ns;
 }
 
-void jfrf_find_quiet_threads(struct jfrf_dump_search *s, struct jfrf_span dump,
+void jfrf_find_quiet_threads(struct jfrf_dump_search *s, struct jfrf_bytes dump,
                              struct jfrf_value earlier)
 {
     /* A native sample is no sign of life: a thread in a socket read has them. */

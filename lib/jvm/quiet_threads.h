@@ -43,7 +43,7 @@ struct jfrf_dump_search {
 };
 
 /* Fills the tables, which the caller releases. `earlier` is a dump's event, or zeroed. */
-void jfrf_find_quiet_threads(struct jfrf_dump_search *s, struct jfrf_span dump,
+void jfrf_find_quiet_threads(struct jfrf_dump_search *s, struct jfrf_bytes dump,
                              struct jfrf_value earlier);
 
 static inline int64_t jfrf_quiet_ns(const struct jfrf_dump_search *s,
@@ -62,7 +62,7 @@ static inline bool jfrf_may_be_stuck(const struct jfrf_dump_search *s,
 
 /* Whether such a wait would have left an event, had it been long and ended. */
 bool jfrf_wait_is_recorded(struct jfrf_open_chunk *open, enum jfrf_wait_kind kind,
-                           struct jfrf_span stack);
+                           struct jfrf_bytes stack);
 
 /* How long a thread has surely been in its wait: the time that it was quiet, less as much as its
  * CPU time allows for short waits. `is_recorded` is by jfrf_wait_is_recorded(), and `has_loads`

@@ -95,7 +95,8 @@ static void count_samples(struct counting *s, const char *event, enum jfrf_endpo
                           int64_t period_ns)
 {
     struct jfrf_open_chunk *open = s->c->open;
-    JFRF_EACH_SETTING(each, open, event) {
+    JFRF_EACH_UNFILTERED(each, open, event)
+    {
         struct jfrf_open_spans around;
         jfrf_spans_at(
             s->spans,
@@ -197,7 +198,7 @@ static void add_place(struct counting *s, const struct stack_time *time, unsigne
     struct jfrf_open_chunk *open = s->c->open;
     jfrf_counts_add(s->context, s->counts,
                     jfrf_count_key(time->key.table, time->key.endpoint,
-                                   jfrf_add_name(open->symbols, jfrf_buffer_span(&open->text)),
+                                   jfrf_add_name(open->symbols, jfrf_buffer_bytes(&open->text)),
                                    jfrf_band_and_height(time->key.band, height)),
                     time->amount);
 }
@@ -303,7 +304,8 @@ static void count_pauses(struct counting *s)
 {
     struct jfrf_open_chunk *open = s->c->open;
     pause_list pauses = {0};
-    JFRF_EACH_SETTING(each, open, "jdk.GCPhasePause") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.GCPhasePause")
+    {
         const int64_t ns = jfrf_ns_of(open, each.event, "duration");
         (void)JFRF_PUSH(s->context, pauses,
                         (struct pause){jfrf_ns_of(open, each.event, "startTime"),
@@ -314,7 +316,7 @@ static void count_pauses(struct counting *s)
         pauses.items[i].earlier_ns =
             jfrf_add_weights(pauses.items[i - 1].earlier_ns, pauses.items[i - 1].ns);
     const uint32_t name =
-        jfrf_add_name(open->symbols, jfrf_span_of("stopped by the garbage collector"));
+        jfrf_add_name(open->symbols, jfrf_bytes_of("stopped by the garbage collector"));
     JFRF_EACH(span, s->spans->all) {
         const struct jfrf_request_span *request = request_of(s, span);
         const uint64_t ns =

@@ -26,54 +26,54 @@
 
 enum { LAST_LINE_BYTES = 64, MOST_DIGITS = 12 };
 
-static const char *find(struct jfrf_span text, const char *mark)
+static const char *find(struct jfrf_bytes text, const char *mark)
 {
     return text.size ? memmem(text.bytes, text.size, mark, strlen(mark)) : NULL;
 }
 
 /* Returns what comes before the mark, and leaves what follows it. Without one, it takes all. */
-static struct jfrf_span take_until(struct jfrf_span *text, const char *mark)
+static struct jfrf_bytes take_until(struct jfrf_bytes *text, const char *mark)
 {
     const char *found = find(*text, mark);
-    const struct jfrf_span taken = {text->bytes,
-                                    found ? (size_t)(found - text->bytes) : text->size};
+    const struct jfrf_bytes taken = {text->bytes,
+                                     found ? (size_t)(found - text->bytes) : text->size};
     const size_t used = taken.size + (found ? strlen(mark) : 0);
-    *text = (struct jfrf_span){text->bytes + used, text->size - used};
+    *text = (struct jfrf_bytes){text->bytes + used, text->size - used};
     return taken;
 }
 
-static struct jfrf_span after(struct jfrf_span text, const char *mark)
+static struct jfrf_bytes after(struct jfrf_bytes text, const char *mark)
 {
     take_until(&text, mark);
     return text;
 }
 
-static struct jfrf_span before(struct jfrf_span text, const char *mark)
+static struct jfrf_bytes before(struct jfrf_bytes text, const char *mark)
 {
     return take_until(&text, mark);
 }
 
-static struct jfrf_span before_last(struct jfrf_span text, char mark)
+static struct jfrf_bytes before_last(struct jfrf_bytes text, char mark)
 {
     const char *found = jfrf_last_byte(text.bytes, mark, text.size);
-    return (struct jfrf_span){text.bytes, found ? (size_t)(found - text.bytes) : 0};
+    return (struct jfrf_bytes){text.bytes, found ? (size_t)(found - text.bytes) : 0};
 }
 
-static bool is_same(struct jfrf_span a, struct jfrf_span b)
+static bool is_same(struct jfrf_bytes a, struct jfrf_bytes b)
 {
     return a.size == b.size && (!a.size || !memcmp(a.bytes, b.bytes, a.size));
 }
 
 /* A name is not escaped, so it ends at the last quote of its line. */
-static struct jfrf_span name_at(struct jfrf_span text)
+static struct jfrf_bytes name_at(struct jfrf_bytes text)
 {
     return before_last(before(text, "\n"), '"');
 }
 
-static struct jfrf_deadlocked_thread read_thread(struct jfrf_span entry, struct jfrf_span stack)
+static struct jfrf_deadlocked_thread read_thread(struct jfrf_bytes entry, struct jfrf_bytes stack)
 {
-    const struct jfrf_span wait = before(after(entry, "\n"), "\n");
-    struct jfrf_span lock = after(wait, "(object ");
+    const struct jfrf_bytes wait = before(after(entry, "\n"), "\n");
+    struct jfrf_bytes lock = after(wait, "(object ");
     if (!lock.size)
         lock = after(wait, "synchronizer ");
     return (struct jfrf_deadlocked_thread){name_at(entry), before(after(lock, "a "), ")"),
@@ -81,30 +81,30 @@ static struct jfrf_deadlocked_thread read_thread(struct jfrf_span entry, struct 
 }
 
 /* The holder of the last thread's lock is where the cycle starts. */
-static struct jfrf_span last_holder(struct jfrf_span entries)
+static struct jfrf_bytes last_holder(struct jfrf_bytes entries)
 {
-    struct jfrf_span entry = entries;
+    struct jfrf_bytes entry = entries;
     while (entries.size)
         entry = take_until(&entries, THREAD);
     return name_at(after(entry, "which is held by \""));
 }
 
 /* The JVM also reports a cycle that a tryLock() is about to break by timing out. */
-static bool will_time_out(struct jfrf_span stack)
+static bool will_time_out(struct jfrf_bytes stack)
 {
     return find(stack, "java.util.concurrent.locks.LockSupport.parkNanos(");
 }
 
 /* Its length is 0 if it is no lasting cycle. */
-static struct jfrf_lock_cycle read_cycle(struct jfrf_span report)
+static struct jfrf_lock_cycle read_cycle(struct jfrf_bytes report)
 {
-    struct jfrf_span entries = after(take_until(&report, STACKS), THREAD),
-                     stacks = after(report, THREAD);
-    const struct jfrf_span start = last_holder(entries);
+    struct jfrf_bytes entries = after(take_until(&report, STACKS), THREAD),
+                      stacks = after(report, THREAD);
+    const struct jfrf_bytes start = last_holder(entries);
     struct jfrf_lock_cycle cycle = {0};
     while (entries.size) {
-        const struct jfrf_span entry = take_until(&entries, THREAD),
-                               stack = take_until(&stacks, THREAD);
+        const struct jfrf_bytes entry = take_until(&entries, THREAD),
+                                stack = take_until(&stacks, THREAD);
         if (!cycle.length && !is_same(name_at(entry), start))
             continue;
         if (will_time_out(stack))
@@ -116,7 +116,7 @@ static struct jfrf_lock_cycle read_cycle(struct jfrf_span report)
     return cycle;
 }
 
-static bool is_lock_of(const struct jfrf_lock_cycle *cycle, struct jfrf_span address)
+static bool is_lock_of(const struct jfrf_lock_cycle *cycle, struct jfrf_bytes address)
 {
     for (size_t i = 0; i < JFRF_MIN(cycle->length, (size_t)JFRF_KEPT_DEADLOCKED); i++)
         if (address.size && is_same(cycle->threads[i].lock_address, address))
@@ -124,24 +124,24 @@ static bool is_lock_of(const struct jfrf_lock_cycle *cycle, struct jfrf_span add
     return false;
 }
 
-static size_t count_waiters(struct jfrf_span stacks, const struct jfrf_lock_cycle *cycle)
+static size_t count_waiters(struct jfrf_bytes stacks, const struct jfrf_lock_cycle *cycle)
 {
     static const char *const waits[] = {"\t- waiting to lock <", "\t- parking to wait for  <"};
     size_t count = 0;
     for (size_t i = 0; i < JFRF_COUNT(waits); i++)
-        for (struct jfrf_span rest = after(stacks, waits[i]); rest.size;
+        for (struct jfrf_bytes rest = after(stacks, waits[i]); rest.size;
              rest = after(rest, waits[i]))
             count += is_lock_of(cycle, take_until(&rest, ">"));
     return count;
 }
 
-struct jfrf_deadlocks jfrf_find_deadlocks(struct jfrf_span dump)
+struct jfrf_deadlocks jfrf_find_deadlocks(struct jfrf_bytes dump)
 {
     struct jfrf_deadlocks found = {0};
     const size_t last = JFRF_MIN(dump.size, (size_t)LAST_LINE_BYTES);
-    if (!last || !find((struct jfrf_span){dump.bytes + dump.size - last, last}, " deadlock"))
+    if (!last || !find((struct jfrf_bytes){dump.bytes + dump.size - last, last}, " deadlock"))
         return found;
-    const struct jfrf_span stacks = take_until(&dump, REPORT);
+    const struct jfrf_bytes stacks = take_until(&dump, REPORT);
     while (dump.size) {
         const struct jfrf_lock_cycle cycle = read_cycle(take_until(&dump, REPORT));
         if (!cycle.length)
@@ -156,7 +156,7 @@ struct jfrf_deadlocks jfrf_find_deadlocks(struct jfrf_span dump)
     return found;
 }
 
-static int64_t number_at(struct jfrf_span text, size_t most_digits)
+static int64_t number_at(struct jfrf_bytes text, size_t most_digits)
 {
     int64_t number = 0;
     for (size_t i = 0; i < JFRF_MIN(text.size, most_digits) && jfrf_is_digit(text.bytes[i]); i++)
@@ -165,38 +165,38 @@ static int64_t number_at(struct jfrf_span text, size_t most_digits)
 }
 
 /* 1250 for "1.25ms", or -1. The JVM writes two decimals, after its locale's separator. */
-static int64_t thousandths_at(struct jfrf_span text)
+static int64_t thousandths_at(struct jfrf_bytes text)
 {
     size_t digits = 0;
     while (digits < text.size && jfrf_is_digit(text.bytes[digits]))
         digits++;
     if (!digits || digits > MOST_DIGITS || digits == text.size)
         return -1;
-    const struct jfrf_span decimals = {text.bytes + digits + 1, text.size - digits - 1};
+    const struct jfrf_bytes decimals = {text.bytes + digits + 1, text.size - digits - 1};
     return number_at(text, digits) * 1000 + number_at(decimals, 2) * 10;
 }
 
 /* As take_until() with a blank line and a quote, but several times as fast, for quotes are rare. */
-static struct jfrf_span take_thread(struct jfrf_span *dump)
+static struct jfrf_bytes take_thread(struct jfrf_bytes *dump)
 {
     const char *const start = dump->bytes, *const end = start + dump->size;
     const char *quote = memchr(start, '"', dump->size);
     while (quote && (quote - start < 2 || quote[-1] != '\n' || quote[-2] != '\n'))
         quote = memchr(quote + 1, '"', (size_t)(end - quote) - 1);
     const char *const next = quote ? quote + 1 : end;
-    *dump = (struct jfrf_span){next, (size_t)(end - next)};
-    return (struct jfrf_span){start, (size_t)((quote ? quote - 2 : end) - start)};
+    *dump = (struct jfrf_bytes){next, (size_t)(end - next)};
+    return (struct jfrf_bytes){start, (size_t)((quote ? quote - 2 : end) - start)};
 }
 
 /* "name" #30 prio=5 cpu=0.26ms elapsed=8.05s tid=0x7f88 nid=10024 waiting on condition
  *    java.lang.Thread.State: WAITING (parking)
  *         at ... */
-bool jfrf_next_dumped_thread(struct jfrf_span *dump, struct jfrf_dumped_thread *thread)
+bool jfrf_next_dumped_thread(struct jfrf_bytes *dump, struct jfrf_dumped_thread *thread)
 {
     while (dump->size) {
-        struct jfrf_span entry = take_thread(dump);
-        const struct jfrf_span header = take_until(&entry, "\n"), name = name_at(header),
-                               rest = {header.bytes + name.size, header.size - name.size};
+        struct jfrf_bytes entry = take_thread(dump);
+        const struct jfrf_bytes header = take_until(&entry, "\n"), name = name_at(header),
+                                rest = {header.bytes + name.size, header.size - name.size};
         const int64_t id = number_at(after(rest, "\" #"), MOST_DIGITS);
         if (!id || !find(entry, "\tat "))
             continue;
@@ -207,18 +207,18 @@ bool jfrf_next_dumped_thread(struct jfrf_span *dump, struct jfrf_dumped_thread *
     return false;
 }
 
-bool jfrf_dump_has(struct jfrf_span text, const char *words)
+bool jfrf_dump_has(struct jfrf_bytes text, const char *words)
 {
     return find(text, words);
 }
 
-struct jfrf_span jfrf_wanted_monitor(struct jfrf_span stack)
+struct jfrf_bytes jfrf_wanted_monitor(struct jfrf_bytes stack)
 {
     return before(after(stack, "\t- waiting to lock <"), ">");
 }
 
 /* A thread in Object.wait() is listed as having locked the monitor that it has let go of. */
-bool jfrf_holds_monitor(struct jfrf_span stack, struct jfrf_span address)
+bool jfrf_holds_monitor(struct jfrf_bytes stack, struct jfrf_bytes address)
 {
     if (is_same(before(after(stack, "\t- waiting on <"), ">"), address) ||
         is_same(before(after(stack, " in wait() <"), ">"), address))
@@ -229,22 +229,22 @@ bool jfrf_holds_monitor(struct jfrf_span stack, struct jfrf_span address)
     return false;
 }
 
-uint64_t jfrf_hash_dumped_stack(struct jfrf_span stack)
+uint64_t jfrf_hash_dumped_stack(struct jfrf_bytes stack)
 {
     uint64_t hash = 0;
     while (stack.size) {
-        const struct jfrf_span line = take_until(&stack, "\n");
+        const struct jfrf_bytes line = take_until(&stack, "\n");
         if (line.size > 1 && line.bytes[1] == 'a')
             hash = XXH3_64bits_withSeed(line.bytes, line.size, hash);
     }
     return hash;
 }
 
-bool jfrf_parse_frame(struct jfrf_span text, struct jfrf_dumped_frame *frame)
+bool jfrf_parse_frame(struct jfrf_bytes text, struct jfrf_dumped_frame *frame)
 {
     const bool has_source = find(text, "(");
-    const struct jfrf_span name = take_until(&text, has_source ? "(" : "#"),
-                           class_name = before_last(name, '.');
+    const struct jfrf_bytes name = take_until(&text, has_source ? "(" : "#"),
+                            class_name = before_last(name, '.');
     if (!class_name.size)
         return false;
     *frame = (struct jfrf_dumped_frame){
@@ -254,7 +254,7 @@ bool jfrf_parse_frame(struct jfrf_span text, struct jfrf_dumped_frame *frame)
     return true;
 }
 
-bool jfrf_next_dumped_frame(struct jfrf_span *stack, struct jfrf_dumped_frame *frame)
+bool jfrf_next_dumped_frame(struct jfrf_bytes *stack, struct jfrf_dumped_frame *frame)
 {
     while (stack->size)
         if (jfrf_parse_frame(after(take_until(stack, "\n"), "\tat "), frame))

@@ -13,7 +13,7 @@ static void add_thread(struct jfrf_open_chunk *open, jfrf_thread_times *times,
         !JFRF_EXTEND(symbols->context, *times, (size_t)id + 1))
         return;
     jfrf_put_pool_name(jfrf_buffer_reset(&open->text), name);
-    times->items[id].pool = jfrf_add_name(symbols, jfrf_buffer_span(&open->text));
+    times->items[id].pool = jfrf_add_name(symbols, jfrf_buffer_bytes(&open->text));
     if (!jfrf_integer_of(open, thread, "virtual"))
         times->items[id].alive = jfrf_time_of_chunk(open);
 }
@@ -21,7 +21,8 @@ static void add_thread(struct jfrf_open_chunk *open, jfrf_thread_times *times,
 static void clip(struct jfrf_open_chunk *open, jfrf_thread_times *times, const char *event,
                  bool is_start)
 {
-    JFRF_EACH_SETTING(each, open, event) {
+    JFRF_EACH_UNFILTERED(each, open, event)
+    {
         const uint32_t id = jfrf_symbol_of(open, each.event, "thread", JFRF_AS_THREAD);
         const int64_t time_ns = jfrf_ns_of(open, each.event, "startTime");
         if (id >= times->count)

@@ -82,7 +82,7 @@ static uint32_t target_of(struct reader *r, size_t row)
         jfrf_value_text(&open->chunk, jfrf_row_value(&r->rows, row, r->address), peer);
     jfrf_putf(peer, ":%d",
               (int)jfrf_value_integer(&open->chunk, jfrf_row_value(&r->rows, row, r->port)));
-    return jfrf_add_name(open->symbols, jfrf_buffer_span(peer));
+    return jfrf_add_name(open->symbols, jfrf_buffer_bytes(peer));
 }
 
 static void classify(struct jfrf_site_finder *finder, struct jfrf_wait_stack *stack)

@@ -33,7 +33,7 @@ const struct jfrf_wait_class_info jfrf_wait_classes[JFRF_WAIT_CLASSES] = {
     [JFRF_PINNED_CLASS] = {"waits.pinned_by_pool", "waits.pinned_over_time"},
 };
 
-enum jfrf_wait_kind jfrf_wait_kind_named(struct jfrf_span name)
+enum jfrf_wait_kind jfrf_wait_kind_named(struct jfrf_bytes name)
 {
     for (enum jfrf_wait_kind kind = 0; kind < JFRF_WAIT_KINDS; kind++)
         if (strlen(jfrf_wait_kinds[kind].name) == name.size &&

@@ -51,7 +51,7 @@ extern const struct jfrf_wait_kind_info jfrf_wait_kinds[JFRF_WAIT_KINDS];
 extern const struct jfrf_wait_class_info jfrf_wait_classes[JFRF_WAIT_CLASSES];
 
 /* JFRF_NO_WAIT if there is no such kind. */
-enum jfrf_wait_kind jfrf_wait_kind_named(struct jfrf_span name);
+enum jfrf_wait_kind jfrf_wait_kind_named(struct jfrf_bytes name);
 
 /* Whether the thread is itself in a call on a socket or a file. */
 static inline bool jfrf_is_io_call(enum jfrf_wait_kind kind)

@@ -140,7 +140,7 @@ static void tell_rates(struct telling *t, struct jfrf_headline headline, const c
 
 static const char *activity_of(const jfrf_wait *wait)
 {
-    return jfrf_wait_kinds[jfrf_wait_kind_named(jfrf_span_of(wait->kind))].activity;
+    return jfrf_wait_kinds[jfrf_wait_kind_named(jfrf_bytes_of(wait->kind))].activity;
 }
 
 static void tell_waits(struct telling *t)

@@ -1,8 +1,8 @@
 #include "output/labels.h"
 
 #include "base/unicode.h"
+#include "base/word_lists.h"
 #include "output/export/flat_rows.h"
-#include "request/word_lists.h"
 
 /* The labels of our metrics and of pprof's samples, and two that Prometheus keeps for itself. */
 static const char *const own_keys[] = {"code", "filters",  "frame_type", "jvm",  "kind",

@@ -30,12 +30,13 @@ void jfrf_put_origin(struct jfrf_buffer *text, const jfrf_profile *profile)
 static void put_samplers(struct jfrf_buffer *text, const jfrf_profile *profile)
 {
     const jfrf_sampler *first = profile->samplers.items;
-    bool has_several = profile->samplers.count > 1 && first[1].is_used;
+    const bool shows_counts = /* which are those before any filter */
+        profile->samplers.count > 1 && first[1].is_used && !*profile->summary.filters;
     JFRF_EACH(sampler, profile->samplers) {
         if (!sampler->is_used)
             break;
         jfrf_put_text(text, sampler == first ? ": " : ", ");
-        if (has_several)
+        if (shows_counts)
             jfrf_putf(text, "%s ", jfrf_grouped(sampler->count).text);
         jfrf_put_text(text, sampler->event);
         if (sampler->period_ns)
@@ -147,7 +148,9 @@ void jfrf_put_unjudged(struct jfrf_buffer *text, const jfrf_findings *findings)
 
 static bool has_judged(const jfrf_findings *findings)
 {
-    for (size_t rank = 0; findings && rank < jfrf_rule_count; rank++)
+    if (!findings || !findings->profile->recording.duration_ms)
+        return false;
+    for (size_t rank = 0; rank < jfrf_rule_count; rank++)
         if (jfrf_rules[rank]->is_warning && jfrf_rules[rank]->needs &&
             jfrf_count_outcomes(findings, rank, JFRF_PASSED))
             return true;

@@ -53,7 +53,7 @@ void jfrf_add_whole_coverage(struct jfrf_open_chunk *open, struct jfrf_chunk_res
             jfrf_stats_observe(
                 open->chunk.context, &result->stats, "recording.whole_coverage_ns",
                 &(struct jfrf_observation){jfrf_estimate_coverage(open, type),
-                                           jfrf_add_name(open->symbols, jfrf_span_of(type->name)),
+                                           jfrf_add_name(open->symbols, jfrf_bytes_of(type->name)),
                                            .number = open->is_profiler});
         last = type;
     }

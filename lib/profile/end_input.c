@@ -70,7 +70,7 @@ static void summarize(const struct ending *e, const struct jfrf_sampler_info *ch
 static void add_row_of_input(const struct ending *e, struct jfrf_sample_counts *samples)
 {
     struct jfrf_symbols *symbols = &e->profile->symbols;
-    uint32_t name = jfrf_add_name(symbols, jfrf_span_of(e->summary->recording.name));
+    uint32_t name = jfrf_add_name(symbols, jfrf_bytes_of(e->summary->recording.name));
     for (size_t i = 0, end = samples->counts.count; i < end; i++) {
         const struct jfrf_count count = samples->counts.items[i];
         if (count.key.table == JFRF_THREADS)
@@ -161,7 +161,7 @@ static void keep_for_saving(const struct ending *e)
     e->summary->choice = e->counts->choice;
     if (p->request.profile || p->request.event)
         e->summary->choice = (struct jfrf_saved_choice){
-            p->request.profile, jfrf_add_name(&p->symbols, jfrf_span_of(p->request.event))};
+            p->request.profile, jfrf_add_name(&p->symbols, jfrf_bytes_of(p->request.event))};
 }
 
 void jfrf_profile_add_input(struct jfrf_profile *p, const char *name,

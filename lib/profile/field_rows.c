@@ -6,7 +6,7 @@
 static uint32_t row_name(struct jfrf_symbols *symbols, uint32_t pair)
 {
     return pair ? jfrf_pair_at(symbols, pair).value
-                : jfrf_add_name(symbols, jfrf_span_of(JFRF_NO_VALUE));
+                : jfrf_add_name(symbols, jfrf_bytes_of(JFRF_NO_VALUE));
 }
 
 void jfrf_name_field_rows(struct jfrf_sample_counts *samples, struct jfrf_symbols *symbols)

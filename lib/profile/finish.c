@@ -109,7 +109,7 @@ static const char *all_filters(struct jfrf_profile *p)
     struct jfrf_buffer *text = jfrf_buffer_reset(&p->symbols.scratch);
     jfrf_putf(text, "%s%s%s", jfrf_name_at(&p->symbols, p->saved_filters),
               p->saved_filters && *p->request.filters ? " " : "", p->request.filters);
-    return jfrf_name_at(&p->symbols, jfrf_add_name(&p->symbols, jfrf_buffer_span(text)));
+    return jfrf_name_at(&p->symbols, jfrf_add_name(&p->symbols, jfrf_buffer_bytes(text)));
 }
 
 static void build_summary(struct jfrf_profile *p)

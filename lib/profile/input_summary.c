@@ -27,7 +27,7 @@ static const char *writer_of(const struct jfrf_input_summary *input, struct jfrf
     jfrf_putf(jfrf_buffer_reset(&symbols->scratch), "%s%s%s", has_jvm ? "JVM" : "",
               has_jvm && has_profiler ? " + " : "",
               has_profiler && !*profiler ? "async-profiler" : profiler);
-    return jfrf_name_at(symbols, jfrf_add_name(symbols, jfrf_buffer_span(&symbols->scratch)));
+    return jfrf_name_at(symbols, jfrf_add_name(symbols, jfrf_buffer_bytes(&symbols->scratch)));
 }
 
 /* One stat over another, or -1 if either is unknown. */

@@ -10,7 +10,7 @@ static const char *const prefixes[JFRF_PRIVATE_KINDS] = {
     [JFRF_PRIVATE_ENDPOINT] = "endpoint-", [JFRF_PRIVATE_VALUE] = "value-"};
 
 const char *jfrf_placeholder(struct jfrf_placeholders *all, enum jfrf_private_kind kind,
-                             struct jfrf_span value)
+                             struct jfrf_bytes value)
 {
     const uint32_t number = jfrf_intern(all->context, &all->values[kind], value.bytes, value.size);
     if (!number)
@@ -24,7 +24,7 @@ const char *jfrf_placeholder(struct jfrf_placeholders *all, enum jfrf_private_ki
 void jfrf_placeholders_copy(struct jfrf_placeholders *to, const struct jfrf_placeholders *from)
 {
     for (size_t kind = 0; kind < JFRF_PRIVATE_KINDS; kind++)
-        JFRF_EACH(value, from->values[kind].spans)
+        JFRF_EACH(value, from->values[kind].entries)
             jfrf_intern(to->context, &to->values[kind], value->bytes, value->size);
 }
 
@@ -32,8 +32,8 @@ bool jfrf_placeholders_agree(const struct jfrf_placeholders *a, const struct jfr
 {
     for (size_t kind = 0; kind < JFRF_PRIVATE_KINDS; kind++) {
         const struct jfrf_interned *x = &a->values[kind], *y = &b->values[kind];
-        for (size_t i = 0; i < x->spans.count && i < y->spans.count; i++)
-            if (!jfrf_equal(x->spans.items[i].bytes, y->spans.items[i].bytes))
+        for (size_t i = 0; i < x->entries.count && i < y->entries.count; i++)
+            if (!jfrf_equal(x->entries.items[i].bytes, y->entries.items[i].bytes))
                 return false;
     }
     return true;

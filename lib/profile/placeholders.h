@@ -24,7 +24,7 @@ struct jfrf_placeholders {
 
 /* Such as "host-1", until the placeholders are released. An empty value stays empty. */
 const char *jfrf_placeholder(struct jfrf_placeholders *all, enum jfrf_private_kind kind,
-                             struct jfrf_span value);
+                             struct jfrf_bytes value);
 
 /* Adds the values that `to` lacks. If it has no others, the two then agree. */
 void jfrf_placeholders_copy(struct jfrf_placeholders *to, const struct jfrf_placeholders *from);

@@ -76,7 +76,7 @@ static bool holds(const char *start, const char *end, const char *text)
 }
 
 void jfrf_put_placeholder(struct jfrf_redactor *r, enum jfrf_private_kind kind,
-                          struct jfrf_span value)
+                          struct jfrf_bytes value)
 {
     jfrf_put_text(&r->out, jfrf_placeholder(r->placeholders, kind, value));
 }
@@ -92,7 +92,7 @@ static bool replace(struct scan *s, enum jfrf_private_kind kind, const char *end
 {
     if (end == s->at)
         return false;
-    jfrf_put_placeholder(s->r, kind, jfrf_span_between(s->at, end));
+    jfrf_put_placeholder(s->r, kind, jfrf_bytes_between(s->at, end));
     s->at = end;
     return true;
 }
@@ -217,7 +217,7 @@ static bool take_path(struct scan *s)
     const char *known = end_of_known(s, paths), *end = starts_path(s) ? end_of_path(s) : s->at;
     if (s->is_free_text || known >= end)
         return replace(s, JFRF_PRIVATE_PATH, JFRF_MAX(known, end));
-    jfrf_redact_library(s->r, jfrf_span_between(s->at, end));
+    jfrf_redact_library(s->r, jfrf_bytes_between(s->at, end));
     s->at = end;
     return true;
 }
@@ -276,7 +276,7 @@ static bool take_slash_of_address(struct scan *s)
     return true;
 }
 
-static void redact(struct jfrf_redactor *r, struct jfrf_span text, bool is_free_text)
+static void redact(struct jfrf_redactor *r, struct jfrf_bytes text, bool is_free_text)
 {
     struct scan s = {r, text.bytes, text.bytes, text.bytes + text.size, text.bytes, is_free_text};
     while (s.at < s.end) {
@@ -288,17 +288,17 @@ static void redact(struct jfrf_redactor *r, struct jfrf_span text, bool is_free_
     }
 }
 
-void jfrf_redact_free_text(struct jfrf_redactor *r, struct jfrf_span text)
+void jfrf_redact_free_text(struct jfrf_redactor *r, struct jfrf_bytes text)
 {
     redact(r, text, true);
 }
 
-void jfrf_redact_among_code(struct jfrf_redactor *r, struct jfrf_span text)
+void jfrf_redact_among_code(struct jfrf_redactor *r, struct jfrf_bytes text)
 {
     redact(r, text, false);
 }
 
-void jfrf_redact_library(struct jfrf_redactor *r, struct jfrf_span path)
+void jfrf_redact_library(struct jfrf_redactor *r, struct jfrf_bytes path)
 {
     const char *end = path.bytes + path.size, *file = end;
     while (file > path.bytes && !is_one_of(file[-1], "/\\"))
@@ -306,14 +306,14 @@ void jfrf_redact_library(struct jfrf_redactor *r, struct jfrf_span path)
     const bool is_shared =
         holds(file, end, ".so") || holds(file, end, ".dylib") || holds(file, end, ".dll");
     const char *kept = file == path.bytes ? file : is_shared ? file - 1 : end;
-    jfrf_put_placeholder(r, JFRF_PRIVATE_PATH, jfrf_span_between(path.bytes, kept));
+    jfrf_put_placeholder(r, JFRF_PRIVATE_PATH, jfrf_bytes_between(path.bytes, kept));
     jfrf_put(&r->out, kept, (size_t)(end - kept));
 }
 
 void jfrf_learn_pooled_hosts(struct jfrf_redactor *r)
 {
     struct jfrf_buffer pooled = {.context = r->out.context};
-    JFRF_EACH(host, r->placeholders->values[JFRF_PRIVATE_HOST].spans) {
+    JFRF_EACH(host, r->placeholders->values[JFRF_PRIVATE_HOST].entries) {
         jfrf_put_pool_name(jfrf_buffer_reset(&pooled), host->bytes);
         if (strspn(jfrf_buffer_text(&pooled), "#.:-") < pooled.count)
             jfrf_intern(pooled.context, &r->pooled_hosts, pooled.items, pooled.count);

@@ -10,7 +10,7 @@ jfrf_status jfrf_profile_new(const jfrf_options *options, struct jfrf_profile **
                       options->memory_limit);
     struct jfrf_profile *p = jfrf_owner_new(&context, sizeof *p);
     if (!p)
-        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+        return jfrf_fail_memory(error);
     p->warnings.context = p->placeholders.context = &p->context;
     if (options->redact_like)
         jfrf_placeholders_copy(&p->placeholders, &options->redact_like->placeholders);

@@ -43,7 +43,7 @@ static const struct {
 struct name {
     enum use use;
     bool is_done;
-    struct jfrf_span replacement; /* without bytes, if it stays */
+    struct jfrf_bytes replacement; /* without bytes, if it stays */
 };
 
 struct redaction {
@@ -142,7 +142,7 @@ static void note_uses(struct redaction *r)
 }
 
 /* A peer keeps its port. Light targets were counted together, and keep the * that says so. */
-static void redact_target(struct jfrf_redactor *text, struct jfrf_span target, enum use use)
+static void redact_target(struct jfrf_redactor *text, struct jfrf_bytes target, enum use use)
 {
     const char *end = target.bytes + target.size, *kept = end;
     if (target.size && end[-1] == '*')
@@ -152,7 +152,7 @@ static void redact_target(struct jfrf_redactor *text, struct jfrf_span target, e
     if (kept > target.bytes)
         kept = kept < end && kept[-1] == (use == PEER ? ':' : '/') ? kept - 1 : end;
     jfrf_put_placeholder(text, use == PEER ? JFRF_PRIVATE_HOST : JFRF_PRIVATE_PATH,
-                         jfrf_span_between(target.bytes, kept));
+                         jfrf_bytes_between(target.bytes, kept));
     jfrf_put(&text->out, kept, (size_t)(end - kept));
 }
 
@@ -175,11 +175,11 @@ static void redact_activity(struct jfrf_redactor *text, const char *activity)
         for (const char *at = target; *at; at++)
             end = jfrf_starts_with(at, ", at ") ? at : end;
         jfrf_put(&text->out, activity, (size_t)(target - activity));
-        redact_target(text, jfrf_span_between(target, end), use_of_target(kind));
+        redact_target(text, jfrf_bytes_between(target, end), use_of_target(kind));
         activity = end;
         break;
     }
-    jfrf_redact_among_code(text, jfrf_span_of(activity));
+    jfrf_redact_among_code(text, jfrf_bytes_of(activity));
 }
 
 /* A thread's name may have quotes of its own, so it ends only where the sentence goes on. */
@@ -190,27 +190,27 @@ static void redact_quoted(struct jfrf_redactor *text, const char *sentence)
         const char *end = quote + 1;
         while (*end && !jfrf_starts_with_any(end, sequels))
             end++;
-        jfrf_redact_among_code(text, jfrf_span_between(sentence, quote + 1));
-        jfrf_redact_free_text(text, jfrf_span_between(quote + 1, end));
+        jfrf_redact_among_code(text, jfrf_bytes_between(sentence, quote + 1));
+        jfrf_redact_free_text(text, jfrf_bytes_between(quote + 1, end));
         jfrf_put(&text->out, end, *end != '\0');
         sentence = end + (*end != '\0');
     }
-    jfrf_redact_among_code(text, jfrf_span_of(sentence));
+    jfrf_redact_among_code(text, jfrf_bytes_of(sentence));
 }
 
 /* It lasts as long as the names do. */
-static struct jfrf_span keep_text(struct redaction *r)
+static struct jfrf_bytes keep_text(struct redaction *r)
 {
     struct jfrf_profile *p = r->profile;
-    const struct jfrf_span text = jfrf_buffer_span(&r->text.out);
+    const struct jfrf_bytes text = jfrf_buffer_bytes(&r->text.out);
     const char *copy = jfrf_arena_copy(&p->context, &p->symbols.names.arena, text.bytes, text.size);
-    return jfrf_span_of(copy);
+    return jfrf_bytes_of(copy);
 }
 
 static void redact_name(struct redaction *r, uint32_t id)
 {
     struct name *name = &r->names.items[id];
-    const struct jfrf_span real = jfrf_interned_at(&r->profile->symbols.names, id);
+    const struct jfrf_bytes real = jfrf_interned_at(&r->profile->symbols.names, id);
     if (name->is_done || name->use == CODE)
         return;
     name->is_done = true;
@@ -296,7 +296,7 @@ static void replace_names(const struct redaction *r)
     JFRF_EACH(measure, r->profile->measures)
         repoint_rows(r, &measure->tables);
     for (uint32_t id = 1; id < r->names.count; id++) {
-        struct jfrf_span *real = &r->profile->symbols.names.spans.items[id - 1];
+        struct jfrf_bytes *real = &r->profile->symbols.names.entries.items[id - 1];
         if (r->names.items[id].replacement.bytes) {
             memset((char *)real->bytes, '?', real->size);
             *real = r->names.items[id].replacement;
@@ -305,7 +305,7 @@ static void replace_names(const struct redaction *r)
 }
 
 /* A pattern can spell a host in any way, so all of it goes, unless it can only name code. */
-static bool is_public_filter(const char *option, struct jfrf_span value)
+static bool is_public_filter(const char *option, struct jfrf_bytes value)
 {
     static const char *const options[] = {"--state ",   "--type ",    "--from ",        "--to ",
                                           "--include ", "--exclude ", "--slower-than ", NULL};
@@ -322,10 +322,10 @@ static const char *redact_filters(struct redaction *r, const char *filters)
         const char *end = strstr(value, *value == '\'' ? "' --" : " --");
         end = end ? end + (*end == '\'') : value + strlen(value);
         jfrf_put(out, filters, (size_t)(value - filters));
-        if (is_public_filter(option, jfrf_span_between(value, end)))
+        if (is_public_filter(option, jfrf_bytes_between(value, end)))
             jfrf_put(out, value, (size_t)(end - value));
         else
-            jfrf_put_placeholder(&r->text, JFRF_PRIVATE_FILTER, jfrf_span_between(value, end));
+            jfrf_put_placeholder(&r->text, JFRF_PRIVATE_FILTER, jfrf_bytes_between(value, end));
         filters = end;
     }
     jfrf_put_text(out, filters);
@@ -344,7 +344,7 @@ static void redact_endpoints(struct jfrf_profile *p, jfrf_stats *stats)
             const char *shown =
                 jfrf_placeholder(&p->placeholders, JFRF_PRIVATE_ENDPOINT,
                                  jfrf_interned_at(&p->symbols.names, (uint32_t)key.symbol));
-            key.symbol = jfrf_add_name(&p->symbols, jfrf_span_of(shown));
+            key.symbol = jfrf_add_name(&p->symbols, jfrf_bytes_of(shown));
             jfrf_counts_add(&p->context, &redacted, key, count->amount);
         }
         JFRF_TABLE_RELEASE(&p->context, kept->aggregate.counts);
@@ -377,7 +377,7 @@ void jfrf_redact_profile(struct jfrf_profile *p)
 const char *jfrf_shown_input_name(struct jfrf_profile *p, const char *name)
 {
     return p->request.redacts
-               ? jfrf_placeholder(&p->placeholders, JFRF_PRIVATE_INPUT, jfrf_span_of(name))
+               ? jfrf_placeholder(&p->placeholders, JFRF_PRIVATE_INPUT, jfrf_bytes_of(name))
                : name;
 }
 

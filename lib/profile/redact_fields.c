@@ -54,7 +54,7 @@ void jfrf_redact_fields(struct jfrf_profile *p)
         if (is_public(field, value))
             continue;
         const char *shown =
-            jfrf_placeholder(&p->placeholders, kind_of(field, value), jfrf_span_of(value));
-        symbols->pairs.items[id].key.value = jfrf_add_name(symbols, jfrf_span_of(shown));
+            jfrf_placeholder(&p->placeholders, kind_of(field, value), jfrf_bytes_of(value));
+        symbols->pairs.items[id].key.value = jfrf_add_name(symbols, jfrf_bytes_of(shown));
     }
 }

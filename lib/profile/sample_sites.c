@@ -37,7 +37,7 @@ static uint32_t name_of(struct jfrf_frame_key frame, struct jfrf_symbols *symbol
         return 0;
     struct jfrf_buffer *text = jfrf_buffer_reset(&symbols->scratch);
     jfrf_put_short_method(text, symbols, frame.method, frame.line);
-    return jfrf_add_name(symbols, jfrf_buffer_span(text));
+    return jfrf_add_name(symbols, jfrf_buffer_bytes(text));
 }
 
 struct jfrf_site_key jfrf_site_key_of(const struct jfrf_count *count, struct jfrf_symbols *symbols)

@@ -31,9 +31,9 @@ static void derive_from_threads(const struct builder *b)
         const char *work =
             jfrf_work_name(jfrf_work_of_thread(thread, (enum jfrf_work)count.key.number));
         jfrf_put_pool_name(jfrf_buffer_reset(b->text), thread);
-        uint32_t pool = jfrf_add_name(b->symbols, jfrf_buffer_span(b->text));
+        uint32_t pool = jfrf_add_name(b->symbols, jfrf_buffer_bytes(b->text));
         add_named(b, JFRF_POOLS, pool, &count);
-        add_named(b, JFRF_WORK, jfrf_add_name(b->symbols, jfrf_span_of(work)), &count);
+        add_named(b, JFRF_WORK, jfrf_add_name(b->symbols, jfrf_bytes_of(work)), &count);
         if (by == JFRF_BY_THREAD || by == JFRF_BY_POOL)
             add_named(b, JFRF_ROWS_BY_NAME, by == JFRF_BY_POOL ? pool : count.key.symbol, &count);
     }

@@ -68,7 +68,7 @@ static uint32_t name_of(const struct jfrf_sample_site *site, struct jfrf_symbols
         jfrf_putf(text, JFRF_CALLS "%s", jfrf_name_at(symbols, (uint32_t)site->key.callee));
     if (site->caller)
         jfrf_putf(text, JFRF_CALLED_FROM "%s", jfrf_name_at(symbols, site->caller));
-    return jfrf_add_name(symbols, jfrf_buffer_span(text));
+    return jfrf_add_name(symbols, jfrf_buffer_bytes(text));
 }
 
 struct jfrf_top_sites jfrf_find_top_sites(const struct jfrf_sample_counts *samples,

@@ -2,9 +2,9 @@
 #ifndef JFRF_REQUEST_FRAME_WORDS_H
 #define JFRF_REQUEST_FRAME_WORDS_H
 
+#include "base/word_lists.h"
 #include "frames/class_names.h"
 #include "frames/symbols.h"
-#include "request/word_lists.h"
 
 struct jfrf_frame_names {
     const char *class_name, *simple_name, *name;

@@ -1,7 +1,7 @@
 #include "request/libraries.h"
 
 #include "base/buffer.h"
-#include "request/word_lists.h"
+#include "base/word_lists.h"
 
 // clang-format off
 static const char *const packages[] = {

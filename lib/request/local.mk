@@ -16,5 +16,4 @@ libinternal_la_SOURCES += \
 	lib/request/request.c \
 	lib/request/request.h \
 	lib/request/window.c \
-	lib/request/window.h \
-	lib/request/word_lists.h
+	lib/request/window.h

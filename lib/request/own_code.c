@@ -8,23 +8,23 @@
 /* The later, the more surely it is the user's own. */
 enum origin { GENERATED_OR_NATIVE = 1, RUNTIME, LIBRARY, APPLICATION, MAIN_PACKAGE };
 
-struct jfrf_span jfrf_top_package(struct jfrf_span class_name)
+struct jfrf_bytes jfrf_top_package(struct jfrf_bytes class_name)
 {
     size_t size = 0;
     for (size_t i = 0, parts = 0; i < class_name.size && parts < 2; i++)
         if (class_name.bytes[i] == '.')
             size = i + 1, parts++;
-    return (struct jfrf_span){class_name.bytes, size};
+    return (struct jfrf_bytes){class_name.bytes, size};
 }
 
-struct jfrf_span jfrf_main_package(const char *command)
+struct jfrf_bytes jfrf_main_package(const char *command)
 {
     const size_t size = strcspn(command, " /\\");
     const char *last_dot = jfrf_last_byte(command, '.', size);
     const bool is_class = (!command[size] || command[size] == ' ') && last_dot &&
                           last_dot[1] >= 'A' && last_dot[1] <= 'Z';
     return jfrf_top_package(
-        (struct jfrf_span){command, is_class && !jfrf_is_library_class(command) ? size : 0});
+        (struct jfrf_bytes){command, is_class && !jfrf_is_library_class(command) ? size : 0});
 }
 
 static enum origin classify(const struct jfrf_site_rule *rule, uint32_t method)

@@ -12,11 +12,11 @@
 #define JFRF_CALLED_FROM " from "
 
 /* The first two parts of a class's package, as in "com.shop.". */
-struct jfrf_span jfrf_top_package(struct jfrf_span class_name);
+struct jfrf_bytes jfrf_top_package(struct jfrf_bytes class_name);
 
 /* The top package of the main class in a JVM's `javaArguments`. Empty for a jar, a module, a source
  * file, the unnamed package and a library's launcher. */
-struct jfrf_span jfrf_main_package(const char *command);
+struct jfrf_bytes jfrf_main_package(const char *command);
 
 /* Set all but `origins`, and release that. */
 struct jfrf_site_rule {

@@ -10,14 +10,14 @@ static bool is_between_inputs(const struct jfrf_reader *reader)
 static void begin(struct jfrf_reader *reader)
 {
     reader->state = JFRF_BUSY;
-    reader->things_before = reader->feed.things_found;
+    reader->found_before = reader->feed.chunks_and_problems;
     reader->feed.passed_over.status = JFRF_OK;
 }
 
 static jfrf_status end(struct jfrf_reader *reader, const char *name, jfrf_error *error)
 {
     struct jfrf_feed *feed = &reader->feed;
-    if (feed->things_found == reader->things_before) {
+    if (feed->chunks_and_problems == reader->found_before) {
         jfrf_error nothing = feed->passed_over;
         if (!nothing.status)
             jfrf_fail(&nothing, JFRF_WRONG_FORMAT, "there is no JFR recording in it");

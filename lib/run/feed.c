@@ -25,7 +25,7 @@ static void submit_notice(struct jfrf_feed *f, struct jfrf_task task, const stru
     if (f->files.count && current(f)->output == JFRF_SAVED_OUTPUT && !gap->is_expected &&
         gap->cause.status != JFRF_WRONG_FORMAT)
         jfrf_feed_refuse(f, JFRF_OUTPUT_IS_UNREAD, task.name, gap->cause.message);
-    f->things_found += !gap->is_expected || gap->is_chunk;
+    f->chunks_and_problems += !gap->is_expected || gap->is_chunk;
     jfrf_pipeline_submit(f->pipeline, task);
 }
 
@@ -104,7 +104,7 @@ static void deliver_chunk(void *feed, struct jfrf_buffer bytes, uint64_t offset)
     const struct jfrf_request *request = f->pipeline->request;
     struct jfrf_file *file = current(f);
     file->has_content = true;
-    f->things_found++;
+    f->chunks_and_problems++;
     struct jfrf_header header;
     jfrf_header_read((const uint8_t *)bytes.items, bytes.count, &header, NULL);
     if (header.is_saved) {
@@ -158,7 +158,7 @@ uint64_t jfrf_feed_whole_chunk(struct jfrf_feed *f, const struct jfrf_seekable *
     }
     struct jfrf_file *file = current(f);
     file->has_content = true;
-    f->things_found++;
+    f->chunks_and_problems++;
     jfrf_pipeline_submit(
         f->pipeline,
         (struct jfrf_task){JFRF_CHUNK_TASK, file->name, ++file->chunks, .source = source,
@@ -190,7 +190,8 @@ static void report_unpacking(void *feed, const jfrf_error *error, size_t levels_
         return;
     struct jfrf_file *file = current(f) - levels_up;
     bool is_loss = is_presumed_recording(file) || error->status == JFRF_LIMIT_EXCEEDED ||
-                   f->things_found > file->things_before || jfrf_splitter_is_in_chunk(&f->splitter);
+                   f->chunks_and_problems > file->found_before ||
+                   jfrf_splitter_is_in_chunk(&f->splitter);
     file->has_content = true;
     if (is_loss) {
         jfrf_feed_problem(f, file->name, error);
@@ -218,7 +219,8 @@ void jfrf_feed_begin_file(struct jfrf_feed *f, const char *name, enum jfrf_file_
     if (output == JFRF_OTHER_OUTPUT && role == JFRF_NAMED_FILE)
         jfrf_feed_refuse(f, JFRF_OUTPUT_IS_INPUT, name);
     jfrf_pipeline_expect_more(f->pipeline);
-    struct jfrf_file file = {keep_name(f, name), role, output, .things_before = f->things_found};
+    struct jfrf_file file = {keep_name(f, name), role, output,
+                             .found_before = f->chunks_and_problems};
     if (JFRF_PUSH(f->context, f->files, file) && !jfrf_stopped(f->context))
         describe_to_splitter(f);
 }
@@ -245,7 +247,8 @@ static void close_file(struct jfrf_feed *f)
     if (!current(f)->has_content)
         report_empty(f);
     /* Any other file in a folder may be replaced, such as the last run's report. */
-    if (current(f)->output == JFRF_OTHER_OUTPUT && f->things_found > current(f)->things_before)
+    if (current(f)->output == JFRF_OTHER_OUTPUT &&
+        f->chunks_and_problems > current(f)->found_before)
         jfrf_feed_refuse(f, JFRF_OUTPUT_IS_INPUT, f->files.items[0].name);
     if (--f->files.count)
         describe_to_splitter(f);

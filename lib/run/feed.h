@@ -18,7 +18,7 @@ struct jfrf_file {
     enum jfrf_file_role role;
     enum jfrf_output_role output;
     uint64_t chunks;
-    uint64_t things_before; /* the feed's `things_found` when it began */
+    uint64_t found_before; /* the feed's `chunks_and_problems` when it began */
     bool has_content;
 };
 
@@ -33,7 +33,7 @@ struct jfrf_feed {
     const char *last_name;
 
     JFRF_ARRAY(struct jfrf_file) files; /* those that are open: a file, its member, and so on */
-    uint64_t things_found;              /* chunks and problems, to tell when a folder had none */
+    uint64_t chunks_and_problems;       /* to tell when a folder had none */
     bool has_origin;
     struct jfrf_origin origin;
     int64_t known_end_ns;   /* of the input, if its headers were read first; otherwise 0 */

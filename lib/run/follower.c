@@ -39,7 +39,7 @@ jfrf_status jfrf_follower_start(const char *folder, const jfrf_options *options,
     struct jfrf_follower *f = jfrf_owner_new(&total->profile->context, sizeof *f);
     if (!f) {
         jfrf_reader_free(total);
-        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+        return jfrf_fail_memory(error);
     }
     f->total = total;
     f->base.context = f->folder.context = &f->context;

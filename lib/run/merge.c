@@ -20,15 +20,16 @@ static void warn_of_chunk(struct jfrf_profile *profile, const struct jfrf_task *
                   offset, problem->message, jfrf_grouped(task->size).text);
     else if (problem->status && chunk->lost_bytes)
         jfrf_warn(&profile->warnings, problem->status,
-                  PLACE "%s; lost %s bytes there, and read the rest of the chunk", task->name,
+                  PLACE "%s; lost %s bytes there, and kept all else in the chunk", task->name,
                   task->number, offset, problem->message, jfrf_grouped(chunk->lost_bytes).text);
     else if (problem->status)
-        jfrf_warn(&profile->warnings, problem->status, PLACE "%s; read the rest of the chunk",
-                  task->name, task->number, offset, problem->message);
+        jfrf_warn(&profile->warnings, problem->status,
+                  PLACE "%s; kept all that is readable in the chunk", task->name, task->number,
+                  offset, problem->message);
     else if (chunk->header.is_open && !is_live)
         jfrf_warn(&profile->warnings, JFRF_OK,
-                  PLACE "the chunk is still open, so its JVM is running or was killed; read "
-                        "it up to the last flush",
+                  PLACE "the chunk is still open, so its JVM is running or was killed; it was "
+                        "read up to the last flush",
                   task->name, task->number, offset);
 }
 

@@ -15,7 +15,7 @@ jfrf_status jfrf_reader_new(const jfrf_options *options, jfrf_reader **reader, j
     struct jfrf_reader *r = jfrf_owner_new(&profile->context, sizeof *r);
     if (!r) {
         jfrf_profile_free(profile);
-        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+        return jfrf_fail_memory(error);
     }
     /* The limit on memory covers the reader too. */
     atomic_store(&profile->context.memory_used, atomic_load(&r->own_context.memory_used));

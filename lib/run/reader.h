@@ -23,7 +23,7 @@ struct jfrf_reader {
     struct jfrf_input_counts own_input; /* of those */
     uint64_t bytes_read, bytes_known;
     enum { JFRF_BETWEEN_INPUTS, JFRF_TAKING_PUSHES, JFRF_BUSY } state;
-    uint64_t things_before; /* what the feed had found when the input began */
+    uint64_t found_before; /* what the feed had found when the input began */
     const char *pushed_name;
     bool is_input_live; /* its JVM runs, so an open chunk is as it should be */
 

@@ -40,7 +40,7 @@ jfrf_status jfrf_watcher_new(const char *folder, const jfrf_options *options,
     jfrf_follower_free(trial);
     if (!w || jfrf_stopped(&w->context)) {
         jfrf_watcher_free(w);
-        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+        return jfrf_fail_memory(error);
     }
     *watcher = w;
     return JFRF_OK;

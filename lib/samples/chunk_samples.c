@@ -148,7 +148,7 @@ static void add_blocks(struct jfrf_open_chunk *open, const struct jfrf_sampler_t
     if (open->request->profile != type->kind || !jfrf_request_wants_samples(open->request))
         return;
     struct jfrf_chunk_sampler sampler = {type,
-                                         jfrf_add_name(open->symbols, jfrf_span_of(type->event)),
+                                         jfrf_add_name(open->symbols, jfrf_bytes_of(type->event)),
                                          .is_profiler = open->is_profiler,
                                          .may_be_main = true,
                                          .is_counted = true,
@@ -167,7 +167,7 @@ static void add_sampler(struct jfrf_chunk_counter *c, const struct jfrf_sampler_
     if (!source.event)
         return;
     struct jfrf_chunk_sampler sampler = {
-        type, jfrf_add_name(c->open->symbols, jfrf_span_of(source.event->name)),
+        type, jfrf_add_name(c->open->symbols, jfrf_bytes_of(source.event->name)),
         .is_profiler = c->open->is_profiler};
     if (request->event)
         sampler.may_be_main = sampler.is_by_event =

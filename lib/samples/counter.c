@@ -234,7 +234,7 @@ static uint32_t pair_of(struct jfrf_counter *c, uint32_t fields)
 {
     const char *name = c->request->by_field;
     const uint32_t value = jfrf_value_of_field(c->symbols, fields, name);
-    return jfrf_add_pair(c->symbols, jfrf_add_name(c->symbols, jfrf_span_of(name)),
+    return jfrf_add_pair(c->symbols, jfrf_add_name(c->symbols, jfrf_bytes_of(name)),
                          jfrf_interned_at(&c->symbols->names, value));
 }
 

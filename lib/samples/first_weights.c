@@ -48,7 +48,8 @@ static void add_totals(struct chunk_samples *c)
     struct jfrf_open_chunk *open = c->open;
     const struct jfrf_header *header = &open->chunk.header;
     const int64_t margin_ns = JFRF_MIN(header->duration_ns / 2, JFRF_SECOND);
-    JFRF_EACH_SETTING(each, open, "jdk.ThreadAllocationStatistics") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.ThreadAllocationStatistics")
+    {
         struct thread_samples *thread =
             thread_at(c, jfrf_symbol_of(open, each.event, "thread", JFRF_AS_THREAD));
         int64_t time_ns = jfrf_ns_of(open, each.event, "startTime"),

@@ -8,10 +8,10 @@ uint32_t jfrf_add_outline(struct jfrf_symbols *symbols, const struct jfrf_frame_
 
 void jfrf_get_outline(const struct jfrf_symbols *symbols, uint32_t id, struct jfrf_outline *outline)
 {
-    const struct jfrf_span span = jfrf_interned_at(&symbols->outlines, id);
-    outline->depth = span.size / sizeof *outline->frames;
+    const struct jfrf_bytes entry = jfrf_interned_at(&symbols->outlines, id);
+    outline->depth = entry.size / sizeof *outline->frames;
     memset(outline->frames, 0, JFRF_SITE_FRAMES * sizeof *outline->frames);
-    memcpy(outline->frames, span.bytes, span.size);
+    memcpy(outline->frames, entry.bytes, entry.size);
 }
 
 uint32_t jfrf_translate_outline(struct jfrf_translation *t, uint32_t id)

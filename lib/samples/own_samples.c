@@ -12,10 +12,10 @@ void jfrf_own_samples_init(struct jfrf_own_samples *own, struct jfrf_symbols *sy
 }
 
 /* A caller's text may be NULL, or not UTF-8. */
-static struct jfrf_span valid(struct jfrf_own_samples *own, const char *text)
+static struct jfrf_bytes valid(struct jfrf_own_samples *own, const char *text)
 {
-    jfrf_put_utf8(jfrf_buffer_reset(&own->text), text, jfrf_span_of(text).size);
-    return jfrf_buffer_span(&own->text);
+    jfrf_put_utf8(jfrf_buffer_reset(&own->text), text, jfrf_bytes_of(text).size);
+    return jfrf_buffer_bytes(&own->text);
 }
 
 static uint32_t add_name_or_unknown(struct jfrf_symbols *symbols, const char *name)
@@ -28,7 +28,7 @@ static uint32_t add_frame(struct jfrf_own_samples *own, const jfrf_frame *given)
     struct jfrf_symbols *symbols = own->symbols;
     struct jfrf_method_key method = {.descriptor =
                                          jfrf_add_foreign_name(symbols, given->descriptor)};
-    struct jfrf_span class_name = valid(own, given->class_name);
+    struct jfrf_bytes class_name = valid(own, given->class_name);
     method.class_name = method.descriptor
                             ? jfrf_add_class_name(symbols, class_name, own->request->raw_names)
                             : jfrf_add_name(symbols, class_name);
@@ -166,7 +166,7 @@ bool jfrf_own_samples_finish(struct jfrf_own_samples *own)
                    jfrf_stat_or(own->stats, "recording.end_ns", 0) -
                        jfrf_stat_or(own->stats, "recording.start_ns", 0));
     jfrf_stats_add(context, own->stats, "recording.profiler_name",
-                   jfrf_add_name(own->symbols, jfrf_span_of("the caller")));
+                   jfrf_add_name(own->symbols, jfrf_bytes_of("the caller")));
     return true;
 }
 

@@ -33,18 +33,18 @@ static struct row_key row_of(const struct jfrf_row_totals *rows, const struct jf
     if (rows->by == JFRF_BY_LINE)
         return (struct row_key){frame->method, frame->line};
     struct jfrf_method_key method = *jfrf_method_at(rows->symbols, frame->method);
-    struct jfrf_span name = jfrf_interned_at(&rows->symbols->names, method.class_name);
+    struct jfrf_bytes name = jfrf_interned_at(&rows->symbols->names, method.class_name);
     if (!name.size) {
         bool is_kernel = jfrf_kind_at(rows->symbols, frame->type) == JFRF_KERNEL;
-        name = jfrf_span_of(!frame->method ? JFRF_UNKNOWN_NAME
-                            : is_kernel    ? "[kernel]"
-                                           : "[native]");
+        name = jfrf_bytes_of(!frame->method ? JFRF_UNKNOWN_NAME
+                             : is_kernel    ? "[kernel]"
+                                            : "[native]");
     } else if (rows->by == JFRF_BY_PACKAGE && method.descriptor) {
         const char *dot = strrchr(name.bytes, '.');
         while (dot && dot[1] >= '0' && dot[1] <= '9') /* a raw name's suffix */
             dot = jfrf_last_byte(name.bytes, '.', (size_t)(dot - name.bytes));
-        name = dot ? (struct jfrf_span){name.bytes, (size_t)(dot - name.bytes)}
-                   : jfrf_span_of("[default]");
+        name = dot ? (struct jfrf_bytes){name.bytes, (size_t)(dot - name.bytes)}
+                   : jfrf_bytes_of("[default]");
     }
     method = (struct jfrf_method_key){.name = jfrf_add_name(rows->symbols, name)};
     return (struct row_key){jfrf_add_method(rows->symbols, method), 0};

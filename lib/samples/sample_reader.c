@@ -17,7 +17,7 @@ static void need_keys(struct jfrf_sample_reader *r, const struct jfrf_sampler_ty
     for (size_t i = 0; i < JFRF_SAMPLE_FIELDS; i++)
         jfrf_event_rows_need(&r->rows, r->paths[i].steps[0]);
     r->fixed.names[JFRF_STATE_FIELD] =
-        jfrf_add_name(r->open->symbols, jfrf_span_of(sampler->state));
+        jfrf_add_name(r->open->symbols, jfrf_bytes_of(sampler->state));
 }
 
 void jfrf_sample_reader_start(struct jfrf_sample_reader *r, const struct jfrf_sample_source *source,

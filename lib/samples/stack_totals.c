@@ -141,7 +141,7 @@ void jfrf_stack_totals_begin(struct jfrf_stack_totals *t, struct jfrf_stack_task
 static void add_package(struct jfrf_stack_totals *t, uint32_t method)
 {
     const struct jfrf_symbols *symbols = t->symbols;
-    const struct jfrf_span package = jfrf_top_package(
+    const struct jfrf_bytes package = jfrf_top_package(
         jfrf_interned_at(&symbols->names, jfrf_method_at(symbols, method)->class_name));
     const uint32_t id = jfrf_intern(symbols->context, &t->packages, package.bytes, package.size);
     t->package_ids.items[method + 1] = id + 1;

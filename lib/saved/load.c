@@ -14,7 +14,8 @@ void jfrf_load_flags(struct jfrf_loader *l)
         jfrf_fail(
             l->error, JFRF_INVALID_ARGUMENT,
             JFRF_A_SAVED_PROFILE
-            "keeps time only in buckets, so it can't answer --from or --to; use them when saving");
+            "keeps time only in buckets, so it can't answer --from, --to or --window; use them "
+            "when saving");
     else if (request->raw_names && !(l->flags & JFRF_SAVED_RAW_NAMES))
         jfrf_fail(l->error, JFRF_INVALID_ARGUMENT,
                   JFRF_A_SAVED_PROFILE
@@ -31,7 +32,7 @@ void jfrf_load_remarks(struct jfrf_loader *l)
     p->was_selected |= (l->flags & JFRF_SAVED_SELECTED) != 0;
     if (filters && filters != p->saved_filters)
         p->saved_filters = p->saved_filters
-                               ? jfrf_add_name(&p->symbols, jfrf_span_of("various filters"))
+                               ? jfrf_add_name(&p->symbols, jfrf_bytes_of("various filters"))
                                : filters;
     if (l->flags & JFRF_SAVED_PARTIAL)
         jfrf_warn(&p->warnings, JFRF_CORRUPT, "%s: was saved from damaged input%s%s", l->name,

@@ -2,11 +2,11 @@
 #include "base/varints.h"
 #include "saved/loader.h"
 
-struct jfrf_span jfrf_load_string(struct jfrf_loader *l)
+struct jfrf_bytes jfrf_load_string(struct jfrf_loader *l)
 {
     size_t size = jfrf_cursor_count(&l->in.cursor);
     jfrf_put_utf8(jfrf_buffer_reset(&l->text), jfrf_cursor_take(&l->in.cursor, size), size);
-    return jfrf_buffer_span(&l->text);
+    return jfrf_buffer_bytes(&l->text);
 }
 
 const char *jfrf_load_name(struct jfrf_loader *l)
@@ -19,7 +19,7 @@ const char *jfrf_load_name(struct jfrf_loader *l)
 static uint32_t as_class(struct jfrf_loader *l, uint32_t name)
 {
     struct jfrf_symbols *symbols = &l->profile->symbols;
-    struct jfrf_span text = jfrf_interned_at(&symbols->names, name);
+    struct jfrf_bytes text = jfrf_interned_at(&symbols->names, name);
     jfrf_loader_spend(l, text.size);
     if (l->profile->request.raw_names)
         return name;

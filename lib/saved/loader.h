@@ -61,7 +61,7 @@ void jfrf_load_flags(struct jfrf_loader *l);
 void jfrf_load_remarks(struct jfrf_loader *l);
 
 /* load_symbols.c. A string is valid until the next is read. */
-struct jfrf_span jfrf_load_string(struct jfrf_loader *l);
+struct jfrf_bytes jfrf_load_string(struct jfrf_loader *l);
 const char *jfrf_load_name(struct jfrf_loader *l);
 uint32_t jfrf_load_fields(struct jfrf_loader *l);
 void jfrf_load_names(struct jfrf_loader *l);

@@ -30,7 +30,7 @@ static void put_section(struct jfrf_buffer *out, const char *name, struct jfrf_b
 
 static void put_name(struct saver *s, struct jfrf_buffer *out, const char *text)
 {
-    jfrf_put_varint(out, jfrf_add_name(&s->symbols, jfrf_span_of(text)));
+    jfrf_put_varint(out, jfrf_add_name(&s->symbols, jfrf_bytes_of(text)));
 }
 
 static int by_stack(const void *a, const void *b)
@@ -140,8 +140,8 @@ static void put_settings(struct jfrf_buffer *out, const struct jfrf_profile *p)
 
 static void put_names(struct jfrf_buffer *out, const struct jfrf_symbols *symbols)
 {
-    jfrf_put_varint(out, symbols->names.spans.count);
-    JFRF_EACH(name, symbols->names.spans)
+    jfrf_put_varint(out, symbols->names.entries.count);
+    JFRF_EACH(name, symbols->names.entries)
         put_string(out, name->bytes);
 }
 
@@ -176,7 +176,7 @@ static void put_frames(struct jfrf_buffer *out, const struct jfrf_symbols *symbo
 
 static void put_stacks(struct jfrf_buffer *out, const struct jfrf_symbols *symbols)
 {
-    jfrf_put_varint(out, symbols->stacks.spans.count);
+    jfrf_put_varint(out, symbols->stacks.entries.count);
     for (uint32_t id = 1; id < jfrf_interned_count(&symbols->stacks); id++) {
         struct jfrf_stack stack = jfrf_stack_at(symbols, id);
         jfrf_put_varint(out, stack.is_truncated);

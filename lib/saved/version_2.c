@@ -27,7 +27,7 @@ static void load_key(struct jfrf_loader *l, struct jfrf_group_key *key)
 static uint32_t load_pair(struct jfrf_loader *l, uint32_t name)
 {
     struct jfrf_symbols *symbols = &l->profile->symbols;
-    const struct jfrf_span value =
+    const struct jfrf_bytes value =
         jfrf_interned_at(&symbols->names, jfrf_decode_id(&l->in, &l->in.names));
     jfrf_loader_spend(l, value.size);
     return jfrf_add_pair(symbols, name, value);

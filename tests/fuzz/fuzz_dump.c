@@ -19,17 +19,17 @@ void make_seeds(void)
     save_seed(&bytes);
 }
 
-static void check_within(struct jfrf_span part, struct jfrf_span whole)
+static void check_within(struct jfrf_bytes part, struct jfrf_bytes whole)
 {
     require(part.bytes >= whole.bytes && part.size <= whole.size &&
                 (size_t)(part.bytes - whole.bytes) <= whole.size - part.size,
             "a span lies outside its text");
 }
 
-static void check_frames(struct jfrf_span stack)
+static void check_frames(struct jfrf_bytes stack)
 {
     struct jfrf_dumped_frame frame;
-    for (struct jfrf_span rest = stack; jfrf_next_dumped_frame(&rest, &frame);) {
+    for (struct jfrf_bytes rest = stack; jfrf_next_dumped_frame(&rest, &frame);) {
         check_within(frame.class_name, stack);
         check_within(frame.method, stack);
         require(frame.line >= 0, "a negative line");
@@ -38,7 +38,7 @@ static void check_frames(struct jfrf_span stack)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const struct jfrf_span dump = {(const char *)data, size};
+    const struct jfrf_bytes dump = {(const char *)data, size};
     const struct jfrf_deadlocks found = jfrf_find_deadlocks(dump);
     require(!found.cycles == !found.first.length, "a cycle has no threads");
     require(found.stuck_threads >= found.first.length, "a cycle's threads are not stuck");

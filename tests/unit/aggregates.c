@@ -75,7 +75,7 @@ static int64_t id_of(struct holder *h, enum jfrf_column column, int64_t key)
         return key;
     char text[32];
     snprintf(text, sizeof text, "key%02d", (int)key);
-    uint32_t name = jfrf_add_name(&h->symbols, jfrf_span_of(text));
+    uint32_t name = jfrf_add_name(&h->symbols, jfrf_bytes_of(text));
     return column == JFRF_NAME_COLUMN
                ? name
                : jfrf_add_method(&h->symbols, (struct jfrf_method_key){name, name, name});

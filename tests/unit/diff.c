@@ -210,7 +210,7 @@ Test(diff, a_jvm_without_cpu_samples_is_compared_with_one_that_has_them)
     expect_exit(0, "stuck.jfr: 0 CPU samples", "diff", well, stuck);
     expect_exit(0, "Rose: Time waiting for a lock at Log.write:7", "diff", well, stuck);
     expect_exit(0, "One side has no samples", "diff", stuck, well);
-    expect_no_words("Leaf types", ARGS("diff", well, stuck));
+    expect_no_words("Frame types", ARGS("diff", well, stuck));
     expect_exit(0, "jfrframes-diff/1", "diff", "-f", "html", stuck, well);
     expect_exit(4, "can't be judged", "diff", "--fail-on", "INTERPRETED>+5", stuck, well);
 }

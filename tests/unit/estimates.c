@@ -354,7 +354,7 @@ Test(estimates, any_event_with_a_duration_shows_its_time_and_has_a_short_name)
         expect_exit(0, "4 events, lasting 1 s: com.example.Stall", "--event=Stall", *input);
         cJSON *report = json_report("--event=com.example.Stall", *input);
         const cJSON *site =
-            json_at(json_row(report, "measures", "kind", "duration"), "sites")->child;
+            json_at(json_row(report, "measures", "kind", "duration"), "application_lines")->child;
         cr_expect_str_eq(json_text(site, "name"), "slow");
         cr_expect_eq(json_int(site, "self_weight"), 970 * MS);
         cJSON_Delete(report);

@@ -127,7 +127,7 @@ static void expect_measures_equal_profiles(const char *path, const char *option)
         {"samples", "profile.samples"},
         {"weight", "profile.weight"},
         {"samples_without_stack", "profile.samples_without_stack"},
-        {"sites", "application_lines"},
+        {"application_lines", "application_lines"},
         {"classes", "classes"},
         {"pools", "pools"}};
     cJSON *report = with_only_judgements(json_report(path, option));
@@ -158,7 +158,7 @@ Test(measures, the_json_has_every_kind_that_was_recorded)
         cr_expect_eq(json_int(m, "samples_without_stack"), i == 0);
         cr_expect_eq(is_true(m, "main"), i == 0);
         cr_expect(is_true(m, "complete") && !is_true(m, "estimated"));
-        cr_expect_eq(json_int(json_at(m, "sites")->child, "line"), kinds[i].line);
+        cr_expect_eq(json_int(json_at(m, "application_lines")->child, "line"), kinds[i].line);
         cr_expect(strstr(json_text(json_at(m, "pools")->child, "name"), kinds[i].pool));
         if (kinds[i].class_name)
             cr_expect_str_eq(json_text(json_at(m, "classes")->child, "name"), kinds[i].class_name);

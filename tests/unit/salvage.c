@@ -161,7 +161,7 @@ Test(salvage, a_cut_chunk_keeps_the_samples_before_the_cut)
     struct bytes whole =
         recording_with((struct layout){.constants_first = true, .metadata_first = true}, 100);
     struct bytes cut = head_of(whole, whole.size - 1);
-    expect_input(cut, .status = 3, .samples = 99, .says = "read the rest of the chunk");
+    expect_input(cut, .status = 3, .samples = 99, .says = "kept all else in the chunk");
     expect_input(JOIN(cut, recording_of(1000)), .status = 3, .samples = 1099, .says = "chunk 1, ");
 }
 

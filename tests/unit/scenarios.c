@@ -142,3 +142,21 @@ Test(scenarios, the_manual_shows_what_the_command_prints)
         bytes_free(&page);
     }
 }
+
+Test(scenarios, a_period_outside_the_recording_gets_no_verdict)
+{
+    const char *path = SOURCE_DIR "/samples/orders.jfr";
+    struct outcome outcome = run_command("--from", "1h", path);
+    cr_expect(strstr(outcome.out, "0 CPU samples") && !strstr(outcome.out, "No warnings") &&
+                  !strstr(outcome.out, "Record for"),
+              "%s", outcome.out);
+    outcome_free(&outcome);
+}
+
+Test(scenarios, a_filtered_heading_has_no_unfiltered_counts)
+{
+    const char *path = SOURCE_DIR "/samples/orders.jfr";
+    expect_exit(0, ": 89 jdk.JavaMonitorEnter, 3 jdk.ThreadPark", "--profile", "lock", path);
+    expect_exit(0, ": jdk.JavaMonitorEnter, jdk.ThreadPark", "--profile", "lock", "--thread",
+                "main", path);
+}

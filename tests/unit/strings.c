@@ -5,16 +5,16 @@
 
 #include <criterion/criterion.h>
 
-#define SPAN(literal) ((struct jfrf_span){literal, sizeof(literal) - 1})
+#define SPAN(literal) ((struct jfrf_bytes){literal, sizeof(literal) - 1})
 
-static void expect_decoded(const void *bytes, size_t size, struct jfrf_span wanted)
+static void expect_decoded(const void *bytes, size_t size, struct jfrf_bytes wanted)
 {
     struct jfrf_context context;
     jfrf_context_init(&context, NULL, 0);
     struct jfrf_buffer out = {.context = &context};
     struct jfrf_cursor c = jfrf_cursor_over(bytes, size);
     jfrf_string_decode(&c, jfrf_string_begin(&c), &out);
-    struct jfrf_span got = jfrf_buffer_span(&out);
+    struct jfrf_bytes got = jfrf_buffer_bytes(&out);
     cr_expect(!c.failed_at && !jfrf_cursor_left(&c), "'%s' was not read whole", wanted.bytes);
     cr_expect(got.size == wanted.size && memcmp(got.bytes, wanted.bytes, got.size) == 0,
               "got '%s', not '%s'", got.bytes, wanted.bytes);
@@ -25,8 +25,8 @@ static void expect_decoded(const void *bytes, size_t size, struct jfrf_span want
 
 Test(strings, every_encoding_gives_the_same_text)
 {
-    const struct jfrf_span texts[] = {SPAN(""),     SPAN("plain"), SPAN("Größe"),
-                                      SPAN("注文"), SPAN("a𝛑𝛑b"),  SPAN("a\0b")};
+    const struct jfrf_bytes texts[] = {SPAN(""),     SPAN("plain"), SPAN("Größe"),
+                                       SPAN("注文"), SPAN("a𝛑𝛑b"),  SPAN("a\0b")};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         for (enum string_encoding encoding = 0; encoding <= STRINGS_LATIN1; encoding++) {
             for (unsigned width = 0; width <= 9; width += 9) {

@@ -323,7 +323,7 @@ jfrf_status jfrf_diff_new(const jfrf_profile *before, const jfrf_profile *after,
                          jfrf_profile_kind_name(b->profile), jfrf_unit_name(b->unit));
     struct jfrf_diff *d = jfrf_owner_new(&after->context, sizeof *d);
     if (!d)
-        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+        return jfrf_fail_memory(error);
     d->before = lacks_before ? jfrf_stand_in_for(&d->stand_in, &d->context, before, after) : before;
     d->after = lacks_after ? jfrf_stand_in_for(&d->stand_in, &d->context, after, before) : after;
     jfrf_status status = jfrf_findings_new(before, &d->findings_before, error);

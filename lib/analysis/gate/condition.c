@@ -79,7 +79,7 @@ static jfrf_status compile(const char *text, const char *start, const char *end,
         return refuse(text, "its pattern is empty, and '.' would match every method", error);
     char *pattern = strndup(start, (size_t)(end - start));
     if (!pattern)
-        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+        return jfrf_fail_memory(error);
     const jfrf_status status = jfrf_compile_pattern(&c->pattern, "fail-on", pattern, error);
     free(pattern);
     return status;

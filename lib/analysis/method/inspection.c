@@ -191,7 +191,7 @@ jfrf_status jfrf_inspection_new(const jfrf_profile *profile, const char *name, j
         return JFRF_MISUSE(error, "the profile was read with too little `detail`, or `omit_lines`");
     struct jfrf_inspection *in = jfrf_owner_new(&profile->context, sizeof *in);
     if (!in)
-        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+        return jfrf_fail_memory(error);
 
     const jfrf_recording *recording = &profile->recording;
     struct jfrf_buffer valid = {.context = &in->context};

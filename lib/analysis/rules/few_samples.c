@@ -15,7 +15,7 @@ static bool apply(struct jfrf_rule_input *c)
                                      jfrf_grouped(c->samples).text, jfrf_plural(c->samples),
                                      JFRF_ENOUGH_SAMPLES)
                        : "There are no CPU samples, so findings that need them were not judged.",
-        .advice = has_cpu ? "Record for longer, or under load." : "",
+        .advice = has_cpu && jfrf_seconds(c) > 0 ? "Record for longer, or under load." : "",
     };
     return jfrf_raise(c, finding);
 }

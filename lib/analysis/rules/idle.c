@@ -20,8 +20,8 @@ static const char *advise(struct jfrf_rule_input *c)
     }
     return last ? jfrf_phrase(c, "If it is slow, it is waiting: see --profile %s%s%s.", list,
                               *list ? " or " : "", last)
-                : "If it is slow, it is waiting, but the recording has no profile of waits. Thread "
-                  "dumps would show where.";
+                : "If it is slow, it is waiting, but the recording has no profile of waits. A "
+                  "thread dump shows where.";
 }
 
 static bool apply(struct jfrf_rule_input *c)

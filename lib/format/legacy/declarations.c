@@ -193,7 +193,7 @@ void jfrf_legacy_write_types(struct jfrf_legacy_chunk *chunk, struct jfrf_buffer
 
     jfrf_put_varint(out, jfrf_interned_count(&chunk->names));
     for (uint32_t id = 0; id < jfrf_interned_count(&chunk->names); id++) {
-        struct jfrf_span name = jfrf_interned_at(&chunk->names, id);
+        struct jfrf_bytes name = jfrf_interned_at(&chunk->names, id);
         jfrf_put_char(out, JFRF_STRING_UTF8);
         jfrf_put_varint(out, name.size);
         jfrf_put(out, name.bytes, name.size);

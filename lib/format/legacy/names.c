@@ -128,7 +128,7 @@ static const struct modern *find(const struct modern *table, size_t count, const
 
 static uint32_t renamed(struct jfrf_legacy_chunk *chunk, uint32_t name, const char *renames)
 {
-    struct jfrf_span old = jfrf_interned_at(&chunk->names, name);
+    struct jfrf_bytes old = jfrf_interned_at(&chunk->names, name);
     while (*renames) {
         size_t old_size = strcspn(renames, "="), size = strcspn(renames, " ");
         if (old_size == old.size && memcmp(renames, old.bytes, old_size) == 0)

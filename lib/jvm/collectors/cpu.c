@@ -122,14 +122,15 @@ static void read_container(const struct jfrf_collecting *c, struct jfrf_value ev
 
 static void read_all(const struct jfrf_collecting *c)
 {
-    JFRF_EACH_SETTING(each, c->open, "jdk.CPUInformation") {
+    JFRF_EACH_UNFILTERED(each, c->open, "jdk.CPUInformation")
+    {
         int64_t threads = jfrf_integer_of(c->open, each.event, "hwThreads");
         if (threads > 0)
             jfrf_collect(c, c->open->is_profiler ? "cpu.profiler_processors" : "cpu.jvm_processors",
                          threads);
     }
-    JFRF_EACH_SETTING(each, c->open, "jdk.ContainerConfiguration")
-        read_container(c, each.event);
+    JFRF_EACH_UNFILTERED(each, c->open, "jdk.ContainerConfiguration")
+    read_container(c, each.event);
     read_loads(c);
     read_compiling(c);
     JFRF_EACH_EVENT(each, c->open, "jdk.GCCPUTime")

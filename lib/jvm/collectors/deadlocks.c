@@ -40,7 +40,7 @@ static void collect(const struct jfrf_collecting *c, struct jfrf_value event,
                     struct jfrf_buffer *description, int64_t cycles, int64_t stuck_threads)
 {
     jfrf_collect(c, "deadlocks.first_seen_ns", jfrf_ns_of(c->open, event, "startTime"));
-    jfrf_collect_text(c, "deadlocks.description", jfrf_buffer_span(description));
+    jfrf_collect_text(c, "deadlocks.description", jfrf_buffer_bytes(description));
     jfrf_collect(c, "deadlocks.cycles", cycles);
     jfrf_collect(c, "deadlocks.stuck_threads", stuck_threads);
     jfrf_buffer_release(description);
@@ -62,16 +62,16 @@ static void read_dump(const struct jfrf_collecting *c, struct jfrf_value event)
     jfrf_buffer_release(&copy);
 }
 
-static struct jfrf_span name_in(const struct jfrf_collecting *c, struct jfrf_value event,
-                                const char *field)
+static struct jfrf_bytes name_in(const struct jfrf_collecting *c, struct jfrf_value event,
+                                 const char *field)
 {
-    return jfrf_span_of(
+    return jfrf_bytes_of(
         jfrf_name_at(c->open->symbols, jfrf_symbol_of(c->open, event, field, JFRF_AS_NAME)));
 }
 
 /* Datadog gives only the innermost frame, which for a java.util.concurrent lock is the JDK's. */
 static void put_datadog_frame(const struct jfrf_collecting *c, struct jfrf_buffer *out,
-                              struct jfrf_span text)
+                              struct jfrf_bytes text)
 {
     struct jfrf_dumped_frame frame;
     if (!jfrf_parse_frame(text, &frame) || jfrf_equal(jfrf_dumped_name(c, frame.method), "park"))

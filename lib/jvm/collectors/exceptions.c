@@ -34,7 +34,7 @@ static int by_time(const void *a, const void *b)
                                     : JFRF_ORDER(x->throwables, y->throwables);
 }
 
-static bool has_suffix(struct jfrf_span name, const char *suffix)
+static bool has_suffix(struct jfrf_bytes name, const char *suffix)
 {
     const size_t size = strlen(suffix);
     return name.size >= size && jfrf_equal(name.bytes + name.size - size, suffix);
@@ -43,7 +43,7 @@ static bool has_suffix(struct jfrf_span name, const char *suffix)
 static bool constructs_exception(const struct jfrf_symbols *symbols, uint32_t method)
 {
     const struct jfrf_method_key *key = jfrf_method_at(symbols, method);
-    const struct jfrf_span owner = jfrf_interned_at(&symbols->names, key->class_name);
+    const struct jfrf_bytes owner = jfrf_interned_at(&symbols->names, key->class_name);
     return jfrf_equal(jfrf_name_at(symbols, key->name), "<init>") &&
            (has_suffix(owner, "Exception") || has_suffix(owner, "Error") ||
             has_suffix(owner, "Throwable"));

@@ -21,7 +21,7 @@ static void list_field(const struct jfrf_collecting *c, uint32_t type, const cha
 {
     struct jfrf_open_chunk *open = c->open;
     if (jfrf_chunk_spend(&open->chunk, open->chunk.bytes, strlen(name)))
-        jfrf_collect_by(c, "fields.names", type, jfrf_add_name(open->symbols, jfrf_span_of(name)),
+        jfrf_collect_by(c, "fields.names", type, jfrf_add_name(open->symbols, jfrf_bytes_of(name)),
                         !is_kept && !jfrf_is_among(&open->request->fields, name));
 }
 
@@ -49,7 +49,7 @@ static void list_type(const struct jfrf_collecting *c, const struct jfrf_type *e
     if ((!is_span && !is_root && !may_have_samples(request, event)) ||
         !jfrf_chunk_spend(&open->chunk, open->chunk.bytes, strlen(event->name)))
         return;
-    const uint32_t type = jfrf_add_name(open->symbols, jfrf_span_of(event->name));
+    const uint32_t type = jfrf_add_name(open->symbols, jfrf_bytes_of(event->name));
     if (is_span || is_root)
         jfrf_collect_by(c, "fields.spans", type, open->is_profiler, is_span);
     if (is_span && span.endpoint && !span.names_endpoint)

@@ -59,7 +59,8 @@ static void read_all(const struct jfrf_collecting *c)
 {
     static const char *const types[] = {"jdk.BooleanFlag", "jdk.IntFlag", "jdk.UnsignedIntFlag",
                                         "jdk.LongFlag", "jdk.UnsignedLongFlag"};
-    JFRF_EACH_SETTING(each, c->open, "jdk.JVMInformation") {
+    JFRF_EACH_UNFILTERED(each, c->open, "jdk.JVMInformation")
+    {
         for (const char *argument = jfrf_text_of(c->open, each.event, "jvmArguments"); *argument;) {
             size_t size = strcspn(argument, " ");
             read_argument(c, argument, size);
@@ -67,12 +68,12 @@ static void read_all(const struct jfrf_collecting *c)
         }
     }
     for (size_t i = 0; i < JFRF_COUNT(types); i++)
-        JFRF_EACH_SETTING(each, c->open, types[i])
-            read_flag(c, each.event);
-    JFRF_EACH_SETTING(each, c->open, "jdk.StringFlag")
-        if (jfrf_equal(jfrf_text_of(c->open, each.event, "name"), "CompilationMode"))
-            jfrf_collect(c, "flags.quick_only",
-                         jfrf_equal(jfrf_text_of(c->open, each.event, "value"), "quick-only"));
+        JFRF_EACH_UNFILTERED(each, c->open, types[i])
+    read_flag(c, each.event);
+    JFRF_EACH_UNFILTERED(each, c->open, "jdk.StringFlag")
+    if (jfrf_equal(jfrf_text_of(c->open, each.event, "name"), "CompilationMode"))
+        jfrf_collect(c, "flags.quick_only",
+                     jfrf_equal(jfrf_text_of(c->open, each.event, "value"), "quick-only"));
 }
 
 const struct jfrf_collector jfrf_flags_collector = {stats, read_all};

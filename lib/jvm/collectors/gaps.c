@@ -30,9 +30,9 @@ static bool is_overwritten(struct jfrf_open_chunk *open)
     if (open->is_profiler || header->major < 2 || header->is_open ||
         header->duration_ns < JFRF_SECOND || bytes < least_bytes)
         return false;
-    JFRF_EACH_SETTING(each, open, "jdk.ActiveRecording")
-        if (jfrf_integer_of(open, each.event, "disk")) /* from JDK 21 */
-            return false;
+    JFRF_EACH_UNFILTERED(each, open, "jdk.ActiveRecording")
+    if (jfrf_integer_of(open, each.event, "disk")) /* from JDK 21 */
+        return false;
     for (size_t i = 0; i < JFRF_COUNT(openers); i++) {
         int64_t first = jfrf_earliest(open, openers[i]);
         if (first != INT64_MAX && first >= header->start_ns + header->duration_ns / 10 * 9)

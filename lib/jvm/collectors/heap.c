@@ -299,8 +299,8 @@ static void read_all(const struct jfrf_collecting *c)
 {
     struct jfrf_open_chunk *open = c->open;
     int64_t most = 0;
-    JFRF_EACH_SETTING(each, open, "jdk.GCHeapConfiguration")
-        most = jfrf_integer_of(open, each.event, "maxSize");
+    JFRF_EACH_UNFILTERED(each, open, "jdk.GCHeapConfiguration")
+    most = jfrf_integer_of(open, each.event, "maxSize");
     if (most > 0)
         jfrf_collect(c, "heap.most_bytes", most);
     read_collections(c, (double)most);

@@ -51,9 +51,9 @@ static size_t read_collections(const struct jfrf_collecting *c)
 
 static int64_t region_size(struct jfrf_open_chunk *open)
 {
-    JFRF_EACH_SETTING(each, open, "jdk.UnsignedLongFlag")
-        if (jfrf_equal(jfrf_text_of(open, each.event, "name"), "G1HeapRegionSize"))
-            return jfrf_integer_of(open, each.event, "value");
+    JFRF_EACH_UNFILTERED(each, open, "jdk.UnsignedLongFlag")
+    if (jfrf_equal(jfrf_text_of(open, each.event, "name"), "G1HeapRegionSize"))
+        return jfrf_integer_of(open, each.event, "value");
     return 0;
 }
 

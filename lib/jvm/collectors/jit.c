@@ -52,7 +52,8 @@ static void read_code_heaps(const struct jfrf_collecting *c)
     struct jfrf_open_chunk *open = c->open;
     double size = 0, unused = 0;
     int64_t times_full = 0;
-    JFRF_EACH_SETTING(each, open, "jdk.CodeCacheStatistics") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.CodeCacheStatistics")
+    {
         size += (double)jfrf_integer_of(open, each.event, "reservedTopAddress") -
                 (double)jfrf_integer_of(open, each.event, "startAddress");
         unused += (double)jfrf_integer_of(open, each.event, "unallocatedCapacity");

@@ -77,14 +77,15 @@ static void read_heap(const struct jfrf_collecting *c)
             read_heap_use(c, each.event, "heapUsed");
     }
     /* Whatever the time filter: a stretch without collections has no other reading. */
-    JFRF_EACH_SETTING(each, open, "jdk.GCHeapMemoryUsage") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.GCHeapMemoryUsage")
+    {
         jfrf_collect(c, "native.heap_committed", jfrf_integer_of(open, each.event, "committed"));
         read_heap_use(c, each.event, "used");
     }
     /* ZGC without generations maps its heap three times, and the resident size counts each. */
-    JFRF_EACH_SETTING(each, open, "jdk.GCConfiguration")
-        if (jfrf_equal(jfrf_text_of(open, each.event, "oldCollector"), "Z"))
-            jfrf_collect(c, "native.heap_mappings", 3);
+    JFRF_EACH_UNFILTERED(each, open, "jdk.GCConfiguration")
+    if (jfrf_equal(jfrf_text_of(open, each.event, "oldCollector"), "Z"))
+        jfrf_collect(c, "native.heap_mappings", 3);
 }
 
 static void read_all(const struct jfrf_collecting *c)
@@ -92,8 +93,8 @@ static void read_all(const struct jfrf_collecting *c)
     struct jfrf_open_chunk *open = c->open;
     JFRF_EACH_EVENT(each, open, BUFFERS)
         jfrf_collect(c, "native.direct_limit", jfrf_integer_of(open, each.event, "maxCapacity"));
-    JFRF_EACH_SETTING(each, open, "jdk.ContainerConfiguration")
-        jfrf_collect(c, "native.container_limit", jfrf_integer_of(open, each.event, "memoryLimit"));
+    JFRF_EACH_UNFILTERED(each, open, "jdk.ContainerConfiguration")
+    jfrf_collect(c, "native.container_limit", jfrf_integer_of(open, each.event, "memoryLimit"));
     read_tracked(c);
     if (jfrf_stat(c->stats, "native.resident_over_time"))
         read_heap(c);

@@ -23,15 +23,15 @@ static void read_os(const struct jfrf_collecting *c, const char *text)
         {"x86_64", "amd64"}, {"aarch64", "aarch64"}, {"arm64", "aarch64"}};
     for (size_t i = 0; i < JFRF_COUNT(systems); i++) {
         if (strstr(text, systems[i][0]))
-            jfrf_collect_text(c, "process.os", jfrf_span_of(systems[i][1]));
+            jfrf_collect_text(c, "process.os", jfrf_bytes_of(systems[i][1]));
         if (strstr(text, machines[i][0]))
-            jfrf_collect_text(c, "process.architecture", jfrf_span_of(machines[i][1]));
+            jfrf_collect_text(c, "process.architecture", jfrf_bytes_of(machines[i][1]));
     }
 }
 
-static struct jfrf_span first_word(const char *text)
+static struct jfrf_bytes first_word(const char *text)
 {
-    return (struct jfrf_span){text, strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")};
+    return (struct jfrf_bytes){text, strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")};
 }
 
 /* "OpenJDK 64-Bit Server VM (25.0.1+8) for linux-amd64 JRE (25.0.1+8), built on..." */
@@ -76,15 +76,16 @@ static void read_name(const struct jfrf_collecting *c, struct jfrf_value event)
     if (!put_old_release(&words, release))
         jfrf_put(&words, release, strcspn(release, ")-\n"));
     if (words.count)
-        jfrf_collect_text(c, "process.jvm_name", jfrf_buffer_span(&words));
+        jfrf_collect_text(c, "process.jvm_name", jfrf_buffer_bytes(&words));
     jfrf_buffer_release(&words);
 }
 
 static void read_all(const struct jfrf_collecting *c)
 {
-    JFRF_EACH_SETTING(each, c->open, "jdk.OSInformation")
-        read_os(c, jfrf_text_of(c->open, each.event, "osVersion"));
-    JFRF_EACH_SETTING(each, c->open, "jdk.JVMInformation") {
+    JFRF_EACH_UNFILTERED(each, c->open, "jdk.OSInformation")
+    read_os(c, jfrf_text_of(c->open, each.event, "osVersion"));
+    JFRF_EACH_UNFILTERED(each, c->open, "jdk.JVMInformation")
+    {
         read_name(c, each.event);
         int64_t start_ms = jfrf_integer_of(c->open, each.event, "jvmStartTime"),
                 pid = jfrf_integer_of(c->open, each.event, "pid");

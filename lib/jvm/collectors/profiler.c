@@ -62,8 +62,8 @@ static void read_setting(struct jfrf_open_chunk *open, struct jfrf_value event, 
 static void read_settings(const struct jfrf_collecting *c)
 {
     struct settings s = {.wall = -1};
-    JFRF_EACH_SETTING(each, c->open, "jdk.ActiveSetting")
-        read_setting(c->open, each.event, &s);
+    JFRF_EACH_UNFILTERED(each, c->open, "jdk.ActiveSetting")
+    read_setting(c->open, each.event, &s);
     if (s.are_present || s.malloc_interval)
         jfrf_collect(c, "profiler.malloc_interval_bytes", s.malloc_interval);
     if (!s.are_present)
@@ -81,7 +81,8 @@ static void read_settings(const struct jfrf_collecting *c)
 
 static void read_all(const struct jfrf_collecting *c)
 {
-    JFRF_EACH_SETTING(each, c->open, "datadog.DatadogProfilerConfig") {
+    JFRF_EACH_UNFILTERED(each, c->open, "datadog.DatadogProfilerConfig")
+    {
         jfrf_collect(c, "profiler.datadog_cpu_period_ns",
                      jfrf_ns_of(c->open, each.event, "cpuInterval"));
         jfrf_collect(c, "profiler.datadog_wall_period_ns",

@@ -53,7 +53,7 @@ static void count_types(const struct jfrf_collecting *c)
         const struct jfrf_contents *contents = jfrf_contents_of(chunk, type);
         if (!contents->events.count)
             continue;
-        struct jfrf_span name = jfrf_span_of(type->name); /* which many types may share */
+        struct jfrf_bytes name = jfrf_bytes_of(type->name); /* which many types may share */
         if (!events || !jfrf_chunk_spend(chunk, chunk->bytes, name.size))
             break;
         jfrf_counts_add(chunk->context, &events->counts,
@@ -66,10 +66,11 @@ static void read_all(const struct jfrf_collecting *c)
 {
     read_header(c);
     count_types(c);
-    JFRF_EACH_SETTING(each, c->open, "jdk.ActiveRecording") {
+    JFRF_EACH_UNFILTERED(each, c->open, "jdk.ActiveRecording")
+    {
         const char *profiler = jfrf_profiler_name_in(c->open, each.event);
         if (profiler)
-            jfrf_collect_text(c, "recording.profiler_name", jfrf_span_of(profiler));
+            jfrf_collect_text(c, "recording.profiler_name", jfrf_bytes_of(profiler));
     }
 }
 

@@ -56,8 +56,8 @@ static void read_path(const struct jfrf_collecting *c, struct jfrf_value event,
         jfrf_put_text(text, i ? " > " : "");
         put_link(open, links[i], is_static && !i, text);
     }
-    struct jfrf_observation seen = {1,
-                                    .symbol = jfrf_add_name(open->symbols, jfrf_buffer_span(text))};
+    struct jfrf_observation seen = {1, .symbol =
+                                           jfrf_add_name(open->symbols, jfrf_buffer_bytes(text))};
     if (!is_static)
         seen.number = jfrf_symbol_of(open, jfrf_member(chunk, event, "root"), "type", JFRF_AS_NAME);
     jfrf_observe(c, "roots.paths", seen);

@@ -58,7 +58,8 @@ static int64_t gc_pauses_within(struct jfrf_event_iterator *collections, struct 
 static struct dump_times find_dumps(struct jfrf_open_chunk *open)
 {
     struct dump_times times = {1e30, -1e30};
-    JFRF_EACH_SETTING(each, open, "jdk.ThreadDump") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.ThreadDump")
+    {
         const double ns = (double)jfrf_ns_of(open, each.event, "startTime");
         times = (struct dump_times){JFRF_MIN(times.first_ns, ns), JFRF_MAX(times.last_ns, ns)};
     }
@@ -130,7 +131,7 @@ static void read_operations(const struct jfrf_collecting *c)
         if (is_of_recorder(c, operation, caller, dumps))
             continue;
         jfrf_put_pool_name(jfrf_buffer_reset(&pool), caller);
-        collect_operation(c, operation, jfrf_add_name(open->symbols, jfrf_buffer_span(&pool)));
+        collect_operation(c, operation, jfrf_add_name(open->symbols, jfrf_buffer_bytes(&pool)));
     }
     jfrf_buffer_release(&pool);
 }

@@ -32,7 +32,7 @@ static char folded(char c)
     return (char)(c == '.' || c == '-' ? '_' : c);
 }
 
-static bool ends_with(struct jfrf_span name, const char *ending)
+static bool ends_with(struct jfrf_bytes name, const char *ending)
 {
     const size_t size = strlen(ending);
     if (size > name.size)
@@ -44,7 +44,7 @@ static bool ends_with(struct jfrf_span name, const char *ending)
 }
 
 /* The fewest bytes of a secret by this name, or 0 if it names none. */
-static size_t least_secret_bytes(struct jfrf_span name)
+static size_t least_secret_bytes(struct jfrf_bytes name)
 {
     for (size_t i = 0; i < JFRF_COUNT(kinds); i++)
         if (ends_with(name, kinds[i].ending))
@@ -53,7 +53,7 @@ static size_t least_secret_bytes(struct jfrf_span name)
 }
 
 /* A switch, a path, a placeholder or a mask. */
-static bool is_harmless(struct jfrf_span value)
+static bool is_harmless(struct jfrf_bytes value)
 {
     static const char *const words[] = {"true", "false", "yes", "no", "null", "none", "0", "1"};
     for (size_t i = 0; i < JFRF_COUNT(words); i++)
@@ -63,28 +63,28 @@ static bool is_harmless(struct jfrf_span value)
                                                                        "***", "<", "[REDACTED"));
 }
 
-static bool is_secret(struct jfrf_span name, struct jfrf_span value)
+static bool is_secret(struct jfrf_bytes name, struct jfrf_bytes value)
 {
     const size_t least = least_secret_bytes(name);
     return least && value.size >= least && !is_harmless(value);
 }
 
-static struct jfrf_span up_to(const char *text, const char *ends)
+static struct jfrf_bytes up_to(const char *text, const char *ends)
 {
-    return (struct jfrf_span){text, strcspn(text, ends)};
+    return (struct jfrf_bytes){text, strcspn(text, ends)};
 }
 
 /* Whether text has "password=..." or "://user:password@" in it, as URLs and lists of options do. */
 static bool embeds_secret(const char *text)
 {
     for (const char *at = text; (at = strchr(at, '=')); at++)
-        if (is_secret((struct jfrf_span){text, (size_t)(at - text)}, up_to(at + 1, "=&;, ")))
+        if (is_secret((struct jfrf_bytes){text, (size_t)(at - text)}, up_to(at + 1, "=&;, ")))
             return true;
     for (const char *at = text; (at = strstr(at, "://")); at++) {
         const char *user = at + strlen("://"), *colon = user + strcspn(user, ":@/ ");
         if (*colon != ':')
             continue;
-        const struct jfrf_span password = up_to(colon + 1, "@/ ");
+        const struct jfrf_bytes password = up_to(colon + 1, "@/ ");
         if (password.bytes[password.size] == '@' && !is_harmless(password))
             return true;
     }
@@ -92,11 +92,11 @@ static bool embeds_secret(const char *text)
 }
 
 /* What does not look like a name may be a value, so it is not kept. */
-static void collect(const struct jfrf_collecting *c, struct jfrf_span name)
+static void collect(const struct jfrf_collecting *c, struct jfrf_bytes name)
 {
     if (!name.size || name.size > MOST_NAME_BYTES ||
         strspn(name.bytes, NAME_CHARACTERS) < name.size)
-        name = jfrf_span_of("one without a name");
+        name = jfrf_bytes_of("one without a name");
     jfrf_collect_by(c, "secrets.names", jfrf_add_name(c->open->symbols, name), 0, 0);
 }
 
@@ -104,12 +104,12 @@ static void collect(const struct jfrf_collecting *c, struct jfrf_span name)
 static bool read_argument(const struct jfrf_collecting *c, const char *argument, const char *next)
 {
     const bool is_option = *argument == '-', is_property = jfrf_starts_with(argument, "-D");
-    const struct jfrf_span name = up_to(argument + (is_property ? 2 : 0), "=:");
+    const struct jfrf_bytes name = up_to(argument + (is_property ? 2 : 0), "=:");
     const bool has_value = name.bytes[name.size], takes_next = is_option && !is_property &&
                                                                !has_value && *next != '-' &&
                                                                is_secret(name, up_to(next, " "));
     if (takes_next || embeds_secret(argument))
-        collect(c, is_option || name.bytes[name.size] == '=' ? name : jfrf_span_of(""));
+        collect(c, is_option || name.bytes[name.size] == '=' ? name : jfrf_bytes_of(""));
     return takes_next;
 }
 
@@ -118,7 +118,7 @@ static void read_arguments(const struct jfrf_collecting *c, const char *line,
 {
     bool is_value = false;
     while (*line) {
-        const struct jfrf_span word = up_to(line, " ");
+        const struct jfrf_bytes word = up_to(line, " ");
         jfrf_put(jfrf_buffer_reset(argument), word.bytes, word.size);
         line += word.size + strspn(line + word.size, " ");
         is_value = !is_value && read_argument(c, jfrf_buffer_text(argument), line);
@@ -127,13 +127,14 @@ static void read_arguments(const struct jfrf_collecting *c, const char *line,
 
 static void read_pairs(const struct jfrf_collecting *c, const char *type, struct jfrf_buffer *key)
 {
-    JFRF_EACH_SETTING(each, c->open, type) {
+    JFRF_EACH_UNFILTERED(each, c->open, type)
+    {
         jfrf_put_text(jfrf_buffer_reset(key), jfrf_text_of(c->open, each.event, "key"));
-        const struct jfrf_span name = jfrf_buffer_span(key);
+        const struct jfrf_bytes name = jfrf_buffer_bytes(key);
         if (jfrf_equal(name.bytes, "sun.java.command")) /* it repeats the arguments */
             continue;
         const char *value = jfrf_text_of(c->open, each.event, "value");
-        if (is_secret(name, jfrf_span_of(value)) || embeds_secret(value))
+        if (is_secret(name, jfrf_bytes_of(value)) || embeds_secret(value))
             collect(c, name);
     }
 }
@@ -141,7 +142,8 @@ static void read_pairs(const struct jfrf_collecting *c, const char *type, struct
 static void read_all(const struct jfrf_collecting *c)
 {
     struct jfrf_buffer scratch = {.context = c->open->chunk.context};
-    JFRF_EACH_SETTING(each, c->open, "jdk.JVMInformation") {
+    JFRF_EACH_UNFILTERED(each, c->open, "jdk.JVMInformation")
+    {
         read_arguments(c, jfrf_text_of(c->open, each.event, "jvmArguments"), &scratch);
         read_arguments(c, jfrf_text_of(c->open, each.event, "javaArguments"), &scratch);
         jfrf_collect(c, "secrets.is_searched", true);

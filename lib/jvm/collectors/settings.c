@@ -43,7 +43,8 @@ static void read_enabled(const struct jfrf_collecting *c)
     const struct jfrf_type *types[JFRF_COUNT(events)];
     for (size_t i = 0; i < JFRF_COUNT(events); i++)
         types[i] = jfrf_type_named(&open->chunk.types, events[i].name);
-    JFRF_EACH_SETTING(each, open, "jdk.ActiveSetting") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.ActiveSetting")
+    {
         const uint64_t id = (uint64_t)jfrf_integer_of(open, each.event, "id");
         for (size_t i = 0; i < JFRF_COUNT(events); i++) {
             if (!types[i] || types[i]->key != id ||
@@ -53,7 +54,7 @@ static void read_enabled(const struct jfrf_collecting *c)
             if (events[i].stat)
                 jfrf_collect(c, events[i].stat, is_on);
             jfrf_collect_by(c, "settings.events",
-                            jfrf_add_name(open->symbols, jfrf_span_of(events[i].name)), 0,
+                            jfrf_add_name(open->symbols, jfrf_bytes_of(events[i].name)), 0,
                             is_on ? JFRF_EVENT_ON : JFRF_EVENT_OFF);
         }
     }

@@ -56,8 +56,8 @@ static readings read_loads(const struct jfrf_collecting *c)
     struct jfrf_open_chunk *open = c->open;
     readings loads = {0};
     double processors = 0;
-    JFRF_EACH_SETTING(each, open, "jdk.CPUInformation")
-        processors = (double)jfrf_integer_of(open, each.event, "hwThreads");
+    JFRF_EACH_UNFILTERED(each, open, "jdk.CPUInformation")
+    processors = (double)jfrf_integer_of(open, each.event, "hwThreads");
     const int64_t first_ns = jfrf_earliest(open, "jdk.CPULoad");
     JFRF_EACH_EVENT(each, open, "jdk.CPULoad") {
         const double load =

@@ -26,9 +26,9 @@ static const struct jfrf_stat stats[] = {
 enum { MOST_GROUPS = 4 };
 
 /* Only the last number goes, since pool-1-thread-1 and pool-2-thread-1 share no tasks. */
-static struct jfrf_span pool_of(const struct jfrf_quiet_thread *thread)
+static struct jfrf_bytes pool_of(const struct jfrf_quiet_thread *thread)
 {
-    struct jfrf_span name = thread->dumped.name;
+    struct jfrf_bytes name = thread->dumped.name;
     while (name.size && jfrf_is_digit(name.bytes[name.size - 1]))
         name.size--;
     return name;
@@ -36,10 +36,10 @@ static struct jfrf_span pool_of(const struct jfrf_quiet_thread *thread)
 
 static uint32_t name_pool(const struct jfrf_collecting *c, const struct jfrf_quiet_thread *thread)
 {
-    const struct jfrf_span pool = pool_of(thread);
+    const struct jfrf_bytes pool = pool_of(thread);
     jfrf_dumped_name(c, pool);
     jfrf_put_text(&c->open->text, pool.size < thread->dumped.name.size ? "#" : "");
-    return jfrf_add_name(c->open->symbols, jfrf_buffer_span(&c->open->text));
+    return jfrf_add_name(c->open->symbols, jfrf_buffer_bytes(&c->open->text));
 }
 
 /* The rest of the dump, as one group sees it. */
@@ -53,10 +53,10 @@ static struct others count_others(const struct jfrf_dump_search *s,
                                   const struct jfrf_quiet_thread *first)
 {
     struct others others = {.pool = name_pool(s->c, first)};
-    const struct jfrf_span pool = pool_of(first);
+    const struct jfrf_bytes pool = pool_of(first);
     bool is_mixed = false;
     JFRF_EACH(thread, s->threads) {
-        const struct jfrf_span stack = thread->dumped.stack;
+        const struct jfrf_bytes stack = thread->dumped.stack;
         const bool is_of_pool = pool_of(thread).size == pool.size &&
                                 !memcmp(thread->dumped.name.bytes, pool.bytes, pool.size);
         if (thread->group == first->group) {
@@ -103,7 +103,7 @@ static void put_entry(const struct jfrf_dump_search *s, struct jfrf_buffer *out,
 static const struct jfrf_quiet_thread *find_holder(const struct jfrf_dump_search *s,
                                                    const struct jfrf_quiet_thread *waiter)
 {
-    const struct jfrf_span monitor = jfrf_wanted_monitor(waiter->dumped.stack);
+    const struct jfrf_bytes monitor = jfrf_wanted_monitor(waiter->dumped.stack);
     struct jfrf_buffer entry = {.context = s->c->open->chunk.context};
     put_entry(s, &entry, waiter);
     const struct jfrf_quiet_thread *holder = NULL;
@@ -133,7 +133,7 @@ static bool describe_holder(const struct jfrf_dump_search *s,
         jfrf_putf(&out, ", at %s", jfrf_name_at(c->open->symbols, site.line));
     if (site.caller)
         jfrf_putf(&out, JFRF_CALLED_FROM "%s", jfrf_name_at(c->open->symbols, site.caller));
-    *text = jfrf_add_name(c->open->symbols, jfrf_buffer_span(&out));
+    *text = jfrf_add_name(c->open->symbols, jfrf_buffer_bytes(&out));
     jfrf_buffer_release(&out);
     return true;
 }
@@ -174,7 +174,7 @@ static bool judge(const struct jfrf_dump_search *s, const struct jfrf_quiet_thre
     jfrf_collect(c, "stuck.threads", (int64_t)stuck);
     jfrf_collect(c, "stuck.least_ns", least_ns);
     jfrf_collect(c, "stuck.quiet_ns", all_quiet_ns);
-    jfrf_collect_text(c, "stuck.kind", jfrf_span_of(jfrf_wait_kinds[kind].name));
+    jfrf_collect_text(c, "stuck.kind", jfrf_bytes_of(jfrf_wait_kinds[kind].name));
     jfrf_collect(c, "stuck.line", group->key.line);
     jfrf_collect(c, "stuck.caller", group->caller);
     jfrf_collect(c, "stuck.holder", holder_text);

@@ -106,7 +106,7 @@ static const char *name_of(const struct jfrf_collecting *c, uint32_t thread)
 static uint32_t pool_of(const struct jfrf_collecting *c, struct starts *starts, uint32_t thread)
 {
     jfrf_put_pool_name(jfrf_buffer_reset(&starts->name), name_of(c, thread));
-    return jfrf_add_name(c->open->symbols, jfrf_buffer_span(&starts->name));
+    return jfrf_add_name(c->open->symbols, jfrf_buffer_bytes(&starts->name));
 }
 
 static void read_start(const struct jfrf_collecting *c, struct starts *starts,

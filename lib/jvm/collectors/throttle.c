@@ -102,8 +102,8 @@ static void collect_limit(const struct jfrf_collecting *c, const struct limit *l
     double events = (double)jfrf_contents_of(&open->chunk, limit->type)->events.count;
     int64_t full = events >= near_limit * limit->events ? count_full_periods(open, limit) : 0;
     jfrf_collect_by(c, "throttle.at_limit_ns",
-                    jfrf_add_name(open->symbols, jfrf_span_of(limit->type->name)),
-                    jfrf_add_name(open->symbols, jfrf_span_of(limit->setting)),
+                    jfrf_add_name(open->symbols, jfrf_bytes_of(limit->type->name)),
+                    jfrf_add_name(open->symbols, jfrf_bytes_of(limit->setting)),
                     jfrf_clamp((double)full * (double)limit->period_ns));
 }
 
@@ -122,7 +122,8 @@ static void read_all(const struct jfrf_collecting *c)
     }
     if (!count)
         return;
-    JFRF_EACH_SETTING(each, open, "jdk.ActiveSetting") {
+    JFRF_EACH_UNFILTERED(each, open, "jdk.ActiveSetting")
+    {
         uint64_t id = (uint64_t)jfrf_integer_of(open, each.event, "id");
         for (size_t i = 0; i < count; i++)
             if (limits[i].type->key == id)

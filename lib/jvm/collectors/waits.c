@@ -65,7 +65,7 @@ static uint32_t name_site(struct jfrf_open_chunk *open, const struct jfrf_wait_s
         return 0;
     jfrf_putf(jfrf_buffer_reset(&open->text), "%s %s", jfrf_wait_kinds[stack->kind].name,
               stack->site.line ? jfrf_name_at(open->symbols, stack->site.line) : JFRF_UNKNOWN_NAME);
-    return jfrf_add_name(open->symbols, jfrf_buffer_span(&open->text));
+    return jfrf_add_name(open->symbols, jfrf_buffer_bytes(&open->text));
 }
 
 /* Ports and files can be countless, so the light ones go under their host or folder. */
@@ -80,7 +80,7 @@ static uint32_t name_target(struct jfrf_open_chunk *open, const struct jfrf_wait
                *end = strrchr(text, stack->kind == JFRF_FILE_ACCESS ? '/' : ':');
     jfrf_put(jfrf_buffer_reset(&open->text), text, end ? (size_t)(end - text) + 1 : 0);
     jfrf_put_char(&open->text, '*');
-    return jfrf_add_name(open->symbols, jfrf_buffer_span(&open->text));
+    return jfrf_add_name(open->symbols, jfrf_buffer_bytes(&open->text));
 }
 
 static void collect_sites(const struct collecting_waits *w)

@@ -10,7 +10,7 @@ enum code { JAVA, KERNEL, OTHER, CODES };
 
 /* What a frame is printed as. Labels are numbered in the order of their text. */
 struct label {
-    struct jfrf_span text;
+    struct jfrf_bytes text;
     enum code code;
     uint32_t id; /* among the interned texts */
 };
@@ -158,7 +158,7 @@ static int by_text(const void *a, const void *b)
 static void sort_labels(struct collapser *c)
 {
     struct jfrf_context *context = &c->w->context;
-    JFRF_EACH(text, c->texts.spans)
+    JFRF_EACH(text, c->texts.entries)
         (void)JFRF_PUSH(context, c->labels,
                         (struct label){{text->bytes + 1, text->size - 1},
                                        (enum code) * text->bytes,

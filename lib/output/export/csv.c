@@ -1,6 +1,6 @@
 /* Flat rows as comma-separated values, one row to a line. */
+#include "base/word_lists.h"
 #include "output/export/flat_rows.h"
-#include "request/word_lists.h"
 
 /* An apostrophe before a formula keeps it text, and one before an apostrophe keeps names apart. */
 static bool needs_apostrophe(const char *text)

@@ -1,8 +1,8 @@
 #include "output/export/flat_rows.h"
 
 #include "base/quantity.h"
+#include "base/word_lists.h"
 #include "output/labels.h"
-#include "request/word_lists.h"
 
 #include <inttypes.h>
 #include <stdio.h>

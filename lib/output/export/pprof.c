@@ -71,11 +71,11 @@ static bool pack(struct pprof *p, int flush)
 static uint32_t string_id(struct pprof *p, const char *text)
 {
     jfrf_put_printable(jfrf_buffer_reset(&p->text), text);
-    struct jfrf_span span = jfrf_buffer_span(&p->text);
+    struct jfrf_bytes printed = jfrf_buffer_bytes(&p->text);
     size_t next = jfrf_interned_count(&p->strings);
-    uint32_t id = jfrf_intern(&p->writer->context, &p->strings, span.bytes, span.size);
+    uint32_t id = jfrf_intern(&p->writer->context, &p->strings, printed.bytes, printed.size);
     if (id == next)
-        jfrf_proto_bytes(&p->plain, STRING, span);
+        jfrf_proto_bytes(&p->plain, STRING, printed);
     return id;
 }
 
@@ -121,7 +121,7 @@ static uint32_t location_id(struct pprof *p, uint32_t location, uint32_t frame)
     jfrf_proto_number(message, LOCATION_ID, *id);
     jfrf_proto_number(message, LOCATION_MAPPING, ONLY_MAPPING);
     JFRF_PROTO_NUMBERS(message, LOCATION_LINE, function, (uint64_t)key->line);
-    jfrf_proto_bytes(&p->plain, LOCATION, jfrf_buffer_span(message));
+    jfrf_proto_bytes(&p->plain, LOCATION, jfrf_buffer_bytes(message));
     return *id;
 }
 
@@ -142,11 +142,11 @@ static void write_sample(struct pprof *p, const struct jfrf_pprof_sample *sample
         jfrf_proto_varint(packed, location_id(p, sample->locations[frame], frame));
     }
     struct jfrf_buffer *message = jfrf_buffer_reset(&p->message);
-    jfrf_proto_bytes(message, SAMPLE_LOCATIONS, jfrf_buffer_span(packed));
+    jfrf_proto_bytes(message, SAMPLE_LOCATIONS, jfrf_buffer_bytes(packed));
     jfrf_buffer_reset(packed);
     jfrf_proto_varint(packed, JFRF_MIN(sample->amount.count, (uint64_t)INT64_MAX));
     jfrf_proto_varint(packed, JFRF_MIN(sample->amount.weight, (uint64_t)INT64_MAX));
-    jfrf_proto_bytes(message, SAMPLE_VALUES, jfrf_buffer_span(packed));
+    jfrf_proto_bytes(message, SAMPLE_VALUES, jfrf_buffer_bytes(packed));
     put_pair(p, message, SAMPLE_LABEL, "frame_type", sample->leaf_type);
     if (*sample->thread)
         put_pair(p, message, SAMPLE_LABEL, "thread", sample->thread);
@@ -156,7 +156,7 @@ static void write_sample(struct pprof *p, const struct jfrf_pprof_sample *sample
     if (*sample->by_value)
         put_field(p, p->by_field, sample->by_value);
     jfrf_put(message, p->labels.items, p->labels.count);
-    jfrf_proto_bytes(&p->plain, SAMPLE, jfrf_buffer_span(message));
+    jfrf_proto_bytes(&p->plain, SAMPLE, jfrf_buffer_bytes(message));
 }
 
 /* By Go's names where it has such a profile, since viewers know those. */
@@ -208,7 +208,7 @@ static void write_heading(struct pprof *p, const jfrf_profile *profile)
     const jfrf_summary *summary = &profile->summary;
     const char *weight = weight_name(summary->profile);
     const char *unit = summary->unit == JFRF_UNIT_EVENTS ? "count" : jfrf_unit_name(summary->unit);
-    jfrf_proto_bytes(&p->plain, STRING, jfrf_span_of(""));
+    jfrf_proto_bytes(&p->plain, STRING, jfrf_bytes_of(""));
     put_pair(p, &p->plain, SAMPLE_TYPE, "samples", "count");
     put_pair(p, &p->plain, SAMPLE_TYPE, weight, unit);
     jfrf_proto_number(&p->plain, DEFAULT_SAMPLE_TYPE, string_id(p, weight));
@@ -222,7 +222,7 @@ static void write_heading(struct pprof *p, const jfrf_profile *profile)
     jfrf_proto_number(jfrf_buffer_reset(&p->message), MAPPING_ID, ONLY_MAPPING);
     jfrf_proto_number(&p->message, HAS_FUNCTIONS, true);
     jfrf_proto_number(&p->message, HAS_LINE_NUMBERS, true);
-    jfrf_proto_bytes(&p->plain, MAPPING, jfrf_buffer_span(&p->message));
+    jfrf_proto_bytes(&p->plain, MAPPING, jfrf_buffer_bytes(&p->message));
 
     struct jfrf_label label;
     for (size_t i = 0; jfrf_label_at(p->writer, i, &label); i++)

@@ -3,9 +3,9 @@
 #include "analysis/findings.h"
 #include "base/quantity.h"
 #include "base/unicode.h"
+#include "base/word_lists.h"
 #include "output/labels.h"
 #include "output/watched_jvms.h"
-#include "request/word_lists.h"
 
 struct metrics {
     struct jfrf_writer *writer;

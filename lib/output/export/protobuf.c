@@ -30,7 +30,7 @@ void jfrf_proto_number(struct jfrf_buffer *out, unsigned field, uint64_t value)
     }
 }
 
-void jfrf_proto_bytes(struct jfrf_buffer *out, unsigned field, struct jfrf_span bytes)
+void jfrf_proto_bytes(struct jfrf_buffer *out, unsigned field, struct jfrf_bytes bytes)
 {
     jfrf_proto_varint(out, tag(field, SIZED));
     jfrf_proto_varint(out, bytes.size);

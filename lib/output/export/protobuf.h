@@ -11,7 +11,7 @@ void jfrf_proto_varint(struct jfrf_buffer *out, uint64_t value);
 void jfrf_proto_number(struct jfrf_buffer *out, unsigned field, uint64_t value);
 
 /* A string, a message or a packed field. */
-void jfrf_proto_bytes(struct jfrf_buffer *out, unsigned field, struct jfrf_span bytes);
+void jfrf_proto_bytes(struct jfrf_buffer *out, unsigned field, struct jfrf_bytes bytes);
 
 /* A message of numbers alone, which are its fields 1, 2 and so on. */
 void jfrf_proto_numbers(struct jfrf_buffer *out, unsigned field, const uint64_t *values,

@@ -1,9 +1,9 @@
 /* One flat row for each sample, written as the samples come. */
+#include "base/word_lists.h"
 #include "events/spans.h"
 #include "output/export/flat_rows.h"
 #include "output/json/writer.h"
 #include "output/labels.h"
-#include "request/word_lists.h"
 
 struct jfrf_sample_writer {
     struct jfrf_context context;
@@ -138,7 +138,7 @@ jfrf_status jfrf_sample_writer_new(const jfrf_options *options, const jfrf_outpu
         return status;
     struct jfrf_sample_writer *s = jfrf_owner_new(&context, sizeof *s);
     if (!s)
-        return jfrf_fail(error, JFRF_OUT_OF_MEMORY, "%s", jfrf_status_text(JFRF_OUT_OF_MEMORY));
+        return jfrf_fail_memory(error);
     if ((status = jfrf_writer_begin(&s->w, &s->context, output, error)) ||
         (status = check_output(&s->w, error))) {
         jfrf_owner_free(s);

@@ -1,18 +1,19 @@
 #include "output/html/dictionary.h"
 
-uint32_t jfrf_dictionary_add(struct jfrf_dictionary *d, struct jfrf_span text)
+uint32_t jfrf_dictionary_add(struct jfrf_dictionary *d, struct jfrf_bytes text)
 {
     return jfrf_intern(d->column.context, &d->texts, text.bytes, text.size);
 }
 
 struct entry {
-    struct jfrf_span text;
+    struct jfrf_bytes text;
     uint32_t id;
 };
 
 static int by_text(const void *a, const void *b)
 {
-    const struct jfrf_span x = ((const struct entry *)a)->text, y = ((const struct entry *)b)->text;
+    const struct jfrf_bytes x = ((const struct entry *)a)->text,
+                            y = ((const struct entry *)b)->text;
     const int order = memcmp(x.bytes, y.bytes, JFRF_MIN(x.size, y.size));
     return order ? order : JFRF_ORDER(x.size, y.size);
 }
@@ -38,7 +39,7 @@ void jfrf_dictionary_use(struct jfrf_dictionary *d, uint32_t id, struct jfrf_buf
     if (!JFRF_EXTEND(d->column.context, d->numbers, (size_t)id + 1))
         return;
     if (!d->numbers.items[id]) {
-        const struct jfrf_span text = jfrf_interned_at(&d->texts, id);
+        const struct jfrf_bytes text = jfrf_interned_at(&d->texts, id);
         jfrf_put(&d->column, text.bytes, text.size + 1);
         d->numbers.items[id] = ++d->used;
     }

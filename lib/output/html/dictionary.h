@@ -16,7 +16,7 @@ struct jfrf_dictionary {
 };
 
 /* Returns the text's id. */
-uint32_t jfrf_dictionary_add(struct jfrf_dictionary *dictionary, struct jfrf_span text);
+uint32_t jfrf_dictionary_add(struct jfrf_dictionary *dictionary, struct jfrf_bytes text);
 
 /* Call this once all are added. */
 void jfrf_dictionary_rank(struct jfrf_dictionary *dictionary);

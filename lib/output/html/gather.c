@@ -44,7 +44,7 @@ struct gathering {
 
 static uint32_t add_label(struct gathering *g, const char *text)
 {
-    return jfrf_dictionary_add(g->labels, jfrf_span_of(text));
+    return jfrf_dictionary_add(g->labels, jfrf_bytes_of(text));
 }
 
 static struct known_name *name_of(struct gathering *g, uint32_t id)

@@ -5,7 +5,7 @@ static uint32_t add_method(struct jfrf_tree *t, const char *class_name, const ch
     struct jfrf_buffer *text = jfrf_buffer_reset(&t->writer->scratch);
     jfrf_put(text, class_name, strlen(class_name) + 1);
     jfrf_put_text(text, *name ? name : JFRF_UNKNOWN_NAME);
-    return jfrf_dictionary_add(&t->legend->methods, jfrf_buffer_span(text));
+    return jfrf_dictionary_add(&t->legend->methods, jfrf_buffer_bytes(text));
 }
 
 void jfrf_tree_add_methods(struct jfrf_tree *t)

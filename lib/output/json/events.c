@@ -58,7 +58,7 @@ static void print_name(struct printer *p, const char *name)
 static void print_string(struct printer *p)
 {
     struct jfrf_buffer *whole = jfrf_buffer_reset(&p->w->scratch);
-    struct jfrf_span text = jfrf_buffer_span(&p->string);
+    struct jfrf_bytes text = jfrf_buffer_bytes(&p->string);
     for (const char *part = text.bytes; part <= text.bytes + text.size; part += strlen(part) + 1) {
         jfrf_put_text(whole, part == text.bytes ? "" : "\xC0\x80");
         jfrf_put_text(whole, part);

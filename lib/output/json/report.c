@@ -109,7 +109,7 @@ static void write_measures(struct jfrf_writer *w, const jfrf_profile *profile)
         jfrf_json_flag(w, object, "complete", measure->is_complete);
         jfrf_json_flag(w, object, "estimated", measure->is_estimated);
         jfrf_json_text(w, object, "ranked_by", measure->is_ranked_by_count ? "count" : "weight");
-        add_top_rows(w, object, "sites", measure, JFRF_TABLE_APPLICATION_LINES,
+        add_top_rows(w, object, "application_lines", measure, JFRF_TABLE_APPLICATION_LINES,
                      WITH_METHOD | WITH_LINE);
         add_top_rows(w, object, "own_lines", measure, JFRF_TABLE_OWN_LINES,
                      WITH_METHOD | WITH_LINE | WITH_CALLS);

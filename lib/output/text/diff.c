@@ -18,12 +18,13 @@ static void say_side(struct jfrf_writer *w, const char *label, const jfrf_profil
 {
     const jfrf_summary *s = &profile->summary;
     jfrf_say(w, JFRF_BOLD, "%-8s", label);
-    jfrf_paragraph(w, JFRF_PLAIN_STYLE, 8, "%s%s: %s %s sample%s in %s, recorded by %s",
+    jfrf_paragraph(w, JFRF_PLAIN_STYLE, 8, "%s%s: %s %s sample%s in %s, recorded by %s%s",
                    s->input_count > 1 ? jfrf_grouped(s->input_count).text : s->recording->name,
                    s->input_count > 1 ? " inputs" : "", jfrf_grouped(s->samples.count).text,
                    s->profile == JFRF_PROFILE_CPU ? "CPU" : jfrf_profile_kind_name(s->profile),
                    jfrf_plural(s->samples.count),
                    jfrf_duration((uint64_t)s->recording->duration_ms * JFRF_MILLISECOND).text,
+                   jfrf_starts_with(s->recording->writer, "JVM") ? "the " : "",
                    s->recording->writer);
     if (*s->filters) {
         jfrf_pad_to(w, 8);
@@ -99,7 +100,7 @@ static void say_load(struct jfrf_writer *w, const jfrf_diff *d)
                                                         [JFRF_ALLOCATION_TOTAL] =
                                                             "Allocated a second",
                                                         [JFRF_PAUSE_TOTAL] = "GC pauses"};
-    struct jfrf_text_table table = begin_table(w, "Load", figure_heads);
+    struct jfrf_text_table table = begin_table(w, "Vital signs", figure_heads);
     for (size_t i = 0; i < d->totals.count; i++) {
         const jfrf_total_change *total = &d->totals.items[i];
         jfrf_begin_row(&table);
@@ -149,7 +150,7 @@ static void say_shares(struct jfrf_overloads *overloads, const jfrf_diff *d)
 {
     struct jfrf_writer *w = overloads->w;
     bool has_incomparable = false;
-    struct jfrf_text_table table = begin_table(w, "Leaf types", share_heads);
+    struct jfrf_text_table table = begin_table(w, "Frame types", share_heads);
     JFRF_EACH(change, d->frame_types) {
         if (!change->self.before.count && !change->self.after.count)
             continue;

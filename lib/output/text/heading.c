@@ -106,7 +106,8 @@ static void put_magnitude(struct jfrf_buffer *text, const jfrf_measure *measure)
 {
     const jfrf_amount all = measure->samples;
     jfrf_put_text(text, measure->is_complete ? " " : " at least ");
-    if (jfrf_shows_counts(measure))
+    if (jfrf_shows_counts(measure) ||
+        (measure->kind == JFRF_PROFILE_LIVE && measure->unit == JFRF_UNIT_EVENTS))
         jfrf_putf(text, "%s sample%s", jfrf_grouped(all.count).text, jfrf_plural(all.count));
     else if (measure->unit == JFRF_UNIT_NANOSECONDS)
         jfrf_put_text(text, jfrf_summed_duration(all.weight).text);

@@ -12,7 +12,7 @@ struct jfrf_name_use {
 };
 
 /* As in source, without the package. */
-static void put_type(struct jfrf_buffer *out, struct jfrf_span type)
+static void put_type(struct jfrf_buffer *out, struct jfrf_bytes type)
 {
     static const char letters[] = "ZBCSIJFD";
     static const char *const primitives[] = {"boolean", "byte", "char",  "short",

@@ -28,20 +28,20 @@ static void put_styled(struct jfrf_writer *w, unsigned style, const char *text, 
 }
 
 /* The result is in `scratch`. */
-static struct jfrf_span printable(struct jfrf_writer *w, const char *format, va_list arguments)
+static struct jfrf_bytes printable(struct jfrf_writer *w, const char *format, va_list arguments)
 {
     struct jfrf_buffer raw = {.context = &w->context};
     jfrf_vputf(&raw, format, arguments);
     jfrf_put_printable(jfrf_buffer_reset(&w->scratch), jfrf_buffer_text(&raw));
     jfrf_buffer_release(&raw);
-    return jfrf_buffer_span(&w->scratch);
+    return jfrf_buffer_bytes(&w->scratch);
 }
 
 void jfrf_say(struct jfrf_writer *w, unsigned style, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    struct jfrf_span text = printable(w, format, arguments);
+    struct jfrf_bytes text = printable(w, format, arguments);
     va_end(arguments);
     put_styled(w, style, text.bytes, text.size);
 }
@@ -115,13 +115,13 @@ void jfrf_say_cut(struct jfrf_writer *w, unsigned style, const char *text)
 void jfrf_say_ends(struct jfrf_writer *w, const char *text, size_t room)
 {
     jfrf_put_printable(jfrf_buffer_reset(&w->scratch), text);
-    struct jfrf_span rest = jfrf_buffer_span(&w->scratch);
+    struct jfrf_bytes rest = jfrf_buffer_bytes(&w->scratch);
     size_t columns = columns_of(rest.bytes, rest.size);
     if (columns > room && room) {
         jfrf_put(&w->out, rest.bytes, fitting(rest.bytes, rest.size, (room - 1) / 2, NULL));
         jfrf_put_text(&w->out, "…");
         size_t skipped = fitting(rest.bytes, rest.size, columns - room / 2 + 1, NULL);
-        rest = (struct jfrf_span){rest.bytes + skipped, rest.size - skipped};
+        rest = (struct jfrf_bytes){rest.bytes + skipped, rest.size - skipped};
     }
     jfrf_put(&w->out, rest.bytes, room ? rest.size : 0);
 }
@@ -187,7 +187,7 @@ void jfrf_paragraph(struct jfrf_writer *w, unsigned style, size_t indent, const 
 {
     va_list arguments;
     va_start(arguments, format);
-    struct jfrf_span text = printable(w, format, arguments);
+    struct jfrf_bytes text = printable(w, format, arguments);
     va_end(arguments);
     for (;;) {
         size_t column = jfrf_column(w), width = w->options.width;
@@ -202,7 +202,7 @@ void jfrf_paragraph(struct jfrf_writer *w, unsigned style, size_t indent, const 
         size += text.bytes[size] == ' ';
         if (size == text.size || jfrf_stopped(&w->context))
             return;
-        text = (struct jfrf_span){text.bytes + size, text.size - size};
+        text = (struct jfrf_bytes){text.bytes + size, text.size - size};
         jfrf_pad_to(w, indent);
     }
 }
@@ -235,13 +235,13 @@ static size_t package_size(const char *name, bool is_method)
 }
 
 /* As fully as `room` allows, or else not at all. */
-static void say_package(struct jfrf_writer *w, unsigned style, struct jfrf_span package,
+static void say_package(struct jfrf_writer *w, unsigned style, struct jfrf_bytes package,
                         size_t room)
 {
     enum { MOST_PARTS = 16 };
     for (size_t shortened = 0; shortened <= MOST_PARTS; shortened++) {
         put_package(jfrf_buffer_reset(&w->scratch), package.bytes, package.size, shortened);
-        const struct jfrf_span text = jfrf_buffer_span(&w->scratch);
+        const struct jfrf_bytes text = jfrf_buffer_bytes(&w->scratch);
         if (columns_of(text.bytes, text.size) <= room) {
             put_styled(w, style, text.bytes, text.size);
             return;
@@ -250,7 +250,7 @@ static void say_package(struct jfrf_writer *w, unsigned style, struct jfrf_span 
 }
 
 /* Of a name that is wider than `room`, it keeps both ends, and the whole method if that fits. */
-static void put_cut_name(struct jfrf_buffer *out, struct jfrf_span name, size_t room)
+static void put_cut_name(struct jfrf_buffer *out, struct jfrf_bytes name, size_t room)
 {
     const char *dot = strrchr(name.bytes, '.');
     const size_t method = dot ? jfrf_columns_of(dot) : room,
@@ -268,11 +268,11 @@ void jfrf_say_row(struct jfrf_writer *w, const jfrf_row *row, size_t room)
     jfrf_put_row_name(jfrf_buffer_reset(&w->scratch), row);
     jfrf_put_printable(&full, jfrf_buffer_text(&w->scratch));
     const char *name = jfrf_buffer_text(&full);
-    const struct jfrf_span package = {name, package_size(name, *row->descriptor)};
+    const struct jfrf_bytes package = {name, package_size(name, *row->descriptor)};
     if (*name == '/' && jfrf_columns_of(name) > room) /* a library with no symbols */
         name = strrchr(name, '/') + 1;
 
-    const struct jfrf_span rest = jfrf_span_of(name + package.size);
+    const struct jfrf_bytes rest = jfrf_bytes_of(name + package.size);
     const size_t columns = columns_of(rest.bytes, rest.size);
     if (columns <= room)
         say_package(w, *row->descriptor ? JFRF_DIM : JFRF_PLAIN_STYLE, package, room - columns);

@@ -1,6 +1,6 @@
 /* Lists of words, which end in NULL, and tests of a text against them. */
-#ifndef JFRF_REQUEST_WORD_LISTS_H
-#define JFRF_REQUEST_WORD_LISTS_H
+#ifndef JFRF_BASE_WORD_LISTS_H
+#define JFRF_BASE_WORD_LISTS_H
 
 #include "base/intern.h"
 
