@@ -108,14 +108,14 @@ static size_t load_run(struct jfrf_delivery *d, struct jfrf_stack_loader *loader
         jfrf_edit_stacks(&d->editor, NULL, &d->run, positions, d->classes.items);
     if (!run->changes.count || !jfrf_given_stack_prepare(&d->stack, run))
         return count;
-    const struct jfrf_frame_key *fresh = run->frames.items;
-    for (size_t i = 0; i < run->changes.count; fresh += run->changes.items[i++].fresh) {
+    for (size_t i = 0, first = 0; i < run->changes.count; first += run->changes.items[i++].fresh) {
         if (i + 2 * AHEAD < count) {
             __builtin_prefetch(&d->stacks.items[positions[i + 2 * AHEAD]]);
             __builtin_prefetch(
                 &d->waiting.items[d->stacks.items[positions[i + AHEAD]].first_waiting]);
         }
         const struct jfrf_stack_change *change = &run->changes.items[i];
+        const struct jfrf_frame_key *fresh = change->fresh ? &run->frames.items[first] : NULL;
         const bool passes = jfrf_given_stack_change(&d->stack, change, fresh) &&
                             jfrf_edited_status(&d->editor, i) == JFRF_COUNTED;
         give_waiting(d, &d->stacks.items[positions[i]], passes, change->is_truncated);

@@ -89,7 +89,7 @@ bool jfrf_given_stack_change(struct jfrf_given_stack *s, const struct jfrf_stack
     uint32_t *method_id = s->method_ids.items + (s->frames.count - s->depth);
     const struct jfrf_given_method *methods = s->methods.items;
     const jfrf_frame_type *const *types = s->types.items;
-    for (const struct jfrf_frame_key *end = fresh + change->fresh; fresh < end; fresh++) {
+    for (size_t left = change->fresh; left; left--, fresh++) {
         const struct jfrf_given_method *method = &methods[fresh->method];
         const jfrf_frame_type *type = types[fresh->type];
         *frame++ =
