@@ -6,34 +6,10 @@
 
 enum { MANY_CONSTANTS = 4096 }; /* fewer stay in the cache */
 
-/* Most entries are stacks: a byte, then an array of frames of this many varints. 0 for others. */
-static uint32_t stack_varints(const struct jfrf_type *type)
-{
-    const struct jfrf_step *step = type->steps;
-    bool is_like_stack = type->step_count == 2 && step[0].op == JFRF_SKIP_BYTES &&
-                         step[0].count == 1 && step[1].op == JFRF_SKIP_FIELD &&
-                         step[1].field->is_array && !step[1].field->is_constant;
-    return is_like_stack ? jfrf_type_varints(step[1].field->type) : 0;
-}
-
-JFRF_INLINE void skip_constant(struct jfrf_chunk *chunk, struct jfrf_cursor *c,
-                               const struct jfrf_type *type, uint32_t varints_each)
-{
-    if (varints_each) {
-        jfrf_cursor_byte(c);
-        jfrf_skip_varints(chunk, c, (uint64_t)jfrf_cursor_count(c) * varints_each);
-    } else {
-        struct jfrf_cursor copy = *c; /* lets the original live in registers */
-        jfrf_skip_value(chunk, &copy, type, 0);
-        *c = copy;
-    }
-}
-
 static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *payload,
                      const struct jfrf_type *type, uint64_t count)
 {
     struct jfrf_contents *contents = &chunk->contents.items[type->index];
-    const uint32_t varints_each = jfrf_takes_short_ways(chunk->context) ? stack_varints(type) : 0;
     const uint8_t *bytes = chunk->bytes, *start = payload->pos;
     struct jfrf_cursor c = {payload->pos, payload->end, NULL};
     const size_t count_before = contents->pool.count;
@@ -48,7 +24,7 @@ static void add_pool(struct jfrf_chunk *chunk, struct jfrf_cursor *payload,
         __builtin_prefetch(start + JFRF_READ_AHEAD);
         uint64_t key = jfrf_varint_within(&c, c.end);
         uint32_t offset = (uint32_t)(c.pos - bytes);
-        skip_constant(chunk, &c, type, varints_each);
+        jfrf_skip_value(chunk, &c, type, 0);
         if (c.failed_at ||
             !JFRF_PUSH(chunk->context, contents->pool,
                        (struct jfrf_constant){key, offset, (uint32_t)(c.pos - bytes)}))

@@ -146,18 +146,6 @@ static struct jfrf_resolved resolve_fully(struct jfrf_resolver *r, struct jfrf_v
     return (struct jfrf_resolved){.id = resolve(r, value, role), .role = (uint8_t)role};
 }
 
-/* Tells whether the short way led to a name. */
-static bool resolve_ascii(struct jfrf_resolver *r, const struct jfrf_type *type, uint32_t position,
-                          struct jfrf_resolved *resolved)
-{
-    struct jfrf_bytes text = jfrf_constant_ascii(r->chunk, type, position);
-    if (text.bytes)
-        *resolved = (struct jfrf_resolved){
-            jfrf_intern(r->chunk->context, &r->symbols->names, text.bytes, text.size),
-            .role = JFRF_AS_NAME};
-    return text.bytes;
-}
-
 static struct jfrf_resolved
 resolve_standard_method(struct jfrf_resolver *r, const struct jfrf_type *type, uint32_t position);
 
@@ -166,9 +154,7 @@ resolve_new(struct jfrf_resolver *r, struct jfrf_resolved *pool, const struct jf
             uint32_t position, enum jfrf_role role)
 {
     struct jfrf_resolved *known = position == JFRF_NONE ? &r->absent[role] : &pool[position];
-    if (known->role == role ||
-        (role == JFRF_AS_NAME && !known->role && jfrf_takes_short_ways(r->chunk->context) &&
-         resolve_ascii(r, field->type, position, known)))
+    if (known->role == role)
         return known;
     if (role == JFRF_AS_METHOD && r->standard_method && field->type == r->standard_method &&
         position != JFRF_NONE)
@@ -277,9 +263,13 @@ void jfrf_resolve_method_names(struct jfrf_resolver *r)
     struct jfrf_resolved *pool = pool_of(r, field);
     size_t count = jfrf_contents_of(r->chunk, field->type)->pool.count;
     JFRF_TABLE_EXPECT(r->chunk->context, r->symbols->names.entries, count);
-    for (uint32_t i = 0; i < count; i++)
-        if (!pool[i].role)
-            resolve_ascii(r, field->type, i, &pool[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct jfrf_bytes text = jfrf_constant_ascii(r->chunk, field->type, i);
+        if (text.bytes && !pool[i].role)
+            pool[i] = (struct jfrf_resolved){
+                jfrf_intern(r->chunk->context, &r->symbols->names, text.bytes, text.size),
+                .role = JFRF_AS_NAME};
+    }
 }
 
 bool jfrf_resolver_start(struct jfrf_resolver *r, struct jfrf_chunk *chunk,
