@@ -81,7 +81,9 @@ static bool should_end(const struct jfrf_site_finder *finder, struct jfrf_bytes 
     case JFRF_PERMIT_WAIT:
         return is_of_task && !callers.is_entry;
     case JFRF_RESULT_WAIT:
-        return is_of_task && (!callers.is_entry || jfrf_dump_has(stack, "FutureTask.get("));
+        return is_of_task && (!callers.is_entry ||
+                              has_any_within(stack, stack.size,
+                                             JFRF_WORDS("FutureTask.get(", "FutureTask.run(")));
     case JFRF_SOCKET_READ:
         return is_of_task && jfrf_reads_reply(finder);
     default:

@@ -28,7 +28,7 @@ struct reader {
     struct jfrf_open_chunk *open;
     uint32_t event;
     struct jfrf_event_rows rows;
-    const struct jfrf_field *start, *duration, *stack, *thread, *target, *address, *port;
+    const struct jfrf_field *start, *duration, *stack, *thread, *target, *address, *port, *timeout;
 };
 
 static const struct jfrf_field *need(struct reader *r, const char *name)
@@ -52,6 +52,7 @@ static bool start(struct reader *r, struct jfrf_open_chunk *open, uint32_t event
         r->target = need(r, events[event].target);
         r->port = need(r, "port");
         r->address = need(r, "address");
+        r->timeout = need(r, r->port ? "timeout" : NULL);
     }
     jfrf_event_rows_start(&r->rows, offsets);
     return true;
@@ -142,6 +143,15 @@ static void note_queue(struct jfrf_wait_stack *stack, uint64_t address, uint32_t
     stack->queue.thread = thread;
 }
 
+/* The JVM's timers count whole milliseconds. */
+static bool has_timed_out(struct reader *r, size_t row)
+{
+    struct jfrf_chunk *chunk = &r->open->chunk;
+    const int64_t timeout_ns = jfrf_value_ns(chunk, jfrf_row_value(&r->rows, row, r->timeout));
+    return timeout_ns > 0 && jfrf_value_ns(chunk, jfrf_row_value(&r->rows, row, r->duration)) >=
+                                 timeout_ns - JFRF_MILLISECOND;
+}
+
 static void add_wait(struct jfrf_wait_groups *waits, struct reader *r, size_t row)
 {
     const struct jfrf_window time = time_of(r, row);
@@ -153,6 +163,7 @@ static void add_wait(struct jfrf_wait_groups *waits, struct reader *r, size_t ro
     stack->longest_ns = JFRF_MAX(stack->longest_ns, amount.weight);
     const uint32_t thread = thread_of(r, row),
                    target = stack->kind == JFRF_WORK_WAIT ? 0 : target_of(r, row);
+    stack->timeouts += r->timeout && has_timed_out(r, row);
     if (stack->take)
         note_queue(stack, jfrf_row_value(&r->rows, row, r->address).bits, thread);
     add_to_group(waits, (struct jfrf_wait_group){{id, thread, target}, amount, time});
@@ -224,8 +235,11 @@ static void find_idle_reads(struct jfrf_wait_groups *waits)
         struct jfrf_wait_stack *stack = &waits->stacks.items[i];
         const struct peers_of_stack *of = &of_stacks.items[i];
         stack->has_shared_peer = of->shared_ns > stack->amount.weight / 2;
-        if (stack->kind == JFRF_SOCKET_READ && !stack->has_shared_peer &&
-            (stack->reads_in_loop || (of->are_several && !of->has_fixed_port)))
+        const bool polls = stack->reads_in_loop && stack->timeouts > stack->amount.count / 2;
+        const bool has_own_peer =
+            !stack->has_shared_peer &&
+            (stack->reads_in_loop || (of->are_several && !of->has_fixed_port));
+        if (stack->kind == JFRF_SOCKET_READ && (polls || has_own_peer))
             stack->kind = JFRF_WORK_WAIT;
     }
     JFRF_TABLE_RELEASE(context, peers);

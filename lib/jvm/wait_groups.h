@@ -22,6 +22,7 @@ struct jfrf_wait_stack {
     } queue;
     jfrf_amount amount;
     uint64_t longest_ns;
+    uint64_t timeouts; /* socket reads that ended so */
 };
 
 struct jfrf_wait_group {

@@ -73,33 +73,30 @@ size_t jfrf_entry_of_wait(const struct jfrf_site_finder *finder, enum jfrf_wait_
 }
 
 /* A pool of threads hands out nothing, and its workers wait for work. */
-static bool is_borrowing(const struct jfrf_site_finder *finder)
+static bool is_pools_getter(struct jfrf_frame_names m)
 {
-    for (size_t i = finder->frames.count, near = 0; i-- && near < NEAR_FRAMES;) {
-        if (is_jdk_at(finder, i))
-            continue;
-        const struct jfrf_frame_names m = names_at(finder, i);
-        if (jfrf_borrows(m) ||
-            (!near && strstr(m.simple_name, "Pool") &&
-             !jfrf_has_any(m.simple_name, JFRF_WORDS("Thread", "Worker", "Executor", "Task")) &&
-             jfrf_starts_with_any(m.name, JFRF_WORDS("get", "take", "obtain", "reserve"))))
-            return true;
-        near++;
-    }
-    return false;
+    return strstr(m.simple_name, "Pool") &&
+           !jfrf_has_any(m.simple_name, JFRF_WORDS("Thread", "Worker", "Executor", "Task")) &&
+           jfrf_starts_with_any(m.name, JFRF_WORDS("get", "take", "obtain", "reserve"));
 }
 
-static bool is_in_asynchronous_client(const struct jfrf_site_finder *finder)
+/* Whichever is nearer to the wait: a method that borrows, or an asynchronous client. */
+static enum jfrf_wait_kind kind_by_callers(const struct jfrf_site_finder *finder,
+                                           enum jfrf_wait_kind otherwise)
 {
     const char *const *clients = JFRF_WORDS(
         "jdk.internal.net.http.", "io.grpc.stub.", "io.lettuce.", "org.redisson.", "com.datastax.",
         "org.asynchttpclient.", "org.elasticsearch.client.", "org.apache.kafka.clients.");
     for (size_t i = finder->frames.count, near = 0; i-- && near < NEAR_FRAMES;) {
-        if (jfrf_starts_with_any(names_at(finder, i).class_name, clients))
-            return true;
-        near += !is_jdk_at(finder, i);
+        const struct jfrf_frame_names m = names_at(finder, i);
+        const bool is_jdk = is_jdk_at(finder, i);
+        if (!is_jdk && (jfrf_borrows(m) || (!near && is_pools_getter(m))))
+            return JFRF_CONNECTION_WAIT;
+        if (jfrf_starts_with_any(m.class_name, clients))
+            return JFRF_REPLY_WAIT;
+        near += !is_jdk;
     }
-    return false;
+    return otherwise;
 }
 
 /* By the innermost of the JDK's frames that tells. A queue's own lock is a lock, but a thread in a
@@ -135,15 +132,14 @@ enum jfrf_wait_kind jfrf_kind_of_park(const struct jfrf_site_finder *finder)
         return JFRF_WORK_WAIT;
     if (kind == JFRF_LOCK_WAIT || kind == JFRF_PERMIT_WAIT)
         return kind;
-    return is_borrowing(finder)                ? JFRF_CONNECTION_WAIT
-           : is_in_asynchronous_client(finder) ? JFRF_REPLY_WAIT
-                                               : kind;
+    return kind_by_callers(finder, kind);
 }
 
 /* Object.wait() is how timers, finalizers and hand-made queues idle. */
 enum jfrf_wait_kind jfrf_kind_of_object_wait(const struct jfrf_site_finder *finder)
 {
-    return is_borrowing(finder) ? JFRF_CONNECTION_WAIT : JFRF_WORK_WAIT;
+    return kind_by_callers(finder, JFRF_WORK_WAIT) == JFRF_CONNECTION_WAIT ? JFRF_CONNECTION_WAIT
+                                                                           : JFRF_WORK_WAIT;
 }
 
 bool jfrf_reads_in_loop(const struct jfrf_site_finder *finder)

@@ -107,39 +107,42 @@ static bool takers_hand_over(struct search *s)
     return s->takes.count >= FEWEST_WAITS && at_ends > by_chance + s->takes.count / 2;
 }
 
-static bool serves_as_pool(struct jfrf_wait_groups *waits, uint32_t id)
+/* A thread's entry that takes from one queue again and again, and never returns, is its consumer.
+ */
+static enum jfrf_wait_kind kind_of_takes(struct jfrf_wait_groups *waits, uint32_t id)
 {
-    const enum jfrf_take take = waits->stacks.items[id].take;
+    const struct jfrf_wait_stack *stack = &waits->stacks.items[id];
     struct search s = {waits, waits->sites->open->chunk.context, .stack = id};
     find_takers(&s);
-    const bool is_pool =
-        take == JFRF_TAKE_IN_REQUEST || tasks_end(&s) ||
-        (take == JFRF_TAKE_IN_CALL && takers_make_calls(&s) && takers_hand_over(&s));
+    const bool are_tasks = stack->take == JFRF_TAKE_IN_REQUEST || tasks_end(&s),
+               hand_over = !are_tasks && takers_make_calls(&s) && takers_hand_over(&s);
     JFRF_TABLE_RELEASE(s.context, s.takers);
     JFRF_RELEASE(s.context, s.call_ends);
     JFRF_RELEASE(s.context, s.takes);
-    return is_pool;
+    if (stack->take == JFRF_TAKE_IN_ENTRY && !are_tasks)
+        return hand_over ? stack->kind : JFRF_WORK_WAIT;
+    /* A queue for each thread carries replies. */
+    return stack->queue.is_shared && (are_tasks || hand_over) ? JFRF_QUEUE_WAIT : stack->kind;
 }
 
-/* A queue for each request, or each thread, carries replies. */
-static bool is_one_shared_queue(const struct jfrf_wait_stack *stack)
+/* A queue for each request carries its reply. */
+static bool has_lasting_queues(const struct jfrf_wait_stack *stack)
 {
-    return stack->queue.is_shared && stack->queue.repeats > stack->amount.count / 2;
+    return stack->queue.repeats > stack->amount.count / 2;
 }
 
 void jfrf_find_pooling_queues(struct jfrf_wait_groups *waits)
 {
     const uint64_t heavy_ns = jfrf_chunk_ns(waits->sites->open) / 2;
     for (uint32_t i = 0, left = MOST_QUEUES; i < waits->stacks.count && left; i++) {
-        const struct jfrf_wait_stack *stack = &waits->stacks.items[i];
-        if (!stack->take || stack->amount.weight < heavy_ns || !is_one_shared_queue(stack))
+        struct jfrf_wait_stack *stack = &waits->stacks.items[i];
+        if (!stack->take || stack->amount.weight < heavy_ns || !has_lasting_queues(stack) ||
+            !(stack->queue.is_shared || stack->take == JFRF_TAKE_IN_ENTRY))
             continue;
         left--;
         jfrf_read_stack(waits->sites, stack->key.handle);
         const struct jfrf_site site = jfrf_find_site(waits->sites);
-        if (site.is_own && serves_as_pool(waits, i)) {
-            waits->stacks.items[i].kind = JFRF_QUEUE_WAIT;
-            waits->stacks.items[i].site = site;
-        }
+        if (site.is_own && (stack->kind = kind_of_takes(waits, i)) == JFRF_QUEUE_WAIT)
+            stack->site = site;
     }
 }

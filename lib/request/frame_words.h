@@ -30,11 +30,16 @@ static inline bool jfrf_is_of_jdk(const struct jfrf_symbols *symbols,
            strstr(class_name, "$$Lambda");
 }
 
-/* Whether a method takes something that others must then wait for. */
+/* Whether a method takes something that others must then wait for. A shop has a checkout too, and
+ * a server handles connections. */
 static inline bool jfrf_borrows(struct jfrf_frame_names method)
 {
-    return jfrf_has_any(method.name,
-                        JFRF_WORDS("borrow", "acquire", "connection", "lease", "checkout"));
+    if (jfrf_starts_with_any(method.name,
+                             JFRF_WORDS("release", "handle", "process", "serve", "accept", "on")))
+        return false;
+    return jfrf_has_any(method.name, JFRF_WORDS("borrow", "acquire", "connection", "lease")) ||
+           (jfrf_has_any(method.name, JFRF_WORDS("checkout")) &&
+            strstr(method.simple_name, "Pool"));
 }
 
 #endif

@@ -74,7 +74,9 @@ static const struct {
     {event, "jdk.JavaExceptionThrow", STACK "message" TEXT "thrownClass" CLASS},
     {event, "jdk.FileRead", TIMED_STACK "path" TEXT "bytesRead" BYTES},
     {event, "jdk.FileWrite", TIMED_STACK "path" TEXT "bytesWritten" BYTES},
-    {event, "jdk.SocketRead", TIMED_STACK PEER "bytesRead" BYTES},
+    {event, "jdk.SocketRead",
+     TIMED_STACK PEER "timeout:long@Timespan=MILLISECONDS "
+                      "bytesRead" BYTES},
     {event, "jdk.SocketWrite", TIMED_STACK PEER "bytesWritten" BYTES},
     {event, "jdk.ActiveRecording", "id:long name" TEXT},
     {event, "jdk.ActiveSetting", "id:long name" TEXT "value" TEXT},

@@ -103,6 +103,15 @@ Test(stuck, results_count_only_if_few_threads_work_on_them)
                     RECORDED(AWAITING, STATE("RUNNABLE") IN_ORDER, .threads = 3, .gained_ms = 50));
 }
 
+Test(stuck, tasks_that_wait_for_results_are_not_at_work)
+{
+#define JOINING                                                                                    \
+    PARKED AT(JUC "CompletableFuture.join", 1) AT("com.shop.Shop.lambda$order$0", 7)               \
+        AT(JUC "FutureTask.run", 1) WORKER
+    expect_warnings("pool-exhausted", RECORDED(JOINING, .threads = 3));
+    expect_warnings("pool-exhausted", RECORDED(AWAITING, JOINING, .threads = 3));
+}
+
 Test(stuck, threads_that_wait_for_work_or_for_the_end_never_count)
 {
     static const char *const stacks[] = {

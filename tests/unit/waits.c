@@ -22,16 +22,18 @@ struct waits {
     const char *target; /* a class, host or path */
     int port, port_step;
     int64_t every_ms; /* 1,000 */
+    int64_t timeout_ms;
 };
 
 static void add_wait(struct chunk *c, const struct waits *w, unsigned thread, int64_t at_ms)
 {
     char name[64];
     snprintf(name, sizeof name, "%s-%u", w->pool ? w->pool : "exec", thread);
-    struct named_value with[4] = {{"duration", v_span(c, w->ms)}};
+    struct named_value with[5] = {{"duration", v_span(c, w->ms)}};
     if (w->port) {
         with[1] = (struct named_value){"host", v_text(w->target)};
         with[2] = (struct named_value){"port", v_int(w->port + w->port_step * (int)thread)};
+        with[3] = (struct named_value){"timeout", v_int(w->timeout_ms)};
     } else if (w->target && strstr(w->event, "File")) {
         with[1] = (struct named_value){"path", v_text(w->target)};
     } else if (w->target) {
@@ -204,6 +206,41 @@ Test(waits, slow_io_names_the_peer_or_the_file)
                             FRAME_LIST(PARK, "java/util/concurrent/CompletableFuture.get()V",
                                        "jdk/internal/net/http/HttpClientImpl.send()V", TASK),
                             4, .ms = 900}));
+}
+
+Test(waits, a_method_that_only_sounds_like_a_pools_borrows_nothing)
+{
+#define GET PARK, "java/util/concurrent/CompletableFuture.get()V"
+    struct waits gets = {"jdk.ThreadPark", NULL, 6, .ms = 900};
+    gets.frames = FRAME_LIST(GET, "jdk/internal/net/http/HttpClientImpl.send()V",
+                             "com/shop/Tokens.acquire()V:3", TASK);
+    expect_cause("slow-io", ARGS("a peer's reply"), only(gets));
+    for (const char *const *frame =
+             ARGS("com/shop/Cart.checkout()V:3", "com/shop/Stock.release()V:3",
+                  "com/shop/Server.handleConnection()V:3");
+         *frame; frame++) {
+        gets.frames = FRAME_LIST(GET, *frame, TASK);
+        expect_cause("pool-exhausted", ARGS("another thread's result"), only(gets));
+    }
+    gets.frames = FRAME_LIST(GET, "com/shop/LinkPool.checkoutLink()V:3", TASK);
+    expect_cause("pool-exhausted", ARGS("borrow"), only(gets));
+}
+
+Test(waits, reads_that_time_out_are_idle_only_in_a_threads_own_loop)
+{
+    struct waits polls = {"jdk.SocketRead",
+                          FRAME_LIST(READ, "com/shop/Feed.run()V:2"),
+                          4,
+                          990,
+                          .target = "broker",
+                          .port = 5672,
+                          .timeout_ms = 990};
+    expect_healthy(only(polls));
+    polls.timeout_ms = 5000;
+    expect_cause("slow-io", ARGS("broker:5672"), only(polls));
+    polls.timeout_ms = 990;
+    polls.frames = FRAME_LIST(CALLS_PEER, TASK);
+    expect_cause("slow-io", ARGS("broker:5672"), only(polls));
 }
 
 Test(waits, threads_that_wait_for_work_raise_nothing)
@@ -423,6 +460,16 @@ Test(waits, a_bare_queue_is_a_pool_if_its_takers_are_tasks_or_hand_items_over)
     expect_healthy(taking(in_task, 30, 0));
     expect_healthy(taking(FRAME_LIST(TAKE, "com/shop/Clerk.run()V:2", POOL_ROOT), 99, 0));
     expect_healthy(taking(in_request, 30, 64));
+}
+
+Test(waits, a_consumer_that_an_executor_runs_is_idle)
+{
+    const char *const *frames = FRAME_LIST(TAKE, "com/shop/App.lambda$main$0()V:2", POOL_ROOT);
+    cJSON *report = json_report(save_chunks("a.jfr", taking(frames, 30, 0)));
+    const cJSON *pool = json_row(report, "thread_time", "name", "exec-#");
+    cr_expect_eq(json_int(pool, "idle_ns"), INT64_C(90) * 400 * 1000000);
+    cr_expect_eq(json_int(pool, "lock_ns"), 0);
+    cJSON_Delete(report);
 }
 
 Test(waits, a_rule_whose_events_are_off_is_not_judged_and_the_report_says_so)

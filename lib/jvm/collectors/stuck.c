@@ -49,6 +49,16 @@ struct others {
     bool has_selector;
 };
 
+/* A task that waits for another's result is not. */
+static bool is_at_work(const struct jfrf_dump_search *s, const struct jfrf_quiet_thread *thread)
+{
+    const struct jfrf_bytes stack = thread->dumped.stack;
+    if (thread->group != JFRF_NONE && s->groups.items[thread->group].key.kind == JFRF_RESULT_WAIT)
+        return false;
+    return jfrf_dump_has(stack, ".doExec(") ||
+           (jfrf_dump_has(stack, ".runWorker(") && !jfrf_dump_has(stack, ".getTask("));
+}
+
 static struct others count_others(const struct jfrf_dump_search *s,
                                   const struct jfrf_quiet_thread *first)
 {
@@ -64,9 +74,7 @@ static struct others count_others(const struct jfrf_dump_search *s,
             continue;
         }
         others.of_pool += is_of_pool;
-        others.at_work +=
-            jfrf_dump_has(stack, ".doExec(") ||
-            (jfrf_dump_has(stack, ".runWorker(") && !jfrf_dump_has(stack, ".getTask("));
+        others.at_work += is_at_work(s, thread);
         others.has_selector |= jfrf_dump_has(stack, "SelectorImpl.");
     }
     others.pool = is_mixed ? 0 : others.pool;
@@ -183,6 +191,7 @@ static bool judge(const struct jfrf_dump_search *s, const struct jfrf_quiet_thre
     return true;
 }
 
+/* Of two as large, the younger threads are more likely those that the others wait for. */
 static void judge_largest_groups(struct jfrf_dump_search *s)
 {
     for (size_t i = 0; i < MOST_GROUPS; i++) {
@@ -190,7 +199,7 @@ static void judge_largest_groups(struct jfrf_dump_search *s)
         JFRF_EACH(thread, s->threads)
             if (jfrf_may_be_stuck(s, thread) &&
                 (!first ||
-                 s->groups.items[thread->group].waiting > s->groups.items[first->group].waiting))
+                 s->groups.items[thread->group].waiting >= s->groups.items[first->group].waiting))
                 first = thread;
         if (!first || judge(s, first))
             return;
