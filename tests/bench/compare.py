@@ -113,12 +113,11 @@ class Bench:
         collapsed = self.ours("-f", "collapsed", plain)
         if peers:
             self.compare("Collapsed stacks", collapsed, peers)
-        allocations = self.ours("-f", "collapsed", "--profile", "alloc", plain)
-        backend = command(self.backend, plain)
+        thrice = "; ".join(f"{collapsed} --profile {kind}" for kind in ("cpu", "alloc", "lock"))
         self.compare(
             "The example backend",
-            backend,
-            {"`-f collapsed`": collapsed, "with `--profile alloc`": allocations},
+            command(self.backend, plain),
+            {"`-f collapsed`": collapsed, "for its three profiles": command("sh", "-c", thrice)},
         )
         self.compare("zstd input", self.ours(packed), {"`zstd -t`": command("zstd", "-t", packed)})
 
@@ -157,15 +156,20 @@ class Bench:
         self.compare("Report", self.ours(sample), {"`--version`": self.ours("--version")})
 
     def shapes(self) -> None:
-        print_heading("Unusual shapes", "Count", "Size", "Report", "Times a tenth of it")
+        columns = ("Count", "Size", "Report", "Times a tenth of it", "The baseline")
+        print_heading("Unusual shapes", *columns)
         for name, (shape, count) in SHAPES.items():
             whole, tenth = (
                 write_output(self.scratch / f"{n}.jfr", self.write_shape, shape, str(n))
                 for n in (count, count // 10)
             )
-            large, small = measure([self.ours(whole), self.ours(tenth)], self.turns)
+            baseline = run_if_given("", self.baseline, whole).values()
+            large, small, *old = measure(
+                [self.ours(whole), self.ours(tenth), *baseline], self.turns
+            )
             size = f"{whole.stat().st_size / 1e6:.0f} MB"
-            print_row(name, f"{count:,}", size, large, f"{large.seconds / small.seconds:.1f}")
+            growth = f"{large.seconds / small.seconds:.1f}"
+            print_row(name, f"{count:,}", size, large, growth, *(old or [""]))
             whole.unlink()
 
 

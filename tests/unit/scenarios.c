@@ -160,3 +160,8 @@ Test(scenarios, a_filtered_heading_has_no_unfiltered_counts)
     expect_exit(0, ": jdk.JavaMonitorEnter, jdk.ThreadPark", "--profile", "lock", "--thread",
                 "main", path);
 }
+
+Test(scenarios, an_idle_jvm_with_virtual_threads_is_told_how_to_see_their_parks)
+{
+    expect_exit(0, "Thread.dump_to_file", "--json", SHOP("virtual-threads"));
+}

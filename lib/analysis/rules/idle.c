@@ -1,4 +1,5 @@
 #include "analysis/rule.h"
+#include "analysis/wait_sites.h"
 
 /* An idle JVM's timers, with a recorder running, use up to about a tenth of a core. */
 static const double most_cores = 0.15;
@@ -6,8 +7,23 @@ static const double most_cores = 0.15;
 /* The first reading, a second in, says little. */
 enum { FEWEST_SECONDS = 2 };
 
+/* They have no lives on record. */
+static bool has_virtual_threads(const struct jfrf_rule_input *c)
+{
+    for (size_t each = 0; each < JFRF_WAIT_CLASSES; each++)
+        JFRF_EACH(pool, *jfrf_stat_counts(c->stats, jfrf_wait_classes[each].by_pool))
+            if (pool->key.symbol && !jfrf_weight_by_name(c->stats, &c->profile->symbols,
+                                                         "waits.alive_by_pool", pool->key.symbol))
+                return true;
+    return false;
+}
+
 static const char *advise(struct jfrf_rule_input *c)
 {
+    if (has_virtual_threads(c))
+        return "If it is slow, it is waiting. The JVM records no parks of unpinned virtual "
+               "threads, as at a ReentrantLock: `jcmd PID Thread.dump_to_file FILE` shows where "
+               "they stand.";
     static const jfrf_profile_kind kinds[] = {JFRF_PROFILE_WALL, JFRF_PROFILE_LOCK, JFRF_PROFILE_IO,
                                               JFRF_PROFILE_NATIVE};
     const char *list = "", *last = NULL;
