@@ -111,7 +111,7 @@ void jfrf_pool_prefetch(struct jfrf_chunk *chunk, const struct jfrf_type *type)
     const struct jfrf_contents *contents = pool.contents;
     if (pool.key_count)
         jfrf_prefetch_all(pool.by_key, (size_t)pool.key_count * sizeof *pool.by_key);
-    else
+    else if (contents->pool.index.size)
         jfrf_prefetch_all(contents->pool.index.slots,
                           contents->pool.index.size * sizeof *contents->pool.index.slots);
     JFRF_EACH(constant, contents->pool)
