@@ -129,7 +129,7 @@ static void add_raised(struct jfrf_findings *f, struct jfrf_rule_input *c,
         if (other->is_about_method &&
             (!group->methods.count || !jfrf_equal(group->methods.items[0], other->subject)))
             (void)JFRF_PUSH(&f->context, group->methods, other->subject);
-        if (other != raised)
+        if (other != raised && !other->rule->is_moot_as_symptom)
             (void)JFRF_PUSH(&f->context, group->symptoms,
                             jfrf_phrase(c, "%s: %s", other->rule->code, other->message));
     }

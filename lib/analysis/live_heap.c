@@ -263,7 +263,7 @@ static void find_trend(struct jfrf_live_heap *heap, const jfrf_stats *stats,
     const double middle = started.items->time + seconds_of(&started) / 2;
     const struct jfrf_gauge late = between(best, middle, jfrf_last_level(best).time);
     const double grown = jfrf_last_level(best).value - kept_at(best, middle);
-    if (late.count && best->count > 1 &&
+    if (!heap->has_recovered && late.count && best->count > 1 &&
         grown <= JFRF_MAX(least_growth_bytes / 2, long_bar.of_start * jfrf_last_level(best).value))
         heap->trend = JFRF_STEADY;
 }
@@ -291,6 +291,11 @@ struct jfrf_live_heap jfrf_live_heap_of(const struct jfrf_input_summary *input)
     heap.bytes = jfrf_clamp(
         heap.is_upper_bound ? jfrf_last_level(&used).value
                             : JFRF_MIN(jfrf_last_level(&live).value, jfrf_last_level(&used).value));
+    /* A bucket's least reading may be from before the heap filled, so the order must show it. */
+    heap.has_recovered = heap.is_full && heap.bytes < heap.most_bytes / 2 &&
+                         jfrf_stat_or(stats, "heap.last_roomy_ns", 0) >
+                             jfrf_stat_or(stats, "heap.last_futile_ns", INT64_MAX) &&
+                         !jfrf_is_of_several_jvms(stats);
     if (!jfrf_is_of_several_jvms(stats))
         find_trend(&heap, stats, &live, &used);
     if (jfrf_heap_leaks(&heap) && !heap.ran_short)

@@ -11,8 +11,9 @@ struct jfrf_live_heap {
     int64_t most_bytes; /* -Xmx, or -1 if it is unknown */
     /* Only young collections were seen of late, so `bytes` and any growth may be old garbage. */
     bool is_upper_bound;
-    bool is_full;   /* at some time, full collections freed next to nothing */
-    bool ran_short; /* that, or the live heap came close to the limit */
+    bool is_full;       /* at some time, full collections freed next to nothing */
+    bool ran_short;     /* that, or the live heap came close to the limit */
+    bool has_recovered; /* it was full, and is now under half full */
     enum jfrf_heap_trend trend;
 
     /* Of the stretch in which it grew. All are 0 unless it is JFRF_GROWING. */

@@ -61,7 +61,8 @@ enum jfrf_urgency {
 struct jfrf_rule {
     const char *code;
     bool is_warning;
-    bool is_about_waits; /* a report then shows where threads wait */
+    bool is_about_waits;     /* a report then shows where threads wait */
+    bool is_moot_as_symptom; /* its cause says it all, and so does not list it */
     enum jfrf_urgency urgency;
     unsigned needs;
     /* Returns false if the recording holds no evidence either way. */

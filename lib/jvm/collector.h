@@ -29,6 +29,10 @@ void jfrf_collect_chunk(struct jfrf_open_chunk *open, jfrf_stats *stats);
 /* Narrows the chunk's window to what survives of a recording that was kept in memory. */
 void jfrf_skip_overwritten(const struct jfrf_collecting *c);
 
+/* Calls `read` with each of a few hundred CPU and allocation samples' stacks in `c->sites`. */
+void jfrf_read_some_samples(const struct jfrf_collecting *c,
+                            void (*read)(const struct jfrf_collecting *c));
+
 static inline void jfrf_observe(const struct jfrf_collecting *c, const char *stat,
                                 struct jfrf_observation observation)
 {

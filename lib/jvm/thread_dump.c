@@ -151,6 +151,7 @@ struct jfrf_deadlocks jfrf_find_deadlocks(struct jfrf_bytes dump)
             found.first = cycle;
             waiters = count_waiters(stacks, &cycle);
         }
+        found.cycle_threads += cycle.length;
         found.stuck_threads += JFRF_MAX(waiters, cycle.length);
     }
     return found;

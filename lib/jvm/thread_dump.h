@@ -22,6 +22,7 @@ struct jfrf_lock_cycle {
 struct jfrf_deadlocks {
     size_t cycles;
     struct jfrf_lock_cycle first;
+    size_t cycle_threads;
     size_t stuck_threads; /* a lower bound: those of the cycles, and those behind the first */
 };
 

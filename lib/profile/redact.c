@@ -28,6 +28,7 @@ static const struct {
     {"process.jvm_name", CODE}, /* 11.0.16.1 is no address */
     {"recording.profiler_name", CODE},
     {"safepoints.callers", THREAD},
+    {"safepoints.main_callers", THREAD},
     {"shutdown.thread", THREAD},
     {"stuck.holder", QUOTES_THREADS},
     {"stuck.pool", THREAD},

@@ -51,7 +51,7 @@ static void expect_message(const char *message, const char *path)
 }
 
 static const char *const of_monitors =
-    "At least 2 threads are stuck in a deadlock, first seen at 4 s: "
+    "2 threads are stuck in a deadlock, which began some time before the thread dump at 4 s: "
     "\"a\" waits for a lock on Account in Account.credit:28 from Teller.pay:7; "
     "\"b\" waits for a lock on Account in Account.credit:28 from Teller.pay:7.";
 
@@ -64,10 +64,11 @@ Test(deadlocks, a_cycle_of_monitors_is_named_in_any_layout)
 
 Test(deadlocks, a_lock_of_the_jdk_is_named_with_the_line_of_the_user)
 {
-    expect_message("At least 2 threads are stuck in a deadlock, first seen at 4 s: "
-                   "\"c\" waits for a lock on ReentrantLock in Vault.open:40 > Gate.enter; "
-                   "\"d\" waits for a lock on ReentrantLock in Vault.open:40 > Gate.enter.",
-                   dumped(LOCKS("park") END));
+    expect_message(
+        "2 threads are stuck in a deadlock, which began some time before the thread dump at 4 s: "
+        "\"c\" waits for a lock on ReentrantLock in Vault.open:40 > Gate.enter; "
+        "\"d\" waits for a lock on ReentrantLock in Vault.open:40 > Gate.enter.",
+        dumped(LOCKS("park") END));
 }
 
 Test(deadlocks, a_thread_that_only_leads_to_the_cycle_is_not_named)
@@ -85,7 +86,16 @@ Test(deadlocks, cycles_and_the_threads_behind_them_are_counted)
     const cJSON *finding = json_row(report, "findings", "code", "deadlock");
     cr_expect_eq(json_int(finding, "figures.cycles"), 2);
     cr_expect_eq(json_int(finding, "figures.least_stuck_threads"), 3 + 2);
+    cr_expect_eq(json_int(finding, "figures.cycle_threads"), 2 + 2);
     cJSON_Delete(report);
+}
+
+Test(deadlocks, threads_behind_a_cycle_are_not_said_to_be_in_it)
+{
+    const char *path = dumped(BLOCKED("0x1") BLOCKED("0x2") BLOCKED("0x1") BLOCKED("0x1")
+                                  BLOCKED("0x1") MONITORS END);
+    expect_exit(0, "\"2 threads are stuck in a deadlock,", "--json", path);
+    expect_exit(0, "Teller.pay:7. At least 3 more threads wait for their locks.", "--json", path);
 }
 
 Test(deadlocks, blocked_threads_and_waits_that_will_time_out_are_none)
@@ -128,7 +138,8 @@ Test(deadlocks, datadog_reports_one_in_events)
     add_datadog_thread(c, 1, "a", "com.bank.Account.credit#28");
     add_datadog_thread(c, 1, "a", "com.bank.Account.credit#28");
     add_datadog_thread(c, 2, "b", "jdk.internal.misc.Unsafe.park#-2");
-    expect_message("At least 3 threads are stuck in a deadlock, first seen at 2 s: \"a\" waits for "
+    expect_message("At least 3 threads are stuck in or behind a deadlock, which began some time "
+                   "before the check at 2 s: \"a\" waits for "
                    "a lock on Account; \"b\" waits for a lock on Account. The locks are taken in "
                    "Account.credit:28.",
                    save_chunks("a.jfr", c));

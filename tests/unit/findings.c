@@ -256,7 +256,7 @@ static struct chunk *collected_by(const char *caller)
 
 Test(findings, advice_on_explicit_collections_goes_by_their_caller)
 {
-    expect_finding("gc-pauses", "a.App.tidy makes", collected_by("a/App.tidy()V"));
+    expect_finding("gc-pauses", "App.tidy:51 makes", collected_by("a/App.tidy()V:51"));
     expect_finding("gc-pauses", "raise -XX:MaxDirectMemorySize. Don't disable",
                    collected_by("java/nio/Bits.reserveMemory(JJ)V"));
 }

@@ -359,10 +359,43 @@ Test(growth, exceptions_are_a_storm_when_they_are_costly)
     expect_finding("exception-storm", NULL, throwing(4999, 0.1, NULL));
     expect_finding("exception-storm", NULL, throwing(20000, 2, NULL));
     expect_finding("exception-storm", NULL, throwing(20000, 2, "java/lang/Throwable.<init>()V:1"));
-    expect_finding("exception-storm", "3 samples caught a.BadException being made at Form.parse:9",
+    expect_finding("exception-storm",
+                   "3 CPU or allocation samples caught a.BadException being made at Form.parse:9",
                    throwing(20000, 2, "a/BadException.<init>()V:2"));
     expect_finding("exception-storm", "0.30 cores", throwing(60000, 8, NULL));
     expect_finding("missed-exceptions", NULL, throwing(5000, 0.1, NULL));
+}
+
+Test(growth, a_storm_that_begins_late_has_its_own_rate)
+{
+    struct chunk *c = with_load(young_jvm(), SECONDS, 2, 0, 0, 0);
+    for (int second = 0; second < SECONDS; second++)
+        add_event(
+            c, "jdk.ExceptionStatistics",
+            FIELDS(AT(c, second), {"throwables", v_int(second > 8 ? (second - 8) * 150000 : 0)}));
+    expect_finding("exception-storm", "90,000 a second on average, but about 150,000 in the 12 s",
+                   c);
+    expect_finding("exception-storm", "90,000 a second. Their", throwing(90000, 2, NULL));
+}
+
+Test(growth, a_storm_has_no_estimate_that_exceeds_the_cpu_used)
+{
+    expect_finding("exception-storm", "cost is 0.45 cores", throwing(90000, 0.5, NULL));
+    expect_finding("exception-storm", "a second. That many may take much",
+                   throwing(90000, 0.4, NULL));
+}
+
+Test(growth, a_storm_does_not_repeat_itself_as_a_symptom)
+{
+    const char *path = save_chunks("a.jfr", throwing(60000, 8, NULL));
+    cJSON *report = json_report(path);
+    const cJSON *storm = json_row(report, "findings", "code", "exception-storm");
+    cr_assert(storm);
+    const cJSON *symptom;
+    cJSON_ArrayForEach(symptom, cJSON_GetObjectItem(storm, "symptoms"))
+        cr_expect(!strstr(symptom->valuestring, "missed-exceptions"));
+    cJSON_Delete(report);
+    expect_exit(4, "missed-exceptions", "--fail-on", "missed-exceptions", path);
 }
 
 Test(growth, a_storm_is_named_by_its_events_if_it_has_any)

@@ -155,6 +155,15 @@ Test(heap, young_collections_only_suspect_what_an_old_one_confirms)
     }
 }
 
+Test(heap, a_suspected_leak_names_the_line_of_its_old_objects)
+{
+    struct chunk *c = promoting();
+    declare_event(c, "jdk.OldObjectSample", "eventThread:java.lang.Thread* " STACK);
+    add_sample(c, (struct sample){FRAMES("a/Carts.open()V:7"), .event = "jdk.OldObjectSample",
+                                  .times = 5});
+    expect_message("suspected-leak", "old objects, 100% were made at Carts.open:7.", c);
+}
+
 /* After marking come a young collection and another, which leaves `left` more in each cycle. */
 static struct chunk *g1_cycles(const char *last_type, int64_t left)
 {
@@ -262,6 +271,38 @@ Test(heap, it_is_full_when_forced_collections_free_next_to_nothing)
     expect_raised("heap-full", thrashing(2, 910, 10, NULL));
 }
 
+/* A heap of 50 MiB is full from 12 s to 14 s, and one more collection leaves 50 MiB. */
+static const char *full_for_a_while(int64_t last_ms)
+{
+    struct chunk *c = leaving("G1Full", 50, 50, 50, 50, 50);
+    with_full(c, 3, (struct gc){.after_mib = 990});
+    add_gc(c, (struct gc){"G1Full", last_ms, .after_mib = 50});
+    return save_chunks("a.jfr", c);
+}
+
+Test(heap, one_that_was_full_and_recovered_is_neither_full_nor_steady)
+{
+    const char *path = full_for_a_while(14500);
+    expect_message_in("heap-full", "The heap was full: 3 full collections", path);
+    expect_message_in("heap-full",
+                      "between 12.0 s and 14.0 s into the recording. It has since fallen to 50 MiB",
+                      path);
+    expect_exit(0, "too late for a heap dump", "--json", path);
+    cJSON *report = json_report(path);
+    cr_expect_str_eq(json_text(report, "vitals.heap_trend"), "unknown");
+    cJSON_Delete(report);
+
+    expect_message_in("heap-full", "The heap is full", full_for_a_while(13500));
+}
+
+Test(heap, one_that_fills_within_its_last_second_has_not_recovered)
+{
+    struct chunk *c = heap_from(0, 20);
+    for (int64_t i = 0; i < 4; i++)
+        add_gc(c, (struct gc){"G1Full", 19000 + i * 100, .after_mib = i ? 990 : 50});
+    expect_message("heap-full", "The heap is full", c);
+}
+
 /* Five cycles, during which threads allocate so much. */
 static struct chunk *cycling(const char *cause, int64_t after_mib, int64_t allocated_mib)
 {
@@ -351,6 +392,21 @@ Test(heap, the_humongous_site_is_not_the_one_that_allocates_most)
     const char *path = save_chunks("a.jfr", c);
     expect_message_in("humongous-objects", "2 MiB or more, half of G1's region of 4 MiB", path);
     expect_message_in("humongous-objects", "byte[] at App.large:4", path);
+}
+
+Test(heap, larger_regions_are_advised_only_if_the_heap_has_room_for_them)
+{
+    for (int64_t region_mib = 4; region_mib <= 8; region_mib *= 2) {
+        struct chunk *c = collected_for(HUMONGOUS, 60, 0);
+        declare_event(c, "jdk.UnsignedLongFlag", "name:java.lang.String value:long");
+        add_event(c, "jdk.UnsignedLongFlag",
+                  FIELDS({"name", v_text("G1HeapRegionSize")}, {"value", v_int(region_mib * MIB)}));
+        expect_exit(0,
+                    region_mib == 8 ? "more room (-Xmx).\""
+                                    : "(-Xmx). If they are under 4 MiB, you can also raise "
+                                      "-XX:G1HeapRegionSize to over twice their size, up to 8m.",
+                    "--json", save_chunks("a.jfr", c));
+    }
 }
 
 /* Three threads stall together, in 20 s. */

@@ -77,8 +77,23 @@ Test(stalls, the_costliest_operation_is_named_with_its_caller)
     struct chunk *c = operating(jvm_of(10), "FindDeadlocks", "health", 700);
     operating(c, "ThreadDump", "monitor-1", 400);
     expect_said("vm-pauses",
-                "800 ms went on 2 ThreadDump operations, chiefly for the thread \\\"monitor-#",
+                "800 ms went on 2 ThreadDump operations, chiefly for threads named \\\"monitor-#",
                 operating(c, "ThreadDump", "monitor-2", 400));
+}
+
+Test(stalls, a_single_caller_is_named_with_the_line_that_samples_show)
+{
+    for (unsigned samples = 4; samples <= 5; samples++) {
+        struct chunk *c = operating(jvm_of(10), "ThreadDump", "monitor-1", 2000);
+        add_leaves(c, "a/App.work()V:3", 20, 0);
+        add_sample(c, (struct sample){FRAMES("sun/management/ThreadImpl.dumpThreads0()V",
+                                             "a/Health.check()V:54"),
+                                      .times = samples});
+        expect_said("vm-pauses",
+                    samples == 5 ? "such calls are at Health.check:54."
+                                 : "for the thread \\\"monitor-1\\\".\"",
+                    c);
+    }
 }
 
 Test(stalls, collections_handshakes_and_the_recorder_are_no_vm_pauses)

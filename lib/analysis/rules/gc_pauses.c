@@ -14,6 +14,16 @@ static bool frees_direct_buffers(const struct jfrf_rule_input *c, uint32_t metho
     return jfrf_equal(jfrf_name_of(c, key->class_name), "java.nio.Bits");
 }
 
+/* Its costliest line, or else the method: the JDK's own threads have no line of the user's. */
+static const char *name_caller(struct jfrf_rule_input *c, uint32_t method)
+{
+    JFRF_EACH(site, *jfrf_stat_counts(c->stats, "gc.explicit_sites"))
+        if (site->key.symbol == method)
+            return site->key.number ? jfrf_name_of(c, site->key.number)
+                                    : jfrf_method_phrase(c, method);
+    return jfrf_method_phrase(c, method);
+}
+
 /* Never to ignore the calls: the JDK relies on them when direct buffers run out, and would throw
  * OutOfMemoryError instead. */
 static const char *advise_on_calls(struct jfrf_rule_input *c, const char *collector)
@@ -27,7 +37,7 @@ static const char *advise_on_calls(struct jfrf_rule_input *c, const char *collec
     return jfrf_phrase(
         c, "%s%s",
         caller ? jfrf_phrase(c, "%s makes the costliest calls: remove them, or make them rarer.",
-                             jfrf_method_phrase(c, caller))
+                             name_caller(c, caller))
                : "Find what calls System.gc(). The JDK itself does when direct buffers reach "
                  "-XX:MaxDirectMemorySize.",
         jfrf_equal(collector, "G1Full")

@@ -27,6 +27,29 @@ static const char *describe_collections(struct jfrf_rule_input *c,
                        jfrf_byte_size(left).text, jfrf_byte_size((uint64_t)heap->most_bytes).text);
 }
 
+static const char *describe_recovery(struct jfrf_rule_input *c, const struct jfrf_live_heap *heap)
+{
+    const struct jfrf_words
+        from = jfrf_fixed(
+            jfrf_seconds_into(c, (double)jfrf_stat_or(c->stats, "heap.first_futile_ns", 0)), 1),
+        to = jfrf_fixed(
+            jfrf_seconds_into(c, (double)jfrf_stat_or(c->stats, "heap.last_futile_ns", 0)), 1);
+    return jfrf_phrase(c,
+                       " That was between %s s and %s s into the recording. It has since fallen to "
+                       "%s; the log may show an OutOfMemoryError.",
+                       from.text, to.text, jfrf_byte_size((uint64_t)heap->bytes).text);
+}
+
+static const char *advise(struct jfrf_rule_input *c, bool is_over)
+{
+    if (is_over)
+        return "It is too late for a heap dump: -XX:+HeapDumpOnOutOfMemoryError writes one when "
+               "the heap next runs out. If all of the memory is needed, raise -Xmx.";
+    return jfrf_phrase(
+        c, "Find what holds the memory, with a heap dump%s. If all of it is needed, raise -Xmx.",
+        jfrf_has_profile(c, JFRF_PROFILE_LIVE) ? " or --profile live" : "");
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_live_heap heap = jfrf_live_heap_of(c->input);
@@ -36,22 +59,23 @@ static bool apply(struct jfrf_rule_input *c)
     const struct jfrf_lost_time lost = jfrf_time_lost_in(c, "heap.futile_pauses");
     const struct jfrf_rule_finding finding = {
         .cost = is_fatal ? 1 : lost.share,
-        .view = jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE),
+        .view =
+            jfrf_view_of_top_site(c, heap.has_recovered ? JFRF_PROFILE_ALLOC : JFRF_PROFILE_LIVE),
         .explains = is_fatal ? "crash" : NULL, /* any other crash is a finding of its own */
         .figures = JFRF_FIGURES(
             {"share", lost.share}, {"pauses_ns", (double)lost.total.weight},
             {"collections", (double)lost.total.count},
             {"live_bytes", (double)jfrf_stat_or(c->stats, "heap.futile_left_bytes", heap.bytes)},
             {"limit_bytes", (double)heap.most_bytes}),
-        .message =
-            jfrf_phrase(c, "%s%s%s.%s", is_fatal ? "The JVM ran out of heap" : "The heap is full",
-                        heap.is_full ? ": " : "",
-                        heap.is_full ? describe_collections(c, &heap, lost.total) : "",
-                        jfrf_old_objects_sentences(c, &heap)),
-        .advice = jfrf_phrase(
-            c,
-            "Find what holds the memory, with a heap dump%s. If all of it is needed, raise -Xmx.",
-            jfrf_has_profile(c, JFRF_PROFILE_LIVE) ? " or --profile live" : ""),
+        .message = jfrf_phrase(c, "%s%s%s.%s",
+                               is_fatal             ? "The JVM ran out of heap"
+                               : heap.has_recovered ? "The heap was full"
+                                                    : "The heap is full",
+                               heap.is_full ? ": " : "",
+                               heap.is_full ? describe_collections(c, &heap, lost.total) : "",
+                               heap.has_recovered ? describe_recovery(c, &heap)
+                                                  : jfrf_old_objects_sentences(c, &heap)),
+        .advice = advise(c, heap.has_recovered),
     };
     return jfrf_raise(c, finding);
 }

@@ -16,6 +16,9 @@ static const double least_part = 0.5;
 /* The largest that every release accepts. */
 static const int64_t most_region_bytes = 32 << 20;
 
+/* With fewer, G1 has too little to choose from, and each region that is partly used wastes much. */
+enum { FEWEST_REGIONS = 100 };
+
 static bool drives_collections(const struct jfrf_rule_input *c, const struct jfrf_lost_time *lost,
                                double bar)
 {
@@ -34,6 +37,21 @@ static const char *describe_site(struct jfrf_rule_input *c)
                        jfrf_name_of(c, sites->items->key.number),
                        jfrf_site_phrase(c, "humongous.calls", sites->items->key.symbol,
                                         sites->items->key.number, sites->items->amount.weight));
+}
+
+/* The arrays' sizes are seldom recorded, so it says up to which size this works. */
+static const char *advise_on_regions(struct jfrf_rule_input *c, int64_t region)
+{
+    const int64_t heap = jfrf_stat_or(c->stats, "heap.most_bytes", 0);
+    int64_t largest = most_region_bytes;
+    while (largest && largest > heap / FEWEST_REGIONS)
+        largest /= 2;
+    if (region <= 0 || largest <= region || largest < 2 << 20)
+        return "";
+    return jfrf_phrase(c,
+                       " If they are under %s, you can also raise -XX:G1HeapRegionSize to over "
+                       "twice their size, up to %dm.",
+                       jfrf_byte_size((uint64_t)largest / 2).text, (int)(largest >> 20));
 }
 
 static bool apply(struct jfrf_rule_input *c)
@@ -61,10 +79,8 @@ static bool apply(struct jfrf_rule_input *c)
             full ? jfrf_phrase(c, " (%s full)", jfrf_grouped((uint64_t)full).text) : "",
             jfrf_lost_time_phrase(c, &lost, bar), describe_site(c)),
         .advice = jfrf_phrase(
-            c, "Reuse the arrays, or make them smaller%s.%s", jfrf_see_allocations(c),
-            region < most_region_bytes ? " Or raise -XX:G1HeapRegionSize to over twice their size, "
-                                         "up to 32m, if the heap still has a hundred regions."
-                                       : ""),
+            c, "Reuse the arrays, or make them smaller%s. Or give the heap more room (-Xmx).%s",
+            jfrf_see_allocations(c), advise_on_regions(c, region)),
     };
     return jfrf_raise(c, finding);
 }

@@ -62,6 +62,7 @@ static bool apply(struct jfrf_rule_input *c)
 
 const struct jfrf_rule jfrf_idle_rule = {
     .code = "idle",
+    .is_moot_as_symptom = true,
     .needs = JFRF_NEEDS_UNFILTERED | JFRF_NEEDS_CPU_COUNTED,
     .apply = apply,
 };

@@ -73,5 +73,6 @@ static bool apply(struct jfrf_rule_input *c)
 
 const struct jfrf_rule jfrf_missed_exceptions_rule = {
     .code = "missed-exceptions",
+    .is_moot_as_symptom = true,
     .apply = apply,
 };

@@ -8,13 +8,14 @@ static bool apply(struct jfrf_rule_input *c)
     if (heap.trend != JFRF_GROWING || !heap.is_upper_bound)
         return heap.trend != JFRF_TREND_UNKNOWN;
     const struct jfrf_rule_finding finding = {
+        .view = jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE),
         .figures = JFRF_FIGURES({"bytes_per_second", heap.bytes_per_second},
                                 {"used_bytes", (double)heap.bytes},
                                 {"limit_bytes", (double)heap.most_bytes}),
         .message = jfrf_phrase(c,
                                "The heap after collections grows %s. Too few are known to have "
-                               "collected the old generation to tell a leak from garbage.",
-                               jfrf_growth_phrase(c, &heap)),
+                               "collected the old generation to tell a leak from garbage.%s",
+                               jfrf_growth_phrase(c, &heap), jfrf_old_objects_sentences(c, &heap)),
         .advice = "Record for longer, or run `jcmd PID GC.run`, which pauses the JVM, near the end "
                   "of the recording.",
     };

@@ -13,6 +13,9 @@ static const double least_peak_share = 0.25, least_longest_ns = 1e9;
 /* A thread that is off its core reaches a safepoint about one time slice late. */
 static const double time_slice_ns = 10e6;
 
+/* With fewer, a rare call elsewhere could be taken for the frequent one. */
+enum { FEWEST_SAMPLES = 5 };
+
 static const char *advise_on_operation(const char *operation)
 {
     static const char *const advice[][2] = {
@@ -45,17 +48,47 @@ static const char *advise_on_reaching(struct jfrf_rule_input *c)
         jfrf_java_release(c->input->recording.jvm) >= 10 ? " -XX:LoopStripMiningIter=1000" : "");
 }
 
+/* The costliest in a stat by caller and operation, or NULL. */
+static const struct jfrf_count *caller_in(const struct jfrf_rule_input *c, const char *stat,
+                                          const struct jfrf_count *operation)
+{
+    JFRF_EACH(each, *jfrf_stat_counts(c->stats, stat))
+        if (each->key.number == (int64_t)operation->key.symbol && each->key.symbol)
+            return each;
+    return NULL;
+}
+
+static const char *describe_caller(struct jfrf_rule_input *c, const struct jfrf_count *operation)
+{
+    const struct jfrf_count *thread = caller_in(c, "safepoints.main_callers", operation),
+                            *pool = caller_in(c, "safepoints.callers", operation);
+    if (thread && thread->amount.weight > operation->amount.weight / 2)
+        return jfrf_phrase(c, ", chiefly for the thread \"%s\"",
+                           jfrf_name_of(c, (uint32_t)thread->key.symbol));
+    return pool ? jfrf_phrase(c, ", chiefly for threads named \"%s\"",
+                              jfrf_name_of(c, (uint32_t)pool->key.symbol))
+                : "";
+}
+
 static const char *describe_operation(struct jfrf_rule_input *c, const struct jfrf_count *operation)
 {
-    const char *caller = "";
-    JFRF_EACH(each, *jfrf_stat_counts(c->stats, "safepoints.callers"))
-        if (!*caller && each->key.number == (int64_t)operation->key.symbol)
-            caller = jfrf_name_of(c, (uint32_t)each->key.symbol);
-    return jfrf_phrase(
-        c, "%s went on %s %s operation%s%s", jfrf_duration(operation->amount.weight).text,
-        jfrf_grouped(operation->amount.count).text,
-        jfrf_name_of(c, (uint32_t)operation->key.symbol), jfrf_plural(operation->amount.count),
-        *caller ? jfrf_phrase(c, ", chiefly for the thread \"%s\"", caller) : "");
+    return jfrf_phrase(c, "%s went on %s %s operation%s%s",
+                       jfrf_duration(operation->amount.weight).text,
+                       jfrf_grouped(operation->amount.count).text,
+                       jfrf_name_of(c, (uint32_t)operation->key.symbol),
+                       jfrf_plural(operation->amount.count), describe_caller(c, operation));
+}
+
+static const char *describe_site(struct jfrf_rule_input *c, const struct jfrf_count *operation)
+{
+    const jfrf_counts *sites = jfrf_stat_counts(c->stats, "safepoints.dump_sites");
+    const struct jfrf_count *top = sites->items;
+    if (!jfrf_equal(jfrf_name_of(c, (uint32_t)operation->key.symbol), "ThreadDump") ||
+        !sites->count || !top->key.symbol || top->amount.count < FEWEST_SAMPLES ||
+        top->amount.count <= jfrf_counts_sum(sites).count / 2)
+        return "";
+    return jfrf_phrase(c, " Most of the CPU and allocation samples in such calls are at %s.",
+                       jfrf_name_of(c, (uint32_t)top->key.symbol));
 }
 
 /* A collector that cannot keep up asks for safepoints without rest, and ordinary delays add up. A
@@ -97,14 +130,15 @@ static bool apply(struct jfrf_rule_input *c)
         .message = jfrf_phrase(
             c,
             "Apart from GC pauses, safepoints stop the application for at least %s of the time%s, "
-            "and for up to %s at once: %s.",
+            "and for up to %s at once: %s.%s",
             jfrf_percent(share).text,
             peak >= least_peak_share && peak >= 2 * share
                 ? jfrf_phrase(c, " (%s at worst)", jfrf_percent(peak).text)
                 : "",
             jfrf_duration((uint64_t)JFRF_MAX(longest, 0)).text,
             worst ? describe_operation(c, worst)
-                  : jfrf_phrase(c, "%s was time to safepoint", jfrf_duration(reaching).text)),
+                  : jfrf_phrase(c, "%s was time to safepoint", jfrf_duration(reaching).text),
+            worst ? describe_site(c, worst) : ""),
         .advice =
             worst ? jfrf_phrase(c, "%s See jfrframes events --event ExecuteVMOperation.",
                                 advise_on_operation(jfrf_name_of(c, (uint32_t)worst->key.symbol)))

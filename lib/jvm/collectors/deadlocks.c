@@ -8,8 +8,9 @@ static const struct jfrf_stat stats[] = {
     {"deadlocks.first_seen_ns", .type = &jfrf_least},
     /* Of the last dump that showed any. */
     {"deadlocks.description", .type = &jfrf_latest_name},
-    {"deadlocks.cycles", .type = &jfrf_latest}, /* -1 if unknown */
-    {"deadlocks.stuck_threads", .type = &jfrf_latest},
+    {"deadlocks.cycles", .type = &jfrf_latest},        /* -1 if unknown */
+    {"deadlocks.cycle_threads", .type = &jfrf_latest}, /* -1 if unknown */
+    {"deadlocks.stuck_threads", .type = &jfrf_latest}, /* with those behind a cycle */
     {0},
 };
 
@@ -37,11 +38,13 @@ static void put_wait(const struct jfrf_collecting *c, struct jfrf_buffer *out,
 }
 
 static void collect(const struct jfrf_collecting *c, struct jfrf_value event,
-                    struct jfrf_buffer *description, int64_t cycles, int64_t stuck_threads)
+                    struct jfrf_buffer *description, int64_t cycles, int64_t cycle_threads,
+                    int64_t stuck_threads)
 {
     jfrf_collect(c, "deadlocks.first_seen_ns", jfrf_ns_of(c->open, event, "startTime"));
     jfrf_collect_text(c, "deadlocks.description", jfrf_buffer_bytes(description));
     jfrf_collect(c, "deadlocks.cycles", cycles);
+    jfrf_collect(c, "deadlocks.cycle_threads", cycle_threads);
     jfrf_collect(c, "deadlocks.stuck_threads", stuck_threads);
     jfrf_buffer_release(description);
 }
@@ -57,7 +60,8 @@ static void read_dump(const struct jfrf_collecting *c, struct jfrf_value event)
     if (found.first.length > named)
         jfrf_putf(&description, "; and %zu more", found.first.length - named);
     if (found.cycles)
-        collect(c, event, &description, (int64_t)found.cycles, (int64_t)found.stuck_threads);
+        collect(c, event, &description, (int64_t)found.cycles, (int64_t)found.cycle_threads,
+                (int64_t)found.stuck_threads);
     jfrf_collect(c, "deadlocks.dumps", 1);
     jfrf_buffer_release(&copy);
 }
@@ -113,7 +117,7 @@ static void read_all(const struct jfrf_collecting *c)
     if (jfrf_iterator_next(&datadog)) {
         struct jfrf_buffer description = {.context = c->open->chunk.context};
         describe_datadog_threads(c, &description, jfrf_integer_of(c->open, datadog.event, "id"));
-        collect(c, datadog.event, &description, -1,
+        collect(c, datadog.event, &description, -1, -1,
                 jfrf_integer_of(c->open, datadog.event, "threadCount"));
     }
     JFRF_EACH_EVENT(each, c->open, "jdk.ThreadDump")

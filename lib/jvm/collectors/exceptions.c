@@ -16,12 +16,6 @@ static const struct jfrf_stat stats[] = {
 
 /* Under this many a second, the samples are not worth reading. */
 static const double least_rate = 2000;
-enum { MOST_STACKS = 512 }; /* of each type */
-
-/* The CPU sampler can seldom walk a thread that fills in a stack trace, but that also allocates. */
-static const char *const sample_types[] = {"jdk.ExecutionSample", "jdk.CPUTimeSample",
-                                           "jdk.ObjectAllocationSample",
-                                           "jdk.ObjectAllocationInNewTLAB"};
 
 struct reading {
     int64_t time_ns, throwables;
@@ -50,10 +44,9 @@ static bool constructs_exception(const struct jfrf_symbols *symbols, uint32_t me
 }
 
 /* The outermost constructor is that of the class itself, and its caller is the site. */
-static void read_sample(const struct jfrf_collecting *c, struct jfrf_value event)
+static void read_sample(const struct jfrf_collecting *c)
 {
     const struct jfrf_symbols *symbols = c->open->symbols;
-    jfrf_read_stack(c->sites, jfrf_stack_handle_of(c->open, event));
     for (size_t i = 0; i < c->sites->frames.count; i++) {
         const uint32_t method = c->sites->frames.items[i].method;
         if (!constructs_exception(symbols, method))
@@ -66,15 +59,6 @@ static void read_sample(const struct jfrf_collecting *c, struct jfrf_value event
                         1);
         return;
     }
-}
-
-static void read_samples(const struct jfrf_collecting *c, const char *type)
-{
-    const int64_t stride = jfrf_count_events(c->open, type) / MOST_STACKS + 1;
-    int64_t seen = 0;
-    JFRF_EACH_EVENT(each, c->open, type)
-        if (seen++ % stride == 0)
-            read_sample(c, each.event);
 }
 
 /* Returns the highest rate between two readings. */
@@ -108,8 +92,7 @@ static void read_counter(const struct jfrf_collecting *c, const struct reading *
     jfrf_collect(c, "exceptions.counted_ns", jfrf_time_between(first.time_ns, last.time_ns));
     jfrf_collect(c, "exceptions.events", jfrf_count_events(c->open, "jdk.JavaExceptionThrow"));
     if (read_intervals(c, readings, count) >= least_rate)
-        for (size_t i = 0; i < JFRF_COUNT(sample_types); i++)
-            read_samples(c, sample_types[i]);
+        jfrf_read_some_samples(c, read_sample);
 }
 
 static void read_all(const struct jfrf_collecting *c)

@@ -12,6 +12,7 @@ static const struct jfrf_stat stats[] = {
      .number = "name"},
     /* By the method that called System.gc(), with the calls' durations. From JDK 17. */
     {"gc.explicit_callers", .type = &jfrf_by_method_and_number},
+    {"gc.explicit_sites", .type = &jfrf_by_method_and_name}, /* the same, and by line */
     {0},
 };
 
@@ -30,9 +31,13 @@ static uint32_t find_caller(const struct jfrf_collecting *c, struct jfrf_value e
 
 static void read_all(const struct jfrf_collecting *c)
 {
-    JFRF_EACH_EVENT(each, c->open, "jdk.SystemGC")
-        jfrf_collect_by(c, "gc.explicit_callers", find_caller(c, each.event), 0,
-                        jfrf_ns_of(c->open, each.event, "duration"));
+    JFRF_EACH_EVENT(each, c->open, "jdk.SystemGC") {
+        const uint32_t caller = find_caller(c, each.event);
+        const int64_t ns = jfrf_ns_of(c->open, each.event, "duration");
+        jfrf_collect_by(c, "gc.explicit_callers", caller, 0, ns);
+        jfrf_collect_by(c, "gc.explicit_sites", caller, jfrf_site_of(c->sites, each.event).line,
+                        ns);
+    }
 }
 
 const struct jfrf_collector jfrf_gc_collector = {stats, read_all};

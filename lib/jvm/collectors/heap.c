@@ -22,6 +22,9 @@ static const struct jfrf_stat stats[] = {
     {"heap.futile_cycles", .type = &jfrf_sum}, /* how many of those were concurrent cycles */
     {"heap.futile_freed_bytes", .type = &jfrf_sum},
     {"heap.futile_left_bytes", .type = &jfrf_most},
+    {"heap.first_futile_ns", .type = &jfrf_least},
+    {"heap.last_futile_ns", .type = &jfrf_most},
+    {"heap.last_roomy_ns", .type = &jfrf_most}, /* when a collection left under half in use */
     {"heap.dumped_for_memory", .type = &jfrf_most},
     {0},
 };
@@ -166,6 +169,8 @@ static void observe_futile(const struct jfrf_collecting *c, const struct collect
 {
     jfrf_collect_at(c, "heap.futile_pauses", one->start_ns, one->pause_ns);
     jfrf_collect(c, "heap.futile_left_bytes", one->after);
+    jfrf_collect(c, "heap.first_futile_ns", one->start_ns);
+    jfrf_collect(c, "heap.last_futile_ns", one->after_ns);
 }
 
 static void read_forced(const struct jfrf_collecting *c, const struct collection *one, double most)
@@ -278,6 +283,8 @@ static void read_collections(const struct jfrf_collecting *c, double most)
         const bool has_filled = most > 0 && (double)one->after >= filled_share * most;
         if (one->kind == FULL || (one->kind == CONCURRENT && !has_filled))
             observe_live(c, one);
+        if (one->after && (double)one->after < most / 2)
+            jfrf_collect(c, "heap.last_roomy_ns", one->after_ns);
         if (one->kind == CONCURRENT)
             jfrf_collect(c, "heap.concurrent_cycles", 1);
         if (one->kind == FULL && one->is_for_room)

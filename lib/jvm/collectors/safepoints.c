@@ -10,10 +10,16 @@ static const struct jfrf_stat stats[] = {
     /* The rest leave out the recorder's own operations. */
     {"safepoints.operations", .type = &jfrf_by_name},
     {"safepoints.callers", .type = &jfrf_by_two_names}, /* a pool of threads, and its operation */
+    /* A thread that asked for most of a chunk's operations, and its operation. */
+    {"safepoints.main_callers", .type = &jfrf_by_two_names},
+    {"safepoints.dump_sites", .type = &jfrf_by_name}, /* samples in calls that dump threads */
     {"safepoints.stops_over_time", .type = &jfrf_series},
     {"safepoints.longest_ns", .type = &jfrf_most},
     {0},
 };
+
+/* With less time in a chunk's thread dumps, the samples are not worth reading. */
+static const uint64_t least_dumping_ns = 100 * JFRF_MILLISECOND;
 
 struct operation {
     uint32_t name;
@@ -108,6 +114,42 @@ static const char *caller_of(struct jfrf_open_chunk *open, struct jfrf_value eve
     return *name ? name : jfrf_text_of(open, thread, "osName");
 }
 
+/* A thread reads its own stack by other methods, which need no safepoint. */
+static bool dumps_threads(const struct jfrf_symbols *symbols, const struct jfrf_frame_key *frame)
+{
+    const struct jfrf_method_key *key = jfrf_method_at(symbols, frame->method);
+    return jfrf_equals_any(jfrf_name_at(symbols, key->class_name),
+                           JFRF_WORDS("java.lang.Thread", "sun.management.ThreadImpl")) &&
+           jfrf_equals_any(jfrf_name_at(symbols, key->name),
+                           JFRF_WORDS("dumpThreads", "dumpThreads0", "getThreadInfo1"));
+}
+
+static void read_sample(const struct jfrf_collecting *c)
+{
+    JFRF_EACH(frame, c->sites->frames) {
+        if (dumps_threads(c->open->symbols, frame)) {
+            jfrf_collect_by(c, "safepoints.dump_sites", jfrf_find_site(c->sites).line, 0, 1);
+            return;
+        }
+    }
+}
+
+/* `callers` is by thread and operation. Threads may be countless, so only a main one is kept. */
+static void read_callers(const struct jfrf_collecting *c, const jfrf_counts *callers)
+{
+    const uint64_t all_ns = jfrf_counts_sum(callers).weight;
+    uint64_t dumping_ns = 0;
+    JFRF_EACH(caller, *callers) {
+        if (caller->amount.weight > all_ns / 2)
+            jfrf_collect_by(c, "safepoints.main_callers", caller->key.symbol, caller->key.number,
+                            jfrf_clamp((double)caller->amount.weight));
+        if (jfrf_equal(jfrf_name_at(c->open->symbols, (uint32_t)caller->key.number), "ThreadDump"))
+            dumping_ns = jfrf_add_weights(dumping_ns, caller->amount.weight);
+    }
+    if (dumping_ns >= least_dumping_ns)
+        jfrf_read_some_samples(c, read_sample);
+}
+
 static void read_operations(const struct jfrf_collecting *c)
 {
     struct jfrf_open_chunk *open = c->open;
@@ -115,6 +157,7 @@ static void read_operations(const struct jfrf_collecting *c)
     struct jfrf_event_iterator collections =
         jfrf_events_named(open, "jdk.GarbageCollection", false);
     struct jfrf_buffer pool = {.context = open->chunk.context};
+    jfrf_counts callers = {0};
     JFRF_EACH_EVENT(each, open, "jdk.ExecuteVMOperation") {
         if (!jfrf_integer_of(open, each.event, "safepoint"))
             continue;
@@ -132,7 +175,12 @@ static void read_operations(const struct jfrf_collecting *c)
             continue;
         jfrf_put_pool_name(jfrf_buffer_reset(&pool), caller);
         collect_operation(c, operation, jfrf_add_name(open->symbols, jfrf_buffer_bytes(&pool)));
+        const uint32_t thread = jfrf_add_name(open->symbols, jfrf_bytes_of(caller));
+        jfrf_counts_add(open->chunk.context, &callers, jfrf_count_key(0, thread, operation.name, 0),
+                        (jfrf_amount){1, (uint64_t)operation.duration_ns});
     }
+    read_callers(c, &callers);
+    JFRF_TABLE_RELEASE(open->chunk.context, callers);
     jfrf_buffer_release(&pool);
 }
 
