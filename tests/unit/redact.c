@@ -72,6 +72,13 @@ static const char *plant(const char *name)
                                   .event = "jdk.JavaExceptionThrow",
                                   .with = FIELDS({"message", v_text("no acme for you")},
                                                  {"thrownClass", v_class("java/io/IOException")})});
+    declare_event(c, "jdk.ExecuteVMOperation",
+                  "duration:long@Timespan=TICKS operation:java.lang.String safepoint:boolean "
+                  "caller:java.lang.Thread*");
+    add_event(c, "jdk.ExecuteVMOperation",
+              FIELDS({"startTime", v_time(c, 5000)}, {"duration", v_span(c, 2000)},
+                     {"operation", v_text("ThreadDump")}, {"safepoint", v_int(1)},
+                     {"caller", v_thread(c, "RMI TCP Connection(4)-10.77.0.8")}));
     declare_event(c, "jdk.ThreadDump", "result:java.lang.String");
     add_event(c, "jdk.ThreadDump",
               FIELDS({"startTime", v_time(c, 4000)}, {"result", v_text(dump)}));
