@@ -27,7 +27,7 @@ libinternal_la_SOURCES += \
 	lib/jvm/wait_groups.h \
 	lib/jvm/wait_kinds.c \
 	lib/jvm/wait_kinds.h \
-	lib/jvm/wait_queues.c \
-	lib/jvm/wait_queues.h \
 	lib/jvm/wait_samples.c \
-	lib/jvm/wait_samples.h
+	lib/jvm/wait_samples.h \
+	lib/jvm/wait_timing.c \
+	lib/jvm/wait_timing.h

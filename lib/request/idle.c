@@ -13,7 +13,8 @@ static bool is_of_queue(struct jfrf_frame_names m)
 }
 
 /* Where the usual executors have a worker without a task. */
-static bool fetches_task(struct jfrf_frame_names m)
+static bool fetches_task(const struct jfrf_symbols *symbols, const struct jfrf_frame_key *frames,
+                         size_t at, size_t depth)
 {
     static const struct {
         const char *class_part, *name;
@@ -25,17 +26,21 @@ static bool fetches_task(struct jfrf_frame_names m)
         {"DelayScheduler", "loop"},         {"ReferenceQueue", "remove"},
         {"EventQueue", "getNextEvent"},
     };
+    const struct jfrf_frame_names m = jfrf_names_of(symbols, &frames[at]);
     for (size_t i = 0; i < JFRF_COUNT(methods); i++)
         if (jfrf_equal(m.name, methods[i].name) && strstr(m.simple_name, methods[i].class_part))
             return true;
-    return false;
+    /* In JDK 11 it parks right there. */
+    return jfrf_equal(m.name, "runWorker") && jfrf_equal(m.simple_name, "ForkJoinPool") &&
+           at + 1 < depth &&
+           jfrf_equal(jfrf_names_of(symbols, &frames[at + 1]).simple_name, "LockSupport");
 }
 
 bool jfrf_is_between_tasks(const struct jfrf_symbols *symbols, const struct jfrf_frame_key *frames,
                            size_t depth)
 {
-    while (depth--)
-        if (fetches_task(jfrf_names_of(symbols, &frames[depth])))
+    for (size_t i = depth; i--;)
+        if (fetches_task(symbols, frames, i, depth))
             return true;
     return false;
 }
@@ -82,7 +87,7 @@ bool jfrf_waits_for_work(const struct jfrf_symbols *symbols, const struct jfrf_f
     bool has_open_wait = false;
     for (size_t i = depth; i--;) {
         struct jfrf_frame_names m = jfrf_names_of(symbols, &frames[i]);
-        if (fetches_task(m))
+        if (fetches_task(symbols, frames, i, depth))
             return true;
         if (call == i + 1 && (is_of_queue(m) || jfrf_is_of_jdk(symbols, &frames[i]))) {
             call = i;

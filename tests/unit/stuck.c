@@ -110,6 +110,8 @@ Test(stuck, tasks_that_wait_for_results_are_not_at_work)
         AT(JUC "FutureTask.run", 1) WORKER
     expect_warnings("pool-exhausted", RECORDED(JOINING, .threads = 3));
     expect_warnings("pool-exhausted", RECORDED(AWAITING, JOINING, .threads = 3));
+    expect_warnings("pool-exhausted",
+                    RECORDED(AWAITING, TAKING AT("com.shop.Topic.next", 3) WORKER, .threads = 3));
 }
 
 Test(stuck, threads_that_wait_for_work_or_for_the_end_never_count)

@@ -472,6 +472,60 @@ Test(waits, a_consumer_that_an_executor_runs_is_idle)
     cJSON_Delete(report);
 }
 
+/* Each of five threads waits for the lock through four turns of 100 ms, and then has its own. */
+static struct chunk *taking_turns(int64_t idle_ms)
+{
+    struct chunk *c = jvm_chunk();
+    const struct waits lock = {"jdk.JavaMonitorEnter", FRAME_LIST("com/shop/Clerk.run()V:2"),
+                               .ms = 400},
+                       take = {"jdk.ThreadPark", FRAME_LIST(TAKE, "com/shop/Clerk.run()V:3"),
+                               .ms = idle_ms};
+    for (unsigned i = 0; i < 90; i++) {
+        add_wait(c, &lock, i % 5, 100 * (int64_t)i);
+        add_wait(c, &take, i % 5, 100 * (int64_t)i + 400);
+    }
+    return c;
+}
+
+Test(waits, a_lock_that_comes_free_when_work_arrives_is_no_contention)
+{
+    expect_healthy(taking_turns(99));
+    expect_cause("lock-contention", ARGS("Clerk.run:2"), taking_turns(70));
+}
+
+Test(waits, a_semaphore_whose_permits_no_thread_holds_only_sets_a_loops_pace)
+{
+#define ACQUIRE PARK, "java/util/concurrent/Semaphore.acquire()V"
+    struct waits permits = {"jdk.ThreadPark", FRAME_LIST(ACQUIRE, "com/shop/Mailer.run()V:2"), 4,
+                            .ms = 990};
+    expect_healthy(only(permits));
+    permits.ms = 750;
+    expect_cause("pool-exhausted", ARGS("Mailer.run:2"), only(permits));
+    permits.ms = 990;
+    permits.frames = FRAME_LIST(ACQUIRE, TASK);
+    expect_cause("pool-exhausted", ARGS("Unless it limits a rate"), only(permits));
+
+    struct chunk *thread_for_each_task = jvm_chunk();
+    permits.frames = FRAME_LIST(ACQUIRE, "com/shop/Mailer.run()V:2");
+    for (unsigned i = 0; i < 40; i++)
+        add_wait(thread_for_each_task, &permits, i, 200 * (int64_t)i);
+    cJSON *report = json_report(save_chunks("a.jfr", thread_for_each_task));
+    cr_expect_not_null(json_row(report, "waits", "kind", "permit"));
+    cJSON_Delete(report);
+}
+
+Test(waits, a_fork_join_worker_that_parks_outside_a_task_is_idle)
+{
+    const char *const *frames = FRAME_LIST(PARK, "java/util/concurrent/ForkJoinPool.runWorker()V",
+                                           "java/util/concurrent/ForkJoinWorkerThread.run()V");
+    cJSON *report = json_report(save_chunks(
+        "a.jfr", with_waits(only((struct waits){"jdk.ThreadPark", frames, 2, .ms = 500}),
+                            at_monitor(2, 100))));
+    cr_expect_eq(json_int(json_row(report, "thread_time", "name", "exec-#"), "idle_ns"),
+                 INT64_C(10000000000));
+    cJSON_Delete(report);
+}
+
 Test(waits, a_rule_whose_events_are_off_is_not_judged_and_the_report_says_so)
 {
     struct chunk *c = only(for_work(8, 900));

@@ -86,7 +86,8 @@ static bool apply(struct jfrf_rule_input *c)
         return jfrf_raise_stuck(c, JFRF_POOL_CLASS) || jfrf_knows_waits(c);
     if (load.site.kind == JFRF_RESULT_WAIT)
         return raise_for_results(c, &load);
-    const bool is_queue = load.site.kind == JFRF_QUEUE_WAIT;
+    const bool is_queue = load.site.kind == JFRF_QUEUE_WAIT,
+               may_limit_rate = load.site.kind == JFRF_PERMIT_WAIT && !*load.site.holder;
     const char *verb = load.site.kind == JFRF_PERMIT_WAIT ? "wait for a semaphore's permit"
                        : is_queue ? "wait to take from a queue that they use as a pool"
                                   : "wait to borrow from a pool";
@@ -95,8 +96,9 @@ static bool apply(struct jfrf_rule_input *c)
                                jfrf_holder_phrase(c, &load.site, "Those that have one are")),
         /* By its stack alone, the lock profile may take such a wait to be for work. */
         .advice = jfrf_phrase(c,
-                              "Give each back sooner, and before any slow call. Allow more only if "
+                              "%s each back sooner, and before any slow call. Allow more only if "
                               "what they protect can take the load. See %s.",
+                              may_limit_rate ? "Unless it limits a rate on purpose, give" : "Give",
                               is_queue ? "--event jdk.ThreadPark" : "--profile lock"),
         .explains = jfrf_holder_is_in_io(c, &load.site) ? "slow-io" : NULL,
     };

@@ -49,14 +49,18 @@ struct others {
     bool has_selector;
 };
 
-/* A task that waits for another's result is not. */
+/* A task that waits for another's result is not, nor is a consumer that waits for work. */
 static bool is_at_work(const struct jfrf_dump_search *s, const struct jfrf_quiet_thread *thread)
 {
     const struct jfrf_bytes stack = thread->dumped.stack;
-    if (thread->group != JFRF_NONE && s->groups.items[thread->group].key.kind == JFRF_RESULT_WAIT)
+    if (!jfrf_dump_has(stack, ".doExec(") &&
+        (!jfrf_dump_has(stack, ".runWorker(") || jfrf_dump_has(stack, ".getTask(")))
         return false;
-    return jfrf_dump_has(stack, ".doExec(") ||
-           (jfrf_dump_has(stack, ".runWorker(") && !jfrf_dump_has(stack, ".getTask("));
+    if (thread->group != JFRF_NONE)
+        return s->groups.items[thread->group].key.kind != JFRF_RESULT_WAIT;
+    const enum jfrf_wait_kind kind = jfrf_kind_of_dumped_wait(s->c, stack);
+    return (kind != JFRF_WORK_WAIT && kind != JFRF_OTHER_WAIT) ||
+           !jfrf_callers_of_wait(s->c->sites).is_open_ended;
 }
 
 static struct others count_others(const struct jfrf_dump_search *s,
@@ -64,6 +68,7 @@ static struct others count_others(const struct jfrf_dump_search *s,
 {
     struct others others = {.pool = name_pool(s->c, first)};
     const struct jfrf_bytes pool = pool_of(first);
+    const bool waits_for_results = s->groups.items[first->group].key.kind == JFRF_RESULT_WAIT;
     bool is_mixed = false;
     JFRF_EACH(thread, s->threads) {
         const struct jfrf_bytes stack = thread->dumped.stack;
@@ -74,7 +79,7 @@ static struct others count_others(const struct jfrf_dump_search *s,
             continue;
         }
         others.of_pool += is_of_pool;
-        others.at_work += is_at_work(s, thread);
+        others.at_work += waits_for_results && is_at_work(s, thread);
         others.has_selector |= jfrf_dump_has(stack, "SelectorImpl.");
     }
     others.pool = is_mixed ? 0 : others.pool;

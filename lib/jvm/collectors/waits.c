@@ -3,8 +3,8 @@
 #include "jvm/chunk_times.h"
 #include "jvm/holders.h"
 #include "jvm/thread_times.h"
-#include "jvm/wait_queues.h"
 #include "jvm/wait_samples.h"
+#include "jvm/wait_timing.h"
 
 static const struct jfrf_stat stats[] = {
     {"waits.chunks", .type = &jfrf_sum}, /* that were looked at */
@@ -223,7 +223,7 @@ static void read_all(const struct jfrf_collecting *c)
     jfrf_collect(c, "waits.chunks", 1);
     struct collecting_waits w = {c, .waits.sites = c->sites};
     jfrf_read_waits(&w.waits);
-    jfrf_find_pooling_queues(&w.waits);
+    jfrf_tell_waits_by_timing(&w.waits);
     jfrf_add_sampled_waits(c, &w.waits);
     JFRF_EACH(stack, w.waits.stacks)
         (void)JFRF_PUSH(context, w.site_names, name_site(c->open, stack));
