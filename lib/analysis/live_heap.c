@@ -216,8 +216,7 @@ static double highest_of(const struct jfrf_gauge *r)
     return highest;
 }
 
-/* When a heap that ran out of room came close to that, or else the last reading. It may have been
- * emptied since, as the thread that filled it died. */
+/* When a heap that ran out of room came close to that, or else the last reading. */
 static double end_of_room(const struct jfrf_live_heap *heap, const jfrf_stats *stats,
                           const struct jfrf_gauge *live, const struct jfrf_gauge *used)
 {
@@ -237,6 +236,13 @@ static void find_trend(struct jfrf_live_heap *heap, const jfrf_stats *stats,
 {
     const double start = end_of_start_up(stats, used), end = end_of_room(heap, stats, live, used);
     heap->ran_short = heap->is_full || end < jfrf_last_level(used).time;
+    /* What was let go again, as by a job that failed, was no leak. */
+    const double short_ns =
+        heap->is_full ? (double)jfrf_stat_or(stats, "heap.first_futile_ns", INT64_MAX) : end * 1e9;
+    heap->was_emptied =
+        heap->ran_short && (double)jfrf_stat_or(stats, "heap.last_roomy_ns", 0) > short_ns;
+    if (heap->was_emptied)
+        return;
     const double shortest = jfrf_stat(stats, "heap.concurrent_cycles") && !heap->ran_short
                                 ? least_concurrent_seconds
                                 : 0;
@@ -263,7 +269,7 @@ static void find_trend(struct jfrf_live_heap *heap, const jfrf_stats *stats,
     const double middle = started.items->time + seconds_of(&started) / 2;
     const struct jfrf_gauge late = between(best, middle, jfrf_last_level(best).time);
     const double grown = jfrf_last_level(best).value - kept_at(best, middle);
-    if (!heap->has_recovered && late.count && best->count > 1 &&
+    if (late.count && best->count > 1 &&
         grown <= JFRF_MAX(least_growth_bytes / 2, long_bar.of_start * jfrf_last_level(best).value))
         heap->trend = JFRF_STEADY;
 }

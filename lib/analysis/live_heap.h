@@ -13,6 +13,7 @@ struct jfrf_live_heap {
     bool is_upper_bound;
     bool is_full;       /* at some time, full collections freed next to nothing */
     bool ran_short;     /* that, or the live heap came close to the limit */
+    bool was_emptied;   /* it ran short, and was under half full at some later time */
     bool has_recovered; /* it was full, and is now under half full */
     enum jfrf_heap_trend trend;
 

@@ -71,6 +71,7 @@ struct jfrf_rule {
     /* It does not pass if one of these is switched off; see jvm/settings.h. May be NULL. */
     const char *const *events;
     const char *evidence; /* how to record what it lacks if those are on; may be NULL */
+    bool (*evidence_applies)(const jfrf_stats *stats); /* NULL if it always does */
 };
 
 /* `make` writes these. */

@@ -140,10 +140,12 @@ void jfrf_put_unjudged(struct jfrf_buffer *text, const jfrf_findings *findings)
         return;
     put_switched_off(text, findings);
     const bool has_events = !text->count;
-    for (size_t rank = 0; has_events && rank < jfrf_rule_count; rank++)
-        if (jfrf_rules[rank]->evidence && is_unjudged(findings, rank))
-            jfrf_putf(text, "%s%s (%s)", text->count ? ", " : "", jfrf_rules[rank]->code,
-                      jfrf_rules[rank]->evidence);
+    for (size_t rank = 0; has_events && rank < jfrf_rule_count; rank++) {
+        const struct jfrf_rule *rule = jfrf_rules[rank];
+        if (rule->evidence && is_unjudged(findings, rank) &&
+            (!rule->evidence_applies || rule->evidence_applies(&findings->profile->stats)))
+            jfrf_putf(text, "%s%s (%s)", text->count ? ", " : "", rule->code, rule->evidence);
+    }
 }
 
 static bool has_judged(const jfrf_findings *findings)

@@ -340,6 +340,7 @@ Test(findings, only_samplers_that_the_jvm_can_have_are_advised)
         char *advice = advice_on_unsampled(on_jvm(mixed(FAST, 0), jvms[i].version));
         cr_expect_eq(!!strstr(advice, "jdk.CPUTimeSample"), jvms[i].has_cpu_time, "%s", advice);
         cr_expect_eq(!!strstr(advice, "async-profiler"), jvms[i].has_profiler, "%s", advice);
+        cr_expect(strstr(advice, "Java code whose stack it cannot walk"), "%s", advice);
         free(advice);
     }
     struct chunk *c = jvm_chunk();

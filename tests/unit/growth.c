@@ -201,6 +201,35 @@ Test(growth, loaders_that_keep_growing_are_named_by_their_class)
                    gaining(with_classes(young_jvm(), 100, 0), 0, "a/Proxies", 1, 2000));
 }
 
+#define DEFINE "java/lang/ClassLoader.defineClass()V:1"
+
+static struct chunk *defining(unsigned by_script, unsigned by_plugin)
+{
+    struct chunk *c = gaining(with_classes(young_jvm(), 10, 0), 0, "a/Script", 100, 2);
+    add_sample(c, (struct sample){FRAMES(DEFINE, "a/Script.define()V:4", "a/Rules.reload()V:8"),
+                                  .times = by_script});
+    add_sample(c, (struct sample){FRAMES(DEFINE, "a/Plugin.define()V:5"), .times = by_plugin});
+    add_sample(
+        c, (struct sample){FRAMES(DEFINE, "jdk/internal/loader/BuiltinClassLoader.defineClass()V:1",
+                                  "a/App.main()V:2"),
+                           .times = 20});
+    return c;
+}
+
+Test(growth, a_class_leak_names_the_line_that_most_samples_define_classes_at)
+{
+    expect_finding("class-leak", "defineClass are at Script.define:4 from Rules.reload:8.",
+                   defining(5, 4));
+    static const unsigned unclear[][2] = {{4, 1}, {5, 5}};
+    for (size_t i = 0; i < COUNT_OF(unclear); i++) {
+        cJSON *report = json_report(save_chunks("a.jfr", defining(unclear[i][0], unclear[i][1])));
+        const cJSON *finding = json_row(report, "findings", "code", "class-leak");
+        cr_assert(finding);
+        cr_expect_null(strstr(json_text(finding, "message"), "defineClass"));
+        cJSON_Delete(report);
+    }
+}
+
 Test(growth, start_up_reflection_and_unloaded_classes_are_no_leak)
 {
     expect_finding("class-leak", NULL,
@@ -238,8 +267,10 @@ Test(growth, direct_buffers_must_outlive_a_collection_or_approach_their_limit)
     expect_finding("native-memory", NULL, with_buffers(8, 7, 200, true));
     expect_finding("native-memory", NULL, with_buffers(8, 8, 200, false));
     expect_finding("native-memory", "may be garbage", with_buffers(8, 8, 160, false));
-    expect_finding("native-memory", "stay at 96 MiB of the 100 MiB",
-                   with_buffers(96, 0, 100, true));
+    expect_finding(
+        "native-memory",
+        "stay at 96 MiB of the 100 MiB allowed, by -XX:MaxDirectMemorySize or else by the heap",
+        with_buffers(96, 0, 100, true));
     expect_finding("native-memory", NULL, with_buffers(94, 0, 100, true));
 }
 
@@ -293,6 +324,36 @@ Test(growth, resident_size_allows_for_the_heap_and_for_start_up)
     expect_finding("native-memory", "96% of the container's limit",
                    in_container(with_resident(young_jvm(), 0, 20), 104));
     expect_finding("native-memory", NULL, in_container(with_resident(young_jvm(), 0, 20), 106));
+}
+
+static bool says_buffers_are_not_judged(struct chunk *c)
+{
+    struct outcome result = run_command(save_chunks("a.jfr", c));
+    const bool says = strstr(result.out, "native-memory (direct");
+    outcome_free(&result);
+    return says;
+}
+
+static struct chunk *with_two_readings(int first, int last)
+{
+    struct chunk *c = with_resident(young_jvm(), (last - first) / 10, 20);
+    for (int i = 0; i < 2; i++)
+        add_event(c, "jdk.DirectBufferStatistics",
+                  FIELDS(AT(c, 10 + i * 10), {"maxCapacity", v_int(600 * MIB)},
+                         {"totalCapacity", v_int((i ? last : first) * MIB)}));
+    return c;
+}
+
+Test(growth, buffers_that_rise_without_a_collection_are_not_judged)
+{
+    expect_finding("native-memory", NULL, with_two_readings(150, 300));
+    cr_expect(says_buffers_are_not_judged(with_two_readings(150, 300)));
+    expect_exit(4, ".jfr: direct buffers grew", "--fail-on", "native-memory",
+                save_chunks("a.jfr", with_two_readings(150, 300)));
+    cr_expect(says_buffers_are_not_judged(with_buffers(8, 8, 200, false)));
+    cr_expect_not(says_buffers_are_not_judged(with_two_readings(300, 300)));
+    cr_expect_not(says_buffers_are_not_judged(with_buffers(8, 7, 200, true)));
+    cr_expect_not(says_buffers_are_not_judged(young_jvm()));
 }
 
 Test(growth, a_thread_leak_explains_its_memory)

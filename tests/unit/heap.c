@@ -261,7 +261,8 @@ static struct chunk *thrashing(int count, int after_mib, int freed_mib, const ch
 Test(heap, it_is_full_when_forced_collections_free_next_to_nothing)
 {
     expect_message("heap-full",
-                   "3 full collections took 2.7 s, freed 10 MiB on average, and left up to 760 MiB",
+                   "the 3 full collections that gained little room took 2.7 s, freed 10 MiB on "
+                   "average, and left up to 760 MiB",
                    thrashing(3, 760, 10, NULL));
     expect_raised("heap-full", thrashing(3, 760, 99, NULL));
     expect_raised("gc-pauses", thrashing(3, 760, 101, NULL));
@@ -283,7 +284,7 @@ static const char *full_for_a_while(int64_t last_ms)
 Test(heap, one_that_was_full_and_recovered_is_neither_full_nor_steady)
 {
     const char *path = full_for_a_while(14500);
-    expect_message_in("heap-full", "The heap was full: 3 full collections", path);
+    expect_message_in("heap-full", "The heap was full: the 3 full collections", path);
     expect_message_in("heap-full",
                       "between 12.0 s and 14.0 s into the recording. It has since fallen to 50 MiB",
                       path);
@@ -293,6 +294,24 @@ Test(heap, one_that_was_full_and_recovered_is_neither_full_nor_steady)
     cJSON_Delete(report);
 
     expect_message_in("heap-full", "The heap is full", full_for_a_while(13500));
+}
+
+Test(heap, one_that_filled_and_was_emptied_is_no_leak_even_if_it_fills_again)
+{
+    for (int fills_again = 0; fills_again <= 1; fills_again++) {
+        struct chunk *c = with_full(leaving("G1Full", 100, 250, 400, 550, 700, 850), 3,
+                                    (struct gc){.after_mib = 990});
+        add_gc(c, (struct gc){"G1Full", 16000, .after_mib = 100, .freed_mib = 890});
+        if (fills_again)
+            add_gc(c, (struct gc){"G1Full", 19000, .after_mib = 990});
+        const char *path = save_chunks("a.jfr", c);
+        expect_warnings("heap-full", path);
+        expect_message_in("heap-full", fills_again ? "is full: the 4 full" : "was full: the 3 full",
+                          path);
+        cJSON *report = json_report(path);
+        cr_expect_str_eq(json_text(report, "vitals.heap_trend"), "unknown");
+        cJSON_Delete(report);
+    }
 }
 
 Test(heap, one_that_fills_within_its_last_second_has_not_recovered)
@@ -318,7 +337,8 @@ static struct chunk *cycling(const char *cause, int64_t after_mib, int64_t alloc
 
 Test(heap, concurrent_cycles_are_futile_if_little_is_allocated_meanwhile)
 {
-    expect_message("heap-full", "5 collection cycles freed about 99 MiB on average",
+    expect_message("heap-full",
+                   "5 collection cycles that gained little room freed about 99 MiB on average",
                    cycling("Allocation Stall", 1000, 495));
     expect_raised("", cycling("Allocation Stall", 1000, 505));
     expect_raised("", cycling("Allocation Stall", 1000, 0));
@@ -446,13 +466,15 @@ Test(heap, stalls_explain_safepoints_that_are_only_many)
     }
 }
 
-Test(heap, a_leak_explains_stalls_even_if_the_heap_was_emptied_since)
+Test(heap, a_leak_explains_stalls_unless_the_heap_was_emptied_since)
 {
     static const int left[] = {150, 300, 450, 600, 750, 900, 1000, 1000, 50};
-    struct chunk *c = stalled("jdk.ZAllocationStall", 2000);
-    for (int64_t i = 0; i < 9; i++)
-        add_gc(c, (struct gc){"Z", i * 2000, .after_mib = left[i]});
-    expect_raised("heap-leak", c);
+    for (int64_t cycles = 8; cycles <= 9; cycles++) {
+        struct chunk *c = stalled("jdk.ZAllocationStall", 2000);
+        for (int64_t i = 0; i < cycles; i++)
+            add_gc(c, (struct gc){"Z", i * 2000, .after_mib = left[i]});
+        expect_raised(cycles == 8 ? "heap-leak" : "allocation-stalls", c);
+    }
 }
 
 static struct chunk *with_burst(int64_t pause_ms)

@@ -71,6 +71,9 @@ static enum jfrf_answer judge_findings(struct jfrf_judging *j, const jfrf_findin
         return JFRF_PASSES;
     if (why_not_judged)
         return jfrf_answer(j, JFRF_UNJUDGED, "%s", why_not_judged);
+    const struct jfrf_rule *rule = c->is_any_warning ? NULL : jfrf_rules[c->rank];
+    if (rule && rule->evidence_applies && rule->evidence_applies(&j->input->stats))
+        return jfrf_answer(j, JFRF_UNJUDGED, "%s", rule->evidence);
     if (has_few_samples)
         return jfrf_answer(j, JFRF_UNJUDGED, "there are fewer than %d CPU samples",
                            JFRF_ENOUGH_SAMPLES);

@@ -16,6 +16,8 @@ static const double most_boot_share = 0.05;
 /* Of the gain. A collection that unloads fewer has only cleared the JDK's own generated classes. */
 static const double least_unloading = 0.1;
 
+enum { FEWEST_SAMPLES = 5 };
+
 struct loaders {
     struct jfrf_gain multiplying; /* of the kinds that have many more loaders, the largest */
     struct jfrf_gain largest, boot;
@@ -80,6 +82,17 @@ static const char *describe(struct jfrf_rule_input *c, struct jfrf_gain loader)
                : jfrf_phrase(c, " %s gained %s in the recording.", name, classes.text);
 }
 
+static const char *describe_site(struct jfrf_rule_input *c)
+{
+    const jfrf_counts *sites = jfrf_stat_counts(c->stats, "classes.defining_sites");
+    const struct jfrf_count *top = sites->items;
+    if (!sites->count || !top->key.symbol || top->amount.count < FEWEST_SAMPLES ||
+        top->amount.count <= jfrf_counts_sum(sites).count / 2)
+        return "";
+    return jfrf_phrase(c, " Most of the samples in ClassLoader.defineClass are at %s.",
+                       jfrf_name_of(c, (uint32_t)top->key.symbol));
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_gauge live = jfrf_gauge_of(c->stats, "classes.live_over_time"),
@@ -99,12 +112,14 @@ static bool apply(struct jfrf_rule_input *c)
                                 {"classes_per_second", growth.per_second},
                                 {"growth_ns", growth.seconds * 1e9},
                                 {"new_loaders", loader.name ? loader.count : -1}),
-        .message =
-            jfrf_phrase(c, "Loaded classes grew from %s to %s in %s, and have not levelled off.%s",
-                        jfrf_grouped(jfrf_rounded(growth.first)).text,
-                        jfrf_grouped(jfrf_rounded(growth.last)).text,
-                        jfrf_whole_seconds(growth.seconds).text, describe(c, loader)),
-        .advice = "They fill metaspace while their loader is reachable. Reuse generated classes, "
+        .message = jfrf_phrase(
+            c, "Loaded classes grew from %s to %s in %s, and have not levelled off.%s%s",
+            jfrf_grouped(jfrf_rounded(growth.first)).text,
+            jfrf_grouped(jfrf_rounded(growth.last)).text, jfrf_whole_seconds(growth.seconds).text,
+            describe(c, loader),
+            /* The samples do not tell loaders apart. */
+            loader.name == loaders.largest.name ? describe_site(c) : ""),
+        .advice = "A class fills metaspace while its loader is reachable. Reuse generated classes, "
                   "and drop old loaders. If jcmd PID GC.run unloads them, they were only garbage. "
                   "See jfrframes events --event ClassLoaderStatistics.",
     };

@@ -18,13 +18,15 @@ static const char *describe_collections(struct jfrf_rule_input *c,
     const uint64_t freed = (uint64_t)jfrf_stat_or(c->stats, "heap.futile_freed_bytes", 0),
                    left = (uint64_t)jfrf_stat_or(c->stats, "heap.futile_left_bytes", 0);
     const struct jfrf_words count = jfrf_grouped(futile.count);
-    return jfrf_phrase(c, "%s%s on average, and left up to %s of %s in use",
-                       jfrf_stat(c->stats, "heap.futile_cycles")
-                           ? jfrf_phrase(c, "%s collection cycles freed about ", count.text)
-                           : jfrf_phrase(c, "%s full collections took %s, freed ", count.text,
-                                         jfrf_duration(futile.weight).text),
-                       jfrf_byte_size(freed / JFRF_MAX(futile.count, 1)).text,
-                       jfrf_byte_size(left).text, jfrf_byte_size((uint64_t)heap->most_bytes).text);
+    return jfrf_phrase(
+        c, "%s%s on average, and left up to %s of %s in use",
+        jfrf_stat(c->stats, "heap.futile_cycles")
+            ? jfrf_phrase(c, "the %s collection cycles that gained little room freed about ",
+                          count.text)
+            : jfrf_phrase(c, "the %s full collections that gained little room took %s, freed ",
+                          count.text, jfrf_duration(futile.weight).text),
+        jfrf_byte_size(freed / JFRF_MAX(futile.count, 1)).text, jfrf_byte_size(left).text,
+        jfrf_byte_size((uint64_t)heap->most_bytes).text);
 }
 
 static const char *describe_recovery(struct jfrf_rule_input *c, const struct jfrf_live_heap *heap)

@@ -49,7 +49,7 @@ static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_live_heap heap = jfrf_live_heap_of(c->input);
     if (!jfrf_heap_leaks(&heap))
-        return heap.trend == JFRF_STEADY || heap.has_recovered;
+        return heap.trend == JFRF_STEADY || heap.was_emptied;
     const double room = heap.ran_short ? 0
                                        : JFRF_MAX((double)heap.most_bytes -
                                                       (double)JFRF_MAX(heap.bytes, heap.to_bytes),

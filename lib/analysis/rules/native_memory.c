@@ -92,9 +92,9 @@ static bool raise_growth(struct jfrf_rule_input *c, struct evidence e)
     return jfrf_raise(c, finding);
 }
 
-static bool has_collected(const struct jfrf_rule_input *c, const struct jfrf_growth *growth)
+static bool has_collected(const jfrf_stats *stats, const struct jfrf_growth *growth)
 {
-    const struct jfrf_gauge pauses = jfrf_gauge_of(c->stats, "gc.pauses_over_time");
+    const struct jfrf_gauge pauses = jfrf_gauge_of(stats, "gc.pauses_over_time");
     JFRF_EACH(pause, pauses)
         if (pause->time >= growth->start + growth->seconds / 4 &&
             pause->time < growth->start + growth->seconds)
@@ -118,20 +118,32 @@ static bool judge_full_buffers(struct jfrf_rule_input *c, const struct jfrf_gaug
     const struct jfrf_rule_finding finding = {
         .cost = JFRF_MIN(last->value / limit, 1),
         .figures = JFRF_FIGURES({"last_bytes", last->value}, {"limit_bytes", limit}),
-        .message = jfrf_phrase(c,
-                               "Direct buffers stay at %s of the %s that -XX:MaxDirectMemorySize "
-                               "allows. More end in OutOfMemoryError.",
-                               in_bytes(last->value).text, in_bytes(limit).text),
+        .message =
+            jfrf_phrase(c,
+                        "Direct buffers stay at %s of the %s allowed, by -XX:MaxDirectMemorySize "
+                        "or else by the heap's limit. More end in OutOfMemoryError.",
+                        in_bytes(last->value).text, in_bytes(limit).text),
         .advice = buffers_advice,
     };
     return jfrf_raise(c, finding);
 }
 
 /* Too few readings to show growth may still show a rise that no collection has tested. */
-static bool awaits_collection(const struct jfrf_rule_input *c, const struct jfrf_gauge *buffers)
+static bool awaits_collection(const jfrf_stats *stats, const struct jfrf_gauge *buffers)
 {
-    return buffers->count && !jfrf_stat(c->stats, "gc.pause_ns") &&
+    return buffers->count && !jfrf_stat(stats, "gc.pause_ns") &&
            jfrf_last_level(buffers).value - buffers->items[0].value >= least_bytes / 2;
+}
+
+/* Until a collection, buffers that were dropped rise just as those that are kept. */
+static bool buffers_rise_untested(const jfrf_stats *stats)
+{
+    const struct jfrf_gauge buffers = jfrf_gauge_of(stats, "native.direct_over_time");
+    const struct jfrf_growth growth = find_growth(&buffers);
+    if (growth.gain > 0)
+        return !has_collected(stats, &growth);
+    return buffers.count > 1 && awaits_collection(stats, &buffers) &&
+           jfrf_last_level(&buffers).value > buffers.items[buffers.count - 2].value;
 }
 
 /* Tells whether the buffers account for any other growth, even if they may be garbage. */
@@ -140,8 +152,8 @@ static bool judge_buffers(struct jfrf_rule_input *c, const struct jfrf_gauge *bu
     const struct jfrf_growth growth = find_growth(buffers);
     const double limit = (double)jfrf_stat_or(c->stats, "native.direct_limit", 0);
     if (growth.gain <= 0)
-        return judge_full_buffers(c, buffers, limit) || awaits_collection(c, buffers);
-    const bool is_held = has_collected(c, &growth);
+        return judge_full_buffers(c, buffers, limit) || awaits_collection(c->stats, buffers);
+    const bool is_held = has_collected(c->stats, &growth);
     if (is_held || growth.last >= least_uncollected * limit)
         raise_growth(
             c, (struct evidence){"Direct buffers", growth, limit,
@@ -267,7 +279,8 @@ static bool apply(struct jfrf_rule_input *c)
         judge_resident(c, &resident, limit);
     if (c->raised.count == raised)
         judge_room(c, &resident, limit);
-    return jfrf_can_show_growth(&buffers) || jfrf_can_show_growth(&resident);
+    return (jfrf_can_show_growth(&buffers) || jfrf_can_show_growth(&resident)) &&
+           !buffers_rise_untested(c->stats);
 }
 
 const struct jfrf_rule jfrf_native_memory_rule = {
@@ -277,4 +290,7 @@ const struct jfrf_rule jfrf_native_memory_rule = {
     .needs = JFRF_NEEDS_UNFILTERED,
     .apply = apply,
     .events = JFRF_WORDS("jdk.DirectBufferStatistics", "jdk.ResidentSetSize"),
+    .evidence =
+        "direct buffers grew, but no collection shows whether they are garbage: record for longer",
+    .evidence_applies = buffers_rise_untested,
 };

@@ -16,17 +16,17 @@ static const char *advise(struct jfrf_rule_input *c, bool is_java_only)
 {
     const jfrf_recording *r = &c->input->recording;
     const char *profiler = jfrf_equal(r->os, "windows")
-                               ? "A profiler of the whole system sees them all."
-                               : "async-profiler sees them all.";
+                               ? "A profiler of the whole system counts them all."
+                               : "async-profiler counts them all.";
     if (is_java_only)
         return jfrf_phrase(
             c,
-            "The JVM's sampler sees only running Java code, not native code, the kernel, the "
-            "collector or the compiler. %s%s",
+            "The JVM's sampler misses native code, the kernel, the collector, the compiler, and "
+            "Java code whose stack it cannot walk, as in some hot loops. %s%s",
             profiler,
             jfrf_java_release(r->jvm) >= 25 && jfrf_equal(r->os, "linux")
-                ? " -XX:StartFlightRecording=jdk.CPUTimeSample#enabled=true adds only the time of "
-                  "Java threads in native code and the kernel."
+                ? " -XX:StartFlightRecording=jdk.CPUTimeSample#enabled=true adds the time of Java "
+                  "threads in native code and the kernel, but no other threads."
                 : "");
     if (jfrf_equal(c->cpu->measure.sampler->event, "jdk.CPUTimeSample"))
         return jfrf_phrase(c,

@@ -12,11 +12,17 @@ static const struct jfrf_stat stats[] = {
      * starts as the last one ended, so the two sums differ by what the whole input gained. */
     {"classes.at_chunk_starts", .type = &jfrf_by_name},
     {"classes.at_chunk_ends", .type = &jfrf_by_name},
+    /* CPU and allocation samples in which a program's own loader defines a class, by line with
+     * caller. Only where many classes are gained. */
+    {"classes.defining_sites", .type = &jfrf_by_name},
     {0},
 };
 
 /* One listing of the loaders takes less than this, and the next comes later. */
 static const int64_t listing_ns = 400 * JFRF_MILLISECOND;
+
+/* With fewer classes gained in a chunk, the samples are not worth reading. */
+static const double least_gain = 200;
 
 static struct jfrf_observation read_loader(struct jfrf_open_chunk *open, struct jfrf_value event)
 {
@@ -43,16 +49,40 @@ static void read_loaders(const struct jfrf_collecting *c)
     }
 }
 
+static void read_sample(const struct jfrf_collecting *c)
+{
+    const struct jfrf_symbols *symbols = c->open->symbols;
+    JFRF_EACH(frame, c->sites->frames) {
+        const struct jfrf_method_key *key = jfrf_method_at(symbols, frame->method);
+        if (!jfrf_equal(jfrf_name_at(symbols, key->name), "defineClass"))
+            continue;
+        const char *owner = jfrf_name_at(symbols, key->class_name);
+        /* The class path's loader defines a class once, at whatever line first uses it. */
+        if (jfrf_equal(owner, "jdk.internal.loader.BuiltinClassLoader"))
+            return;
+        if (jfrf_equal(owner, "java.lang.ClassLoader")) {
+            jfrf_collect_by(c, "classes.defining_sites",
+                            jfrf_line_and_caller(c->sites, jfrf_find_site(c->sites)), 0, 1);
+            return;
+        }
+    }
+}
+
 static void read_all(const struct jfrf_collecting *c)
 {
     struct jfrf_open_chunk *open = c->open;
+    double fewest = (double)INT64_MAX, gain = 0;
     JFRF_EACH_EVENT(each, open, TOTALS) {
         const double live = (double)jfrf_integer_of(open, each.event, "loadedClassCount") -
                             (double)jfrf_integer_of(open, each.event, "unloadedClassCount");
         jfrf_collect_at(c, "classes.live_over_time", jfrf_ns_of(open, each.event, "startTime"),
                         jfrf_clamp(live));
+        fewest = JFRF_MIN(fewest, live);
+        gain = live - fewest;
     }
     read_loaders(c);
+    if (gain >= least_gain)
+        jfrf_read_some_samples(c, read_sample);
 }
 
 const struct jfrf_collector jfrf_classes_collector = {stats, read_all};
