@@ -165,3 +165,9 @@ Test(scenarios, an_idle_jvm_with_virtual_threads_is_told_how_to_see_their_parks)
 {
     expect_exit(0, "Thread.dump_to_file", "--json", SHOP("virtual-threads"));
 }
+
+Test(scenarios, a_gate_on_a_rule_that_needs_no_samples_says_what_it_lacks)
+{
+    expect_exit(4, "lock-contention.jfr.zst: too few collections", "--fail-on", "heap-leak",
+                SHOP("lock-contention"));
+}

@@ -72,9 +72,10 @@ static enum jfrf_answer judge_findings(struct jfrf_judging *j, const jfrf_findin
     if (why_not_judged)
         return jfrf_answer(j, JFRF_UNJUDGED, "%s", why_not_judged);
     const struct jfrf_rule *rule = c->is_any_warning ? NULL : jfrf_rules[c->rank];
-    if (rule && rule->evidence_applies && rule->evidence_applies(&j->input->stats))
+    if (rule && rule->evidence &&
+        (!rule->evidence_applies || rule->evidence_applies(&j->input->stats)))
         return jfrf_answer(j, JFRF_UNJUDGED, "%s", rule->evidence);
-    if (has_few_samples)
+    if (has_few_samples && (!rule || rule->needs & ~(unsigned)JFRF_NEEDS_UNFILTERED))
         return jfrf_answer(j, JFRF_UNJUDGED, "there are fewer than %d CPU samples",
                            JFRF_ENOUGH_SAMPLES);
     return jfrf_answer(j, JFRF_UNJUDGED, "its writer did not record the evidence");
