@@ -21,7 +21,7 @@ static const struct jfrf_stat stats[] = {
 /* One listing of the loaders takes less than this, and the next comes later. */
 static const int64_t listing_ns = 400 * JFRF_MILLISECOND;
 
-/* With fewer classes gained in a chunk, the samples are not worth reading. */
+/* If a program's own loaders gain fewer classes in a chunk, the samples are not worth reading. */
 static const double least_gain = 200;
 
 static struct jfrf_observation read_loader(struct jfrf_open_chunk *open, struct jfrf_value event)
@@ -35,18 +35,25 @@ static struct jfrf_observation read_loader(struct jfrf_open_chunk *open, struct 
         .symbol = jfrf_equal(jfrf_name_at(open->symbols, name), JFRF_UNKNOWN_NAME) ? 0 : name};
 }
 
-static void read_loaders(const struct jfrf_collecting *c)
+/* Returns how many classes the program's own loaders gained. */
+static double read_loaders(const struct jfrf_collecting *c)
 {
     const struct jfrf_window all = jfrf_time_of_events(c->open, LOADER);
     if (jfrf_time_between(all.from_ns, all.to_ns) < 2 * listing_ns)
-        return;
+        return 0;
+    double gain = 0;
     JFRF_EACH_EVENT(each, c->open, LOADER) {
         const int64_t time_ns = jfrf_ns_of(c->open, each.event, "startTime");
-        if (time_ns < all.from_ns + listing_ns)
-            jfrf_observe(c, "classes.at_chunk_starts", read_loader(c->open, each.event));
-        else if (time_ns > all.to_ns - listing_ns)
-            jfrf_observe(c, "classes.at_chunk_ends", read_loader(c->open, each.event));
+        const bool is_at_start = time_ns < all.from_ns + listing_ns;
+        if (!is_at_start && time_ns <= all.to_ns - listing_ns)
+            continue;
+        const struct jfrf_observation loader = read_loader(c->open, each.event);
+        jfrf_observe(c, is_at_start ? "classes.at_chunk_starts" : "classes.at_chunk_ends", loader);
+        if (loader.symbol &&
+            !jfrf_starts_with(jfrf_name_at(c->open->symbols, loader.symbol), "jdk.internal."))
+            gain += is_at_start ? -(double)loader.value : (double)loader.value;
     }
+    return gain;
 }
 
 static void read_sample(const struct jfrf_collecting *c)
@@ -71,17 +78,13 @@ static void read_sample(const struct jfrf_collecting *c)
 static void read_all(const struct jfrf_collecting *c)
 {
     struct jfrf_open_chunk *open = c->open;
-    double fewest = (double)INT64_MAX, gain = 0;
     JFRF_EACH_EVENT(each, open, TOTALS) {
         const double live = (double)jfrf_integer_of(open, each.event, "loadedClassCount") -
                             (double)jfrf_integer_of(open, each.event, "unloadedClassCount");
         jfrf_collect_at(c, "classes.live_over_time", jfrf_ns_of(open, each.event, "startTime"),
                         jfrf_clamp(live));
-        fewest = JFRF_MIN(fewest, live);
-        gain = live - fewest;
     }
-    read_loaders(c);
-    if (gain >= least_gain)
+    if (read_loaders(c) >= least_gain)
         jfrf_read_some_samples(c, read_sample);
 }
 

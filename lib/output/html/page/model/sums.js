@@ -79,13 +79,12 @@ class Selection {
   }
 
   frames() {
-    const { method, type, isMark, firstStack, end, size, typeCount } = this.tree;
+    const { typeCount, leaf, frameCounts } = this.tree;
     const { weights } = this.sums;
     const sums = new Float64Array(typeCount);
-    for (let node = 1; node < size; ) {
-      const weight = weights[firstStack[end[node]]] - weights[firstStack[node]];
-      if (!isMark[method[node]]) sums[type[node]] += weight;
-      node = weight ? node + 1 : end[node];
+    for (let stack = 0, at = 0; stack < leaf.length; stack++) {
+      const weight = weights[stack + 1] - weights[stack];
+      for (let type = 0; type < typeCount; type++) sums[type] += weight * frameCounts[at++];
     }
     return sums;
   }
@@ -122,15 +121,18 @@ class Selection {
   methods() {
     const { tree, counts, weights } = this.sums;
     const totals = this.methodTotals();
+    const none = noAmount(tree); // most methods have no self, and share this
     const rows = tree.methods.map((method, id) => {
       const total = { count: totals[2 * id], weight: totals[2 * id + 1] };
-      return isAny(total) ? { method, self: noAmount(tree), total } : null;
+      return isAny(total) ? { method, self: none, total } : null;
     });
     for (let stack = 0; stack < tree.leaf.length; stack++) {
       const count = counts[stack + 1] - counts[stack];
       const weight = weights[stack + 1] - weights[stack];
       const row = (count || weight) && rows[tree.method[tree.leaf[stack]]];
-      if (row) add(row.self, count, weight, tree.leafType[stack]);
+      if (!row) continue;
+      if (row.self === none) row.self = noAmount(tree);
+      add(row.self, count, weight, tree.leafType[stack]);
     }
     return rows.filter((row) => row !== null).sort(heaviestFirst);
   }
@@ -141,11 +143,20 @@ class Selection {
     if (!label) return [];
     const { isWhole, parts } = this.sums;
     const { stack, count, weight, size } = this.source;
-    const { leafType } = this.tree;
+    const { leafType, typeCount } = this.tree;
     const { values, ofRow } = label;
-    const rows = values.map((name) => ({ name, self: noAmount(this.tree) }));
-    for (let row = 0; row < size; row++)
-      if (isWhole[row]) add(rows[ofRow[row]].self, count[row], weight[row], leafType[stack[row]]);
+    const counts = new Float64Array(values.length);
+    const weights = new Float64Array(values.length * typeCount);
+    for (let row = 0; row < size; row++) {
+      counts[ofRow[row]] += isWhole[row] * count[row];
+      weights[ofRow[row] * typeCount + leafType[stack[row]]] += isWhole[row] * weight[row];
+    }
+    const rows = values.map((name, value) => {
+      const self = { ...noAmount(this.tree), count: counts[value] };
+      for (let type = 0; type < typeCount; type++)
+        add(self, 0, weights[value * typeCount + type], type);
+      return { name, self };
+    });
     for (const { row, ...part } of parts)
       add(rows[ofRow[row]].self, part.count, part.weight, leafType[stack[row]]);
     const mayBeNameless = ["thread", "pool", "endpoint"].includes(by);

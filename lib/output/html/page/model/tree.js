@@ -24,12 +24,14 @@ class Tree {
     this.firstStack = new Uint32Array(size + 1);
     /** Whether a node's method is not among its callers. */
     this.isOutermost = new Uint8Array(size);
+    /** By method. */
+    this.isMark = Uint8Array.from(methods, ({ name }) => +MARKS.includes(name));
+    /** By stack and then type, without marks. */
+    this.frameCounts = new Uint32Array(added.length * typeCount);
     /** By stack. */
     this.leaf = new Uint32Array(added.length);
     this.grow(columns, added);
     this.leafType = new Uint8Array(this.leaf.map((node) => this.type[node]));
-    /** By method. */
-    this.isMark = Uint8Array.from(methods, ({ name }) => +MARKS.includes(name));
     /** By method, for any use that leaves it zero. */
     this.scratch = new Uint32Array(methods.length);
     /** The stack of the samples that have none, which sorts first; or -1. */
@@ -40,6 +42,8 @@ class Tree {
    * @param {Uint32Array} added */
   grow({ dropped, calls, methods, types }, added) {
     const { method, type, parent, end, firstStack, isOutermost, leaf, typeCount } = this;
+    const { isMark, frameCounts } = this;
+    const openOfType = new Uint32Array(typeCount);
     const open = new Uint32Array(this.methods.length);
     const rootFrame = this.methods.length * typeCount;
     /** @type {number[][]} By frame, which is a method and a type. */
@@ -49,6 +53,7 @@ class Tree {
     for (let stack = 0; stack < added.length; stack++) {
       for (let left = dropped.next(); left; left--, top = parent[top]) {
         open[method[top]]--;
+        openOfType[type[top]] -= 1 - isMark[method[top]];
         end[top] = node;
       }
       for (let left = added[stack]; left; left--, top = node++) {
@@ -59,8 +64,10 @@ class Tree {
         parent[node] = top;
         firstStack[node] = stack;
         isOutermost[node] = open[method[node]]++ ? 0 : 1;
+        openOfType[type[node]] += 1 - isMark[method[node]];
       }
       leaf[stack] = top;
+      frameCounts.set(openOfType, stack * typeCount);
     }
     for (; top; top = parent[top]) end[top] = node;
     end[0] = node;

@@ -17,7 +17,7 @@ function rowsOf(selection) {
     self: selection.shares(sides.map((row) => row?.self)),
     total: selection.shares(sides.map((row) => row?.total)),
   }));
-  return ranked(ranked(rows, ({ total }) => total), ({ self }) => self);
+  return ranked(rows, ({ self }) => self, ({ total }) => total);
 }
 
 /** @param {Selected} selection @param {Row[]} rows @returns {TableColumn<Row>[]} */

@@ -80,7 +80,7 @@ class Selection {
   /** @param {number} side */
   methods(side) {
     return (this.knownMethods[side] ??= this.sides[side].methods()
-      .filter(({ method }) => ![NO_STACK, "[truncated]"].includes(method.name)));
+      .filter(({ method }) => method.name !== NO_STACK && method.name !== "[truncated]"));
   }
 
   /** The same with no choice of these. @param {string[]} keys */
@@ -178,9 +178,9 @@ class Selection {
     this.sides.forEach((_, side) => {
       for (const row of rowsOf(side)) {
         const key = keyOfRow(row);
-        const found = rows.get(key) ?? [];
-        found[side] = row;
-        rows.set(key, found);
+        const found = rows.get(key);
+        if (found) found[side] = row;
+        else rows.set(key, side ? [undefined, row] : [row]);
       }
     });
     return rows;

@@ -97,9 +97,13 @@ function changeColumn(title, selection, sharesOf, isKnownNoise) {
   return { title, key, cell: (row) => changeCell(key(row), isNoise(row)) };
 }
 
-/** The largest first, or those that moved furthest.
- * @template T @param {T[]} rows @param {(row: T) => number[]} sharesOf */
-const ranked = (rows, sharesOf) =>
-  sortedBy(rows, (row) => Math.abs(sharesOf(row).reduce((before, after) => after - before)), -1);
+/** A share, or how far it moved. @param {number[]} shares */
+const sizeOf = (shares) => Math.abs(shares[0] - (shares.length > 1 ? shares[1] : 0));
+
+/** Sorts the largest first, or those that moved furthest.
+ * @template T @param {T[]} rows @param {(row: T) => number[]} sharesOf
+ * @param {(row: T) => number[]} tiesBy */
+const ranked = (rows, sharesOf, tiesBy = sharesOf) => rows.sort((a, b) =>
+  sizeOf(sharesOf(b)) - sizeOf(sharesOf(a)) || sizeOf(tiesBy(b)) - sizeOf(tiesBy(a)));
 
 module.exports = { Table, changeCell, changeColumn, comparisonColumns, ranked };
