@@ -19,7 +19,14 @@ BY_KEY = [
     "jit.deoptimizations",
 ]
 SCALARS = ["profiler.interval_ns", "process.os"]
-ESTIMATED = ["estimated", "samples_without_stack", "application_lines", "own_lines", "classes", "pools"]
+ESTIMATED = [
+    "estimated",
+    "samples_without_stack",
+    "application_lines",
+    "own_lines",
+    "classes",
+    "pools",
+]
 
 
 class Decoder:
