@@ -169,7 +169,7 @@ class Bench:
             )
             size = f"{whole.stat().st_size / 1e6:.0f} MB"
             growth = f"{large.seconds / small.seconds:.1f}"
-            print_row(name, f"{count:,}", size, large, growth, *(old or [""]))
+            print_row(name, f"{count:,}", size, large, growth, old[0] if old else "")
             whole.unlink()
 
 
