@@ -80,6 +80,12 @@ struct jfrf_growth jfrf_find_growth(const struct jfrf_gauge *gauge, double least
     return (struct jfrf_growth){0};
 }
 
+struct jfrf_growth jfrf_growth_in(const jfrf_stats *stats, const char *series)
+{
+    const struct jfrf_gauge gauge = jfrf_gauge_of(stats, series);
+    return jfrf_find_growth(&gauge, 1);
+}
+
 bool jfrf_grows_after_start_up(const jfrf_stats *stats, const struct jfrf_growth *growth)
 {
     /* In a long recording from the JVM's start, most of the stretch comes after that. */

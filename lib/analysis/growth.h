@@ -17,6 +17,9 @@ bool jfrf_can_show_growth(const struct jfrf_gauge *gauge);
 /* The longest stretch in all parts of which the gauge rose for good, by `least` in all. */
 struct jfrf_growth jfrf_find_growth(const struct jfrf_gauge *gauge, double least);
 
+/* That of a stat's series, by any amount. */
+struct jfrf_growth jfrf_growth_in(const jfrf_stats *stats, const char *series);
+
 /* Whether the JVM is known to have been past its start-up when the stretch began. */
 bool jfrf_grows_after_start_up(const jfrf_stats *stats, const struct jfrf_growth *growth);
 

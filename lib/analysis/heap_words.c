@@ -5,7 +5,7 @@ static const double least_allocated_share = 0.1;
 
 /* The recorder also samples what start-up left behind, so a leak must stand out among those. */
 static const double least_old_share = 0.15;
-enum { LEAST_SAMPLES = 5 };
+enum { LEAST_SAMPLES = 5, LEAST_CAUGHT = 3 /* the throttle leaves few */ };
 
 static const char *describe_class(struct jfrf_rule_input *c, const struct jfrf_top_sites *top,
                                   double least_share)
@@ -59,6 +59,41 @@ static const char *describe_samples(struct jfrf_rule_input *c)
                                  : "";
 }
 
+/* The commonest line of the old objects that allocation samples caught being made, or NULL. */
+static const struct jfrf_count *caught_site(const struct jfrf_rule_input *c)
+{
+    const jfrf_counts *sites = jfrf_stat_counts(c->stats, "survivors.sites");
+    const struct jfrf_count *top = sites->items;
+    return sites->count && top->key.symbol && top->amount.count >= LEAST_CAUGHT &&
+                   jfrf_share(top->amount.count, jfrf_counts_sum(sites).count) >= least_old_share
+               ? top
+               : NULL;
+}
+
+static const char *describe_caught(struct jfrf_rule_input *c)
+{
+    const struct jfrf_count *site = caught_site(c);
+    if (!site)
+        return "";
+    return jfrf_phrase(
+        c, " Allocation samples caught %s old objects being made, %s of them at %s.",
+        jfrf_grouped(jfrf_stat_sum(c, "survivors.sites").count).text,
+        jfrf_grouped(site->amount.count).text,
+        jfrf_site_phrase(c, "survivors.calls", site->key.symbol, 0, site->amount.weight));
+}
+
+bool jfrf_knows_old_lines(const struct jfrf_rule_input *c)
+{
+    return jfrf_top_sites_of(c, JFRF_PROFILE_LIVE)->method || caught_site(c);
+}
+
+jfrf_view jfrf_view_of_old_objects(const struct jfrf_rule_input *c)
+{
+    const struct jfrf_count *site = caught_site(c);
+    return site ? (jfrf_view){JFRF_PROFILE_ALLOC, .site = jfrf_name_of(c, site->key.symbol)}
+                : jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE);
+}
+
 static const char *describe_path(struct jfrf_rule_input *c)
 {
     const jfrf_counts *paths = jfrf_stat_counts(c->stats, "roots.paths");
@@ -75,5 +110,5 @@ const char *jfrf_old_objects_sentences(struct jfrf_rule_input *c, const struct j
     /* They are written at the end. If the heap was emptied by then, they are not what filled it. */
     if (heap->ran_short && heap->bytes < heap->most_bytes / 2)
         return "";
-    return jfrf_phrase(c, "%s%s", describe_samples(c), describe_path(c));
+    return jfrf_phrase(c, "%s%s%s", describe_samples(c), describe_caught(c), describe_path(c));
 }

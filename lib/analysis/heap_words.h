@@ -19,4 +19,8 @@ const char *jfrf_see_allocations(const struct jfrf_rule_input *c);
 const char *jfrf_old_objects_sentences(struct jfrf_rule_input *c,
                                        const struct jfrf_live_heap *heap);
 
+/* Whether any sample tells where old objects were made, and the view of that line. */
+bool jfrf_knows_old_lines(const struct jfrf_rule_input *c);
+jfrf_view jfrf_view_of_old_objects(const struct jfrf_rule_input *c);
+
 #endif

@@ -46,6 +46,16 @@ const char *jfrf_site_phrase(const struct jfrf_rule_input *c, const char *stat, 
     return line;
 }
 
+const char *jfrf_main_site(const struct jfrf_rule_input *c, const char *stat, uint64_t fewest)
+{
+    const jfrf_counts *sites = jfrf_stat_counts(c->stats, stat);
+    const struct jfrf_count *top = sites->items;
+    return sites->count && top->key.symbol && top->amount.count >= fewest &&
+                   top->amount.count > jfrf_counts_sum(sites).count / 2
+               ? jfrf_name_of(c, top->key.symbol)
+               : NULL;
+}
+
 static const jfrf_figure *keep_known(struct jfrf_rule_input *c, const jfrf_figure *figures)
 {
     size_t count = 0;

@@ -88,6 +88,9 @@ const char *jfrf_line_phrase(struct jfrf_rule_input *c, uint32_t method, int32_t
 const char *jfrf_site_phrase(const struct jfrf_rule_input *c, const char *stat, uint32_t site,
                              int64_t number, uint64_t weight);
 
+/* The site that has most of a stat's samples, and at least `fewest`; or NULL. */
+const char *jfrf_main_site(const struct jfrf_rule_input *c, const char *stat, uint64_t fewest);
+
 /* Raises the rule's finding, and returns true. */
 bool jfrf_raise(struct jfrf_rule_input *c, struct jfrf_rule_finding raised);
 

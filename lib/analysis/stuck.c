@@ -1,5 +1,6 @@
 #include "analysis/stuck.h"
 
+#include "analysis/wait_sites.h"
 #include "request/own_code.h"
 
 static const char *advise(enum jfrf_wait_kind kind, bool has_holder)
@@ -31,6 +32,62 @@ static const char *since_when(struct jfrf_rule_input *c, int64_t least_ns, int64
                        seconds_rounded_down(quiet_ns).text);
 }
 
+/* "waiting for a lock, at Till.pay:5 from Shop.order:9. Its holder, ..." */
+static const char *describe_wait(struct jfrf_rule_input *c, enum jfrf_wait_kind kind)
+{
+    const char *caller = jfrf_text_in(c, "stuck.caller"), *holder = jfrf_text_in(c, "stuck.holder");
+    const char *held =
+        *holder ? jfrf_phrase(c, " %s, %s.",
+                              kind == JFRF_LOCK_WAIT ? "Its holder" : "A likely holder", holder)
+                : "";
+    return jfrf_phrase(c, "%s, at %s%s%s.%s", jfrf_wait_kinds[kind].activity,
+                       jfrf_text_in(c, "stuck.line"), *caller ? JFRF_CALLED_FROM : "", caller,
+                       held);
+}
+
+/* How many of the pool's threads were in no recorded wait, on average. */
+static double unrecorded_threads(const struct jfrf_rule_input *c, int64_t of_pool)
+{
+    const struct jfrf_symbols *symbols = &c->profile->symbols;
+    const uint32_t pool = (uint32_t)jfrf_stat_or(c->stats, "stuck.pool_of_waits", 0);
+    const double recorded_ns = jfrf_seconds(c) * 1e9,
+                 alive_ns =
+                     (double)jfrf_weight_by_name(c->stats, symbols, "waits.alive_by_pool", pool);
+    double ns = alive_ns > 0 ? alive_ns : (double)of_pool * recorded_ns;
+    for (enum jfrf_wait_class each = 0; each < JFRF_WAIT_CLASSES; each++)
+        ns -= (double)jfrf_weight_by_name(c->stats, symbols, jfrf_wait_classes[each].by_pool, pool);
+    return recorded_ns > 0 ? ns / recorded_ns : 0;
+}
+
+/* Where events cover the pool's time, they tell more than two moments do. */
+static bool raise_for_line(struct jfrf_rule_input *c, enum jfrf_wait_kind kind, int64_t threads,
+                           int64_t earlier, int64_t of_pool)
+{
+    const double fewer = (double)JFRF_MIN(threads, earlier);
+    if (unrecorded_threads(c, of_pool) < fewer / 2)
+        return false;
+    const struct jfrf_rule_finding finding = {
+        .cost = fewer / ((double)of_pool + 1),
+        .figures = JFRF_FIGURES({"dumped_threads", (double)threads},
+                                {"earlier_dumped_threads", (double)earlier},
+                                {"pool_threads", (double)of_pool}),
+        .message = jfrf_phrase(
+            c,
+            "In the last thread dump, %s of the %s threads of %s are %s In a dump %s earlier, %s "
+            "waited there. Short waits leave no event, so the tables miss them.",
+            jfrf_grouped((uint64_t)threads).text, jfrf_grouped((uint64_t)of_pool).text,
+            jfrf_text_in(c, "stuck.pool"), describe_wait(c, kind),
+            seconds_rounded_down(jfrf_stat_or(c->stats, "stuck.between_dumps_ns", 0)).text,
+            jfrf_grouped((uint64_t)earlier).text),
+        .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.",
+                              kind == JFRF_LOCK_WAIT
+                                  ? "Do less while holding the lock, or split it."
+                                  : "Give each back sooner. Allow more only if what they protect "
+                                    "can take the load."),
+    };
+    return jfrf_raise(c, finding);
+}
+
 bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class)
 {
     const int64_t threads = jfrf_stat_or(c->stats, "stuck.threads", 0);
@@ -39,27 +96,24 @@ bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class
     if (threads <= 0 || jfrf_wait_kinds[kind].wait_class != wait_class)
         return false;
     const int64_t of_pool = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.pool_threads", 0), threads),
+                  earlier = jfrf_stat_or(c->stats, "stuck.earlier_threads", 0),
                   ns = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.least_ns", 0), 0);
-    const char *pool = jfrf_text_in(c, "stuck.pool"), *caller = jfrf_text_in(c, "stuck.caller"),
-               *holder = jfrf_text_in(c, "stuck.holder");
+    if (earlier > 0)
+        return raise_for_line(c, kind, threads, earlier, of_pool);
+    const char *pool = jfrf_text_in(c, "stuck.pool");
     const char *whose = *pool ? jfrf_phrase(c, "of the %s threads of %s",
                                             jfrf_grouped((uint64_t)of_pool).text, pool)
                               : "threads";
-    const char *held =
-        *holder ? jfrf_phrase(c, " %s, %s.",
-                              kind == JFRF_LOCK_WAIT ? "Its holder" : "A likely holder", holder)
-                : "";
     const struct jfrf_rule_finding finding = {
         .cost = (double)threads / ((double)of_pool + 1),
         .figures = JFRF_FIGURES({"least_stuck_threads", (double)threads},
                                 {"least_stuck_ns", ns ? (double)ns : -1},
                                 {"pool_threads", *pool ? (double)of_pool : -1}),
-        .message = jfrf_phrase(c, "In the last thread dump, %s %s %s, %s, at %s%s%s.%s",
-                               jfrf_grouped((uint64_t)threads).text, whose,
-                               since_when(c, ns, jfrf_stat_or(c->stats, "stuck.quiet_ns", 0)),
-                               jfrf_wait_kinds[kind].activity, jfrf_text_in(c, "stuck.line"),
-                               *caller ? JFRF_CALLED_FROM : "", caller, held),
-        .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.", advise(kind, *holder)),
+        .message = jfrf_phrase(
+            c, "In the last thread dump, %s %s %s, %s", jfrf_grouped((uint64_t)threads).text, whose,
+            since_when(c, ns, jfrf_stat_or(c->stats, "stuck.quiet_ns", 0)), describe_wait(c, kind)),
+        .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.",
+                              advise(kind, *jfrf_text_in(c, "stuck.holder"))),
     };
     return jfrf_raise(c, finding);
 }

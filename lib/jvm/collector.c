@@ -56,23 +56,27 @@ void jfrf_collect_chunk(struct jfrf_open_chunk *open, jfrf_stats *stats)
     open->window = asked;
 }
 
+void jfrf_read_some_stacks(const struct jfrf_collecting *c, const char *type,
+                           jfrf_stack_reader *read)
+{
+    enum { MOST_STACKS = 2048 };
+    const int64_t stride = jfrf_count_events(c->open, type) / MOST_STACKS + 1;
+    int64_t seen = 0;
+    JFRF_EACH_EVENT(each, c->open, type) {
+        if (seen++ % stride)
+            continue;
+        jfrf_read_stack(c->sites, jfrf_stack_handle_of(c->open, each.event));
+        read(c);
+    }
+}
+
 /* The CPU sampler can seldom walk a thread that is inside the JVM, as when it fills in a stack
  * trace, but such work also allocates. */
-void jfrf_read_some_samples(const struct jfrf_collecting *c,
-                            void (*read)(const struct jfrf_collecting *c))
+void jfrf_read_some_samples(const struct jfrf_collecting *c, jfrf_stack_reader *read)
 {
-    enum { MOST_STACKS = 512 }; /* of each type */
     static const char *const types[] = {"jdk.ExecutionSample", "jdk.CPUTimeSample",
                                         "jdk.ObjectAllocationSample",
                                         "jdk.ObjectAllocationInNewTLAB"};
-    for (size_t i = 0; i < JFRF_COUNT(types); i++) {
-        const int64_t stride = jfrf_count_events(c->open, types[i]) / MOST_STACKS + 1;
-        int64_t seen = 0;
-        JFRF_EACH_EVENT(each, c->open, types[i]) {
-            if (seen++ % stride)
-                continue;
-            jfrf_read_stack(c->sites, jfrf_stack_handle_of(c->open, each.event));
-            read(c);
-        }
-    }
+    for (size_t i = 0; i < JFRF_COUNT(types); i++)
+        jfrf_read_some_stacks(c, types[i], read);
 }

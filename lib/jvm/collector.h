@@ -29,9 +29,15 @@ void jfrf_collect_chunk(struct jfrf_open_chunk *open, jfrf_stats *stats);
 /* Narrows the chunk's window to what survives of a recording that was kept in memory. */
 void jfrf_skip_overwritten(const struct jfrf_collecting *c);
 
-/* Calls `read` with each of a few hundred CPU and allocation samples' stacks in `c->sites`. */
-void jfrf_read_some_samples(const struct jfrf_collecting *c,
-                            void (*read)(const struct jfrf_collecting *c));
+/* Takes the stack in `c->sites`. */
+typedef void jfrf_stack_reader(const struct jfrf_collecting *c);
+
+/* Calls `read` for up to a few thousand events of a type, evenly spread. */
+void jfrf_read_some_stacks(const struct jfrf_collecting *c, const char *type,
+                           jfrf_stack_reader *read);
+
+/* The same for each type of CPU and allocation samples. */
+void jfrf_read_some_samples(const struct jfrf_collecting *c, jfrf_stack_reader *read);
 
 static inline void jfrf_observe(const struct jfrf_collecting *c, const char *stat,
                                 struct jfrf_observation observation)

@@ -127,6 +127,17 @@ static void read_earlier_dump(struct jfrf_dump_search *s, struct jfrf_value even
     jfrf_buffer_release(&copy);
 }
 
+size_t jfrf_count_waiting_in(struct jfrf_dump_search *s, struct jfrf_value event, uint32_t group)
+{
+    struct jfrf_buffer copy = {.context = s->c->open->chunk.context};
+    struct jfrf_bytes dump = jfrf_text_of_dump(&s->c->open->chunk, event, &copy);
+    size_t count = 0;
+    for (struct jfrf_dumped_thread dumped; jfrf_next_dumped_thread(&dump, &dumped);)
+        count += group_of(s, dumped.stack) == group;
+    jfrf_buffer_release(&copy);
+    return count;
+}
+
 bool jfrf_wait_is_recorded(struct jfrf_open_chunk *open, enum jfrf_wait_kind kind,
                            struct jfrf_bytes stack)
 {

@@ -26,6 +26,7 @@ struct jfrf_quiet_group {
     } key;
     uint32_t caller; /* 0 unless all have the same */
     size_t waiting;
+    bool is_judged;
 };
 
 struct jfrf_known_stack {
@@ -45,6 +46,9 @@ struct jfrf_dump_search {
 /* Fills the tables, which the caller releases. `earlier` is a dump's event, or zeroed. */
 void jfrf_find_quiet_threads(struct jfrf_dump_search *s, struct jfrf_bytes dump,
                              struct jfrf_value earlier);
+
+/* How many threads of another dump, given by its event, wait as those of a group do. */
+size_t jfrf_count_waiting_in(struct jfrf_dump_search *s, struct jfrf_value event, uint32_t group);
 
 static inline int64_t jfrf_quiet_ns(const struct jfrf_dump_search *s,
                                     const struct jfrf_quiet_thread *thread)

@@ -32,6 +32,7 @@ static const struct {
     {"shutdown.thread", THREAD},
     {"stuck.holder", QUOTES_THREADS},
     {"stuck.pool", THREAD},
+    {"stuck.pool_of_waits", THREAD},
     {"threads.ended_later", THREAD},
     {"threads.pooled", THREAD},
     {"threads.separate", THREAD},

@@ -206,7 +206,8 @@ Test(growth, loaders_that_keep_growing_are_named_by_their_class)
 static struct chunk *defining(unsigned by_script, unsigned by_plugin)
 {
     struct chunk *c = gaining(with_classes(young_jvm(), 10, 0), 0, "a/Script", 100, 2);
-    add_sample(c, (struct sample){FRAMES(DEFINE, "a/Script.define()V:4", "a/Rules.reload()V:8"),
+    add_sample(c, (struct sample){FRAMES("java/lang/ClassLoader.defineClass1()V:1",
+                                         "a/Script.define()V:4", "a/Rules.reload()V:8"),
                                   .times = by_script});
     add_sample(c, (struct sample){FRAMES(DEFINE, "a/Plugin.define()V:5"), .times = by_plugin});
     add_sample(
@@ -324,6 +325,40 @@ Test(growth, resident_size_allows_for_the_heap_and_for_start_up)
     expect_finding("native-memory", "96% of the container's limit",
                    in_container(with_resident(young_jvm(), 0, 20), 104));
     expect_finding("native-memory", NULL, in_container(with_resident(young_jvm(), 0, 20), 106));
+}
+
+static struct chunk *sampled_in(const char *call, const char *event, unsigned times,
+                                struct chunk *c)
+{
+    add_sample(c, (struct sample){FRAMES(call, "a/Pages.keep()V:4", "a/Shop.order()V:8"),
+                                  .event = event, .times = times});
+    return c;
+}
+
+Test(growth, native_memory_names_the_line_that_samples_find_taking_it)
+{
+    const char *const direct = "java/nio/ByteBuffer.allocateDirect()V:1",
+                      *const deflater = "java/util/zip/Deflater.<init>()V:1",
+                      *const native = "jdk.NativeMethodSample";
+    expect_finding("native-memory",
+                   "Of 2 samples that make a direct buffer, kept or not, over half are at "
+                   "Pages.keep:4 from Shop.order:8.",
+                   sampled_in(direct, NULL, 2, with_buffers(8, 8, 200, true)));
+    expect_finding("native-memory",
+                   "Of 3 samples that make a Deflater or Inflater, kept or not, over half are at "
+                   "Pages.keep:4 from Shop.order:8.",
+                   sampled_in(deflater, native, 3, with_resident(young_jvm(), 10, 20)));
+    struct chunk *const unclear[] = {sampled_in(direct, NULL, 1, with_buffers(8, 8, 200, true)),
+                                     sampled_in(deflater, native, 3, with_buffers(8, 8, 200, true)),
+                                     sampled_in("java/util/zip/Deflater.deflate()V:1", native, 3,
+                                                with_resident(young_jvm(), 10, 20))};
+    for (size_t i = 0; i < COUNT_OF(unclear); i++) {
+        cJSON *report = json_report(save_chunks("a.jfr", unclear[i]));
+        const cJSON *finding = json_row(report, "findings", "code", "native-memory");
+        cr_assert(finding);
+        cr_expect_null(strstr(json_text(finding, "message"), "Pages"), "case %zu", i);
+        cJSON_Delete(report);
+    }
 }
 
 static bool says_buffers_are_not_judged(struct chunk *c)

@@ -244,6 +244,92 @@ Test(heap, a_leak_names_its_line_class_and_static_field)
         c);
 }
 
+/* How the allocation sample of an old object differs from it. */
+struct caught {
+    unsigned objects, dumps;
+    int64_t later_ns;
+    const char *thread, *class_name;
+};
+
+/* Old objects without stacks. Another line allocates far more of their class. */
+static struct chunk *catching(struct caught caught)
+{
+    struct chunk *c = leaking();
+    declare_type(c, "jdk.types.OldObject", "type:java.lang.Class*");
+    declare_event(c, "jdk.OldObjectSample",
+                  "eventThread:java.lang.Thread* " STACK
+                  "allocationTime:long@Timestamp=TICKS object:jdk.types.OldObject*");
+    for (int64_t i = 0; i < caught.objects; i++) {
+        const struct value made = v_time(c, 1000 * (i + 1));
+        for (unsigned dump = 0; dump <= caught.dumps; dump++)
+            add_event(c, "jdk.OldObjectSample",
+                      FIELDS({"eventThread", v_thread(c, "main")}, {"allocationTime", made},
+                             {"object", v_struct({"type", v_class("a/Cart")})}));
+        add_event(
+            c, "jdk.ObjectAllocationSample",
+            FIELDS({"startTime", v_int(made.integer + caught.later_ns)},
+                   {"eventThread", v_thread(c, caught.thread ? caught.thread : "main")},
+                   {"stackTrace",
+                    v_stack(c, FRAME_LIST("a/Carts.open()V:7", "a/Shop.visit()V:3"), false)},
+                   {"objectClass", v_class(caught.class_name ? caught.class_name : "a/Cart")}));
+        add_sample(c, (struct sample){FRAMES("a/Carts.preview()V:9"),
+                                      .event = "jdk.ObjectAllocationSample",
+                                      .at_ms = 1000 * (i + 1) + 1, .times = 20,
+                                      .with = FIELDS({"objectClass", v_class("a/Cart")})});
+    }
+    return c;
+}
+
+Test(heap, old_objects_without_stacks_get_those_of_their_allocation_samples)
+{
+    static const struct caught found[] = {
+        {5, .later_ns = 0}, {5, .later_ns = 10000}, {5, .dumps = 2, .later_ns = 900}};
+    for (size_t i = 0; i < COUNT_OF(found); i++)
+        expect_message(
+            "heap-leak",
+            "caught 5 old objects being made, 5 of them at Carts.open:7 from Shop.visit:3.",
+            catching(found[i]));
+    expect_message("heap-leak", "3 of them", catching((struct caught){.objects = 3}));
+    static const struct caught missed[] = {{.objects = 2},
+                                           {5, .later_ns = -1},
+                                           {5, .later_ns = 10001},
+                                           {5, .thread = "other"},
+                                           {5, .class_name = "a/Item"}};
+    for (size_t i = 0; i < COUNT_OF(missed); i++) {
+        cJSON *report = json_report(save_chunks("a.jfr", catching(missed[i])));
+        const cJSON *finding = json_row(report, "findings", "code", "heap-leak");
+        cr_assert(finding);
+        cr_expect_null(strstr(json_text(finding, "message"), "caught"), "case %zu", i);
+        cr_expect(strstr(json_text(finding, "advice"), "To see the line"));
+        cJSON_Delete(report);
+    }
+}
+
+/* The heap grows by 10 MiB a second. */
+static struct chunk *leaking_with_classes(int each_second)
+{
+    struct chunk *c = leaking();
+    declare_event(c, "jdk.ClassLoadingStatistics", "loadedClassCount:long");
+    declare_event(c, "jdk.ClassLoaderStatistics",
+                  "classLoader:jdk.types.ClassLoader* classCount:long");
+    for (int64_t second = 0; second <= 10; second++)
+        add_event(c, "jdk.ClassLoadingStatistics",
+                  FIELDS({"startTime", v_time(c, second * 1000)},
+                         {"loadedClassCount", v_int(50000 + second * each_second)}));
+    add_event(c, "jdk.ClassLoaderStatistics", FIELDS({"classCount", v_int(50000)}));
+    for (int i = 0; i < 20; i++)
+        add_event(c, "jdk.ClassLoaderStatistics",
+                  FIELDS({"startTime", v_time(c, 10000)}, {"classCount", v_int(each_second / 2)},
+                         {"classLoader", v_struct({"type", v_class("a/Script")})}));
+    return c;
+}
+
+Test(heap, a_class_leak_explains_as_much_of_the_heap_as_its_classes_can_keep)
+{
+    expect_raised("class-leak", leaking_with_classes(660));
+    expect_raised("heap-leak, class-leak", leaking_with_classes(300));
+}
+
 static struct chunk *with_full(struct chunk *c, int count, struct gc gc)
 {
     for (int64_t i = 0; i < count; i++)
@@ -359,6 +445,20 @@ Test(heap, a_dump_for_lack_of_memory_needs_a_sign_in_the_heap)
                    dumped_for("Out of Memory", thrashing(1, 500, 0, NULL)));
     expect_message("heap-full", NULL, dumped_for("Out of Memory", heap_from(0, 20)));
     expect_message("heap-full", NULL, dumped_for("Crash", thrashing(1, 500, 0, NULL)));
+}
+
+static struct chunk *crashing_on_lack_of_memory(struct chunk *c)
+{
+    add_event(c, "jdk.BooleanFlag",
+              FIELDS({"name", v_text("CrashOnOutOfMemoryError")}, {"value", v_int(1)}));
+    return dumped_for("Crash", c);
+}
+
+Test(heap, a_full_heap_explains_a_crash_only_if_the_jvm_was_told_to_crash_for_it)
+{
+    expect_raised("heap-full", crashing_on_lack_of_memory(thrashing(3, 950, 1, NULL)));
+    expect_raised("crash, heap-full", dumped_for("Crash", thrashing(3, 950, 1, NULL)));
+    expect_raised("crash", crashing_on_lack_of_memory(heap_from(0, 20)));
 }
 
 Test(heap, a_leak_explains_a_full_heap_but_not_explicit_collections)

@@ -74,6 +74,7 @@ Test(scenarios, the_first_warning_is_the_cause_and_names_its_place)
         FAULT("pinned-threads", "Shop.reserve:105"),
         FAULT("deadlock", "Shop.sell:112", "Shop.refund:119"),
         FAULT("heap-leak", "Shop.remember:124", "long[]"),
+        {SHOP("default-leak"), "heap-leak", {"of them at Shop.remember:124", "long[]"}},
         FAULT("humongous-objects", "Shop.export:130", "byte[]"),
         FAULT("allocation-stalls", "Shop.render:134", "char[]"),
         FAULT("thread-leak", "Shop.remind:138", "reminder"),
@@ -95,6 +96,18 @@ Test(scenarios, the_first_warning_is_the_cause_and_names_its_place)
                       message);
         cJSON_Delete(report);
     }
+}
+
+/* The JDK's `jfr summary` finds no jdk.ExecutionSample in it. */
+Test(scenarios, a_cause_is_not_followed_by_tables_of_threads_that_idle_in_native_code)
+{
+    struct outcome plain = run_command(SHOP("default-leak")),
+                   native = run_command("--profile", "native", SHOP("default-leak"));
+    cr_expect(strstr(plain.out, "There are no CPU samples. See --profile native."));
+    cr_expect_null(strstr(plain.out, "Net.accept"));
+    cr_expect(strstr(native.out, "Net.accept"));
+    outcome_free(&plain);
+    outcome_free(&native);
 }
 
 Test(scenarios, what_only_looks_like_a_fault_raises_no_warning)

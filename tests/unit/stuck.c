@@ -15,6 +15,7 @@
 #define WORKER AT(JUC "ThreadPoolExecutor.runWorker", 1) AT("java.lang.Thread.run", 1)
 #define IN_ORDER AT("com.shop.Shop.order", 9) WORKER
 
+#define IDLE TAKING AT(JUC "ThreadPoolExecutor.getTask", 1) WORKER
 #define BORROWING TAKING AT("com.shop.Db.borrow", 4) IN_ORDER
 #define AWAITING PARKED AT(JUC "FutureTask.get", 1) IN_ORDER
 #define QUERYING READING AT("com.shop.Db.query", 8) IN_ORDER
@@ -23,12 +24,14 @@
     AT("com.shop.Till.pay", 5) "\t- waiting to lock <0x1> (a com.shop.Till)\n" IN_ORDER
 #define HOLDING AT("com.shop.Till.pay", 6) "\t- locked <0x1> (a com.shop.Till)\n" IN_ORDER
 
-/* Threads exec-1 and up, and perhaps one more of their pool. */
+/* Threads exec-1 and up, and perhaps others of their pool. */
 struct scene {
     const char *stack, *other;
     int threads;
     double gained_ms; /* of CPU time, from the first dump to the last */
     const char *threshold;
+    int more_others;
+    int fewer_at_first; /* which are then like the others */
 };
 
 static int64_t id_of(int thread)
@@ -39,10 +42,11 @@ static int64_t id_of(int thread)
 static void add_dump(struct chunk *c, struct scene scene, int64_t at_ms, double cpu_ms)
 {
     char text[16384] = "Full thread dump:\n";
-    for (int i = 1; i <= scene.threads + !!scene.other; i++)
+    const int waiting = scene.threads - (at_ms ? 0 : scene.fewer_at_first);
+    for (int i = 1; i <= scene.threads + !!scene.other + scene.more_others; i++)
         snprintf(text + strlen(text), sizeof text - strlen(text),
                  "\n\"exec-%d\" #%d prio=5 cpu=%.2fms elapsed=99.00s tid=0x1\n%s", i, (int)id_of(i),
-                 cpu_ms + 0.1, i <= scene.threads ? scene.stack : scene.other);
+                 cpu_ms + 0.1, i <= waiting ? scene.stack : scene.other);
     add_event(c, "jdk.ThreadDump",
               FIELDS({"startTime", v_time(c, at_ms)}, {"result", v_text(text)}));
 }
@@ -117,7 +121,7 @@ Test(stuck, tasks_that_wait_for_results_are_not_at_work)
 Test(stuck, threads_that_wait_for_work_or_for_the_end_never_count)
 {
     static const char *const stacks[] = {
-        TAKING AT(JUC "ThreadPoolExecutor.getTask", 1) WORKER,
+        IDLE,
         TAKING AT("com.shop.Mailer.run", 3) AT("java.lang.Thread.run", 1),
         PARKED AT(JUC "Semaphore.acquire", 1) AT("com.shop.Mailer.run", 3) WORKER,
         PARKED AT(JUC "CompletableFuture.join", 1) AT("com.shop.App.awaitShutdown", 3) WORKER,
@@ -132,12 +136,50 @@ Test(stuck, threads_that_wait_for_work_or_for_the_end_never_count)
 
 Test(stuck, threads_that_may_go_through_unrecorded_waits_do_not_count)
 {
-    const char *const idle = TAKING AT(JUC "ThreadPoolExecutor.getTask", 1) WORKER;
-    expect_warnings("pool-exhausted", RECORDED(BORROWING, idle, .threads = 3, .gained_ms = 4));
-    expect_warnings("", RECORDED(BORROWING, idle, .threads = 3, .gained_ms = 5));
+    expect_warnings("pool-exhausted", RECORDED(BORROWING, IDLE, .threads = 3, .gained_ms = 4));
+    expect_warnings("", RECORDED(BORROWING, IDLE, .threads = 3, .gained_ms = 5));
     expect_warnings("",
-                    RECORDED(BORROWING, idle, .threads = 3, .gained_ms = 4, .threshold = "1 s"));
+                    RECORDED(BORROWING, IDLE, .threads = 3, .gained_ms = 4, .threshold = "1 s"));
     expect_warnings("", RECORDED(QUERYING, .threads = 3, .gained_ms = 5));
+}
+
+/* They use enough CPU to go through short waits only. */
+#define IN_LINE(stack, ...) SCENE(stack, IDLE, .gained_ms = 50, __VA_ARGS__)
+#define expect_in_line(codes, ...)                                                                 \
+    expect_warnings(codes, save_chunks("a.jfr", IN_LINE(__VA_ARGS__)))
+
+Test(stuck, short_waits_count_if_half_of_a_pool_stands_in_line_in_two_dumps)
+{
+    expect_message(
+        "pool-exhausted",
+        "In the last thread dump, 6 of the 7 threads of exec-# are waiting for a pool, at "
+        "Db.borrow:4 from Shop.order:9. In a dump 9 s earlier, 4 waited there. Short "
+        "waits leave no event, so the tables miss them.",
+        save_chunks("a.jfr", IN_LINE(BORROWING, .threads = 6, .fewer_at_first = 2)));
+    expect_in_line("lock-contention", BLOCKED, .threads = 4, .more_others = 3);
+    expect_in_line("", BLOCKED, .threads = 4, .more_others = 4);
+    expect_in_line("", BORROWING, .threads = 4, .fewer_at_first = 1);
+    expect_in_line("", BORROWING, .threads = 10, .fewer_at_first = 5);
+    expect_in_line("", PARKED AT(JUC "Semaphore.acquire", 1) AT("com.shop.Limit.pass", 2) IN_ORDER,
+                   .threads = 6);
+    expect_in_line("", QUERYING, .threads = 6);
+}
+
+Test(stuck, two_dumps_count_for_nothing_where_events_cover_the_time)
+{
+    for (int idle_threads = 2; idle_threads <= 4; idle_threads += 2) {
+        struct chunk *c = IN_LINE(BORROWING, .threads = 4);
+        for (int i = 1; i <= 5; i++) {
+            char name[16];
+            snprintf(name, sizeof name, "exec-%d", i);
+            add_sample(
+                c, (struct sample){FRAMES("java/util/concurrent/locks/LockSupport.park()V:1",
+                                          "java/util/concurrent/ThreadPoolExecutor.getTask()V:1"),
+                                   .event = "jdk.ThreadPark", .thread = name,
+                                   .with = FIELDS({"duration", v_span(c, idle_threads * 2000)})});
+        }
+        expect_warnings(idle_threads == 2 ? "pool-exhausted" : "", save_chunks("a.jfr", c));
+    }
 }
 
 Test(stuck, a_time_is_claimed_only_as_far_as_cpu_time_proves_it)

@@ -84,13 +84,9 @@ static const char *describe(struct jfrf_rule_input *c, struct jfrf_gain loader)
 
 static const char *describe_site(struct jfrf_rule_input *c)
 {
-    const jfrf_counts *sites = jfrf_stat_counts(c->stats, "classes.defining_sites");
-    const struct jfrf_count *top = sites->items;
-    if (!sites->count || !top->key.symbol || top->amount.count < FEWEST_SAMPLES ||
-        top->amount.count <= jfrf_counts_sum(sites).count / 2)
-        return "";
-    return jfrf_phrase(c, " Most of the samples in ClassLoader.defineClass are at %s.",
-                       jfrf_name_of(c, (uint32_t)top->key.symbol));
+    const char *site = jfrf_main_site(c, "classes.defining_sites", FEWEST_SAMPLES);
+    return site ? jfrf_phrase(c, " Most of the samples in ClassLoader.defineClass are at %s.", site)
+                : "";
 }
 
 static bool apply(struct jfrf_rule_input *c)

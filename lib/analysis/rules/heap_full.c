@@ -12,6 +12,14 @@ static bool ran_out(const struct jfrf_rule_input *c)
             jfrf_stat(c->stats, "stalls.durations"));
 }
 
+/* The JVM may then give the reason of any other crash. */
+static bool crashed_when_full(const struct jfrf_rule_input *c, const struct jfrf_live_heap *heap)
+{
+    return heap->is_full && !heap->has_recovered &&
+           jfrf_stat_or(c->stats, "flags.CrashOnOutOfMemoryError", 0) &&
+           jfrf_equal(jfrf_text_in(c, "shutdown.dump_reason"), "Crash");
+}
+
 static const char *describe_collections(struct jfrf_rule_input *c,
                                         const struct jfrf_live_heap *heap, jfrf_amount futile)
 {
@@ -55,14 +63,14 @@ static const char *advise(struct jfrf_rule_input *c, bool is_over)
 static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_live_heap heap = jfrf_live_heap_of(c->input);
-    const bool is_fatal = ran_out(c);
+    const bool is_fatal = ran_out(c) || crashed_when_full(c, &heap);
     if (!heap.is_full && !is_fatal)
         return heap.bytes >= 0 || jfrf_records_gc(c);
     const struct jfrf_lost_time lost = jfrf_time_lost_in(c, "heap.futile_pauses");
     const struct jfrf_rule_finding finding = {
         .cost = is_fatal ? 1 : lost.share,
-        .view =
-            jfrf_view_of_top_site(c, heap.has_recovered ? JFRF_PROFILE_ALLOC : JFRF_PROFILE_LIVE),
+        .view = heap.has_recovered ? jfrf_view_of_top_site(c, JFRF_PROFILE_ALLOC)
+                                   : jfrf_view_of_old_objects(c),
         .explains = is_fatal ? "crash" : NULL, /* any other crash is a finding of its own */
         .figures = JFRF_FIGURES(
             {"share", lost.share}, {"pauses_ns", (double)lost.total.weight},
@@ -75,8 +83,9 @@ static bool apply(struct jfrf_rule_input *c)
                                                     : "The heap is full",
                                heap.is_full ? ": " : "",
                                heap.is_full ? describe_collections(c, &heap, lost.total) : "",
-                               heap.has_recovered ? describe_recovery(c, &heap)
-                                                  : jfrf_old_objects_sentences(c, &heap)),
+                               heap.has_recovered       ? describe_recovery(c, &heap)
+                               : jfrf_heap_leaks(&heap) ? "" /* its warning has them */
+                                                        : jfrf_old_objects_sentences(c, &heap)),
         .advice = advise(c, heap.has_recovered),
     };
     return jfrf_raise(c, finding);

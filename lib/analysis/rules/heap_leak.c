@@ -1,4 +1,5 @@
 /* The live heap keeps growing. The thresholds are in live_heap.c. */
+#include "analysis/growth.h"
 #include "analysis/heap_words.h"
 #include "analysis/live_heap.h"
 #include "jvm/gc_causes.h"
@@ -6,6 +7,9 @@
 /* Below this share of the limit, the heap has room, and collections that something else asked for
  * are a fault of their own. */
 static const double tight_share = 0.5;
+
+/* The most of the heap that a class is likely to keep, with a loader and reflection data. */
+static const double class_bytes = 16 * 1024;
 
 static const char *outlook(struct jfrf_rule_input *c, const struct jfrf_live_heap *heap,
                            double seconds_left)
@@ -23,12 +27,11 @@ static const char *outlook(struct jfrf_rule_input *c, const struct jfrf_live_hea
 static const char *advise(struct jfrf_rule_input *c)
 {
     const bool knows_path = jfrf_stat(c->stats, "roots.paths");
-    const bool knows_lines = jfrf_top_sites_of(c, JFRF_PROFILE_LIVE)->method;
     return jfrf_phrase(
         c,
         "Release or bound what holds the objects, unless it is a cache that is still filling.%s%s",
         knows_path ? ""
-        : knows_lines
+        : jfrf_knows_old_lines(c)
             ? " To see the holder, run `jcmd PID JFR.dump path-to-gc-roots=true` during a "
               "recording; it pauses the JVM."
             : " To see the line, record with -XX:StartFlightRecording=settings=profile, "
@@ -45,6 +48,12 @@ static bool causes_the_collections(const struct jfrf_rule_input *c,
            (jfrf_gc_is_for_room(cause) && !jfrf_gc_is_for_a_large_object(cause));
 }
 
+static bool may_be_of_classes(const struct jfrf_rule_input *c, const struct jfrf_live_heap *heap)
+{
+    return heap->bytes_per_second <=
+           class_bytes * jfrf_growth_in(c->stats, "classes.live_over_time").per_second;
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
     const struct jfrf_live_heap heap = jfrf_live_heap_of(c->input);
@@ -57,7 +66,7 @@ static bool apply(struct jfrf_rule_input *c)
                  seconds_left = heap.most_bytes > 0 ? room / heap.bytes_per_second : -1;
     const struct jfrf_rule_finding finding = {
         .cost = heap.seconds / (heap.seconds + JFRF_MAX(seconds_left, 0)),
-        .view = jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE),
+        .view = jfrf_view_of_old_objects(c),
         .figures = JFRF_FIGURES(
             {"bytes_per_second", heap.bytes_per_second}, {"live_bytes", (double)heap.bytes},
             {"limit_bytes", (double)heap.most_bytes}, {"seconds_left", seconds_left}),
@@ -65,6 +74,7 @@ static bool apply(struct jfrf_rule_input *c)
             jfrf_phrase(c, "The live heap keeps growing, %s.%s%s", jfrf_growth_phrase(c, &heap),
                         outlook(c, &heap, seconds_left), jfrf_old_objects_sentences(c, &heap)),
         .advice = advise(c),
+        .cause = may_be_of_classes(c, &heap) ? "class-leak" : NULL,
         .stands_alone = !causes_the_collections(c, &heap),
     };
     return jfrf_raise(c, finding);

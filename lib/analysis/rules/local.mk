@@ -1,11 +1,11 @@
 # Warnings come first, and causes before their symptoms.
 rule_sources = \
+	lib/analysis/rules/class_leak.c \
 	lib/analysis/rules/heap_leak.c \
 	lib/analysis/rules/heap_full.c \
 	lib/analysis/rules/crash.c \
 	lib/analysis/rules/deadlock.c \
 	lib/analysis/rules/thread_leak.c \
-	lib/analysis/rules/class_leak.c \
 	lib/analysis/rules/native_memory.c \
 	lib/analysis/rules/jit_disabled.c \
 	lib/analysis/rules/c1_only.c \

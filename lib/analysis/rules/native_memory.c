@@ -27,6 +27,7 @@ struct evidence {
     struct jfrf_growth growth;
     double limit; /* not positive if there is none */
     const char *detail, *advice;
+    const char *site;  /* a sentence; may be NULL */
     const char *cause; /* see jfrf_rule_finding */
 };
 
@@ -48,17 +49,27 @@ static const char *name_site(struct jfrf_rule_input *c)
                        : "";
 }
 
-static double gain_of(const struct jfrf_rule_input *c, const char *series)
+/* Such calls are brief, so few samples catch them. */
+static const char *name_caller(struct jfrf_rule_input *c, const char *stat, const char *doing)
 {
-    const struct jfrf_gauge gauge = jfrf_gauge_of(c->stats, series);
-    return jfrf_find_growth(&gauge, 1).gain;
+    enum { FEWEST_SAMPLES = 2 };
+    const char *site = jfrf_main_site(c, stat, FEWEST_SAMPLES);
+    return site ? jfrf_phrase(c, " Of %s samples that %s, kept or not, over half are at %s.",
+                              jfrf_grouped(jfrf_stat_sum(c, stat).count).text, doing, site)
+                : "";
+}
+
+static const char *name_buffer_site(struct jfrf_rule_input *c)
+{
+    return name_caller(c, "native.buffer_sites", "make a direct buffer");
 }
 
 /* The leak that could account for half of `bytes`, or NULL. */
 static const char *leak_behind(const struct jfrf_rule_input *c, double bytes)
 {
-    const double of_threads = gain_of(c, "threads.active_over_time") * thread_bytes,
-                 of_classes = gain_of(c, "classes.live_over_time") * class_bytes;
+    const double of_threads =
+                     jfrf_growth_in(c->stats, "threads.active_over_time").gain * thread_bytes,
+                 of_classes = jfrf_growth_in(c->stats, "classes.live_over_time").gain * class_bytes;
     if (JFRF_MAX(of_threads, of_classes) < bytes / 2)
         return NULL;
     return of_threads > of_classes ? "thread-leak" : "class-leak";
@@ -81,12 +92,13 @@ static bool raise_growth(struct jfrf_rule_input *c, struct evidence e)
             {"bytes_per_second", growth->per_second}, {"growth_ns", growth->seconds * 1e9},
             {"limit_bytes", e.limit > 0 ? e.limit : -1}, {"left_ns", left * 1e9}),
         .message = jfrf_phrase(
-            c, "%s grew from %s to %s in %s, without levelling off.%s%s", e.what,
+            c, "%s grew from %s to %s in %s, without levelling off.%s%s%s", e.what,
             in_bytes(growth->first).text, in_bytes(growth->last).text,
             jfrf_whole_seconds(growth->seconds).text, e.detail,
             left < 1 ? ""
                      : jfrf_phrase(c, " At this rate, the limit of %s is %s away.",
-                                   in_bytes(e.limit).text, jfrf_whole_seconds(left).text)),
+                                   in_bytes(e.limit).text, jfrf_whole_seconds(left).text),
+            e.site ? e.site : ""),
         .advice = jfrf_phrase(c, "%s%s", e.advice, name_site(c)),
     };
     return jfrf_raise(c, finding);
@@ -121,8 +133,8 @@ static bool judge_full_buffers(struct jfrf_rule_input *c, const struct jfrf_gaug
         .message =
             jfrf_phrase(c,
                         "Direct buffers stay at %s of the %s allowed, by -XX:MaxDirectMemorySize "
-                        "or else by the heap's limit. More end in OutOfMemoryError.",
-                        in_bytes(last->value).text, in_bytes(limit).text),
+                        "or else by the heap's limit. More end in OutOfMemoryError.%s",
+                        in_bytes(last->value).text, in_bytes(limit).text, name_buffer_site(c)),
         .advice = buffers_advice,
     };
     return jfrf_raise(c, finding);
@@ -158,7 +170,7 @@ static bool judge_buffers(struct jfrf_rule_input *c, const struct jfrf_gauge *bu
         raise_growth(
             c, (struct evidence){"Direct buffers", growth, limit,
                                  is_held ? "" : " Some may be garbage that awaits a collection.",
-                                 .advice = buffers_advice});
+                                 buffers_advice, .site = name_buffer_site(c)});
     return true;
 }
 
@@ -243,6 +255,7 @@ static bool judge_resident(struct jfrf_rule_input *c, const struct jfrf_gauge *r
             "Look for unclosed Inflaters, Deflaters and arenas, Unsafe, native libraries and "
             "mapped files. -XX:NativeMemoryTracking=summary gives the kind, and async-profiler's "
             "nativemem the site.",
+            name_caller(c, "native.zlib_sites", "make a Deflater or Inflater"),
             leak_behind(c, outside)});
 }
 

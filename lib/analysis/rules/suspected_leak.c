@@ -8,7 +8,7 @@ static bool apply(struct jfrf_rule_input *c)
     if (heap.trend != JFRF_GROWING || !heap.is_upper_bound)
         return heap.trend != JFRF_TREND_UNKNOWN;
     const struct jfrf_rule_finding finding = {
-        .view = jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE),
+        .view = jfrf_view_of_old_objects(c),
         .figures = JFRF_FIGURES({"bytes_per_second", heap.bytes_per_second},
                                 {"used_bytes", (double)heap.bytes},
                                 {"limit_bytes", (double)heap.most_bytes}),

@@ -81,14 +81,10 @@ static const char *describe_operation(struct jfrf_rule_input *c, const struct jf
 
 static const char *describe_site(struct jfrf_rule_input *c, const struct jfrf_count *operation)
 {
-    const jfrf_counts *sites = jfrf_stat_counts(c->stats, "safepoints.dump_sites");
-    const struct jfrf_count *top = sites->items;
-    if (!jfrf_equal(jfrf_name_of(c, (uint32_t)operation->key.symbol), "ThreadDump") ||
-        !sites->count || !top->key.symbol || top->amount.count < FEWEST_SAMPLES ||
-        top->amount.count <= jfrf_counts_sum(sites).count / 2)
+    const char *site = jfrf_main_site(c, "safepoints.dump_sites", FEWEST_SAMPLES);
+    if (!site || !jfrf_equal(jfrf_name_of(c, operation->key.symbol), "ThreadDump"))
         return "";
-    return jfrf_phrase(c, " Most of the CPU and allocation samples in such calls are at %s.",
-                       jfrf_name_of(c, (uint32_t)top->key.symbol));
+    return jfrf_phrase(c, " Most of the CPU and allocation samples in such calls are at %s.", site);
 }
 
 /* A collector that cannot keep up asks for safepoints without rest, and ordinary delays add up. A

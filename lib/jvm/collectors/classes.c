@@ -61,7 +61,7 @@ static void read_sample(const struct jfrf_collecting *c)
     const struct jfrf_symbols *symbols = c->open->symbols;
     JFRF_EACH(frame, c->sites->frames) {
         const struct jfrf_method_key *key = jfrf_method_at(symbols, frame->method);
-        if (!jfrf_equal(jfrf_name_at(symbols, key->name), "defineClass"))
+        if (!jfrf_starts_with(jfrf_name_at(symbols, key->name), "defineClass"))
             continue;
         const char *owner = jfrf_name_at(symbols, key->class_name);
         /* The class path's loader defines a class once, at whatever line first uses it. */

@@ -11,6 +11,7 @@ static const struct jfrf_stat stats[] = {
     {"flags.ReservedCodeCacheSize", .type = &jfrf_latest},
     {"flags.NeverActAsServerClassMachine", .type = &jfrf_latest},
     {"flags.ProfileInterpreter", .type = &jfrf_latest},
+    {"flags.CrashOnOutOfMemoryError", .type = &jfrf_latest},
     {"flags.quick_only", .type = &jfrf_latest}, /* whether that is the CompilationMode */
     {0},
 };

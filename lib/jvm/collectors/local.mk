@@ -24,6 +24,7 @@ collector_sources = \
 	lib/jvm/collectors/shutdown.c \
 	lib/jvm/collectors/spikes.c \
 	lib/jvm/collectors/stalls.c \
+	lib/jvm/collectors/survivors.c \
 	lib/jvm/collectors/threads.c \
 	lib/jvm/collectors/ticks.c \
 	lib/jvm/collectors/stuck.c

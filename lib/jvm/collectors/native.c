@@ -2,6 +2,7 @@
  * which grows to the limit on a healthy system. */
 #include "jvm/chunk_times.h"
 #include "jvm/collector.h"
+#include "request/frame_words.h"
 
 #define BUFFERS "jdk.DirectBufferStatistics"
 #define TRACKED "jdk.NativeMemoryUsage"
@@ -21,8 +22,14 @@ static const struct jfrf_stat stats[] = {
     {"native.heap_most_used", .type = &jfrf_most},
     {"native.heap_used_over_time", .type = &jfrf_series},
     {"native.heap_mappings", .type = &jfrf_most},
+    /* Samples in calls that take such memory, by line with caller. Only where much is gained. */
+    {"native.buffer_sites", .type = &jfrf_by_name},
+    {"native.zlib_sites", .type = &jfrf_by_name},
     {0},
 };
+
+/* If a chunk gains less, the samples are not worth reading. */
+static const double least_buffer_gain = 16 << 20, least_resident_gain = 64 << 20;
 
 static bool has_bound(const char *kind)
 {
@@ -88,6 +95,40 @@ static void read_heap(const struct jfrf_collecting *c)
         jfrf_collect(c, "native.heap_mappings", 3);
 }
 
+static void collect_call(const struct jfrf_collecting *c, const char *stat,
+                         const char *const *class_names, const char *name)
+{
+    JFRF_EACH(frame, c->sites->frames) {
+        const struct jfrf_frame_names m = jfrf_names_of(c->open->symbols, frame);
+        if (jfrf_equal(m.name, name) && jfrf_equals_any(m.class_name, class_names)) {
+            jfrf_collect_by(c, stat, jfrf_line_and_caller(c->sites, jfrf_find_site(c->sites)), 0,
+                            1);
+            return;
+        }
+    }
+}
+
+static void read_buffer_sample(const struct jfrf_collecting *c)
+{
+    collect_call(c, "native.buffer_sites", JFRF_WORDS("java.nio.ByteBuffer"), "allocateDirect");
+}
+
+static void read_zlib_sample(const struct jfrf_collecting *c)
+{
+    collect_call(c, "native.zlib_sites",
+                 JFRF_WORDS("java.util.zip.Deflater", "java.util.zip.Inflater"), "<init>");
+}
+
+static double gain_in(struct jfrf_open_chunk *open, const char *type, const char *field)
+{
+    double first = -1, last = -1;
+    JFRF_EACH_EVENT(each, open, type) {
+        last = (double)jfrf_integer_of(open, each.event, field);
+        first = first < 0 ? last : first;
+    }
+    return last - first;
+}
+
 static void read_all(const struct jfrf_collecting *c)
 {
     struct jfrf_open_chunk *open = c->open;
@@ -98,6 +139,10 @@ static void read_all(const struct jfrf_collecting *c)
     read_tracked(c);
     if (jfrf_stat(c->stats, "native.resident_over_time"))
         read_heap(c);
+    if (gain_in(open, BUFFERS, "totalCapacity") >= least_buffer_gain)
+        jfrf_read_some_samples(c, read_buffer_sample);
+    if (gain_in(open, "jdk.ResidentSetSize", "size") >= least_resident_gain)
+        jfrf_read_some_stacks(c, "jdk.NativeMethodSample", read_zlib_sample);
 }
 
 const struct jfrf_collector jfrf_native_collector = {stats, read_all};

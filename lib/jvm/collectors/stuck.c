@@ -1,15 +1,21 @@
 /* Threads that are stuck at one line of the user's. A wait that never ends leaves no event, so they
  * are found in a chunk's last thread dump. They count if the chunk has no event of them for some
- * seconds before it, and they can't have spent those in waits too short to be recorded. */
+ * seconds before it, and they can't have spent those in waits too short to be recorded. Such
+ * short waits count too, if much of a pool stands in line in two dumps. */
 #include "base/unicode.h"
 #include "jvm/chunk_times.h"
 #include "jvm/quiet_threads.h"
+#include "request/classify.h"
 #include "request/frame_words.h"
 
 /* All are of the largest group in the last dump that was judged. */
 static const struct jfrf_stat stats[] = {
     /* If there are none, the other stats are out of date. */
     {"stuck.threads", .type = &jfrf_latest},
+    /* Not 0 if they stand in line, and need not be stuck. */
+    {"stuck.earlier_threads", .type = &jfrf_latest},
+    {"stuck.between_dumps_ns", .type = &jfrf_latest},
+    {"stuck.pool_of_waits", .type = &jfrf_latest_name}, /* as the stats of waits name it */
     {"stuck.least_ns", .type = &jfrf_latest},
     {"stuck.quiet_ns", .type = &jfrf_latest}, /* since the last event of any */
     {"stuck.kind", .type = &jfrf_latest_name},
@@ -24,6 +30,9 @@ static const struct jfrf_stat stats[] = {
 
 /* This bounds the work on a dump. */
 enum { MOST_GROUPS = 4 };
+
+/* A dump is one moment. Fewer threads, or less than half of a pool, may meet there by chance. */
+enum { FEWEST_IN_LINE = 4 };
 
 /* Only the last number goes, since pool-1-thread-1 and pool-2-thread-1 share no tasks. */
 static struct jfrf_bytes pool_of(const struct jfrf_quiet_thread *thread)
@@ -151,6 +160,28 @@ static bool describe_holder(const struct jfrf_dump_search *s,
     return true;
 }
 
+/* Collects nothing, and returns false, if the group's holder waits for work. */
+static bool collect_group(const struct jfrf_dump_search *s, const struct jfrf_quiet_thread *first,
+                          const struct others *others, size_t threads)
+{
+    const struct jfrf_collecting *c = s->c;
+    const struct jfrf_quiet_group *group = &s->groups.items[first->group];
+    const enum jfrf_wait_kind kind = (enum jfrf_wait_kind)group->key.kind;
+    const struct jfrf_quiet_thread *holder =
+        kind == JFRF_RESULT_WAIT || kind == JFRF_SOCKET_READ ? NULL : find_holder(s, first);
+    uint32_t holder_text = 0;
+    if (holder && !describe_holder(s, holder, &holder_text))
+        return false;
+    jfrf_collect(c, "stuck.threads", (int64_t)threads);
+    jfrf_collect_text(c, "stuck.kind", jfrf_bytes_of(jfrf_wait_kinds[kind].name));
+    jfrf_collect(c, "stuck.line", group->key.line);
+    jfrf_collect(c, "stuck.caller", group->caller);
+    jfrf_collect(c, "stuck.holder", holder_text);
+    jfrf_collect(c, "stuck.pool", others->pool);
+    jfrf_collect(c, "stuck.pool_threads", (int64_t)(group->waiting + others->of_pool));
+    return true;
+}
+
 /* Collects the group if it is stuck, and tells whether it is. */
 static bool judge(const struct jfrf_dump_search *s, const struct jfrf_quiet_thread *first)
 {
@@ -177,39 +208,67 @@ static bool judge(const struct jfrf_dump_search *s, const struct jfrf_quiet_thre
         all_quiet_ns = JFRF_MIN(all_quiet_ns, jfrf_quiet_ns(s, thread));
     }
     /* To wait for a long task is no fault while about as many threads work on such tasks. */
-    if (stuck < JFRF_FEWEST_STUCK || (kind == JFRF_RESULT_WAIT && stuck < 2 * others.at_work))
+    if (stuck < JFRF_FEWEST_STUCK || (kind == JFRF_RESULT_WAIT && stuck < 2 * others.at_work) ||
+        !collect_group(s, first, &others, stuck))
         return false;
-    const struct jfrf_quiet_thread *holder =
-        kind == JFRF_RESULT_WAIT || kind == JFRF_SOCKET_READ ? NULL : find_holder(s, first);
-    uint32_t holder_text = 0;
-    if (holder && !describe_holder(s, holder, &holder_text))
-        return false;
-    jfrf_collect(c, "stuck.threads", (int64_t)stuck);
     jfrf_collect(c, "stuck.least_ns", least_ns);
     jfrf_collect(c, "stuck.quiet_ns", all_quiet_ns);
-    jfrf_collect_text(c, "stuck.kind", jfrf_bytes_of(jfrf_wait_kinds[kind].name));
-    jfrf_collect(c, "stuck.line", group->key.line);
-    jfrf_collect(c, "stuck.caller", group->caller);
-    jfrf_collect(c, "stuck.holder", holder_text);
-    jfrf_collect(c, "stuck.pool", others.pool);
-    jfrf_collect(c, "stuck.pool_threads", (int64_t)(group->waiting + others.of_pool));
     return true;
 }
 
 /* Of two as large, the younger threads are more likely those that the others wait for. */
-static void judge_largest_groups(struct jfrf_dump_search *s)
+static bool judge_largest_groups(struct jfrf_dump_search *s)
 {
     for (size_t i = 0; i < MOST_GROUPS; i++) {
         const struct jfrf_quiet_thread *first = NULL;
         JFRF_EACH(thread, s->threads)
-            if (jfrf_may_be_stuck(s, thread) &&
+            if (jfrf_may_be_stuck(s, thread) && !s->groups.items[thread->group].is_judged &&
                 (!first ||
                  s->groups.items[thread->group].waiting >= s->groups.items[first->group].waiting))
                 first = thread;
         if (!first || judge(s, first))
-            return;
-        s->groups.items[first->group].waiting = 0;
+            return first;
+        s->groups.items[first->group].is_judged = true;
     }
+    return false;
+}
+
+/* Permits may limit a rate on purpose, and to wait for results or replies is a service's job. */
+static const struct jfrf_quiet_thread *first_of_longest_line(const struct jfrf_dump_search *s)
+{
+    const struct jfrf_quiet_thread *first = NULL;
+    size_t longest = FEWEST_IN_LINE - 1;
+    JFRF_EACH(thread, s->threads) {
+        const struct jfrf_quiet_group *group = JFRF_ITEM(s, groups, thread->group);
+        if (group && group->waiting > longest &&
+            (group->key.kind == JFRF_LOCK_WAIT || group->key.kind == JFRF_CONNECTION_WAIT)) {
+            first = thread;
+            longest = group->waiting;
+        }
+    }
+    return first;
+}
+
+static void judge_longest_line(struct jfrf_dump_search *s, struct jfrf_value earlier)
+{
+    const struct jfrf_quiet_thread *first = first_of_longest_line(s);
+    if (!first)
+        return;
+    const struct others others = count_others(s, first);
+    const size_t now = s->groups.items[first->group].waiting;
+    if (!others.pool || now < others.of_pool)
+        return;
+    const size_t before = jfrf_count_waiting_in(s, earlier, first->group);
+    if (before < FEWEST_IN_LINE || 2 * before < now + others.of_pool ||
+        !collect_group(s, first, &others, now))
+        return;
+    struct jfrf_buffer pool = {.context = s->c->open->chunk.context};
+    jfrf_put_pool_name(&pool, jfrf_dumped_name(s->c, first->dumped.name));
+    jfrf_collect_text(s->c, "stuck.pool_of_waits", jfrf_buffer_bytes(&pool));
+    jfrf_buffer_release(&pool);
+    jfrf_collect(s->c, "stuck.earlier_threads", (int64_t)before);
+    jfrf_collect(s->c, "stuck.between_dumps_ns",
+                 jfrf_time_between(jfrf_ns_of(s->c->open, earlier, "startTime"), s->dump_ns));
 }
 
 static void read_all(const struct jfrf_collecting *c)
@@ -231,10 +290,11 @@ static void read_all(const struct jfrf_collecting *c)
     if (!last.field || jfrf_time_between(s.from_ns, s.dump_ns) < JFRF_LEAST_QUIET_NS)
         return;
     jfrf_collect(c, "stuck.threads", 0);
+    jfrf_collect(c, "stuck.earlier_threads", 0);
     struct jfrf_buffer copy = {.context = context};
     jfrf_find_quiet_threads(&s, jfrf_text_of_dump(&open->chunk, last, &copy), earlier);
-    if (s.suspects >= JFRF_FEWEST_STUCK)
-        judge_largest_groups(&s);
+    if ((s.suspects < JFRF_FEWEST_STUCK || !judge_largest_groups(&s)) && earlier.field)
+        judge_longest_line(&s, earlier);
     jfrf_buffer_release(&copy);
     JFRF_TABLE_RELEASE(context, s.threads);
     JFRF_TABLE_RELEASE(context, s.stacks);

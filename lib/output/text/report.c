@@ -310,15 +310,28 @@ static void write_tables(const struct report *r)
                                   r->w->options.top - r->cut, grouping->rows != JFRF_NAMED_ROWS});
 }
 
+/* A JVM with none at all has its native samples shown, which are mostly of threads that wait. */
+static bool has_few_cpu_samples(const struct report *r)
+{
+    return r->summary->profile == JFRF_PROFILE_NATIVE ||
+           (r->summary->profile == JFRF_PROFILE_CPU &&
+            r->summary->samples.count < JFRF_ENOUGH_SAMPLES);
+}
+
 /* In place of tables from a handful of samples, where the time went elsewhere. */
 static void write_few_samples(const struct report *r)
 {
+    jfrf_end_line(r->w);
+    if (r->summary->profile == JFRF_PROFILE_NATIVE) {
+        jfrf_paragraph(r->w, JFRF_PLAIN_STYLE, 2,
+                       "There are no CPU samples. See --profile native.");
+        return;
+    }
     struct jfrf_buffer text = {.context = &r->w->context};
     JFRF_EACH(share, r->profile->main->tables.frame_types)
         if (share->self.count)
             jfrf_putf(&text, "%s%s %s", text.count ? ", " : "", jfrf_short_type_name(share->type),
                       jfrf_percent(jfrf_share(share->self.weight, r->whole)).text);
-    jfrf_end_line(r->w);
     jfrf_paragraph(r->w, JFRF_PLAIN_STYLE, 2, "CPU, from only %s sample%s: %s. See --profile cpu.",
                    jfrf_grouped(r->summary->samples.count).text,
                    jfrf_plural(r->summary->samples.count), jfrf_buffer_text(&text));
@@ -348,12 +361,11 @@ static void write_sections(struct report *r)
     struct jfrf_writer *w = r->w;
     const jfrf_profile *profile = r->profile;
     const jfrf_findings *findings = jfrf_writer_findings(w, profile);
-    const bool is_cpu = r->summary->profile == JFRF_PROFILE_CPU;
     const bool has_chosen = profile->request.profile || profile->request.event;
     r->has_threads = has_chosen ? !jfrf_shows_types(r->measure) && jfrf_findings_wait(findings, 0)
                                 : jfrf_report_is_about_waiting(profile, findings);
-    const bool omits_samples = jfrf_is_default_report(w, profile) && is_cpu && r->whole &&
-                               r->summary->samples.count < JFRF_ENOUGH_SAMPLES &&
+    const bool omits_samples = jfrf_is_default_report(w, profile) && r->whole &&
+                               has_few_cpu_samples(r) &&
                                (r->has_threads || jfrf_report_has_cause(findings));
     jfrf_report_heading(w, profile);
     jfrf_report_findings(w, profile, findings,
