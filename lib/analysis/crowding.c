@@ -15,6 +15,11 @@ static double mean_load(const jfrf_stats *stats, const char *series)
     return jfrf_share(millionths.weight, millionths.count) / 1e6;
 }
 
+bool jfrf_machine_was_full(const jfrf_stats *stats)
+{
+    return mean_load(stats, "cpu.machine_over_time") >= least_machine_share;
+}
+
 bool jfrf_ran_crowded(const struct jfrf_input_summary *inputs, size_t count)
 {
     for (size_t i = 0; i < count; i++)

@@ -7,6 +7,9 @@
 /* Both are shares of all processors, or negative if unknown. */
 bool jfrf_is_crowded(double machine_share, double jvm_share);
 
+/* Whether the machine was full, be it with this JVM's own threads. */
+bool jfrf_machine_was_full(const jfrf_stats *stats);
+
 /* Of any of the inputs, as a whole. */
 bool jfrf_ran_crowded(const struct jfrf_input_summary *inputs, size_t count);
 

@@ -1,5 +1,6 @@
 #include "analysis/stuck.h"
 
+#include "analysis/crowding.h"
 #include "analysis/wait_sites.h"
 #include "request/own_code.h"
 
@@ -59,26 +60,54 @@ static double unrecorded_threads(const struct jfrf_rule_input *c, int64_t of_poo
     return recorded_ns > 0 ? ns / recorded_ns : 0;
 }
 
-/* Where events cover the pool's time, they tell more than two moments do. */
-static bool raise_for_line(struct jfrf_rule_input *c, enum jfrf_wait_kind kind, int64_t threads,
-                           int64_t earlier, int64_t of_pool)
+static uint64_t count_recorded_waits(const struct jfrf_rule_input *c, enum jfrf_wait_kind kind)
 {
-    const double fewer = (double)JFRF_MIN(threads, earlier);
-    if (unrecorded_threads(c, of_pool) < fewer / 2)
+    JFRF_EACH(count, *jfrf_stat_counts(c->stats, "waits.sites")) {
+        const struct jfrf_wait_site site =
+            jfrf_describe_site(c->stats, &c->profile->symbols, count);
+        if (site.kind == kind && jfrf_equal(site.line, jfrf_text_in(c, "stuck.line")))
+            return site.amount.count;
+    }
+    return 0;
+}
+
+/* What shows that the last dump is no chance; or NULL. On a full machine, threads pile up for a
+ * moment whenever a holder loses its processor. */
+static const char *describe_support(struct jfrf_rule_input *c, enum jfrf_wait_kind kind,
+                                    int64_t earlier)
+{
+    enum { FEWEST_WAITS = 20 };
+    if (earlier)
+        return jfrf_phrase(
+            c, "In a dump %s earlier, %s waited there.",
+            seconds_rounded_down(jfrf_stat_or(c->stats, "stuck.between_dumps_ns", 0)).text,
+            jfrf_grouped((uint64_t)earlier).text);
+    const uint64_t waits = count_recorded_waits(c, kind);
+    return waits >= FEWEST_WAITS && !jfrf_machine_was_full(c->stats)
+               ? jfrf_phrase(c, "The JVM recorded %s waits there.", jfrf_grouped(waits).text)
+               : NULL;
+}
+
+/* Where events cover the pool's time, they tell more than a dump does. */
+static bool raise_for_line(struct jfrf_rule_input *c, enum jfrf_wait_kind kind, int64_t threads,
+                           int64_t of_pool)
+{
+    const int64_t earlier = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.earlier_threads", 0), 0);
+    const double fewer = (double)(earlier ? JFRF_MIN(threads, earlier) : threads);
+    const char *support = describe_support(c, kind, earlier);
+    if (!support || unrecorded_threads(c, of_pool) < fewer / 2)
         return false;
     const struct jfrf_rule_finding finding = {
         .cost = fewer / ((double)of_pool + 1),
         .figures = JFRF_FIGURES({"dumped_threads", (double)threads},
-                                {"earlier_dumped_threads", (double)earlier},
+                                {"earlier_dumped_threads", earlier ? (double)earlier : -1},
                                 {"pool_threads", (double)of_pool}),
         .message = jfrf_phrase(
             c,
-            "In the last thread dump, %s of the %s threads of %s are %s In a dump %s earlier, %s "
-            "waited there. Short waits leave no event, so the tables miss them.",
+            "In the last thread dump, %s of the %s threads of %s are %s %s Short waits leave no "
+            "event, so the tables miss them.",
             jfrf_grouped((uint64_t)threads).text, jfrf_grouped((uint64_t)of_pool).text,
-            jfrf_text_in(c, "stuck.pool"), describe_wait(c, kind),
-            seconds_rounded_down(jfrf_stat_or(c->stats, "stuck.between_dumps_ns", 0)).text,
-            jfrf_grouped((uint64_t)earlier).text),
+            jfrf_text_in(c, "stuck.pool"), describe_wait(c, kind), support),
         .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.",
                               kind == JFRF_LOCK_WAIT
                                   ? "Do less while holding the lock, or split it."
@@ -96,10 +125,9 @@ bool jfrf_raise_stuck(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class
     if (threads <= 0 || jfrf_wait_kinds[kind].wait_class != wait_class)
         return false;
     const int64_t of_pool = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.pool_threads", 0), threads),
-                  earlier = jfrf_stat_or(c->stats, "stuck.earlier_threads", 0),
                   ns = JFRF_MAX(jfrf_stat_or(c->stats, "stuck.least_ns", 0), 0);
-    if (earlier > 0)
-        return raise_for_line(c, kind, threads, earlier, of_pool);
+    if (jfrf_stat_or(c->stats, "stuck.is_in_line", false))
+        return raise_for_line(c, kind, threads, of_pool);
     const char *pool = jfrf_text_in(c, "stuck.pool");
     const char *whose = *pool ? jfrf_phrase(c, "of the %s threads of %s",
                                             jfrf_grouped((uint64_t)of_pool).text, pool)

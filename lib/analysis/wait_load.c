@@ -52,16 +52,17 @@ static bool waits_alike(const struct jfrf_wait_site *a, const struct jfrf_wait_s
     return a->pool == b->pool && *a->target && jfrf_equal(a->target, b->target);
 }
 
-struct jfrf_wait_load jfrf_worst_wait(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class,
-                                      bool (*counts)(struct jfrf_rule_input *c,
-                                                     const struct jfrf_wait_site *site))
+struct jfrf_wait_load jfrf_worst_wait_outside(struct jfrf_rule_input *c,
+                                              enum jfrf_wait_class wait_class,
+                                              jfrf_site_filter *counts, uint32_t pool)
 {
     struct jfrf_wait_load load = {.peak_threads = -1};
     const double recorded_ns = jfrf_seconds(c) * 1e9;
     JFRF_EACH(count, *jfrf_stat_counts(c->stats, "waits.sites")) {
         const struct jfrf_wait_site site =
             jfrf_describe_site(c->stats, &c->profile->symbols, count);
-        if (jfrf_wait_kinds[site.kind].wait_class != wait_class || (counts && !counts(c, &site)))
+        if (jfrf_wait_kinds[site.kind].wait_class != wait_class || site.pool == pool ||
+            (counts && !counts(c, &site)))
             continue;
         if (!load.site.kind)
             load.site = site;

@@ -16,10 +16,20 @@ struct jfrf_wait_load {
     double share;               /* of the time that the pool's threads were busy */
 };
 
-/* `counts` tells the sites that may be judged; NULL takes all. */
-struct jfrf_wait_load jfrf_worst_wait(struct jfrf_rule_input *c, enum jfrf_wait_class wait_class,
-                                      bool (*counts)(struct jfrf_rule_input *c,
-                                                     const struct jfrf_wait_site *site));
+/* Tells the sites that may be judged. */
+typedef bool jfrf_site_filter(struct jfrf_rule_input *c, const struct jfrf_wait_site *site);
+
+/* Of the sites that are not mainly of `pool`. `counts` may be NULL. */
+struct jfrf_wait_load jfrf_worst_wait_outside(struct jfrf_rule_input *c,
+                                              enum jfrf_wait_class wait_class,
+                                              jfrf_site_filter *counts, uint32_t pool);
+
+static inline struct jfrf_wait_load jfrf_worst_wait(struct jfrf_rule_input *c,
+                                                    enum jfrf_wait_class wait_class,
+                                                    jfrf_site_filter *counts)
+{
+    return jfrf_worst_wait_outside(c, wait_class, counts, JFRF_NONE);
+}
 
 /* Whether so many threads wait, for such a share of their busy time; or for a while, several times
  * as many and a quarter of the pool. */

@@ -55,6 +55,8 @@ struct jfrf_wait_site jfrf_describe_site(const jfrf_stats *stats,
         .caller = main_detail(stats, symbols, "waits.callers", site),
         .target = main_detail(stats, symbols, "waits.targets", site),
         .is_own = !jfrf_weight_by_name(stats, symbols, "waits.library_sites", id),
+        .is_local =
+            jfrf_weight_by_name(stats, symbols, "waits.local_sites", id) > site->amount.weight / 2,
         .pool = heaviest(stats, symbols, "waits.pools", id).name,
         .amount = site->amount,
         .longest_ns = jfrf_weight_by_name(stats, symbols, "waits.longest", id),

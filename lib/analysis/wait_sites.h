@@ -10,6 +10,7 @@ struct jfrf_wait_site {
     enum jfrf_wait_kind kind;
     const char *line, *caller, *target;
     bool is_own;   /* the line is the user's, and not a library's */
+    bool is_local; /* it mostly reads from a peer on this host */
     uint32_t pool; /* a name: the one with the most time, however little */
     jfrf_amount amount;
     uint64_t longest_ns; /* 0 if unknown */

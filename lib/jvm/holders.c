@@ -1,9 +1,14 @@
 #include "jvm/holders.h"
 
+#include "jvm/chunk_times.h"
+#include "jvm/wait_timing.h"
 #include "request/frame_words.h"
 
 /* Enough to find the line in which a lock's holder mostly runs. */
 enum { MOST_SAMPLES = 128 };
+
+/* Each takes a pass over the stacks, and perhaps over the events. */
+enum { MOST_TIMED_CALLS = 12 };
 
 struct search {
     const struct jfrf_collecting *c;
@@ -39,20 +44,53 @@ static void add(const struct search *s, uint64_t ns)
                     jfrf_clamp((double)ns));
 }
 
-static void search_waits(const struct search *s, const struct jfrf_wait_groups *waits,
+static uint64_t ns_at_line(const struct jfrf_wait_groups *waits, const struct jfrf_wait_stack *like)
+{
+    uint64_t ns = 0;
+    JFRF_EACH(stack, waits->stacks)
+        ns = jfrf_add_weights(ns, jfrf_wait_alike(stack, like) ? stack->amount.weight : 0);
+    return ns;
+}
+
+/* A lock has one holder at a time, and one that matters has it for a good part of the time. */
+static const struct jfrf_wait_stack *find_call_by_timing(struct jfrf_wait_groups *waits,
+                                                         const struct jfrf_wait_stack *waiters)
+{
+    const uint64_t chunk_ns = jfrf_chunk_ns(waits->sites->open);
+    size_t left = MOST_TIMED_CALLS;
+    if (waiters->kind != JFRF_LOCK_WAIT || waiters->amount.weight < chunk_ns / 2)
+        return NULL;
+    JFRF_EACH(stack, waits->stacks) {
+        if (!jfrf_is_io_or_sleep(stack) || stack->amount.weight <= chunk_ns / 5 ||
+            stack->amount.weight > chunk_ns)
+            continue;
+        if (ns_at_line(waits, stack) <= chunk_ns && jfrf_waits_end_after(waits, waiters, stack))
+            return stack;
+        if (!--left)
+            break;
+    }
+    return NULL;
+}
+
+static void search_waits(const struct search *s, struct jfrf_wait_groups *waits,
                          const struct jfrf_wait_stack *waiters)
 {
     struct jfrf_open_chunk *open = s->c->open;
     jfrf_ids depths = {0}; /* of the entry, by stack */
+    bool has_passed = false;
     JFRF_EACH(stack, waits->stacks) {
         const enum jfrf_wait_class wait_class = jfrf_class_of(stack);
         const bool is_waiter =
             wait_class == jfrf_class_of(waiters) && stack->site.line == waiters->site.line;
         const bool may_hold =
             wait_class != JFRF_IDLE_CLASS && wait_class != JFRF_PINNED_CLASS && !is_waiter;
-        (void)JFRF_PUSH(open->chunk.context, depths,
-                        may_hold ? find_entry(s, stack->key.handle) : JFRF_NONE);
+        const uint32_t depth = may_hold ? find_entry(s, stack->key.handle) : JFRF_NONE;
+        has_passed |= depth != JFRF_NONE && jfrf_is_io_or_sleep(stack);
+        (void)JFRF_PUSH(open->chunk.context, depths, depth);
     }
+    const struct jfrf_wait_stack *call = has_passed ? NULL : find_call_by_timing(waits, waiters);
+    for (size_t i = 0; call && i < depths.count; i++)
+        depths.items[i] = jfrf_wait_alike(&waits->stacks.items[i], call) ? 0 : JFRF_NONE;
     JFRF_EACH(group, waits->groups) {
         if (group->key.stack >= depths.count || depths.items[group->key.stack] == JFRF_NONE)
             continue;
@@ -87,7 +125,7 @@ static void search_samples(const struct search *s)
     }
 }
 
-void jfrf_collect_holders(const struct jfrf_collecting *c, const struct jfrf_wait_groups *waits,
+void jfrf_collect_holders(const struct jfrf_collecting *c, struct jfrf_wait_groups *waits,
                           const struct jfrf_wait_stack *waiters, uint32_t site)
 {
     const struct search s = {c, entry_of(c->sites, waiters), site};

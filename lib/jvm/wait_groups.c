@@ -1,5 +1,6 @@
 #include "jvm/wait_groups.h"
 
+#include "base/word_lists.h"
 #include "events/event_rows.h"
 #include "jvm/chunk_times.h"
 #include "request/idle.h"
@@ -100,6 +101,8 @@ static void classify(struct jfrf_site_finder *finder, struct jfrf_wait_stack *st
     }
     if (jfrf_class_of(stack) != JFRF_IDLE_CLASS)
         stack->site = jfrf_site_of_wait(finder, stack->kind);
+    if (stack->kind == JFRF_SOCKET_READ && jfrf_awaits_messages(finder, stack->site))
+        stack->kind = JFRF_WORK_WAIT;
 }
 
 /* JFRF_NONE if memory has run out. */
@@ -194,7 +197,7 @@ struct peer {
 struct peers_of_stack {
     uint64_t shared_ns;
     uint32_t first;
-    bool are_several, has_fixed_port;
+    bool are_several, has_fixed_port, has_subscriber;
 };
 
 static bool has_fixed_port(const char *peer)
@@ -202,6 +205,12 @@ static bool has_fixed_port(const char *peer)
     enum { FIRST_EPHEMERAL_PORT = 32768 };
     const char *colon = strrchr(peer, ':');
     return colon && strtol(colon + 1, NULL, 10) < FIRST_EPHEMERAL_PORT;
+}
+
+static bool is_subscriber(const struct jfrf_symbols *symbols, uint32_t thread)
+{
+    return jfrf_has_any(jfrf_name_at(symbols, jfrf_thread_name(symbols, thread)),
+                        JFRF_WORDS("subscri"));
 }
 
 static void find_idle_reads(struct jfrf_wait_groups *waits)
@@ -229,6 +238,8 @@ static void find_idle_reads(struct jfrf_wait_groups *waits)
             of->first = of->first ? of->first : group->key.target;
             of->are_several |= of->first != group->key.target;
             of->has_fixed_port |= has_fixed_port(jfrf_name_at(symbols, group->key.target));
+            of->has_subscriber |= waits->stacks.items[group->key.stack].reads_in_loop &&
+                                  is_subscriber(symbols, group->key.thread);
         }
     }
     for (size_t i = 0; i < of_stacks.count; i++) {
@@ -239,7 +250,7 @@ static void find_idle_reads(struct jfrf_wait_groups *waits)
         const bool has_own_peer =
             !stack->has_shared_peer &&
             (stack->reads_in_loop || (of->are_several && !of->has_fixed_port));
-        if (stack->kind == JFRF_SOCKET_READ && (polls || has_own_peer))
+        if (stack->kind == JFRF_SOCKET_READ && (polls || has_own_peer || of->has_subscriber))
             stack->kind = JFRF_WORK_WAIT;
     }
     JFRF_TABLE_RELEASE(context, peers);

@@ -65,4 +65,15 @@ static inline enum jfrf_wait_class jfrf_class_of(const struct jfrf_wait_stack *s
     return jfrf_wait_kinds[stack->kind].wait_class;
 }
 
+static inline bool jfrf_is_io_or_sleep(const struct jfrf_wait_stack *stack)
+{
+    return jfrf_class_of(stack) == JFRF_IO_CLASS || jfrf_class_of(stack) == JFRF_SLEEP_CLASS;
+}
+
+/* One line has several stacks, as the JIT compiles its frames. */
+static inline bool jfrf_wait_alike(const struct jfrf_wait_stack *a, const struct jfrf_wait_stack *b)
+{
+    return a->kind == b->kind && a->site.line == b->site.line && a->site.caller == b->site.caller;
+}
+
 #endif

@@ -161,6 +161,19 @@ bool jfrf_reads_in_loop(const struct jfrf_site_finder *finder)
     return own_frames < NAMED_FRAMES && !finder->is_truncated;
 }
 
+bool jfrf_awaits_messages(const struct jfrf_site_finder *finder, struct jfrf_site site)
+{
+    const char *const *calls =
+        JFRF_WORDS("subscribe", "psubscribe", "ssubscribe", "listen", "watch", "longPoll", "blpop",
+                   "brpop", "brpoplpush", "blmove", "blmpop", "bzpopmin", "bzpopmax", "xread",
+                   "xreadGroup", "receiveMessage", "getNotifications");
+    for (size_t i = site.depth;
+         site.line && i < JFRF_MIN(finder->frames.count, (size_t)site.depth + 2); i++)
+        if (jfrf_equals_any(names_at(finder, i).name, calls))
+            return true;
+    return false;
+}
+
 struct jfrf_callers jfrf_callers_of_wait(const struct jfrf_site_finder *finder)
 {
     enum { NAMED_FRAMES = 3 };

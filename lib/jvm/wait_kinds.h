@@ -97,6 +97,9 @@ bool jfrf_reads_reply(const struct jfrf_site_finder *finder);
 /* Whether a socket read is that of a thread's own loop, which waits for the next message. */
 bool jfrf_reads_in_loop(const struct jfrf_site_finder *finder);
 
+/* Whether a socket read's line is in, or calls, a method that blocks until a message comes. */
+bool jfrf_awaits_messages(const struct jfrf_site_finder *finder, struct jfrf_site site);
+
 /* For a lock, the callee is the method that takes it. */
 static inline struct jfrf_site jfrf_site_of_wait(struct jfrf_site_finder *finder,
                                                  enum jfrf_wait_kind kind)

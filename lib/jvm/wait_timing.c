@@ -11,11 +11,15 @@ enum { FEWEST_WAITS = 20 };
 /* From the end of a holder's call, through its put(), to the waking of the next. */
 static const int64_t handover_ns = 3 * JFRF_MILLISECOND;
 
+/* All who wait for a lock may get it after one release, and they wake in turn. */
+static const int64_t waking_all_ns = 10 * JFRF_MILLISECOND;
+
 struct search {
     struct jfrf_wait_groups *waits;
     struct jfrf_context *context;
     uint32_t stack;
     bool (*is_call)(const struct jfrf_wait_stack *stack); /* what a taker does meanwhile */
+    const struct jfrf_wait_stack *call;                   /* or else the one call, by any thread */
     JFRF_TABLE(struct {
         uint32_t key;
         struct jfrf_window time;
@@ -25,6 +29,13 @@ struct search {
     JFRF_ARRAY(int64_t) call_ends;
     JFRF_ARRAY(struct jfrf_window) takes;
 };
+
+static void release(struct search *s)
+{
+    JFRF_TABLE_RELEASE(s->context, s->takers);
+    JFRF_RELEASE(s->context, s->call_ends);
+    JFRF_RELEASE(s->context, s->takes);
+}
 
 static void find_takers(struct search *s)
 {
@@ -54,11 +65,6 @@ static bool tasks_end(const struct search *s)
     return returning > s->takers.count / 2;
 }
 
-static bool is_io_or_sleep(const struct jfrf_wait_stack *stack)
-{
-    return jfrf_class_of(stack) == JFRF_IO_CLASS || jfrf_class_of(stack) == JFRF_SLEEP_CLASS;
-}
-
 static bool is_idle_in_loop(const struct jfrf_wait_stack *stack)
 {
     return stack->kind == JFRF_WORK_WAIT && !stack->fetches_task;
@@ -79,6 +85,14 @@ static uint64_t ns_in_calls(const struct search *s)
     return ns;
 }
 
+static bool frees_takers(const struct search *s, const struct jfrf_wait_stack *stack,
+                         uint32_t thread)
+{
+    if (s->call)
+        return jfrf_wait_alike(stack, s->call);
+    return s->is_call(stack) && JFRF_FIND(s->context, s->takers, &thread) != JFRF_NONE;
+}
+
 static void note_wait(void *data, const struct jfrf_wait_stack *stack, uint32_t thread,
                       struct jfrf_window time)
 {
@@ -87,20 +101,24 @@ static void note_wait(void *data, const struct jfrf_wait_stack *stack, uint32_t 
         return;
     if (stack == &s->waits->stacks.items[s->stack])
         (void)JFRF_PUSH(s->context, s->takes, time);
-    else if (s->is_call(stack) && JFRF_FIND(s->context, s->takers, &thread) != JFRF_NONE)
+    else if (frees_takers(s, stack, thread))
         (void)JFRF_PUSH(s->context, s->call_ends, time.to_ns);
 }
 
-static int just_before(const void *time, const void *end)
+static int within(const void *window, const void *time)
 {
-    const int64_t time_ns = *(const int64_t *)time, end_ns = *(const int64_t *)end;
-    return time_ns < end_ns ? -1 : jfrf_time_between(end_ns, time_ns) > handover_ns;
+    const struct jfrf_window *w = window;
+    const int64_t ns = *(const int64_t *)time;
+    return w->to_ns < ns ? -1 : w->from_ns > ns;
 }
 
 static bool follows_call(const struct search *s, int64_t time_ns)
 {
-    return s->call_ends.count && bsearch(&time_ns, s->call_ends.items, s->call_ends.count,
-                                         sizeof *s->call_ends.items, just_before);
+    const int64_t most_ns = s->call ? waking_all_ns : handover_ns;
+    const struct jfrf_window just_before = {JFRF_MAX(time_ns, INT64_MIN + most_ns) - most_ns,
+                                            time_ns};
+    return s->call_ends.count && bsearch(&just_before, s->call_ends.items, s->call_ends.count,
+                                         sizeof *s->call_ends.items, within);
 }
 
 /* Work arrives at any time, but a pool's item comes free when another taker is done with it. The
@@ -120,7 +138,7 @@ static bool takers_hand_over(struct search *s)
 /* An entry that takes from one queue again and again, and never returns, is its consumer. */
 static enum jfrf_wait_kind kind_of_takes(struct search *s, const struct jfrf_wait_stack *stack)
 {
-    s->is_call = is_io_or_sleep;
+    s->is_call = jfrf_is_io_or_sleep;
     const bool are_tasks = stack->take == JFRF_TAKE_IN_REQUEST || tasks_end(s),
                hand_over = !are_tasks && ns_in_calls(s) && takers_hand_over(s);
     if (stack->take == JFRF_TAKE_IN_ENTRY && !are_tasks)
@@ -168,21 +186,26 @@ static enum jfrf_wait_kind kind_by_timing(struct jfrf_wait_groups *waits, uint32
         kind = jfrf_callers_of_wait(waits->sites).is_entry && are_paced(&s) ? JFRF_WORK_WAIT : kind;
     else
         kind = kind_of_takes(&s, stack);
-    JFRF_TABLE_RELEASE(s.context, s.takers);
-    JFRF_RELEASE(s.context, s.call_ends);
-    JFRF_RELEASE(s.context, s.takes);
+    release(&s);
     return kind;
 }
 
-/* One line has several stacks, as the JIT compiles its frames. */
+bool jfrf_waits_end_after(struct jfrf_wait_groups *waits, const struct jfrf_wait_stack *waiters,
+                          const struct jfrf_wait_stack *call)
+{
+    struct search s = {waits, waits->sites->open->chunk.context,
+                       (uint32_t)(waiters - waits->stacks.items), .call = call};
+    const bool do_so = takers_hand_over(&s);
+    release(&s);
+    return do_so;
+}
+
 static void change_kind(struct jfrf_wait_groups *waits, struct jfrf_wait_stack like,
                         enum jfrf_wait_kind kind, struct jfrf_site site)
 {
     JFRF_EACH(stack, waits->stacks) {
-        const bool has_same_site = like.site.line && stack->site.line == like.site.line &&
-                                   stack->site.caller == like.site.caller;
         if (!memcmp(&stack->key, &like.key, sizeof like.key) ||
-            (has_same_site && stack->kind == like.kind && stack->take == like.take)) {
+            (like.site.line && jfrf_wait_alike(stack, &like) && stack->take == like.take)) {
             stack->kind = kind;
             stack->site = site;
         }

@@ -152,33 +152,79 @@ Test(stuck, short_waits_count_if_half_of_a_pool_stands_in_line_in_two_dumps)
 {
     expect_message(
         "pool-exhausted",
-        "In the last thread dump, 6 of the 7 threads of exec-# are waiting for a pool, at "
+        "In the last thread dump, 6 of the 8 threads of exec-# are waiting for a pool, at "
         "Db.borrow:4 from Shop.order:9. In a dump 9 s earlier, 4 waited there. Short "
         "waits leave no event, so the tables miss them.",
-        save_chunks("a.jfr", IN_LINE(BORROWING, .threads = 6, .fewer_at_first = 2)));
+        save_chunks("a.jfr",
+                    IN_LINE(BORROWING, .threads = 6, .more_others = 1, .fewer_at_first = 2)));
     expect_in_line("lock-contention", BLOCKED, .threads = 4, .more_others = 3);
     expect_in_line("", BLOCKED, .threads = 4, .more_others = 4);
-    expect_in_line("", BORROWING, .threads = 4, .fewer_at_first = 1);
-    expect_in_line("", BORROWING, .threads = 10, .fewer_at_first = 5);
+    expect_in_line("", BORROWING, .threads = 4, .more_others = 1, .fewer_at_first = 1);
+    expect_in_line("", BORROWING, .threads = 10, .more_others = 2, .fewer_at_first = 4);
     expect_in_line("", PARKED AT(JUC "Semaphore.acquire", 1) AT("com.shop.Limit.pass", 2) IN_ORDER,
-                   .threads = 6);
+                   .threads = 6, .more_others = 1);
     expect_in_line("", QUERYING, .threads = 6);
+}
+
+/* A server's pool also has threads that accept and select. */
+Test(stuck, four_fifths_of_a_pool_are_at_a_standstill)
+{
+    for (int others = 2; others <= 3; others++)
+        expect_in_line(others == 2 ? "pool-exhausted" : "", BORROWING, .threads = 8,
+                       .more_others = others - 1, .fewer_at_first = 8);
+}
+
+/* The only dump finds threads in line that have just left an event, each of 21 ms. */
+static const char *in_one_dump(int others, int waits, double machine_share)
+{
+    struct chunk *c = jvm_chunk();
+    declare_event(c, "jdk.ThreadDump", "result:java.lang.String");
+    add_dump(c, (struct scene){BLOCKED, IDLE, 8, .more_others = others - 1}, 9000, 50);
+    add_event(c, "jdk.CPULoad",
+              FIELDS({"startTime", v_time(c, 5000)}, {"jvmUser", v_real(machine_share)},
+                     {"machineTotal", v_real(machine_share)}));
+    for (int i = 0; i < waits; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "exec-%d", i % 8 + 1);
+        add_event(
+            c, "jdk.JavaMonitorEnter",
+            FIELDS({"startTime", v_time(c, 8000)}, {"duration", v_span(c, 21)},
+                   {"eventThread", v_struct({"javaName", v_text(name)},
+                                            {"javaThreadId", v_int(id_of(i % 8 + 1))})},
+                   {"stackTrace",
+                    v_stack(c, FRAME_LIST("com/shop/Till.pay()V:5", "com/shop/Shop.order()V:9"),
+                            false)}));
+    }
+    return save_chunks("a.jfr", c);
+}
+
+Test(stuck, one_dump_needs_more_of_the_pool_some_events_and_a_machine_with_room)
+{
+    expect_message(
+        "lock-contention",
+        "In the last thread dump, 8 of the 10 threads of exec-# are waiting for a lock, at "
+        "Till.pay:5 from Shop.order:9. The JVM recorded 20 waits there. Short waits leave "
+        "no event, so the tables miss them.",
+        in_one_dump(2, 20, 0.8));
+    expect_warnings("", in_one_dump(3, 20, 0.8));
+    expect_warnings("", in_one_dump(2, 19, 0.8));
+    expect_warnings("", in_one_dump(2, 20, 0.95));
 }
 
 Test(stuck, two_dumps_count_for_nothing_where_events_cover_the_time)
 {
-    for (int idle_threads = 2; idle_threads <= 4; idle_threads += 2) {
-        struct chunk *c = IN_LINE(BORROWING, .threads = 4);
-        for (int i = 1; i <= 5; i++) {
+    for (int64_t idle_ms = 6000; idle_ms <= 7000; idle_ms += 1000) {
+        struct chunk *c = IN_LINE(BORROWING, .threads = 4, .more_others = 1);
+        for (int i = 1; i <= 6; i++) {
             char name[16];
             snprintf(name, sizeof name, "exec-%d", i);
             add_sample(
                 c, (struct sample){FRAMES("java/util/concurrent/locks/LockSupport.park()V:1",
                                           "java/util/concurrent/ThreadPoolExecutor.getTask()V:1"),
                                    .event = "jdk.ThreadPark", .thread = name,
-                                   .with = FIELDS({"duration", v_span(c, idle_threads * 2000)})});
+                                   .with = FIELDS({"duration", v_span(c, idle_ms)})});
         }
-        expect_warnings(idle_threads == 2 ? "pool-exhausted" : "", save_chunks("a.jfr", c));
+        expect_warnings(idle_ms == 6000 ? "pool-exhausted" : "", save_chunks("a.jfr", c));
     }
 }
 

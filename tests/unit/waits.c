@@ -133,6 +133,68 @@ Test(waits, a_lock_whose_holder_reads_a_socket_is_one_story)
                     save_chunks("a.jfr", with_waits(only(at_monitor(8, 800)), before)));
 }
 
+/* Four readers wait for most of each 200 ms, and `threads` others sleep for `ms` of them. */
+static struct chunk *reloading(int64_t ms, unsigned threads)
+{
+    struct chunk *c = jvm_chunk();
+    declare_event(c, "jdk.ThreadSleep",
+                  "duration:long@Timespan=TICKS eventThread:java.lang.Thread* "
+                  "stackTrace:jdk.types.StackTrace*");
+    const struct waits readers = at_monitor(4, 170);
+    for (int64_t at_ms = 0; at_ms < 10000; at_ms += 200) {
+        for (unsigned thread = 0; thread < readers.threads; thread++)
+            add_wait(c, &readers, thread, at_ms + 10);
+        for (unsigned thread = 0; thread < threads; thread++) {
+            const char *reload =
+                thread ? "com/shop/Rates.reload()V:40[Interpreted]" : "com/shop/Rates.reload()V:40";
+            add_wait(c,
+                     &(struct waits){"jdk.ThreadSleep", FRAME_LIST(reload, POOL_ROOT), .ms = ms,
+                                     .pool = "timer"},
+                     thread, at_ms);
+        }
+    }
+    return c;
+}
+
+Test(waits, a_holder_in_another_method_is_the_one_whose_calls_end_as_the_waits_do)
+{
+    expect_cause("lock-contention", ARGS("Its holder is mostly asleep, at Rates.reload:40"),
+                 reloading(170, 1));
+    struct chunk *const unclear[] = {reloading(169, 1), reloading(181, 1), reloading(179, 2)};
+    for (size_t i = 0; i < COUNT_OF(unclear); i++)
+        expect_cause("lock-contention", ARGS("Do less while holding"), unclear[i]);
+}
+
+/* The threads of a load test wait for 900 ms of each second. */
+static struct chunk *called_from(const char *host, struct waits of_server)
+{
+    return with_waits(only(of_server),
+                      (struct waits){"jdk.SocketRead",
+                                     FRAME_LIST(CALLS_PEER, "com/shop/Load.visit()V:3", TASK), 8,
+                                     900, "user", host, .port = 8080});
+}
+
+Test(waits, a_jvm_that_calls_itself_is_judged_by_the_threads_that_serve)
+{
+    expect_cause("lock-contention", ARGS("Rates.current:22"),
+                 called_from("localhost", at_monitor(8, 800)));
+    expect_cause(
+        "slow-io", ARGS("Audit.write:3"),
+        called_from("127.0.0.1",
+                    (struct waits){"jdk.FileWrite", FRAME_LIST("com/shop/Audit.write()V:3", TASK),
+                                   8, 600, .target = "audit.log"}));
+    expect_cause(
+        "pool-exhausted", ARGS("Db.borrow:4"),
+        called_from("localhost", (struct waits){"jdk.ThreadPark",
+                                                FRAME_LIST(PARK, "com/shop/Db.borrow()V:4", TASK),
+                                                8, .ms = 600}));
+    /* The peer is elsewhere, or the other waits are too short to be those of the same requests. */
+    expect_warnings("slow-io, lock-contention",
+                    save_chunks("a.jfr", called_from("pay", at_monitor(8, 800))));
+    expect_warnings("slow-io, lock-contention",
+                    save_chunks("a.jfr", called_from("localhost", at_monitor(8, 440))));
+}
+
 Test(waits, a_lock_in_a_library_is_shown_after_the_line_that_leads_there)
 {
     expect_cause("lock-contention", ARGS("of type ReentrantLock,", "Orders.handle:12 > Sink.write"),
@@ -241,6 +303,24 @@ Test(waits, reads_that_time_out_are_idle_only_in_a_threads_own_loop)
     polls.timeout_ms = 990;
     polls.frames = FRAME_LIST(CALLS_PEER, TASK);
     expect_cause("slow-io", ARGS("broker:5672"), only(polls));
+}
+
+Test(waits, threads_that_share_a_broker_and_wait_for_its_messages_are_idle)
+{
+#define IN_JEDIS READ, "redis/clients/jedis/Connection.read()V"
+    struct waits reads = {"jdk.SocketRead", NULL, 4, 990, .target = "broker", .port = 6379};
+    reads.frames = FRAME_LIST(IN_JEDIS, "redis/clients/jedis/Jedis.brpop()V", TASK);
+    expect_healthy(only(reads));
+    reads.frames = FRAME_LIST(READ, "com/shop/Ticks.listen()V:2", TASK);
+    expect_healthy(only(reads));
+    reads.frames = FRAME_LIST(IN_JEDIS, "redis/clients/jedis/Jedis.get()V",
+                              "com/shop/Cache.find()V:2", "com/shop/Ticks.subscribe()V:2", TASK);
+    expect_cause("slow-io", ARGS("broker:6379"), only(reads));
+
+    reads.pool = "subscriber";
+    expect_cause("slow-io", ARGS("broker:6379"), only(reads));
+    reads.frames = FRAME_LIST(READ, "com/shop/Feed.run()V:2");
+    expect_healthy(only(reads));
 }
 
 Test(waits, threads_that_wait_for_work_raise_nothing)

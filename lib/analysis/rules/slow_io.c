@@ -63,11 +63,45 @@ static bool raise_for_short_calls(struct jfrf_rule_input *c, const struct jfrf_w
     return jfrf_raise_wait(c, load, finding);
 }
 
+static bool is_costly(const struct jfrf_wait_load *load)
+{
+    return jfrf_wait_is_costly(load, least_threads,
+                               load->is_estimate ? least_estimated_share : least_share);
+}
+
+/* A JVM may call itself, as in a load test. The threads that serve those calls then wait about as
+ * often as the callers do, and for most of the same time. */
+static bool serves(const struct jfrf_wait_load *inner, const struct jfrf_wait_load *callers)
+{
+    const double part = (double)inner->amount.weight / (double)JFRF_MAX(callers->amount.weight, 1U);
+    return (callers->site.kind == JFRF_REPLY_WAIT || callers->site.is_local) && part >= 0.5 &&
+           part <= 1.1 && (inner->is_estimate || inner->amount.count >= callers->amount.count / 2);
+}
+
+static struct jfrf_wait_load innermost_io(struct jfrf_rule_input *c)
+{
+    const struct jfrf_wait_load worst = jfrf_worst_wait(c, JFRF_IO_CLASS, is_of_task),
+                                inner = jfrf_worst_wait_outside(c, JFRF_IO_CLASS, is_of_task,
+                                                                worst.site.pool);
+    return serves(&inner, &worst) && is_costly(&inner) ? inner : worst;
+}
+
+/* The rule on the waits of those that serve the calls, or NULL. */
+static const char *cause_within(struct jfrf_rule_input *c, const struct jfrf_wait_load *callers)
+{
+    const struct jfrf_wait_load at_lock = jfrf_worst_wait_outside(c, JFRF_LOCK_CLASS, NULL,
+                                                                  callers->site.pool),
+                                at_pool = jfrf_worst_wait_outside(c, JFRF_POOL_CLASS, NULL,
+                                                                  callers->site.pool);
+    return serves(&at_lock, callers)   ? "lock-contention"
+           : serves(&at_pool, callers) ? "pool-exhausted"
+                                       : NULL;
+}
+
 static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_wait_load load = jfrf_worst_wait(c, JFRF_IO_CLASS, is_of_task);
-    if (!jfrf_wait_is_costly(&load, least_threads,
-                             load.is_estimate ? least_estimated_share : least_share))
+    const struct jfrf_wait_load load = innermost_io(c);
+    if (!is_costly(&load))
         return jfrf_raise_stuck(c, JFRF_IO_CLASS) ||
                (jfrf_knows_waits(c) && jfrf_has_jvm_chunks(c->stats));
     if (load.is_estimate)
@@ -78,6 +112,7 @@ static bool apply(struct jfrf_rule_input *c)
     const struct jfrf_rule_finding finding = {
         .message = jfrf_wait_phrase(c, &load, verb),
         .advice = advise(&load),
+        .cause = cause_within(c, &load),
     };
     return jfrf_raise_wait(c, &load, finding);
 }

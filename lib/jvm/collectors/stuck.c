@@ -1,7 +1,7 @@
 /* Threads that are stuck at one line of the user's. A wait that never ends leaves no event, so they
  * are found in a chunk's last thread dump. They count if the chunk has no event of them for some
  * seconds before it, and they can't have spent those in waits too short to be recorded. Such
- * short waits count too, if much of a pool stands in line in two dumps. */
+ * short waits count too, if much of a pool stands in line in each dump. */
 #include "base/unicode.h"
 #include "jvm/chunk_times.h"
 #include "jvm/quiet_threads.h"
@@ -12,8 +12,9 @@
 static const struct jfrf_stat stats[] = {
     /* If there are none, the other stats are out of date. */
     {"stuck.threads", .type = &jfrf_latest},
-    /* Not 0 if they stand in line, and need not be stuck. */
-    {"stuck.earlier_threads", .type = &jfrf_latest},
+    /* Whether they stand in line, and need not be stuck. */
+    {"stuck.is_in_line", .type = &jfrf_latest},
+    {"stuck.earlier_threads", .type = &jfrf_latest}, /* 0 if no dump before has their threads */
     {"stuck.between_dumps_ns", .type = &jfrf_latest},
     {"stuck.pool_of_waits", .type = &jfrf_latest_name}, /* as the stats of waits name it */
     {"stuck.least_ns", .type = &jfrf_latest},
@@ -95,6 +96,13 @@ static struct others count_others(const struct jfrf_dump_search *s,
     return others;
 }
 
+/* Servers keep a few of a pool's threads to accept and select, and a lock has a holder. */
+static bool is_most_of_pool(const struct jfrf_quiet_group *group, const struct others *others)
+{
+    return others->of_pool <=
+           JFRF_MAX(group->waiting / 4, (size_t)(group->key.kind == JFRF_LOCK_WAIT));
+}
+
 /* Waits are not all short if a whole pool stands in line, or if nobody works on its results. */
 static bool is_at_standstill(const struct jfrf_quiet_group *group, const struct others *others)
 {
@@ -105,7 +113,7 @@ static bool is_at_standstill(const struct jfrf_quiet_group *group, const struct 
     /* An event loop may give permits back, for calls that no thread waits for. */
     if (group->key.kind == JFRF_PERMIT_WAIT && others->has_selector)
         return false;
-    return others->of_pool <= (group->key.kind == JFRF_LOCK_WAIT);
+    return is_most_of_pool(group, others);
 }
 
 /* The method that takes the lock or calls the pool, as in "com.shop.Till.pay(". */
@@ -258,17 +266,25 @@ static void judge_longest_line(struct jfrf_dump_search *s, struct jfrf_value ear
     const size_t now = s->groups.items[first->group].waiting;
     if (!others.pool || now < others.of_pool)
         return;
-    const size_t before = jfrf_count_waiting_in(s, earlier, first->group);
-    if (before < FEWEST_IN_LINE || 2 * before < now + others.of_pool ||
-        !collect_group(s, first, &others, now))
+    const int64_t between_ns =
+        earlier.field ? jfrf_time_between(jfrf_ns_of(s->c->open, earlier, "startTime"), s->dump_ns)
+                      : INT64_MAX;
+    const bool is_only_dump =
+        !earlier.field ||
+        (first->dumped.age_ms >= 0 && first->dumped.age_ms < between_ns / JFRF_MILLISECOND);
+    const size_t before = is_only_dump ? 0 : jfrf_count_waiting_in(s, earlier, first->group);
+    const bool is_long = is_only_dump
+                             ? is_most_of_pool(&s->groups.items[first->group], &others)
+                             : before >= FEWEST_IN_LINE && 2 * before >= now + others.of_pool;
+    if (!is_long || !collect_group(s, first, &others, now))
         return;
+    jfrf_collect(s->c, "stuck.is_in_line", true);
     struct jfrf_buffer pool = {.context = s->c->open->chunk.context};
     jfrf_put_pool_name(&pool, jfrf_dumped_name(s->c, first->dumped.name));
     jfrf_collect_text(s->c, "stuck.pool_of_waits", jfrf_buffer_bytes(&pool));
     jfrf_buffer_release(&pool);
     jfrf_collect(s->c, "stuck.earlier_threads", (int64_t)before);
-    jfrf_collect(s->c, "stuck.between_dumps_ns",
-                 jfrf_time_between(jfrf_ns_of(s->c->open, earlier, "startTime"), s->dump_ns));
+    jfrf_collect(s->c, "stuck.between_dumps_ns", between_ns);
 }
 
 static void read_all(const struct jfrf_collecting *c)
@@ -290,10 +306,10 @@ static void read_all(const struct jfrf_collecting *c)
     if (!last.field || jfrf_time_between(s.from_ns, s.dump_ns) < JFRF_LEAST_QUIET_NS)
         return;
     jfrf_collect(c, "stuck.threads", 0);
-    jfrf_collect(c, "stuck.earlier_threads", 0);
+    jfrf_collect(c, "stuck.is_in_line", false);
     struct jfrf_buffer copy = {.context = context};
     jfrf_find_quiet_threads(&s, jfrf_text_of_dump(&open->chunk, last, &copy), earlier);
-    if ((s.suspects < JFRF_FEWEST_STUCK || !judge_largest_groups(&s)) && earlier.field)
+    if (s.suspects < JFRF_FEWEST_STUCK || !judge_largest_groups(&s))
         judge_longest_line(&s, earlier);
     jfrf_buffer_release(&copy);
     JFRF_TABLE_RELEASE(context, s.threads);

@@ -19,6 +19,8 @@ static const struct jfrf_stat stats[] = {
     {"waits.holders", .type = &jfrf_by_two_names},
     /* The sites whose whole stacks are in libraries or the runtime. */
     {"waits.library_sites", .type = &jfrf_by_name},
+    /* The part of a site's socket reads whose peer is on this host. */
+    {"waits.local_sites", .type = &jfrf_by_name},
 
     {"waits.alive_by_pool", .type = &jfrf_by_name},
     /* The time, less its waits for work, of each thread that waited inside a task. */
@@ -83,6 +85,14 @@ static uint32_t name_target(struct jfrf_open_chunk *open, const struct jfrf_wait
     return jfrf_add_name(open->symbols, jfrf_buffer_bytes(&open->text));
 }
 
+static bool reads_locally(const struct jfrf_symbols *symbols, const struct jfrf_wait_stack *stack,
+                          uint32_t target)
+{
+    return stack->kind == JFRF_SOCKET_READ &&
+           jfrf_starts_with_any(jfrf_name_at(symbols, target),
+                                JFRF_WORDS("localhost:", "127.", "0:0:0:0:0:0:0:1:", "::1:"));
+}
+
 static void collect_sites(const struct collecting_waits *w)
 {
     const struct jfrf_collecting *c = w->c;
@@ -99,6 +109,8 @@ static void collect_sites(const struct collecting_waits *w)
         add(c, "waits.callers", stack->site.caller, site, group->amount);
         add(c, "waits.pools", pool, site, group->amount);
         add(c, "waits.library_sites", stack->site.is_own ? 0 : site, 0, group->amount);
+        if (reads_locally(c->open->symbols, stack, group->key.target))
+            add(c, "waits.local_sites", site, 0, group->amount);
         jfrf_counts_add(c->open->chunk.context, &targets,
                         jfrf_count_key(0, group->key.target, group->key.stack, 0), group->amount);
     }
@@ -156,7 +168,7 @@ static void collect_pools(const struct collecting_waits *w)
 }
 
 /* Only the heaviest stack of a class is worth the search, and only if it is heavy. */
-static void collect_holders(const struct collecting_waits *w, enum jfrf_wait_class wait_class)
+static void collect_holders(struct collecting_waits *w, enum jfrf_wait_class wait_class)
 {
     const struct jfrf_wait_stack *heaviest = NULL;
     JFRF_EACH(stack, w->waits.stacks)
