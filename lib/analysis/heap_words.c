@@ -90,7 +90,8 @@ bool jfrf_knows_old_lines(const struct jfrf_rule_input *c)
 jfrf_view jfrf_view_of_old_objects(const struct jfrf_rule_input *c)
 {
     const struct jfrf_count *site = caught_site(c);
-    return site ? (jfrf_view){JFRF_PROFILE_ALLOC, .site = jfrf_name_of(c, site->key.symbol)}
+    return site ? (jfrf_view){JFRF_PROFILE_ALLOC,
+                              .site = jfrf_name_of(c, (uint32_t)site->key.symbol)}
                 : jfrf_view_of_top_site(c, JFRF_PROFILE_LIVE);
 }
 

@@ -52,7 +52,7 @@ const char *jfrf_main_site(const struct jfrf_rule_input *c, const char *stat, ui
     const struct jfrf_count *top = sites->items;
     return sites->count && top->key.symbol && top->amount.count >= fewest &&
                    top->amount.count > jfrf_counts_sum(sites).count / 2
-               ? jfrf_name_of(c, top->key.symbol)
+               ? jfrf_name_of(c, (uint32_t)top->key.symbol)
                : NULL;
 }
 

@@ -335,6 +335,16 @@ static struct chunk *sampled_in(const char *call, const char *event, unsigned ti
     return c;
 }
 
+static void expect_no_line(struct chunk *c)
+{
+    cJSON *report = json_report(save_chunks("a.jfr", c));
+    const cJSON *finding = json_row(report, "findings", "code", "native-memory");
+    cr_assert(finding);
+    cr_expect_null(strstr(json_text(finding, "message"), "Pages"), "%s",
+                   json_text(finding, "message"));
+    cJSON_Delete(report);
+}
+
 Test(growth, native_memory_names_the_line_that_samples_find_taking_it)
 {
     const char *const direct = "java/nio/ByteBuffer.allocateDirect()V:1",
@@ -348,17 +358,10 @@ Test(growth, native_memory_names_the_line_that_samples_find_taking_it)
                    "Of 3 samples that make a Deflater or Inflater, kept or not, over half are at "
                    "Pages.keep:4 from Shop.order:8.",
                    sampled_in(deflater, native, 3, with_resident(young_jvm(), 10, 20)));
-    struct chunk *const unclear[] = {sampled_in(direct, NULL, 1, with_buffers(8, 8, 200, true)),
-                                     sampled_in(deflater, native, 3, with_buffers(8, 8, 200, true)),
-                                     sampled_in("java/util/zip/Deflater.deflate()V:1", native, 3,
-                                                with_resident(young_jvm(), 10, 20))};
-    for (size_t i = 0; i < COUNT_OF(unclear); i++) {
-        cJSON *report = json_report(save_chunks("a.jfr", unclear[i]));
-        const cJSON *finding = json_row(report, "findings", "code", "native-memory");
-        cr_assert(finding);
-        cr_expect_null(strstr(json_text(finding, "message"), "Pages"), "case %zu", i);
-        cJSON_Delete(report);
-    }
+    expect_no_line(sampled_in(direct, NULL, 1, with_buffers(8, 8, 200, true)));
+    expect_no_line(sampled_in(deflater, native, 3, with_buffers(8, 8, 200, true)));
+    expect_no_line(sampled_in("java/util/zip/Deflater.deflate()V:1", native, 3,
+                              with_resident(young_jvm(), 10, 20)));
 }
 
 static bool says_buffers_are_not_judged(struct chunk *c)

@@ -160,9 +160,10 @@ Test(waits, a_holder_in_another_method_is_the_one_whose_calls_end_as_the_waits_d
 {
     expect_cause("lock-contention", ARGS("Its holder is mostly asleep, at Rates.reload:40"),
                  reloading(170, 1));
-    struct chunk *const unclear[] = {reloading(169, 1), reloading(181, 1), reloading(179, 2)};
-    for (size_t i = 0; i < COUNT_OF(unclear); i++)
-        expect_cause("lock-contention", ARGS("Do less while holding"), unclear[i]);
+    const char *const *without_holder = ARGS("Do less while holding");
+    expect_cause("lock-contention", without_holder, reloading(169, 1));
+    expect_cause("lock-contention", without_holder, reloading(181, 1));
+    expect_cause("lock-contention", without_holder, reloading(179, 2));
 }
 
 /* The threads of a load test wait for 900 ms of each second. */

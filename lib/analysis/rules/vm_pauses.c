@@ -82,7 +82,7 @@ static const char *describe_operation(struct jfrf_rule_input *c, const struct jf
 static const char *describe_site(struct jfrf_rule_input *c, const struct jfrf_count *operation)
 {
     const char *site = jfrf_main_site(c, "safepoints.dump_sites", FEWEST_SAMPLES);
-    if (!site || !jfrf_equal(jfrf_name_of(c, operation->key.symbol), "ThreadDump"))
+    if (!site || !jfrf_equal(jfrf_name_of(c, (uint32_t)operation->key.symbol), "ThreadDump"))
         return "";
     return jfrf_phrase(c, " Most of the CPU and allocation samples in such calls are at %s.", site);
 }
