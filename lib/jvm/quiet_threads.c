@@ -138,6 +138,17 @@ size_t jfrf_count_waiting_in(struct jfrf_dump_search *s, struct jfrf_value event
     return count;
 }
 
+bool jfrf_has_just_slept(const struct jfrf_dump_search *s, const struct jfrf_quiet_thread *thread)
+{
+    struct jfrf_open_chunk *open = s->c->open;
+    JFRF_EACH_EVENT(each, open, "jdk.ThreadSleep")
+        if (jfrf_time_between(jfrf_ns_of(open, each.event, "startTime"), s->dump_ns) <
+                JFRF_LEAST_QUIET_NS &&
+            thread_of(s, each.event, "eventThread") == thread)
+            return true;
+    return false;
+}
+
 bool jfrf_wait_is_recorded(struct jfrf_open_chunk *open, enum jfrf_wait_kind kind,
                            struct jfrf_bytes stack)
 {

@@ -50,6 +50,9 @@ void jfrf_find_quiet_threads(struct jfrf_dump_search *s, struct jfrf_bytes dump,
 /* How many threads of another dump, given by its event, wait as those of a group do. */
 size_t jfrf_count_waiting_in(struct jfrf_dump_search *s, struct jfrf_value event, uint32_t group);
 
+/* Whether a recorded sleep of the thread began shortly before the dump. */
+bool jfrf_has_just_slept(const struct jfrf_dump_search *s, const struct jfrf_quiet_thread *thread);
+
 static inline int64_t jfrf_quiet_ns(const struct jfrf_dump_search *s,
                                     const struct jfrf_quiet_thread *thread)
 {

@@ -122,6 +122,26 @@ static enum jfrf_wait_kind kind_of_call(const struct jfrf_site_finder *finder)
     return JFRF_OTHER_WAIT;
 }
 
+static bool takes_from_queue(const struct jfrf_site_finder *finder)
+{
+    const size_t call = caller_of_jdk(finder) + 1;
+    return call < finder->frames.count &&
+           jfrf_has_any(names_at(finder, call).simple_name,
+                        JFRF_WORDS("BlockingQueue", "BlockingDeque")) &&
+           jfrf_starts_with_any(names_at(finder, call).name, JFRF_WORDS("take", "poll"));
+}
+
+/* Of a method that takes from a queue. A request that streams events, or polls for them, is too. */
+static bool is_named_for_work(const struct jfrf_site_finder *finder)
+{
+    const char *const *words =
+        JFRF_WORDS("consum", "loop", "drain", "dispatch", "listen", "subscri", "stream", "event",
+                   "messag", "task", "job", "work", "batch", "queue");
+    const struct jfrf_frame_names m = names_at(finder, caller_of_jdk(finder));
+    return jfrf_has_any(m.name, words) || jfrf_has_any(m.simple_name, words) ||
+           jfrf_has_any(m.name, JFRF_WORDS("poll", "next", "receiv", "await"));
+}
+
 enum jfrf_wait_kind jfrf_kind_of_park(const struct jfrf_site_finder *finder)
 {
     const enum jfrf_wait_kind kind = kind_of_call(finder);
@@ -132,7 +152,9 @@ enum jfrf_wait_kind jfrf_kind_of_park(const struct jfrf_site_finder *finder)
         return JFRF_WORK_WAIT;
     if (kind == JFRF_LOCK_WAIT || kind == JFRF_PERMIT_WAIT)
         return kind;
-    return kind_by_callers(finder, kind);
+    const bool takes_work =
+        takes_from_queue(finder) && is_named_for_work(finder) && jfrf_is_on_own_thread(finder);
+    return kind_by_callers(finder, takes_work ? JFRF_WORK_WAIT : kind);
 }
 
 /* Object.wait() is how timers, finalizers and hand-made queues idle. */
@@ -161,16 +183,37 @@ bool jfrf_reads_in_loop(const struct jfrf_site_finder *finder)
     return own_frames < NAMED_FRAMES && !finder->is_truncated;
 }
 
+static bool is_in_request(const struct jfrf_site_finder *finder)
+{
+    const char *const *servers = JFRF_WORDS(
+        "javax.servlet.", "jakarta.servlet.", "org.apache.catalina.core.StandardWrapperValve",
+        "com.sun.net.httpserver.Filter", "org.eclipse.jetty.server.handler.",
+        "io.undertow.server.Connectors", "io.grpc.stub.ServerCalls");
+    for (size_t i = finder->frames.count; i--;)
+        if (jfrf_starts_with_any(names_at(finder, i).class_name, servers))
+            return true;
+    return false;
+}
+
+/* As in nextJob() or receiveMessage(). */
+static bool fetches_work(const char *name)
+{
+    return jfrf_starts_with_any(
+               name, JFRF_WORDS("next", "take", "poll", "await", "waitFor", "receive")) &&
+           jfrf_has_any(name, JFRF_WORDS("job", "task", "message", "event", "work"));
+}
+
 bool jfrf_awaits_messages(const struct jfrf_site_finder *finder, struct jfrf_site site)
 {
     const char *const *calls =
         JFRF_WORDS("subscribe", "psubscribe", "ssubscribe", "listen", "watch", "longPoll", "blpop",
                    "brpop", "brpoplpush", "blmove", "blmpop", "bzpopmin", "bzpopmax", "xread",
-                   "xreadGroup", "receiveMessage", "getNotifications");
+                   "xreadGroup", "dequeue", "getNotifications");
     for (size_t i = site.depth;
          site.line && i < JFRF_MIN(finder->frames.count, (size_t)site.depth + 2); i++)
-        if (jfrf_equals_any(names_at(finder, i).name, calls))
-            return true;
+        if (jfrf_equals_any(names_at(finder, i).name, calls) ||
+            fetches_work(names_at(finder, i).name))
+            return !is_in_request(finder);
     return false;
 }
 
@@ -213,40 +256,27 @@ static bool is_in_client(const struct jfrf_site_finder *finder)
     return false;
 }
 
+bool jfrf_is_on_own_thread(const struct jfrf_site_finder *finder)
+{
+    for (size_t i = 0; i < finder->frames.count; i++)
+        if (jfrf_equals_any(names_at(finder, i).name,
+                            JFRF_WORDS("runWorker", "doExec", "runJob")) ||
+            jfrf_equal(names_at(finder, i).simple_name, "VirtualThread"))
+            return false;
+    return !finder->is_truncated && !is_in_request(finder);
+}
+
 bool jfrf_reads_reply(const struct jfrf_site_finder *finder)
 {
     const struct jfrf_callers callers = jfrf_callers_of_wait(finder);
     return !callers.is_open_ended &&
-           (is_in_client(finder) || (callers.asks_peer && !jfrf_reads_in_loop(finder)));
-}
-
-static bool is_in_request(const struct jfrf_site_finder *finder)
-{
-    const char *const *servers = JFRF_WORDS(
-        "javax.servlet.", "jakarta.servlet.", "org.apache.catalina.core.StandardWrapperValve",
-        "com.sun.net.httpserver.Filter", "org.eclipse.jetty.server.handler.",
-        "io.undertow.server.Connectors", "io.grpc.stub.ServerCalls");
-    for (size_t i = finder->frames.count; i--;)
-        if (jfrf_starts_with_any(names_at(finder, i).class_name, servers))
-            return true;
-    return false;
+           (is_in_client(finder) ||
+            ((callers.asks_peer || is_in_request(finder)) && !jfrf_reads_in_loop(finder)));
 }
 
 enum jfrf_take jfrf_take_of(const struct jfrf_site_finder *finder)
 {
-    const size_t caller = caller_of_jdk(finder);
-    if (caller + 1 >= finder->frames.count)
-        return JFRF_NO_TAKE;
-    const struct jfrf_frame_names call = names_at(finder, caller + 1), m = names_at(finder, caller);
-    if (!jfrf_has_any(call.simple_name, JFRF_WORDS("BlockingQueue", "BlockingDeque")) ||
-        !jfrf_starts_with_any(call.name, JFRF_WORDS("take", "poll")))
-        return JFRF_NO_TAKE;
-    /* A request that streams events, or polls for them, waits for work too. */
-    const char *const *work_words =
-        JFRF_WORDS("consum", "loop", "drain", "dispatch", "listen", "subscri", "stream", "event",
-                   "messag", "task", "job", "work", "batch", "queue");
-    if (jfrf_has_any(m.name, work_words) || jfrf_has_any(m.simple_name, work_words) ||
-        jfrf_has_any(m.name, JFRF_WORDS("poll", "next", "receiv", "await")))
+    if (!takes_from_queue(finder) || is_named_for_work(finder))
         return JFRF_NO_TAKE;
     if (is_in_request(finder))
         return JFRF_TAKE_IN_REQUEST;

@@ -91,6 +91,9 @@ struct jfrf_callers {
 
 struct jfrf_callers jfrf_callers_of_wait(const struct jfrf_site_finder *finder);
 
+/* Whether the thread runs a loop of the program's, and not the tasks of an executor or a server. */
+bool jfrf_is_on_own_thread(const struct jfrf_site_finder *finder);
+
 /* Whether the code alone shows that a socket read is a client's, which waits for its answer. */
 bool jfrf_reads_reply(const struct jfrf_site_finder *finder);
 

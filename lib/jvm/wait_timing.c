@@ -166,6 +166,11 @@ static bool are_paced(const struct search *s)
     return holding < 0.5;
 }
 
+static bool is_in_own_loop(const struct jfrf_site_finder *finder)
+{
+    return jfrf_callers_of_wait(finder).is_entry || jfrf_is_on_own_thread(finder);
+}
+
 /* A queue for each request carries its reply. */
 static bool has_lasting_queues(const struct jfrf_wait_stack *stack)
 {
@@ -183,7 +188,7 @@ static enum jfrf_wait_kind kind_by_timing(struct jfrf_wait_groups *waits, uint32
     if (kind == JFRF_LOCK_WAIT)
         kind = take_turns_to_wait(&s, heavy_ns) ? JFRF_WORK_WAIT : kind;
     else if (kind == JFRF_PERMIT_WAIT)
-        kind = jfrf_callers_of_wait(waits->sites).is_entry && are_paced(&s) ? JFRF_WORK_WAIT : kind;
+        kind = is_in_own_loop(waits->sites) && are_paced(&s) ? JFRF_WORK_WAIT : kind;
     else
         kind = kind_of_takes(&s, stack);
     release(&s);

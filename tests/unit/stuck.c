@@ -98,6 +98,36 @@ Test(stuck, a_read_counts_only_in_a_client)
 {
     expect_warnings("slow-io", RECORDED(QUERYING, .threads = 3));
     expect_warnings("", RECORDED(READING AT("com.shop.Http.readHeader", 8) IN_ORDER, .threads = 3));
+    expect_warnings("slow-io",
+                    RECORDED(READING AT("com.shop.Cards.authorize", 8) AT("com.shop.Shop.order", 9)
+                                 AT("jakarta.servlet.http.HttpServlet.service", 1) WORKER,
+                             .threads = 3));
+}
+
+#define LEADING(root) AT("com.shop.Cleaner.start", 3) root
+#define AT_LOCK PARKED AT(JUC "locks.ReentrantLock.lock", 1)
+#define ASLEEP STATE("TIMED_WAITING (sleeping)") AT("java.lang.Thread.sleep", 1)
+#define OWN_THREAD AT("java.lang.Thread.run", 1)
+
+static const char *behind_sleeper(const char *stack, const char *of_holder, int64_t slept_at_ms)
+{
+    struct chunk *c = SCENE(stack, of_holder, .threads = 3);
+    declare_event(c, "jdk.ThreadSleep", "eventThread:java.lang.Thread*");
+    add_event(c, "jdk.ThreadSleep",
+              FIELDS({"startTime", v_time(c, slept_at_ms)},
+                     {"eventThread", v_struct({"javaThreadId", v_int(id_of(4))})}));
+    return save_chunks("a.jfr", c);
+}
+
+Test(stuck, threads_of_their_own_that_are_parked_behind_a_living_leader_stand_by)
+{
+    const char *const leader = ASLEEP LEADING(OWN_THREAD);
+    expect_warnings("", behind_sleeper(AT_LOCK LEADING(OWN_THREAD), leader, 6100));
+    expect_warnings("lock-contention", behind_sleeper(AT_LOCK LEADING(OWN_THREAD), leader, 5900));
+    expect_warnings("lock-contention", behind_sleeper(AT_LOCK LEADING(WORKER), leader, 6100));
+    expect_warnings(
+        "lock-contention",
+        behind_sleeper(STATE("BLOCKED (on object monitor)") LEADING(OWN_THREAD), leader, 6100));
 }
 
 Test(stuck, results_count_only_if_few_threads_work_on_them)

@@ -314,6 +314,11 @@ Test(waits, threads_that_share_a_broker_and_wait_for_its_messages_are_idle)
     expect_healthy(only(reads));
     reads.frames = FRAME_LIST(READ, "com/shop/Ticks.listen()V:2", TASK);
     expect_healthy(only(reads));
+    reads.frames = FRAME_LIST(READ, "com/shop/Broker.nextJob()V:2", TASK);
+    expect_healthy(only(reads));
+    reads.frames = FRAME_LIST(READ, "com/shop/Broker.nextJob()V:2",
+                              "jakarta/servlet/http/HttpServlet.service()V", TASK);
+    expect_cause("slow-io", ARGS("broker:6379"), only(reads));
     reads.frames = FRAME_LIST(IN_JEDIS, "redis/clients/jedis/Jedis.get()V",
                               "com/shop/Cache.find()V:2", "com/shop/Ticks.subscribe()V:2", TASK);
     expect_cause("slow-io", ARGS("broker:6379"), only(reads));
@@ -553,6 +558,20 @@ Test(waits, a_consumer_that_an_executor_runs_is_idle)
     cJSON_Delete(report);
 }
 
+Test(waits, a_deep_take_that_is_named_for_work_is_idle_only_on_a_thread_of_its_own)
+{
+#define PUMPING                                                                                    \
+    TAKE, "com/shop/Events.pump()V:2", "com/shop/A.b()V", "com/shop/A.c()V", "com/shop/A.d()V"
+    for (int is_task = 0; is_task < 2; is_task++) {
+        const struct waits takes = {"jdk.ThreadPark",
+                                    is_task ? FRAME_LIST(PUMPING, POOL_ROOT) : FRAME_LIST(PUMPING),
+                                    4, .ms = 900};
+        cJSON *report = json_report(save_chunks("a.jfr", only(takes)));
+        cr_expect_eq(cJSON_GetArraySize(json_at(report, "waits")), is_task);
+        cJSON_Delete(report);
+    }
+}
+
 /* Each of five threads waits for the lock through four turns of 100 ms, and then has its own. */
 static struct chunk *taking_turns(int64_t idle_ms)
 {
@@ -583,6 +602,8 @@ Test(waits, a_semaphore_whose_permits_no_thread_holds_only_sets_a_loops_pace)
     permits.ms = 750;
     expect_cause("pool-exhausted", ARGS("Mailer.run:2"), only(permits));
     permits.ms = 990;
+    permits.frames = FRAME_LIST(ACQUIRE, "com/shop/Mailer.send()V:5", "com/shop/Mailer.run()V:2");
+    expect_healthy(only(permits));
     permits.frames = FRAME_LIST(ACQUIRE, TASK);
     expect_cause("pool-exhausted", ARGS("Unless it limits a rate"), only(permits));
 

@@ -168,7 +168,18 @@ static bool describe_holder(const struct jfrf_dump_search *s,
     return true;
 }
 
-/* Collects nothing, and returns false, if the group's holder waits for work. */
+/* Threads of their own behind a holder that goes from one sleep to the next are a leader's spares.
+ * A release would wake a parked thread, but at a monitor they may starve unseen. */
+static bool stand_by(const struct jfrf_dump_search *s, const struct jfrf_quiet_thread *waiter,
+                     const struct jfrf_quiet_thread *holder)
+{
+    return jfrf_dump_has(waiter->dumped.stack, "(parking)") &&
+           jfrf_kind_of_dumped_wait(s->c, waiter->dumped.stack) == JFRF_LOCK_WAIT &&
+           jfrf_is_on_own_thread(s->c->sites) && jfrf_has_just_slept(s, holder) &&
+           jfrf_quiet_ns(s, waiter) >= JFRF_LEAST_QUIET_NS;
+}
+
+/* Collects nothing, and returns false, if the group's holder waits for work or only leads. */
 static bool collect_group(const struct jfrf_dump_search *s, const struct jfrf_quiet_thread *first,
                           const struct others *others, size_t threads)
 {
@@ -178,7 +189,7 @@ static bool collect_group(const struct jfrf_dump_search *s, const struct jfrf_qu
     const struct jfrf_quiet_thread *holder =
         kind == JFRF_RESULT_WAIT || kind == JFRF_SOCKET_READ ? NULL : find_holder(s, first);
     uint32_t holder_text = 0;
-    if (holder && !describe_holder(s, holder, &holder_text))
+    if (holder && (stand_by(s, first, holder) || !describe_holder(s, holder, &holder_text)))
         return false;
     jfrf_collect(c, "stuck.threads", (int64_t)threads);
     jfrf_collect_text(c, "stuck.kind", jfrf_bytes_of(jfrf_wait_kinds[kind].name));
