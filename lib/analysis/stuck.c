@@ -83,7 +83,8 @@ static const char *describe_support(struct jfrf_rule_input *c, enum jfrf_wait_ki
             seconds_rounded_down(jfrf_stat_or(c->stats, "stuck.between_dumps_ns", 0)).text,
             jfrf_grouped((uint64_t)earlier).text);
     const uint64_t waits = count_recorded_waits(c, kind);
-    return waits >= FEWEST_WAITS && !jfrf_machine_was_full(c->stats)
+    return waits >= FEWEST_WAITS && (double)waits >= jfrf_seconds(c) &&
+                   !jfrf_machine_was_full(c->stats)
                ? jfrf_phrase(c, "The JVM recorded %s waits there.", jfrf_grouped(waits).text)
                : NULL;
 }
@@ -102,12 +103,13 @@ static bool raise_for_line(struct jfrf_rule_input *c, enum jfrf_wait_kind kind, 
         .figures = JFRF_FIGURES({"dumped_threads", (double)threads},
                                 {"earlier_dumped_threads", earlier ? (double)earlier : -1},
                                 {"pool_threads", (double)of_pool}),
-        .message = jfrf_phrase(
-            c,
-            "In the last thread dump, %s of the %s threads of %s are %s %s Short waits leave no "
-            "event, so the tables miss them.",
-            jfrf_grouped((uint64_t)threads).text, jfrf_grouped((uint64_t)of_pool).text,
-            jfrf_text_in(c, "stuck.pool"), describe_wait(c, kind), support),
+        .message =
+            jfrf_phrase(c,
+                        "In the last thread dump, %s of the %s threads of %s are %s %s The tables "
+                        "have only the "
+                        "waits that were long enough to be recorded.",
+                        jfrf_grouped((uint64_t)threads).text, jfrf_grouped((uint64_t)of_pool).text,
+                        jfrf_text_in(c, "stuck.pool"), describe_wait(c, kind), support),
         .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.",
                               kind == JFRF_LOCK_WAIT
                                   ? "Do less while holding the lock, or split it."

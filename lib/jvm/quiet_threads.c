@@ -18,7 +18,7 @@ static uint32_t classify(struct jfrf_dump_search *s, struct jfrf_bytes stack)
     if (kind == JFRF_WORK_WAIT)
         return JFRF_NONE;
     const struct jfrf_site site = jfrf_site_of_wait(s->c->sites, kind);
-    if (!site.is_own)
+    if (!site.is_own || (kind == JFRF_SOCKET_READ && jfrf_awaits_messages(s->c->sites, site)))
         return JFRF_NONE;
     const struct jfrf_quiet_group wanted = {.key = {kind, site.line}};
     const uint32_t id = JFRF_FIND_OR_ADD(s->c->open->chunk.context, s->groups, &wanted.key);

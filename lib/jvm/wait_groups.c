@@ -1,6 +1,5 @@
 #include "jvm/wait_groups.h"
 
-#include "base/word_lists.h"
 #include "events/event_rows.h"
 #include "jvm/chunk_times.h"
 #include "request/idle.h"
@@ -209,8 +208,10 @@ static bool has_fixed_port(const char *peer)
 
 static bool is_subscriber(const struct jfrf_symbols *symbols, uint32_t thread)
 {
-    return jfrf_has_any(jfrf_name_at(symbols, jfrf_thread_name(symbols, thread)),
-                        JFRF_WORDS("subscri"));
+    enum { LONGEST_NAME = 256 }; /* this bounds the work on a group */
+    const struct jfrf_bytes name =
+        jfrf_interned_at(&symbols->names, jfrf_thread_name(symbols, thread));
+    return name.size <= LONGEST_NAME && strcasestr(name.bytes, "subscri");
 }
 
 static void find_idle_reads(struct jfrf_wait_groups *waits)
@@ -286,9 +287,11 @@ void jfrf_visit_waits(struct jfrf_wait_groups *waits,
             continue;
         while (jfrf_event_rows_next(&r.rows)) {
             for (size_t row = 0; row < r.rows.count; row++) {
-                const uint32_t id = stack_of(waits, &r, row);
+                /* As in the first pass, so no stack is new, and the table does not move. */
+                const struct jfrf_window time = time_of(&r, row);
+                const uint32_t id = jfrf_length_of(time) ? stack_of(waits, &r, row) : JFRF_NONE;
                 if (id != JFRF_NONE && wanted(&waits->stacks.items[id]))
-                    visit(data, &waits->stacks.items[id], thread_of(&r, row), time_of(&r, row));
+                    visit(data, &waits->stacks.items[id], thread_of(&r, row), time);
             }
         }
         jfrf_event_rows_release(&r.rows);

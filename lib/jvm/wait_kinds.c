@@ -266,12 +266,21 @@ bool jfrf_is_on_own_thread(const struct jfrf_site_finder *finder)
     return !finder->is_truncated && !is_in_request(finder);
 }
 
+/* Other servers read a request's body without blocking on its socket. */
+static bool calls_out_of_request(const struct jfrf_site_finder *finder)
+{
+    for (size_t i = finder->frames.count; i-- && is_jdk_at(finder, i);)
+        if (jfrf_starts_with(names_at(finder, i).class_name, "sun.net.httpserver."))
+            return false;
+    return is_in_request(finder);
+}
+
 bool jfrf_reads_reply(const struct jfrf_site_finder *finder)
 {
     const struct jfrf_callers callers = jfrf_callers_of_wait(finder);
     return !callers.is_open_ended &&
            (is_in_client(finder) ||
-            ((callers.asks_peer || is_in_request(finder)) && !jfrf_reads_in_loop(finder)));
+            ((callers.asks_peer || calls_out_of_request(finder)) && !jfrf_reads_in_loop(finder)));
 }
 
 enum jfrf_take jfrf_take_of(const struct jfrf_site_finder *finder)

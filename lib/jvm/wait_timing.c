@@ -97,8 +97,6 @@ static void note_wait(void *data, const struct jfrf_wait_stack *stack, uint32_t 
                       struct jfrf_window time)
 {
     struct search *s = data;
-    if (!jfrf_length_of(time))
-        return;
     if (stack == &s->waits->stacks.items[s->stack])
         (void)JFRF_PUSH(s->context, s->takes, time);
     else if (frees_takers(s, stack, thread))

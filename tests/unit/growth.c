@@ -350,12 +350,14 @@ Test(growth, native_memory_names_the_line_that_samples_find_taking_it)
     const char *const direct = "java/nio/ByteBuffer.allocateDirect()V:1",
                       *const deflater = "java/util/zip/Deflater.<init>()V:1",
                       *const native = "jdk.NativeMethodSample";
+    expect_finding(
+        "native-memory",
+        "Of 2 samples that make a direct buffer during fast growth, kept or not, over half are at "
+        "Pages.keep:4 from Shop.order:8.",
+        sampled_in(direct, NULL, 2, with_buffers(8, 8, 200, true)));
     expect_finding("native-memory",
-                   "Of 2 samples that make a direct buffer, kept or not, over half are at "
-                   "Pages.keep:4 from Shop.order:8.",
-                   sampled_in(direct, NULL, 2, with_buffers(8, 8, 200, true)));
-    expect_finding("native-memory",
-                   "Of 3 samples that make a Deflater or Inflater, kept or not, over half are at "
+                   "Of 3 samples that make a Deflater or Inflater during fast growth, kept or not, "
+                   "over half are at "
                    "Pages.keep:4 from Shop.order:8.",
                    sampled_in(deflater, native, 3, with_resident(young_jvm(), 10, 20)));
     expect_no_line(sampled_in(direct, NULL, 1, with_buffers(8, 8, 200, true)));

@@ -130,6 +130,19 @@ Test(stuck, threads_of_their_own_that_are_parked_behind_a_living_leader_stand_by
         behind_sleeper(STATE("BLOCKED (on object monitor)") LEADING(OWN_THREAD), leader, 6100));
 }
 
+Test(stuck, a_request_body_or_a_brokers_next_message_is_no_reply)
+{
+    expect_warnings("", RECORDED(READING AT("sun.net.httpserver.Request$ReadStream.read", 1)
+                                     AT("com.shop.Upload.store", 8) AT("com.shop.Shop.order", 9) AT(
+                                         "com.sun.net.httpserver.Filter$Chain.doFilter", 1) WORKER,
+                                 .threads = 3));
+#define JEDIS(call)                                                                                \
+    READING AT("redis.clients.jedis.Connection.read", 1) AT("redis.clients.jedis.Jedis." call, 1)  \
+        IN_ORDER
+    expect_warnings("slow-io", RECORDED(JEDIS("get"), .threads = 3));
+    expect_warnings("", RECORDED(JEDIS("xread"), .threads = 3));
+}
+
 Test(stuck, results_count_only_if_few_threads_work_on_them)
 {
     expect_warnings("pool-exhausted", RECORDED(AWAITING, .threads = 3, .gained_ms = 50));
@@ -183,8 +196,8 @@ Test(stuck, short_waits_count_if_half_of_a_pool_stands_in_line_in_two_dumps)
     expect_message(
         "pool-exhausted",
         "In the last thread dump, 6 of the 8 threads of exec-# are waiting for a pool, at "
-        "Db.borrow:4 from Shop.order:9. In a dump 9 s earlier, 4 waited there. Short "
-        "waits leave no event, so the tables miss them.",
+        "Db.borrow:4 from Shop.order:9. In a dump 9 s earlier, 4 waited there. The tables have "
+        "only the waits that were long enough to be recorded.",
         save_chunks("a.jfr",
                     IN_LINE(BORROWING, .threads = 6, .more_others = 1, .fewer_at_first = 2)));
     expect_in_line("lock-contention", BLOCKED, .threads = 4, .more_others = 3);
@@ -233,8 +246,8 @@ Test(stuck, one_dump_needs_more_of_the_pool_some_events_and_a_machine_with_room)
     expect_message(
         "lock-contention",
         "In the last thread dump, 8 of the 10 threads of exec-# are waiting for a lock, at "
-        "Till.pay:5 from Shop.order:9. The JVM recorded 20 waits there. Short waits leave "
-        "no event, so the tables miss them.",
+        "Till.pay:5 from Shop.order:9. The JVM recorded 20 waits there. The tables have only the "
+        "waits that were long enough to be recorded.",
         in_one_dump(2, 20, 0.8));
     expect_warnings("", in_one_dump(3, 20, 0.8));
     expect_warnings("", in_one_dump(2, 19, 0.8));

@@ -166,6 +166,22 @@ Test(waits, a_holder_in_another_method_is_the_one_whose_calls_end_as_the_waits_d
     expect_cause("lock-contention", without_holder, reloading(179, 2));
 }
 
+/* Only a later pass over the events meets the stacks of waits that the time filter leaves out. */
+Test(waits, a_holder_is_found_beside_many_stacks_outside_the_time_filter)
+{
+    struct chunk *c = reloading(175, 1);
+    for (int i = 0; i < 500; i++) {
+        char frame[64];
+        snprintf(frame, sizeof frame, "com/shop/Late.nap()V:%d", i + 1);
+        add_wait(c, &(struct waits){"jdk.ThreadSleep", FRAME_LIST(frame), .ms = 30}, 0, 9900);
+    }
+    cJSON *report = json_report("--to", "9s", save_chunks("a.jfr", c));
+    const cJSON *finding = json_row(report, "findings", "code", "lock-contention");
+    cr_assert(finding);
+    cr_expect(strstr(json_text(finding, "message"), "asleep, at Rates.reload:40"));
+    cJSON_Delete(report);
+}
+
 /* The threads of a load test wait for 900 ms of each second. */
 static struct chunk *called_from(const char *host, struct waits of_server)
 {
@@ -180,7 +196,8 @@ Test(waits, a_jvm_that_calls_itself_is_judged_by_the_threads_that_serve)
     expect_cause("lock-contention", ARGS("Rates.current:22"),
                  called_from("localhost", at_monitor(8, 800)));
     expect_cause(
-        "slow-io", ARGS("Audit.write:3"),
+        "slow-io",
+        ARGS("Audit.write:3", "user-# spend 72 s waiting for a peer, which may be this JVM"),
         called_from("127.0.0.1",
                     (struct waits){"jdk.FileWrite", FRAME_LIST("com/shop/Audit.write()V:3", TASK),
                                    8, 600, .target = "audit.log"}));

@@ -20,6 +20,16 @@ static bool crashed_when_full(const struct jfrf_rule_input *c, const struct jfrf
            jfrf_equal(jfrf_text_in(c, "shutdown.dump_reason"), "Crash");
 }
 
+static const char *describe_state(const struct jfrf_rule_input *c,
+                                  const struct jfrf_live_heap *heap)
+{
+    if (ran_out(c))
+        return "The JVM ran out of heap";
+    if (crashed_when_full(c, heap))
+        return "The JVM probably ran out of heap";
+    return heap->has_recovered ? "The heap was full" : "The heap is full";
+}
+
 static const char *describe_collections(struct jfrf_rule_input *c,
                                         const struct jfrf_live_heap *heap, jfrf_amount futile)
 {
@@ -77,11 +87,7 @@ static bool apply(struct jfrf_rule_input *c)
             {"collections", (double)lost.total.count},
             {"live_bytes", (double)jfrf_stat_or(c->stats, "heap.futile_left_bytes", heap.bytes)},
             {"limit_bytes", (double)heap.most_bytes}),
-        .message = jfrf_phrase(c, "%s%s%s.%s",
-                               is_fatal             ? "The JVM ran out of heap"
-                               : heap.has_recovered ? "The heap was full"
-                                                    : "The heap is full",
-                               heap.is_full ? ": " : "",
+        .message = jfrf_phrase(c, "%s%s%s.%s", describe_state(c, &heap), heap.is_full ? ": " : "",
                                heap.is_full ? describe_collections(c, &heap, lost.total) : "",
                                heap.has_recovered       ? describe_recovery(c, &heap)
                                : jfrf_heap_leaks(&heap) ? "" /* its warning has them */

@@ -50,8 +50,8 @@ static bool causes_the_collections(const struct jfrf_rule_input *c,
 
 static bool may_be_of_classes(const struct jfrf_rule_input *c, const struct jfrf_live_heap *heap)
 {
-    return heap->bytes_per_second <=
-           class_bytes * jfrf_growth_in(c->stats, "classes.live_over_time").per_second;
+    return heap->bytes_per_second * heap->seconds <=
+           class_bytes * jfrf_growth_in(c->stats, "classes.live_over_time").gain;
 }
 
 static bool apply(struct jfrf_rule_input *c)

@@ -54,9 +54,12 @@ static const char *name_caller(struct jfrf_rule_input *c, const char *stat, cons
 {
     enum { FEWEST_SAMPLES = 2 };
     const char *site = jfrf_main_site(c, stat, FEWEST_SAMPLES);
-    return site ? jfrf_phrase(c, " Of %s samples that %s, kept or not, over half are at %s.",
-                              jfrf_grouped(jfrf_stat_sum(c, stat).count).text, doing, site)
-                : "";
+    return site
+               ? jfrf_phrase(
+                     c,
+                     " Of %s samples that %s during fast growth, kept or not, over half are at %s.",
+                     jfrf_grouped(jfrf_stat_sum(c, stat).count).text, doing, site)
+               : "";
 }
 
 static const char *name_buffer_site(struct jfrf_rule_input *c)

@@ -42,17 +42,19 @@ static const char *advise(const struct jfrf_wait_load *load)
 }
 
 /* Samples name no peer or path, and the few events at that line may be of another. */
-static bool raise_for_short_calls(struct jfrf_rule_input *c, const struct jfrf_wait_load *load)
+static bool raise_for_short_calls(struct jfrf_rule_input *c, const struct jfrf_wait_load *load,
+                                  const char *callers)
 {
     const bool is_file =
         load->site.kind == JFRF_SHORT_FILE_ACCESS || load->site.kind == JFRF_FILE_ACCESS;
     const unsigned release = jfrf_java_release(c->input->recording.jvm);
     const struct jfrf_rule_finding finding = {
         .message = jfrf_phrase(
-            c, "%s Many of these calls left no event, so their %s was not recorded%s.",
+            c, "%s Many of these calls left no event, so their %s was not recorded%s.%s",
             jfrf_wait_phrase(c, load, is_file ? "are in file I/O" : "are in socket reads"),
             is_file ? "path" : "peer",
-            load->rare_target ? jfrf_phrase(c, "; the others went to %s", load->rare_target) : ""),
+            load->rare_target ? jfrf_phrase(c, "; the others went to %s", load->rare_target) : "",
+            callers),
         .advice = jfrf_phrase(
             c,
             "The calls are short and many: batch, buffer or cache them. To record each, at a cost, "
@@ -78,12 +80,12 @@ static bool serves(const struct jfrf_wait_load *inner, const struct jfrf_wait_lo
            part <= 1.1 && (inner->is_estimate || inner->amount.count >= callers->amount.count / 2);
 }
 
-static struct jfrf_wait_load innermost_io(struct jfrf_rule_input *c)
+static const char *describe_callers(struct jfrf_rule_input *c, const struct jfrf_wait_load *callers)
 {
-    const struct jfrf_wait_load worst = jfrf_worst_wait(c, JFRF_IO_CLASS, is_of_task),
-                                inner = jfrf_worst_wait_outside(c, JFRF_IO_CLASS, is_of_task,
-                                                                worst.site.pool);
-    return serves(&inner, &worst) && is_costly(&inner) ? inner : worst;
+    return jfrf_phrase(
+        c, " The threads of %s spend %s waiting for a peer, which may be this JVM, at %s.",
+        jfrf_name_of(c, callers->site.pool), jfrf_summed_duration(callers->amount.weight).text,
+        callers->site.line);
 }
 
 /* The rule on the waits of those that serve the calls, or NULL. */
@@ -100,17 +102,22 @@ static const char *cause_within(struct jfrf_rule_input *c, const struct jfrf_wai
 
 static bool apply(struct jfrf_rule_input *c)
 {
-    const struct jfrf_wait_load load = innermost_io(c);
+    const struct jfrf_wait_load worst = jfrf_worst_wait(c, JFRF_IO_CLASS, is_of_task),
+                                inner = jfrf_worst_wait_outside(c, JFRF_IO_CLASS, is_of_task,
+                                                                worst.site.pool);
+    const bool is_inner = serves(&inner, &worst) && is_costly(&inner);
+    const struct jfrf_wait_load load = is_inner ? inner : worst;
+    const char *callers = is_inner ? describe_callers(c, &worst) : "";
     if (!is_costly(&load))
         return jfrf_raise_stuck(c, JFRF_IO_CLASS) ||
                (jfrf_knows_waits(c) && jfrf_has_jvm_chunks(c->stats));
     if (load.is_estimate)
-        return raise_for_short_calls(c, &load);
+        return raise_for_short_calls(c, &load, callers);
     const char *verb =
         jfrf_phrase(c, "are %s%s", jfrf_wait_kinds[load.site.kind].activity,
                     load.site.kind == JFRF_REPLY_WAIT ? "" : jfrf_target_phrase(c, &load.site));
     const struct jfrf_rule_finding finding = {
-        .message = jfrf_wait_phrase(c, &load, verb),
+        .message = jfrf_phrase(c, "%s%s", jfrf_wait_phrase(c, &load, verb), callers),
         .advice = advise(&load),
         .cause = cause_within(c, &load),
     };
