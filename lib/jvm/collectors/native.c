@@ -28,7 +28,7 @@ static const struct jfrf_stat stats[] = {
     {0},
 };
 
-/* If a chunk gains less, the samples are not worth reading. */
+/* If a chunk gains less outside the heap, the samples are not worth reading. */
 static const double least_buffer_gain = 16 << 20, least_resident_gain = 64 << 20;
 
 static bool has_bound(const char *kind)
@@ -141,7 +141,8 @@ static void read_all(const struct jfrf_collecting *c)
         read_heap(c);
     if (gain_in(open, BUFFERS, "totalCapacity") >= least_buffer_gain)
         jfrf_read_some_samples(c, read_buffer_sample);
-    if (gain_in(open, "jdk.ResidentSetSize", "size") >= least_resident_gain)
+    const double heap = (double)jfrf_stat_or(c->stats, "native.heap_most_used", 0);
+    if (gain_in(open, "jdk.ResidentSetSize", "size") - heap >= least_resident_gain)
         jfrf_read_some_stacks(c, "jdk.NativeMethodSample", read_zlib_sample);
 }
 
