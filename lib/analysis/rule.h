@@ -74,6 +74,12 @@ struct jfrf_rule {
     bool (*evidence_applies)(const jfrf_stats *stats); /* NULL if it always does */
 };
 
+/* How to record what the rule lacks in these stats; or NULL. */
+static inline const char *jfrf_evidence_for(const struct jfrf_rule *rule, const jfrf_stats *stats)
+{
+    return !rule->evidence_applies || rule->evidence_applies(stats) ? rule->evidence : NULL;
+}
+
 /* `make` writes these. */
 extern const struct jfrf_rule *const jfrf_rules[];
 extern const size_t jfrf_rule_count;

@@ -1,7 +1,7 @@
 #include "analysis/stuck.h"
 
 #include "analysis/crowding.h"
-#include "analysis/wait_sites.h"
+#include "analysis/wait_load.h"
 #include "request/own_code.h"
 
 static const char *advise(enum jfrf_wait_kind kind, bool has_holder)
@@ -49,14 +49,12 @@ static const char *describe_wait(struct jfrf_rule_input *c, enum jfrf_wait_kind 
 /* How many of the pool's threads were in no recorded wait, on average. */
 static double unrecorded_threads(const struct jfrf_rule_input *c, int64_t of_pool)
 {
-    const struct jfrf_symbols *symbols = &c->profile->symbols;
     const uint32_t pool = (uint32_t)jfrf_stat_or(c->stats, "stuck.pool_of_waits", 0);
     const double recorded_ns = jfrf_seconds(c) * 1e9,
-                 alive_ns =
-                     (double)jfrf_weight_by_name(c->stats, symbols, "waits.alive_by_pool", pool);
+                 alive_ns = (double)jfrf_pool_ns(c, "waits.alive_by_pool", pool);
     double ns = alive_ns > 0 ? alive_ns : (double)of_pool * recorded_ns;
     for (enum jfrf_wait_class each = 0; each < JFRF_WAIT_CLASSES; each++)
-        ns -= (double)jfrf_weight_by_name(c->stats, symbols, jfrf_wait_classes[each].by_pool, pool);
+        ns -= (double)jfrf_pool_ns(c, jfrf_wait_classes[each].by_pool, pool);
     return recorded_ns > 0 ? ns / recorded_ns : 0;
 }
 
@@ -106,8 +104,7 @@ static bool raise_for_line(struct jfrf_rule_input *c, enum jfrf_wait_kind kind, 
         .message =
             jfrf_phrase(c,
                         "In the last thread dump, %s of the %s threads of %s are %s %s The tables "
-                        "have only the "
-                        "waits that were long enough to be recorded.",
+                        "have only the waits that were long enough to be recorded.",
                         jfrf_grouped((uint64_t)threads).text, jfrf_grouped((uint64_t)of_pool).text,
                         jfrf_text_in(c, "stuck.pool"), describe_wait(c, kind), support),
         .advice = jfrf_phrase(c, "%s See `events --event ThreadDump`.",

@@ -7,11 +7,6 @@ enum { PEAK_SECONDS = 30 };
 /* What a holder does for less of the time is not why others wait. */
 static const double least_holder_share = 0.1;
 
-static uint64_t of_pool(const struct jfrf_rule_input *c, const char *stat, uint32_t pool)
-{
-    return jfrf_weight_by_name(c->stats, &c->profile->symbols, stat, pool);
-}
-
 /* The series is of the whole class, so the load gets its part of the peak. */
 static double peak_threads(const struct jfrf_rule_input *c, enum jfrf_wait_class wait_class,
                            uint64_t ns)
@@ -37,11 +32,11 @@ static double holder_share(const struct jfrf_rule_input *c, const struct jfrf_wa
 static double busy_ns(const struct jfrf_rule_input *c, uint32_t pool)
 {
     const jfrf_recording *r = &c->input->recording;
-    if (of_pool(c, "waits.alive_by_pool", pool))
-        return (double)of_pool(c, "waits.busy_by_pool", pool);
+    if (jfrf_pool_ns(c, "waits.alive_by_pool", pool))
+        return (double)jfrf_pool_ns(c, "waits.busy_by_pool", pool);
     double ns = JFRF_MAX(jfrf_cores_used(r), 0) * jfrf_seconds(c) * 1e9;
     for (enum jfrf_wait_class each = JFRF_LOCK_CLASS; each < JFRF_PINNED_CLASS; each++)
-        ns += (double)of_pool(c, jfrf_wait_classes[each].by_pool, pool);
+        ns += (double)jfrf_pool_ns(c, jfrf_wait_classes[each].by_pool, pool);
     return ns;
 }
 
@@ -80,7 +75,8 @@ struct jfrf_wait_load jfrf_worst_wait_outside(struct jfrf_rule_input *c,
     const double busy = busy_ns(c, load.site.pool);
     load.threads = (double)load.amount.weight / recorded_ns;
     load.peak_threads = load.is_estimate ? -1 : peak_threads(c, wait_class, load.amount.weight);
-    load.pool_threads = (double)of_pool(c, "waits.alive_by_pool", load.site.pool) / recorded_ns;
+    load.pool_threads =
+        (double)jfrf_pool_ns(c, "waits.alive_by_pool", load.site.pool) / recorded_ns;
     load.share = busy > (double)load.amount.weight ? (double)load.amount.weight / busy : 1;
     return load;
 }

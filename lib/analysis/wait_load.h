@@ -16,6 +16,13 @@ struct jfrf_wait_load {
     double share;               /* of the time that the pool's threads were busy */
 };
 
+/* A pool's time in a stat by pool. */
+static inline uint64_t jfrf_pool_ns(const struct jfrf_rule_input *c, const char *stat,
+                                    uint32_t pool)
+{
+    return jfrf_weight_by_name(c->stats, &c->profile->symbols, stat, pool);
+}
+
 /* Tells the sites that may be judged. */
 typedef bool jfrf_site_filter(struct jfrf_rule_input *c, const struct jfrf_wait_site *site);
 

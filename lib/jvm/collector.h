@@ -64,6 +64,12 @@ static inline void jfrf_collect_by(const struct jfrf_collecting *c, const char *
     jfrf_observe(c, stat, (struct jfrf_observation){value, symbol, .number = number});
 }
 
+/* Counts the stack in `c->sites` by its line with caller. */
+static inline void jfrf_collect_site(const struct jfrf_collecting *c, const char *stat)
+{
+    jfrf_collect_by(c, stat, jfrf_line_and_caller(c->sites, jfrf_find_site(c->sites)), 0, 1);
+}
+
 static inline void jfrf_collect_text(const struct jfrf_collecting *c, const char *stat,
                                      struct jfrf_bytes text)
 {

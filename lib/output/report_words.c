@@ -142,8 +142,7 @@ void jfrf_put_unjudged(struct jfrf_buffer *text, const jfrf_findings *findings)
     const bool has_events = !text->count;
     for (size_t rank = 0; has_events && rank < jfrf_rule_count; rank++) {
         const struct jfrf_rule *rule = jfrf_rules[rank];
-        if (rule->evidence && is_unjudged(findings, rank) &&
-            (!rule->evidence_applies || rule->evidence_applies(&findings->profile->stats)))
+        if (is_unjudged(findings, rank) && jfrf_evidence_for(rule, &findings->profile->stats))
             jfrf_putf(text, "%s%s (%s)", text->count ? ", " : "", rule->code, rule->evidence);
     }
 }

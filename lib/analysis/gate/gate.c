@@ -72,9 +72,9 @@ static enum jfrf_answer judge_findings(struct jfrf_judging *j, const jfrf_findin
     if (why_not_judged)
         return jfrf_answer(j, JFRF_UNJUDGED, "%s", why_not_judged);
     const struct jfrf_rule *rule = c->is_any_warning ? NULL : jfrf_rules[c->rank];
-    if (rule && rule->evidence &&
-        (!rule->evidence_applies || rule->evidence_applies(&j->input->stats)))
-        return jfrf_answer(j, JFRF_UNJUDGED, "%s", rule->evidence);
+    const char *evidence = rule ? jfrf_evidence_for(rule, &j->input->stats) : NULL;
+    if (evidence)
+        return jfrf_answer(j, JFRF_UNJUDGED, "%s", evidence);
     if (has_few_samples && (!rule || rule->needs & ~(unsigned)JFRF_NEEDS_UNFILTERED))
         return jfrf_answer(j, JFRF_UNJUDGED, "there are fewer than %d CPU samples",
                            JFRF_ENOUGH_SAMPLES);

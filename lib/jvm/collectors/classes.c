@@ -1,6 +1,7 @@
 /* How many classes are loaded, and by what kinds of loader. */
 #include "jvm/chunk_times.h"
 #include "jvm/collector.h"
+#include "request/frame_words.h"
 
 #define TOTALS "jdk.ClassLoadingStatistics"
 #define LOADER "jdk.ClassLoaderStatistics"
@@ -58,18 +59,15 @@ static double read_loaders(const struct jfrf_collecting *c)
 
 static void read_sample(const struct jfrf_collecting *c)
 {
-    const struct jfrf_symbols *symbols = c->open->symbols;
     JFRF_EACH(frame, c->sites->frames) {
-        const struct jfrf_method_key *key = jfrf_method_at(symbols, frame->method);
-        if (!jfrf_starts_with(jfrf_name_at(symbols, key->name), "defineClass"))
+        const struct jfrf_frame_names m = jfrf_names_of(c->open->symbols, frame);
+        if (!jfrf_starts_with(m.name, "defineClass"))
             continue;
-        const char *owner = jfrf_name_at(symbols, key->class_name);
         /* The class path's loader defines a class once, at whatever line first uses it. */
-        if (jfrf_equal(owner, "jdk.internal.loader.BuiltinClassLoader"))
+        if (jfrf_equal(m.class_name, "jdk.internal.loader.BuiltinClassLoader"))
             return;
-        if (jfrf_equal(owner, "java.lang.ClassLoader")) {
-            jfrf_collect_by(c, "classes.defining_sites",
-                            jfrf_line_and_caller(c->sites, jfrf_find_site(c->sites)), 0, 1);
+        if (jfrf_equal(m.class_name, "java.lang.ClassLoader")) {
+            jfrf_collect_site(c, "classes.defining_sites");
             return;
         }
     }

@@ -101,8 +101,7 @@ static void collect_call(const struct jfrf_collecting *c, const char *stat,
     JFRF_EACH(frame, c->sites->frames) {
         const struct jfrf_frame_names m = jfrf_names_of(c->open->symbols, frame);
         if (jfrf_equal(m.name, name) && jfrf_equals_any(m.class_name, class_names)) {
-            jfrf_collect_by(c, stat, jfrf_line_and_caller(c->sites, jfrf_find_site(c->sites)), 0,
-                            1);
+            jfrf_collect_site(c, stat);
             return;
         }
     }
