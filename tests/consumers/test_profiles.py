@@ -65,7 +65,9 @@ public class Warm {
                     allocate(10);
                     Thread.sleep(20);
                 }
-                System.out.println(allocate(0) - before);
+                // The throttle may have spent its second. A later sample weighs what it missed.
+                Thread.sleep(1100);
+                System.out.println(allocate(20) - before);
                 r.stop();
                 r.dump(Path.of(file));
             }
